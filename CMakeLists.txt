@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+
+include(cmake/PreferClang.cmake)
+project(vyre VERSION 0.1.0 LANGUAGES C CXX)
+
+option(VYRE_BUILD_COMPILER "Build the compiler and the tools (needs MLIR 22)" ON)
+option(VYRE_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(VYRE_ENABLE_ASSERTIONS "Keep assertions in optimised builds" ON)
+option(VYRE_WARNINGS_AS_ERRORS "Pass -Werror" OFF)
+option(VYRE_LINK_MLIR_STATICALLY "Link the tools to MLIR's archives" ON)
+
+list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(CompileOptions)
+
+add_subdirectory(runtime)
+
+if(VYRE_BUILD_COMPILER)
+  include(AddVyre)
+  add_subdirectory(include/vyre)
+  add_subdirectory(lib)
+  add_subdirectory(stdlib)
+  add_subdirectory(tools)
+endif()
+
+if(VYRE_BUILD_TESTS)
+  enable_testing()
+  if(VYRE_BUILD_COMPILER)
+    add_subdirectory(examples)
+  endif()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,60 @@
+//===- LibraryOpInfo.h - A library op, as tools see it ----------*- C++ -*-===//
+
+#ifndef VYRE_DIALECT_LIBRARYOPINFO_H
+#define VYRE_DIALECT_LIBRARYOPINFO_H
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace vyre {
+
+/// An operand, attribute or result of a library op.
+struct Port {
+  enum class Kind {
+    /// A buffer operand.
+    Input,
+    /// A scalar operand, given when the op runs.
+    Scalar,
+    /// A Boolean attribute, given when the op is compiled.
+    Flag,
+    /// A buffer result.
+    Output,
+  };
+
+  Kind kind;
+  std::string_view name;
+  /// The scalar's or element's type, as the IR spells it.
+  std::string_view type;
+  std::string_view summary;
+  bool isOptional = false;
+  /// What `vyre-run --op` gives the port when the user does not; may be empty.
+  std::string_view commandLineDefault;
+};
+
+/// The two words of a `status` result, when the first is not 0.
+struct Failure {
+  uint32_t code;
+  uint32_t detail;
+  /// The op's first input, if the caller has it.
+  std::optional<std::span<const uint8_t>> input;
+};
+
+/// Generated from the op's ODS definition.
+struct LibraryOpInfo {
+  /// Without the `vyre.` prefix.
+  std::string_view name;
+  std::string_view summary;
+  /// Markdown.
+  std::string_view description;
+  std::vector<Port> ports;
+  /// Says what went wrong and where. Null if the op has no status.
+  std::string (*explain)(const Failure &);
+};
+
+} // namespace vyre
+
+#endif // VYRE_DIALECT_LIBRARYOPINFO_H

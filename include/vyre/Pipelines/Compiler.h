@@ -1,0 +1,55 @@
+//===- Compiler.h - From source to a bundle in one call ---------*- C++ -*-===//
+
+#ifndef VYRE_PIPELINES_COMPILER_H
+#define VYRE_PIPELINES_COMPILER_H
+
+#include "vyre/Dialect/LibraryOpInfo.h"
+#include "vyre/Dialect/Target.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBufferRef.h"
+
+#include <memory>
+#include <vector>
+
+namespace mlir {
+class MLIRContext;
+} // namespace mlir
+
+namespace vyre {
+
+/// The contents of a .vyre file.
+using BundleBytes = std::vector<uint8_t>;
+
+/// The compiler with the standard library, for programs that do not otherwise
+/// use MLIR. An error holds the diagnostics, formatted and located. A bundle
+/// gets one variant for each target.
+class Compiler {
+public:
+  Compiler();
+  ~Compiler();
+
+  /// Compiles MLIR text or bytecode. Diagnostics use the buffer's identifier.
+  llvm::Expected<BundleBytes> compile(llvm::MemoryBufferRef source,
+                                      llvm::ArrayRef<Target> targets);
+
+  /// Compiles a program of one library op. Its parameters and results are named
+  /// after the op's ports. An optional input or scalar becomes a parameter only
+  /// if `given` names it; a flag that `flags` leaves out is false.
+  llvm::Expected<BundleBytes> compile(const LibraryOpInfo &op,
+                                      const llvm::StringSet<> &given,
+                                      const llvm::StringMap<bool> &flags,
+                                      llvm::ArrayRef<Target> targets);
+
+  /// The library ops that can run alone, sorted by name.
+  std::vector<const LibraryOpInfo *> getLibraryOps();
+
+private:
+  std::unique_ptr<mlir::MLIRContext> context;
+};
+
+} // namespace vyre
+
+#endif // VYRE_PIPELINES_COMPILER_H

@@ -1,0 +1,42 @@
+//===- Format.h - What the compiler and the runtime agree on ----*- C++ -*-===//
+//
+// The constants of the bundle format and of the kernel ABI, which
+// docs/kernel-abi.md describes.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef VYRE_RUNTIME_SCHEMA_FORMAT_H
+#define VYRE_RUNTIME_SCHEMA_FORMAT_H
+
+#include <cstdint>
+#include <span>
+
+namespace vyre::format {
+
+constexpr uint32_t bundleVersion = 1;
+constexpr uint32_t abiVersion = 1;
+
+/// The push constants are 32-bit words: the base workgroup id, the whole grid's
+/// size, each buffer's length, the scalars and, if loops are checked,
+/// `loopProbeTrips`.
+constexpr uint32_t baseWorkgroupWord = 0;
+constexpr uint32_t gridSizeWord = 3;
+constexpr uint32_t firstLengthWord = 6;
+constexpr uint32_t loopProbeTrips = 2;
+
+/// A binding's range is a multiple of this, and never empty.
+constexpr uint32_t bufferPadding = 16;
+constexpr uint32_t maxUniformBytes = 16384;
+constexpr uint64_t maxBufferBytes = UINT32_MAX;
+
+/// 64-bit FNV-1a.
+constexpr uint64_t checksum(std::span<const uint8_t> bytes) {
+  uint64_t hash = 0xcbf29ce484222325;
+  for (uint8_t byte : bytes)
+    hash = (hash ^ byte) * 0x100000001b3;
+  return hash;
+}
+
+} // namespace vyre::format
+
+#endif // VYRE_RUNTIME_SCHEMA_FORMAT_H
