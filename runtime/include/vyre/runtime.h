@@ -1,0 +1,305 @@
+//===- runtime.h - The C API of the vyre runtime ------------------*- C -*-===//
+//
+// Loads .vyre bundles and runs them on a Vulkan device. See docs/runtime.md.
+//
+// Every call is synchronous. Devices, buffers and bundles may be shared between
+// threads; a VyreCall belongs to one thread at a time. An object keeps alive
+// what it needs, so handles may be destroyed in any order, and destroying NULL
+// does nothing.
+//
+// Structs only ever gain fields at the end. Those that the runtime returns are
+// reached by pointer, and those that the caller fills start with `structSize`.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef VYRE_RUNTIME_H
+#define VYRE_RUNTIME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+//===----------------------------------------------------------------------===//
+// Errors
+//===----------------------------------------------------------------------===//
+
+typedef enum VyreStatus {
+  VYRE_OK = 0,
+  VYRE_INVALID_ARGUMENT = 1,
+  /// The bytes are foreign, damaged or of another format version.
+  VYRE_INVALID_BUNDLE = 2,
+  /// There is no such device or entry.
+  VYRE_NOT_FOUND = 3,
+  /// The device can run no variant of the bundle.
+  VYRE_UNSUPPORTED = 4,
+  /// A buffer or a grid is too large.
+  VYRE_LIMIT_EXCEEDED = 5,
+  VYRE_OUT_OF_MEMORY = 6,
+  VYRE_TIMED_OUT = 7,
+  VYRE_DEVICE_LOST = 8,
+  /// The driver ended one of a kernel's loops early.
+  VYRE_LOOP_CUT = 9,
+  /// Any other failure of the driver.
+  VYRE_DRIVER_ERROR = 10,
+} VyreStatus;
+
+/// Explains this thread's latest failure. Valid until its next one.
+const char *vyreGetErrorMessage(void);
+
+//===----------------------------------------------------------------------===//
+// Devices
+//===----------------------------------------------------------------------===//
+
+typedef struct VyreDevice VyreDevice;
+typedef struct VyreDeviceList VyreDeviceList;
+
+typedef enum VyreDeviceKind {
+  VYRE_DEVICE_OTHER = 0,
+  VYRE_DEVICE_INTEGRATED_GPU = 1,
+  VYRE_DEVICE_DISCRETE_GPU = 2,
+  VYRE_DEVICE_VIRTUAL_GPU = 3,
+  VYRE_DEVICE_CPU = 4,
+} VyreDeviceKind;
+
+/// docs/kernel-abi.md gives the Vulkan features behind each bit.
+typedef enum VyreFeature {
+  VYRE_FEATURE_INT64 = 1 << 0,
+  VYRE_FEATURE_INT64_ATOMICS = 1 << 1,
+  VYRE_FEATURE_INT8 = 1 << 2,
+  VYRE_FEATURE_INT16 = 1 << 3,
+  VYRE_FEATURE_FLOAT_CONTROLS = 1 << 4,
+  VYRE_FEATURE_SUBGROUPS = 1 << 5,
+} VyreFeature;
+
+typedef struct VyreDeviceInfo {
+  const char *name;
+  /// The driver's name and version.
+  const char *driver;
+  VyreDeviceKind kind;
+  /// VyreFeature bits.
+  uint32_t features;
+  /// The driver ends long loops early, so kernels must be compiled to notice.
+  bool cutsLoops;
+  bool hasTimestamps;
+  /// The size at which a kernel that needs full subgroups runs.
+  uint32_t subgroupSize;
+  uint32_t maxInvocations;
+  uint32_t maxSharedBytes;
+  uint32_t maxStorageBuffers;
+  uint32_t maxUniformBuffers;
+  uint32_t maxPushConstantBytes;
+  uint64_t maxBufferBytes;
+  /// The size of the largest device-local heap.
+  uint64_t memoryBytes;
+  /// A lent buffer's offset must be a multiple of this.
+  uint64_t bufferAlignment;
+} VyreDeviceInfo;
+
+/// Lists the devices. Finding none is VYRE_NOT_FOUND.
+VyreStatus vyreDeviceListCreate(VyreDeviceList **list);
+void vyreDeviceListDestroy(VyreDeviceList *list);
+size_t vyreDeviceListGetCount(const VyreDeviceList *list);
+/// NULL if `index` is out of range. Lives as long as `list`.
+const VyreDeviceInfo *vyreDeviceListGetInfo(const VyreDeviceList *list,
+                                            size_t index);
+/// The index of the device that is opened when none is named.
+size_t vyreDeviceListGetDefault(const VyreDeviceList *list);
+
+/// Set `structSize` to its `sizeof`. Zero gives any other field its default.
+typedef struct VyreDeviceOptions {
+  size_t structSize;
+  /// The longest that one run or transfer may take; 300 by default.
+  double timeoutSeconds;
+  /// Where pipelines are kept between processes: `$XDG_CACHE_HOME/vyre` by
+  /// default, and nowhere if it is "".
+  const char *cacheDirectory;
+} VyreDeviceOptions;
+
+/// Opens the device whose index, or part of whose name in any case, is
+/// `selector`. NULL or "" picks the best one. `options` may be NULL.
+VyreStatus vyreDeviceOpen(const char *selector,
+                          const VyreDeviceOptions *options,
+                          VyreDevice **device);
+void vyreDeviceDestroy(VyreDevice *device);
+/// Lives as long as `device`.
+const VyreDeviceInfo *vyreDeviceGetInfo(const VyreDevice *device);
+/// Frees the scratch memory and the pipelines that are kept between runs.
+void vyreDeviceTrim(VyreDevice *device);
+
+//===----------------------------------------------------------------------===//
+// Buffers
+//===----------------------------------------------------------------------===//
+
+typedef struct VyreBuffer VyreBuffer;
+
+/// Makes a buffer of `size` bytes, which may be 0, in device memory. It holds a
+/// copy of `data`, or zeros if that is NULL.
+VyreStatus vyreBufferCreate(VyreDevice *device, uint64_t size, const void *data,
+                            VyreBuffer **buffer);
+void vyreBufferDestroy(VyreBuffer *buffer);
+uint64_t vyreBufferGetSize(const VyreBuffer *buffer);
+VyreStatus vyreBufferWrite(VyreBuffer *buffer, uint64_t offset,
+                           const void *data, uint64_t size);
+VyreStatus vyreBufferRead(const VyreBuffer *buffer, uint64_t offset, void *data,
+                          uint64_t size);
+
+//===----------------------------------------------------------------------===//
+// Bundles
+//===----------------------------------------------------------------------===//
+
+typedef struct VyreBundle VyreBundle;
+
+typedef enum VyreScalarKind {
+  /// One byte in memory.
+  VYRE_SCALAR_BOOL = 0,
+  VYRE_SCALAR_INT8 = 1,
+  VYRE_SCALAR_INT16 = 2,
+  VYRE_SCALAR_INT32 = 3,
+  VYRE_SCALAR_INT64 = 4,
+  VYRE_SCALAR_FLOAT32 = 5,
+} VyreScalarKind;
+
+typedef struct VyreLeaf {
+  VyreScalarKind kind;
+  uint32_t offset;
+  uint32_t size;
+} VyreLeaf;
+
+/// A scalar, vector or struct, flattened into its scalars.
+typedef struct VyreType {
+  const char *spelling;
+  /// In bytes, padding included.
+  uint32_t size;
+  size_t leafCount;
+  const VyreLeaf *const *leaves;
+} VyreType;
+
+typedef enum VyreParameterKind {
+  VYRE_PARAMETER_SCALAR = 0,
+  /// A buffer that is only read.
+  VYRE_PARAMETER_INPUT = 1,
+  /// A buffer that is updated in place.
+  VYRE_PARAMETER_STATE = 2,
+} VyreParameterKind;
+
+typedef struct VyreParameter {
+  const char *name;
+  VyreParameterKind kind;
+  /// The scalar's type, or that of the buffer's elements.
+  const VyreType *type;
+} VyreParameter;
+
+typedef struct VyreResult {
+  const char *name;
+  const VyreType *type;
+  /// For a status, the library op that made it; otherwise NULL.
+  const char *statusOf;
+  /// For a status, the parameter that is that op's first input; otherwise -1.
+  int32_t statusInput;
+} VyreResult;
+
+/// The signature of a program or of a bare kernel.
+typedef struct VyreEntry {
+  const char *name;
+  /// A bare kernel, which needs a grid.
+  bool isKernel;
+  size_t parameterCount;
+  const VyreParameter *const *parameters;
+  size_t resultCount;
+  const VyreResult *const *results;
+} VyreEntry;
+
+/// Whether `data` carries a bundle's identifier. It may still fail to load.
+bool vyreIsBundle(const void *data, size_t size);
+/// Copies and verifies the contents of a .vyre file. The kernels in it are
+/// trusted, as the code of a shared library is.
+VyreStatus vyreBundleLoad(const void *data, size_t size, VyreBundle **bundle);
+void vyreBundleDestroy(VyreBundle *bundle);
+size_t vyreBundleGetEntryCount(const VyreBundle *bundle);
+/// NULL if `index` is out of range. Lives as long as `bundle`.
+const VyreEntry *vyreBundleGetEntry(const VyreBundle *bundle, size_t index);
+
+//===----------------------------------------------------------------------===//
+// Calls
+//===----------------------------------------------------------------------===//
+
+/// An entry made ready for a device, with its arguments and its latest results.
+/// It may run any number of times.
+typedef struct VyreCall VyreCall;
+
+/// Picks the first variant that `device` supports and builds its pipelines.
+VyreStatus vyreCallCreate(VyreDevice *device, const VyreBundle *bundle,
+                          const char *entry, VyreCall **call);
+void vyreCallDestroy(VyreCall *call);
+/// The signature. Lives as long as `call`.
+const VyreEntry *vyreCallGetEntry(const VyreCall *call);
+/// The target of the variant that was picked. Lives as long as `call`.
+const char *vyreCallGetTarget(const VyreCall *call);
+
+/// `bits` is the value's bit pattern, zero-extended.
+VyreStatus vyreCallSetScalar(VyreCall *call, const char *parameter,
+                             uint64_t bits);
+/// The buffer must hold a whole number of elements.
+VyreStatus vyreCallSetBuffer(VyreCall *call, const char *parameter,
+                             VyreBuffer *buffer);
+/// Gives a bare kernel its grid, in workgroups.
+VyreStatus vyreCallSetGrid(VyreCall *call, uint64_t x, uint64_t y, uint64_t z);
+
+/// The bytes that a result's buffer needs, given the arguments, which must all
+/// be set.
+VyreStatus vyreCallGetResultCapacity(const VyreCall *call, const char *result,
+                                     uint64_t *size);
+/// Has a result written to the start of `buffer`, the rest of which becomes
+/// unspecified. With NULL, the default, each run allocates a new buffer.
+VyreStatus vyreCallSetResultBuffer(VyreCall *call, const char *result,
+                                   VyreBuffer *buffer);
+
+/// Set `structSize` to its `sizeof`. Zero gives any other field its default.
+typedef struct VyreRunOptions {
+  size_t structSize;
+  /// Overrides the device's time-out.
+  double timeoutSeconds;
+  /// Times each dispatch, which keeps them from overlapping.
+  bool profile;
+} VyreRunOptions;
+
+/// Runs the entry to its end. `options` may be NULL. After a failure there are
+/// no results, and what the writable buffers hold is unspecified.
+VyreStatus vyreCallRun(VyreCall *call, const VyreRunOptions *options);
+
+/// A new handle to a result of the latest run. Its size is the result's length
+/// in bytes, and it shares its memory with any buffer that the caller supplied.
+VyreStatus vyreCallGetResult(const VyreCall *call, const char *result,
+                             VyreBuffer **buffer);
+
+/// One dispatch of the plan, summed over the times that it ran.
+typedef struct VyreDispatchTime {
+  const char *kernel;
+  uint64_t count;
+  double seconds;
+} VyreDispatchTime;
+
+typedef struct VyreRunStatistics {
+  /// By the device's timestamps; 0 if it has none.
+  double deviceSeconds;
+  uint64_t submissions;
+  uint64_t dispatches;
+  /// The barriers between steps that depend on each other.
+  uint64_t barriers;
+  /// Empty unless the run was profiled.
+  size_t profileCount;
+  const VyreDispatchTime *const *profile;
+} VyreRunStatistics;
+
+/// NULL unless the latest run succeeded. Valid until the next run.
+const VyreRunStatistics *vyreCallGetStatistics(const VyreCall *call);
+
+#ifdef __cplusplus
+} // extern "C"
+#endif
+
+#endif // VYRE_RUNTIME_H

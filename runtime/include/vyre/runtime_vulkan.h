@@ -1,0 +1,68 @@
+//===- runtime_vulkan.h - Sharing an application's Vulkan ---------*- C -*-===//
+//
+// The part of the C API that needs Vulkan's headers.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef VYRE_RUNTIME_VULKAN_H
+#define VYRE_RUNTIME_VULKAN_H
+
+#include "vyre/runtime.h"
+
+#include <vulkan/vulkan_core.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/// A device that the application made, with `apiVersion` 1.1 or later.
+typedef struct VyreVulkanDevice {
+  size_t structSize;
+  PFN_vkGetInstanceProcAddr getInstanceProcAddr;
+  VkInstance instance;
+  VkPhysicalDevice physicalDevice;
+  VkDevice device;
+  /// A compute queue, which nothing else may use during a call into vyre.
+  VkQueue queue;
+  uint32_t queueFamily;
+  /// The VyreFeature bits whose features and extensions are enabled.
+  /// VYRE_FEATURE_SUBGROUPS needs none, and is detected.
+  uint32_t enabledFeatures;
+  /// `subgroupSizeControl` and `computeFullSubgroups` are enabled.
+  bool subgroupSizeControl;
+} VyreVulkanDevice;
+
+/// Runs on the application's device, which must outlive every vyre object made
+/// from it. Work is ordered after all that `queue` was given before.
+VyreStatus vyreDeviceAdopt(const VyreVulkanDevice *vulkan,
+                           const VyreDeviceOptions *options,
+                           VyreDevice **device);
+
+/// A range of one of the application's buffers.
+typedef struct VyreVulkanBuffer {
+  size_t structSize;
+  VkBuffer buffer;
+  /// As `buffer` was created. The usage must include storage and both
+  /// transfers, and uniform if a kernel binds it as one.
+  VkDeviceSize bufferSize;
+  VkBufferUsageFlags usage;
+  /// A multiple of VyreDeviceInfo::bufferAlignment.
+  VkDeviceSize offset;
+  /// `buffer` must extend to the next multiple of 16 past this. That padding is
+  /// read, and may be overwritten if the range is written.
+  VkDeviceSize size;
+  /// Optional: what `buffer` is bound to, so that an overlap between two
+  /// VkBuffers is noticed too.
+  VkDeviceMemory memory;
+  VkDeviceSize memoryOffset;
+} VyreVulkanBuffer;
+
+/// Wraps the range without copying or owning it.
+VyreStatus vyreBufferLend(VyreDevice *device, const VyreVulkanBuffer *vulkan,
+                          VyreBuffer **buffer);
+
+#ifdef __cplusplus
+} // extern "C"
+#endif
+
+#endif // VYRE_RUNTIME_VULKAN_H

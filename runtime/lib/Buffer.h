@@ -1,0 +1,54 @@
+//===- Buffer.h - A buffer that the caller holds ----------------*- C++ -*-===//
+
+#ifndef VYRE_RUNTIME_LIB_BUFFER_H
+#define VYRE_RUNTIME_LIB_BUFFER_H
+
+#include "Device.h"
+
+namespace vyre::rt {
+
+/// A reference to bytes on a device: copies share them. An empty buffer has no
+/// memory behind it.
+class Buffer {
+public:
+  /// A buffer that holds `data`, or zeros if that is null.
+  static StatusOr<Buffer> create(std::shared_ptr<Device> device, uint64_t size,
+                                 const void *data);
+  /// A buffer of undefined bytes. Needs the device's lock.
+  static StatusOr<Buffer> allocate(std::shared_ptr<Device> device,
+                                   uint64_t size);
+  static StatusOr<Buffer> lend(std::shared_ptr<Device> device,
+                               const VyreVulkanBuffer &vulkan);
+
+  Buffer(const Buffer &) = default;
+  Buffer(Buffer &&) = default;
+  /// Swaps, so that the old memory is released before the old device.
+  Buffer &operator=(Buffer other) noexcept;
+
+  Status write(uint64_t offset, const void *data, uint64_t size) const;
+  Status read(uint64_t offset, void *data, uint64_t size) const;
+
+  Buffer getPrefix(uint64_t size) const {
+    return {device, allocation, region.getPrefix(size)};
+  }
+  const Device &getDevice() const { return *device; }
+  const Region &getRegion() const { return region; }
+  uint64_t size() const { return region.size; }
+
+private:
+  Buffer(std::shared_ptr<Device> device, std::shared_ptr<Allocation> allocation,
+         const Region &region)
+      : device(std::move(device)), allocation(std::move(allocation)),
+        region(region) {}
+
+  Status checkAccess(uint64_t offset, const void *data, uint64_t size) const;
+
+  std::shared_ptr<Device> device;
+  /// Null if the memory is the application's.
+  std::shared_ptr<Allocation> allocation;
+  Region region;
+};
+
+} // namespace vyre::rt
+
+#endif // VYRE_RUNTIME_LIB_BUFFER_H

@@ -1,0 +1,268 @@
+//===- CAPI.cpp - The C API, over the runtime's objects -------------------===//
+
+#include "vyre/runtime_vulkan.h"
+
+#include "Call.h"
+#include "DeviceList.h"
+
+#include <cstring>
+
+using namespace vyre::rt;
+
+struct VyreDeviceList {
+  DeviceList impl;
+};
+struct VyreDevice {
+  std::shared_ptr<Device> impl;
+};
+struct VyreBuffer {
+  Buffer impl;
+};
+struct VyreBundle {
+  std::shared_ptr<const Bundle> impl;
+};
+struct VyreCall {
+  Call impl;
+};
+
+static thread_local std::string latestError;
+
+/// Runs `body` unless one of `required` is null, and keeps its message. No
+/// exception may cross into C, and allocation is the only source of them.
+template <typename Body>
+static VyreStatus guard(std::initializer_list<const void *> required,
+                        Body body) noexcept {
+  try {
+    Status status =
+        std::ranges::count(required, nullptr)
+            ? fail(VYRE_INVALID_ARGUMENT, "a required argument is null")
+            : body();
+    if (!status.ok())
+      latestError = status.getMessage();
+    return status.getCode();
+  } catch (const std::bad_alloc &) {
+    // Short enough to need no allocation.
+    latestError = "out of memory";
+    return VYRE_OUT_OF_MEMORY;
+  }
+}
+
+/// Like `guard`, for a `body` that makes the object behind a new handle.
+template <typename Handle, typename Body>
+static VyreStatus create(Handle **handle,
+                         std::initializer_list<const void *> required,
+                         Body body) {
+  if (handle)
+    *handle = nullptr;
+  return guard(required, [&]() -> Status {
+    if (!handle)
+      return fail(VYRE_INVALID_ARGUMENT,
+                  "there is nowhere to put the new handle");
+    VYRE_ASSIGN(auto object, body());
+    *handle = new Handle{std::move(object)};
+    return {};
+  });
+}
+
+/// Copies a struct that the caller filled, perhaps from a header of another
+/// age. Fields that the caller lacks are zero; those that we lack must be.
+template <typename T>
+static StatusOr<T> readStruct(const T *given) {
+  T copy{};
+  if (!given)
+    return copy;
+  if (given->structSize < sizeof(given->structSize))
+    return fail(VYRE_INVALID_ARGUMENT, "'structSize' is not set");
+  const auto *bytes = reinterpret_cast<const uint8_t *>(given);
+  size_t known = std::min(given->structSize, sizeof(T));
+  if (std::any_of(bytes + known, bytes + given->structSize, std::identity()))
+    return fail(VYRE_UNSUPPORTED,
+                "a field is set that this runtime does not know");
+  std::memcpy(&copy, given, known);
+  if constexpr (requires { copy.timeoutSeconds; })
+    if (!(copy.timeoutSeconds >= 0))
+      return fail(VYRE_INVALID_ARGUMENT,
+                  "the time-out is negative or not a number");
+  return copy;
+}
+
+static std::span<const uint8_t> getBytes(const void *data, size_t size) {
+  return {static_cast<const uint8_t *>(data), data ? size : 0};
+}
+
+const char *vyreGetErrorMessage() { return latestError.c_str(); }
+
+//===----------------------------------------------------------------------===//
+// Devices
+//===----------------------------------------------------------------------===//
+
+VyreStatus vyreDeviceListCreate(VyreDeviceList **list) {
+  return create(list, {}, listDevices);
+}
+
+void vyreDeviceListDestroy(VyreDeviceList *list) { delete list; }
+
+size_t vyreDeviceListGetCount(const VyreDeviceList *list) {
+  return list->impl.size();
+}
+
+const VyreDeviceInfo *vyreDeviceListGetInfo(const VyreDeviceList *list,
+                                            size_t index) {
+  return index < list->impl.size() ? &list->impl[index]->info : nullptr;
+}
+
+size_t vyreDeviceListGetDefault(const VyreDeviceList *list) {
+  return *selectDevice(list->impl, "");
+}
+
+VyreStatus vyreDeviceOpen(const char *selector,
+                          const VyreDeviceOptions *options,
+                          VyreDevice **device) {
+  return create(device, {}, [&]() -> StatusOr<std::shared_ptr<Device>> {
+    VYRE_ASSIGN(auto settings, readStruct(options));
+    return Device::open(selector ? selector : "", settings);
+  });
+}
+
+VyreStatus vyreDeviceAdopt(const VyreVulkanDevice *vulkan,
+                           const VyreDeviceOptions *options,
+                           VyreDevice **device) {
+  return create(device, {vulkan}, [&]() -> StatusOr<std::shared_ptr<Device>> {
+    VYRE_ASSIGN(auto handles, readStruct(vulkan));
+    VYRE_ASSIGN(auto settings, readStruct(options));
+    return Device::adopt(handles, settings);
+  });
+}
+
+void vyreDeviceDestroy(VyreDevice *device) { delete device; }
+
+const VyreDeviceInfo *vyreDeviceGetInfo(const VyreDevice *device) {
+  return &device->impl->getInfo();
+}
+
+void vyreDeviceTrim(VyreDevice *device) { device->impl->trim(); }
+
+//===----------------------------------------------------------------------===//
+// Buffers
+//===----------------------------------------------------------------------===//
+
+VyreStatus vyreBufferCreate(VyreDevice *device, uint64_t size, const void *data,
+                            VyreBuffer **buffer) {
+  return create(buffer, {device},
+                [&] { return Buffer::create(device->impl, size, data); });
+}
+
+VyreStatus vyreBufferLend(VyreDevice *device, const VyreVulkanBuffer *vulkan,
+                          VyreBuffer **buffer) {
+  return create(buffer, {device, vulkan}, [&]() -> StatusOr<Buffer> {
+    VYRE_ASSIGN(auto range, readStruct(vulkan));
+    return Buffer::lend(device->impl, range);
+  });
+}
+
+void vyreBufferDestroy(VyreBuffer *buffer) { delete buffer; }
+
+uint64_t vyreBufferGetSize(const VyreBuffer *buffer) {
+  return buffer->impl.size();
+}
+
+VyreStatus vyreBufferWrite(VyreBuffer *buffer, uint64_t offset,
+                           const void *data, uint64_t size) {
+  return guard({buffer},
+               [&] { return buffer->impl.write(offset, data, size); });
+}
+
+VyreStatus vyreBufferRead(const VyreBuffer *buffer, uint64_t offset, void *data,
+                          uint64_t size) {
+  return guard({buffer}, [&] { return buffer->impl.read(offset, data, size); });
+}
+
+//===----------------------------------------------------------------------===//
+// Bundles
+//===----------------------------------------------------------------------===//
+
+bool vyreIsBundle(const void *data, size_t size) {
+  return Bundle::hasIdentifier(getBytes(data, size));
+}
+
+VyreStatus vyreBundleLoad(const void *data, size_t size, VyreBundle **bundle) {
+  return create(bundle, {}, [&] { return Bundle::load(getBytes(data, size)); });
+}
+
+void vyreBundleDestroy(VyreBundle *bundle) { delete bundle; }
+
+size_t vyreBundleGetEntryCount(const VyreBundle *bundle) {
+  return bundle->impl->getEntryCount();
+}
+
+const VyreEntry *vyreBundleGetEntry(const VyreBundle *bundle, size_t index) {
+  return index < bundle->impl->getEntryCount()
+             ? &bundle->impl->getSignature(index)
+             : nullptr;
+}
+
+//===----------------------------------------------------------------------===//
+// Calls
+//===----------------------------------------------------------------------===//
+
+VyreStatus vyreCallCreate(VyreDevice *device, const VyreBundle *bundle,
+                          const char *entry, VyreCall **call) {
+  return create(call, {device, bundle, entry}, [&] {
+    return Call::create(device->impl, bundle->impl, entry);
+  });
+}
+
+void vyreCallDestroy(VyreCall *call) { delete call; }
+
+const VyreEntry *vyreCallGetEntry(const VyreCall *call) {
+  return &call->impl.getSignature();
+}
+
+const char *vyreCallGetTarget(const VyreCall *call) {
+  return call->impl.getTarget();
+}
+
+VyreStatus vyreCallSetScalar(VyreCall *call, const char *parameter,
+                             uint64_t bits) {
+  return guard({call, parameter},
+               [&] { return call->impl.setScalar(parameter, bits); });
+}
+
+VyreStatus vyreCallSetBuffer(VyreCall *call, const char *parameter,
+                             VyreBuffer *buffer) {
+  return guard({call, parameter, buffer},
+               [&] { return call->impl.setBuffer(parameter, buffer->impl); });
+}
+
+VyreStatus vyreCallSetGrid(VyreCall *call, uint64_t x, uint64_t y, uint64_t z) {
+  return guard({call}, [&] { return call->impl.setGrid({x, y, z}); });
+}
+
+VyreStatus vyreCallGetResultCapacity(const VyreCall *call, const char *result,
+                                     uint64_t *size) {
+  return guard({call, result, size}, [&]() -> Status {
+    VYRE_ASSIGN(*size, call->impl.getResultCapacity(result));
+    return {};
+  });
+}
+
+VyreStatus vyreCallSetResultBuffer(VyreCall *call, const char *result,
+                                   VyreBuffer *buffer) {
+  return guard({call, result}, [&] {
+    return call->impl.setResultBuffer(result, buffer ? &buffer->impl : nullptr);
+  });
+}
+
+VyreStatus vyreCallRun(VyreCall *call, const VyreRunOptions *options) {
+  return guard({call}, [&] { return call->impl.run(readStruct(options)); });
+}
+
+VyreStatus vyreCallGetResult(const VyreCall *call, const char *result,
+                             VyreBuffer **buffer) {
+  return create(buffer, {call, result},
+                [&] { return call->impl.getResult(result); });
+}
+
+const VyreRunStatistics *vyreCallGetStatistics(const VyreCall *call) {
+  return call->impl.getStatistics();
+}

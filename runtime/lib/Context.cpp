@@ -1,0 +1,49 @@
+//===- Context.cpp - A logical device and its objects' lifetimes ----------===//
+
+#include "Context.h"
+
+using namespace vyre::rt;
+
+Context::~Context() {
+  std::lock_guard lock(mutex);
+  if (isStalled()) {
+    // Destroying the device or its instance would wait for the work.
+    new std::shared_ptr<Instance>(physical->instance);
+    return;
+  }
+  if (isOwned)
+    vk.vkDestroyDevice(device, nullptr);
+}
+
+bool Context::isStalled() {
+  if (!stall)
+    return false;
+  VkResult result = vk.vkGetFenceStatus(device, stall);
+  isLost |= result == VK_ERROR_DEVICE_LOST;
+  if (result != VK_SUCCESS && !isLost)
+    return true;
+  stall = VK_NULL_HANDLE;
+  for (const auto &destroy : std::exchange(retired, {}))
+    destroy();
+  return false;
+}
+
+void Context::stallOn(VkFence fence) {
+  std::lock_guard lock(mutex);
+  stall = fence;
+}
+
+void Context::markLost() {
+  std::lock_guard lock(mutex);
+  isLost = true;
+}
+
+Status Context::checkUsable() {
+  std::lock_guard lock(mutex);
+  if (isStalled())
+    return fail(VYRE_TIMED_OUT,
+                "the device is still busy with work that timed out");
+  if (isLost)
+    return fail(VYRE_DEVICE_LOST, "the device was lost; open it again");
+  return {};
+}

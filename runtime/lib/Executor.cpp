@@ -1,0 +1,257 @@
+//===- Executor.cpp - Walks a plan ----------------------------------------===//
+
+#include "Executor.h"
+
+using namespace vyre;
+using namespace vyre::rt;
+
+Executor::Executor(Device &device, const Plan &plan, Expressions &values,
+                   const VyreRunOptions &options, RunStatistics &statistics)
+    : device(device), plan(plan), values(values), isProfiling(options.profile),
+      statistics(statistics),
+      deadline(options.timeoutSeconds ? options.timeoutSeconds
+                                      : device.timeoutSeconds),
+      recorder(device, deadline, isProfiling, statistics.totals) {}
+
+static Status checkRequirement(const fb::Require &requirement,
+                               const Expressions &values) {
+  if (values[requirement.condition()])
+    return {};
+  return Status(VYRE_INVALID_ARGUMENT, requirement.message()->str());
+}
+
+Status Executor::checkRequirements(const fb::Entry &entry,
+                                   const Expressions &values) {
+  for (const fb::Step *step : *entry.steps())
+    if (const fb::Require *requirement = step->action_as_Require())
+      VYRE_TRY(checkRequirement(*requirement, values));
+  return {};
+}
+
+StatusOr<std::vector<uint64_t>> Executor::run(std::vector<Region> homes) {
+  // An empty buffer is still bound, so it too needs memory.
+  for (Region &home : homes) {
+    if (home.buffer && home.size)
+      continue;
+    VYRE_ASSIGN(home, device.scratch.acquire(home.size));
+  }
+  slots = homes;
+  VYRE_TRY(execute(*plan.entry->steps(), 0));
+
+  const auto &results = *plan.entry->results();
+  std::vector<uint32_t> words(results.size(), UINT32_MAX);
+  for (uint32_t i = 0; i < results.size(); ++i)
+    if (int32_t slot = results[i]->length_slot(); slot >= 0)
+      VYRE_TRY(recorder.readWord(slots[slot], words[i]));
+  VYRE_TRY(bringOutputsHome(homes));
+  VYRE_TRY(synchronize());
+
+  std::vector<uint64_t> lengths;
+  for (uint32_t i = 0; i < results.size(); ++i)
+    lengths.push_back(std::min<uint64_t>(
+        words[i], homes[results[i]->slot()].size / results[i]->type()->size()));
+  return lengths;
+}
+
+Status Executor::bringOutputsHome(const std::vector<Region> &homes) {
+  std::vector<uint32_t> away;
+  for (const fb::Parameter *parameter : *plan.entry->parameters())
+    if (parameter->kind() == fb::ParameterKind::State)
+      away.push_back(parameter->slot());
+  for (const fb::Result *result : *plan.entry->results())
+    away.push_back(result->slot());
+  std::erase_if(
+      away, [&](uint32_t slot) { return slots[slot].startsAt(homes[slot]); });
+
+  auto isHomeFree = [&](uint32_t slot) {
+    return std::ranges::none_of(away, [&](uint32_t other) {
+      return slots[other].startsAt(homes[slot]);
+    });
+  };
+  while (!away.empty()) {
+    auto next = std::ranges::find_if(away, isHomeFree);
+    if (next != away.end()) {
+      VYRE_TRY(recorder.copy(slots[*next], homes[*next]));
+      away.erase(next);
+      continue;
+    }
+    // The rest occupy each other's homes, so one steps aside.
+    Region &region = slots[away.front()];
+    VYRE_ASSIGN(Region aside, device.scratch.acquire(region.size));
+    VYRE_TRY(recorder.copy(region, aside));
+    region = aside;
+  }
+  return {};
+}
+
+Status Executor::synchronize() {
+  uint32_t fault = 0;
+  if (faultFlag)
+    VYRE_TRY(recorder.readWord(*faultFlag, fault));
+  VYRE_TRY(recorder.flush());
+  if (!fault)
+    return {};
+  return fail(VYRE_LOOP_CUT, device.getInfo().name,
+              " cut a loop short, as lavapipe before "
+              "Mesa 26 does after 65535 trips; use a GPU, SwiftShader or a "
+              "newer lavapipe");
+}
+
+Status Executor::execute(const Steps &steps, unsigned depth) {
+  for (const fb::Step *step : steps)
+    VYRE_TRY(execute(*step, depth));
+  return {};
+}
+
+Status Executor::execute(const fb::Step &step, unsigned depth) {
+  if (const fb::Clear *clear = step.action_as_Clear())
+    return recorder.clear(slots[clear->slot()]);
+  if (const fb::Copy *copy = step.action_as_Copy()) {
+    VYRE_TRY(checkSameCapacity(copy->source(), copy->target(), "copy"));
+    return recorder.copy(slots[copy->source()], slots[copy->target()]);
+  }
+  if (const fb::Swap *swap = step.action_as_Swap()) {
+    VYRE_TRY(checkSameCapacity(swap->first(), swap->second(), "swap"));
+    std::swap(slots[swap->first()], slots[swap->second()]);
+    return {};
+  }
+  if (const fb::Require *requirement = step.action_as_Require())
+    return checkRequirement(*requirement, values);
+  if (const fb::Repeat *loop = step.action_as_Repeat())
+    return repeat(*loop, depth);
+  return dispatch(*step.action_as_Dispatch());
+}
+
+Status Executor::checkSameCapacity(uint32_t first, uint32_t second,
+                                   const char *action) {
+  if (slots[first].size == slots[second].size)
+    return {};
+  uint32_t elementSize = plan.entry->slots()->Get(first)->element_size();
+  return fail(VYRE_INVALID_ARGUMENT, "cannot ", action, " between buffers of ",
+              slots[first].size / elementSize, " and ",
+              slots[second].size / elementSize, " elements");
+}
+
+Status Executor::repeat(const fb::Repeat &repeat, unsigned depth) {
+  for (uint64_t trip = 0, count = values[repeat.count()]; trip < count;
+       ++trip) {
+    // A body that records nothing would otherwise never meet the deadline.
+    VYRE_TRY(deadline.check());
+    values.setTrip(depth, trip);
+    VYRE_TRY(execute(*repeat.body(), depth + 1));
+    if (!repeat.batch() || (trip + 1) % repeat.batch())
+      continue;
+    uint32_t flag = 1;
+    if (repeat.flag() >= 0)
+      VYRE_TRY(recorder.readWord(slots[repeat.flag()], flag));
+    VYRE_TRY(synchronize());
+    if (!flag)
+      break;
+  }
+  return {};
+}
+
+/// Every workgroup's id and every invocation's global id must fit in 32 bits.
+static Status checkGrid(const fb::Kernel &kernel, const Grid &grid) {
+  for (unsigned axis = 0; axis < 3; ++axis) {
+    uint64_t limit = std::min<uint64_t>(
+        UINT32_MAX, (uint64_t{1} << 32) / kernel.workgroup_size()->Get(axis));
+    if (grid[axis] > limit)
+      return fail(VYRE_LIMIT_EXCEEDED, "the grid of kernel '",
+                  kernel.name()->str(), "' has ", grid[axis],
+                  " workgroups along ", "xyz"[axis], ", and the limit is ",
+                  limit);
+  }
+  return {};
+}
+
+static Status checkUniform(const fb::Kernel &kernel, const Region &region) {
+  if (region.size > format::maxUniformBytes)
+    return fail(VYRE_LIMIT_EXCEEDED, "a uniform buffer of kernel '",
+                kernel.name()->str(), "' has ", region.size,
+                " bytes, and the limit is ", format::maxUniformBytes);
+  if (!(region.usage & VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT))
+    return fail(
+        VYRE_INVALID_ARGUMENT, "kernel '", kernel.name()->str(),
+        "' binds a lent buffer as a uniform, which its usage does not allow");
+  return {};
+}
+
+StatusOr<Launch> Executor::prepareLaunch(const fb::Dispatch &dispatch,
+                                         const Grid &grid) {
+  const fb::Kernel &kernel = *plan.variant->kernels()->Get(dispatch.kernel());
+  Launch launch;
+  launch.pipeline = plan.pipelines[dispatch.kernel()].get();
+  launch.constants.resize(format::firstLengthWord);
+  std::ranges::copy(grid, &launch.constants[format::gridSizeWord]);
+
+  for (uint32_t i = 0; i < kernel.bindings()->size(); ++i) {
+    const fb::Binding &binding = *kernel.bindings()->Get(i);
+    const Region &region = slots[dispatch.buffers()->Get(i)];
+    if (binding.access() == fb::Access::Uniform)
+      VYRE_TRY(checkUniform(kernel, region));
+    launch.bindings.push_back(
+        {region, binding.access() == fb::Access::ReadWrite});
+    launch.constants.push_back(region.size / binding.element_size());
+  }
+  for (uint32_t i = 0; i < kernel.scalar_words()->size(); ++i)
+    for (unsigned word = 0; word < kernel.scalar_words()->Get(i); ++word)
+      launch.constants.push_back(values[dispatch.scalars()->Get(i)] >>
+                                 32 * word);
+
+  if (kernel.loops() == fb::Loops::Checked) {
+    if (!faultFlag) {
+      VYRE_ASSIGN(faultFlag, device.scratch.acquire(sizeof(uint32_t)));
+      VYRE_TRY(recorder.clear(*faultFlag));
+    }
+    launch.bindings.push_back({*faultFlag, true});
+    launch.constants.push_back(format::loopProbeTrips);
+  }
+  if (isProfiling) {
+    VyreDispatchTime *&time = times[&dispatch];
+    if (!time)
+      time = &statistics.profile.append({kernel.name()->c_str(), 0, 0});
+    ++time->count;
+    launch.time = time;
+  }
+  return launch;
+}
+
+Status Executor::dispatch(const fb::Dispatch &dispatch) {
+  Grid grid;
+  for (unsigned axis = 0; axis < 3; ++axis)
+    grid[axis] = values[dispatch.grid()->Get(axis)];
+  if (std::ranges::count(grid, uint64_t{0}))
+    return {};
+  VYRE_TRY(checkGrid(*plan.variant->kernels()->Get(dispatch.kernel()), grid));
+  VYRE_ASSIGN(Launch launch, prepareLaunch(dispatch, grid));
+
+  // An indirect dispatch only saves idle workgroups, so it can be passed over.
+  const auto &limits = device.context.physical->limits.maxComputeWorkGroupCount;
+  if (dispatch.indirect() >= 0 &&
+      std::ranges::equal(grid, limits, std::less_equal())) {
+    const Region &counts = slots[dispatch.indirect()];
+    if (counts.size >= sizeof(VkDispatchIndirectCommand) &&
+        (counts.usage & VK_BUFFER_USAGE_INDIRECT_BUFFER_BIT)) {
+      launch.indirect = &counts;
+      return recorder.launch(launch);
+    }
+  }
+  return launchInPieces(launch, grid);
+}
+
+Status Executor::launchInPieces(Launch &launch, const Grid &grid) {
+  const auto &limits = device.context.physical->limits.maxComputeWorkGroupCount;
+  Grid base;
+  for (base[2] = 0; base[2] < grid[2]; base[2] += limits[2])
+    for (base[1] = 0; base[1] < grid[1]; base[1] += limits[1])
+      for (base[0] = 0; base[0] < grid[0]; base[0] += limits[0]) {
+        for (unsigned axis = 0; axis < 3; ++axis) {
+          launch.constants[format::baseWorkgroupWord + axis] = base[axis];
+          launch.workgroups[axis] =
+              std::min<uint64_t>(grid[axis] - base[axis], limits[axis]);
+        }
+        VYRE_TRY(recorder.launch(launch));
+      }
+  return {};
+}

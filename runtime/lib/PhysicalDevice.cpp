@@ -1,0 +1,270 @@
+//===- PhysicalDevice.cpp - What a device offers --------------------------===//
+//
+// Everything past Vulkan 1.1 is reached through its extension, which later
+// versions still list, so there is one path for all drivers.
+//
+//===----------------------------------------------------------------------===//
+
+#include "PhysicalDevice.h"
+
+#include "Format.h"
+
+#include <charconv>
+
+using namespace vyre;
+using namespace vyre::rt;
+
+namespace {
+/// The feature structs that the runtime queries and enables.
+struct Features {
+  VkPhysicalDeviceFeatures2 core = makeStruct<VkPhysicalDeviceFeatures2>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2);
+  VkPhysicalDevice16BitStorageFeatures storage16 =
+      makeStruct<VkPhysicalDevice16BitStorageFeatures>(
+          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES);
+  VkPhysicalDevice8BitStorageFeatures storage8 =
+      makeStruct<VkPhysicalDevice8BitStorageFeatures>(
+          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES);
+  VkPhysicalDeviceShaderFloat16Int8Features int8 =
+      makeStruct<VkPhysicalDeviceShaderFloat16Int8Features>(
+          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES);
+  VkPhysicalDeviceShaderAtomicInt64Features atomics =
+      makeStruct<VkPhysicalDeviceShaderAtomicInt64Features>(
+          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES);
+  VkPhysicalDeviceSubgroupSizeControlFeatures sizeControl =
+      makeStruct<VkPhysicalDeviceSubgroupSizeControlFeatures>(
+          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES);
+};
+} // namespace
+
+bool rt::lavapipeCutsLoops(std::string_view driverInfo) {
+  // Old releases report a made-up driverVersion, so read "Mesa 22.3.6 ...".
+  constexpr std::string_view prefix = "Mesa ";
+  unsigned major = 0;
+  if (driverInfo.starts_with(prefix))
+    std::from_chars(driverInfo.data() + prefix.size(),
+                    driverInfo.data() + driverInfo.size(), major);
+  return major < 26;
+}
+
+StatusOr<std::unique_ptr<PhysicalDevice>>
+PhysicalDevice::query(std::shared_ptr<Instance> instance,
+                      VkPhysicalDevice handle,
+                      std::optional<uint32_t> queueFamily) {
+  VkPhysicalDeviceProperties properties;
+  instance->vk.vkGetPhysicalDeviceProperties(handle, &properties);
+  if (properties.apiVersion < VK_API_VERSION_1_1)
+    return fail(VYRE_UNSUPPORTED, properties.deviceName, " lacks Vulkan 1.1");
+
+  auto device = std::make_unique<PhysicalDevice>();
+  device->instance = std::move(instance);
+  device->handle = handle;
+  VYRE_TRY(device->queryExtensions());
+  device->queryProperties();
+  device->queryFeatures();
+  device->queryMemory();
+  VYRE_TRY(device->queryQueue(queueFamily));
+  return device;
+}
+
+Status PhysicalDevice::queryExtensions() {
+  auto enumerate = instance->vk.vkEnumerateDeviceExtensionProperties;
+  uint32_t count = 0;
+  VYRE_TRY(
+      checkVk(enumerate(handle, nullptr, &count, nullptr), "list extensions"));
+  extensions.resize(count);
+  return checkVk(enumerate(handle, nullptr, &count, extensions.data()),
+                 "list extensions");
+}
+
+bool PhysicalDevice::hasExtension(std::string_view extension) const {
+  return std::ranges::any_of(extensions, [&](const auto &candidate) {
+    return extension == candidate.extensionName;
+  });
+}
+
+Status PhysicalDevice::queryQueue(std::optional<uint32_t> family) {
+  auto enumerate = instance->vk.vkGetPhysicalDeviceQueueFamilyProperties;
+  uint32_t count = 0;
+  enumerate(handle, &count, nullptr);
+  std::vector<VkQueueFamilyProperties> families(count);
+  enumerate(handle, &count, families.data());
+  for (uint32_t i = 0; i < count; ++i) {
+    if (family.value_or(i) != i ||
+        !(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT))
+      continue;
+    queueFamily = i;
+    timestampBits = families[i].timestampValidBits;
+    info.hasTimestamps = timestampBits != 0;
+    return {};
+  }
+  if (family)
+    return fail(VYRE_INVALID_ARGUMENT, name, " has no compute queue family ",
+                *family);
+  return fail(VYRE_UNSUPPORTED, name, " has no compute queue");
+}
+
+void PhysicalDevice::queryProperties() {
+  auto all = makeStruct<VkPhysicalDeviceProperties2>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2);
+  auto subgroup = makeStruct<VkPhysicalDeviceSubgroupProperties>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
+  auto allocation = makeStruct<VkPhysicalDeviceMaintenance3Properties>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MAINTENANCE_3_PROPERTIES);
+  auto about = makeStruct<VkPhysicalDeviceDriverProperties>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+  auto floats = makeStruct<VkPhysicalDeviceFloatControlsProperties>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
+  auto sizes = makeStruct<VkPhysicalDeviceSubgroupSizeControlProperties>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES);
+  chain(all, subgroup);
+  chain(all, allocation);
+  if (hasExtension(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME))
+    chain(all, about);
+  if (hasExtension(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME))
+    chain(all, floats);
+  if (hasExtension(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME))
+    chain(all, sizes);
+  instance->vk.vkGetPhysicalDeviceProperties2(handle, &all);
+  const VkPhysicalDeviceProperties &core = all.properties;
+
+  name = core.deviceName;
+  driver =
+      concat(about.driverName, *about.driverInfo ? " " : "", about.driverInfo);
+  driverId = about.driverID;
+  cacheIdentity = concat(core.vendorID, ' ', core.deviceID, ' ',
+                         core.driverVersion, ' ', driver);
+  cacheIdentity.append(std::begin(core.pipelineCacheUUID),
+                       std::end(core.pipelineCacheUUID));
+  info.name = name.c_str();
+  info.driver = driver.c_str();
+  info.kind = core.deviceType <= VK_PHYSICAL_DEVICE_TYPE_CPU
+                  ? static_cast<VyreDeviceKind>(core.deviceType)
+                  : VYRE_DEVICE_OTHER;
+  info.cutsLoops =
+      name.starts_with("llvmpipe") && lavapipeCutsLoops(about.driverInfo);
+
+  limits = core.limits;
+  info.subgroupSize = subgroup.subgroupSize;
+  info.maxInvocations = limits.maxComputeWorkGroupInvocations;
+  info.maxSharedBytes = limits.maxComputeSharedMemorySize;
+  info.maxStorageBuffers = std::min(limits.maxPerStageDescriptorStorageBuffers,
+                                    limits.maxDescriptorSetStorageBuffers);
+  info.maxUniformBuffers = std::min(limits.maxPerStageDescriptorUniformBuffers,
+                                    limits.maxDescriptorSetUniformBuffers);
+  info.maxPushConstantBytes = limits.maxPushConstantsSize;
+  // Rounded down, because the padding is part of the range that is bound.
+  info.maxBufferBytes =
+      std::min<uint64_t>({format::maxBufferBytes, limits.maxStorageBufferRange,
+                          allocation.maxMemoryAllocationSize}) /
+      format::bufferPadding * format::bufferPadding;
+  info.bufferAlignment = std::max<uint64_t>(
+      {format::bufferPadding, limits.minStorageBufferOffsetAlignment,
+       limits.minUniformBufferOffsetAlignment});
+
+  constexpr VkSubgroupFeatureFlags operations =
+      VK_SUBGROUP_FEATURE_BASIC_BIT | VK_SUBGROUP_FEATURE_VOTE_BIT |
+      VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_SHUFFLE_BIT |
+      VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
+  if ((subgroup.supportedStages & VK_SHADER_STAGE_COMPUTE_BIT) &&
+      (subgroup.supportedOperations & operations) == operations)
+    info.features |= VYRE_FEATURE_SUBGROUPS;
+  if (floats.shaderRoundingModeRTEFloat32 &&
+      floats.shaderSignedZeroInfNanPreserveFloat32)
+    info.features |= VYRE_FEATURE_FLOAT_CONTROLS;
+
+  subgroups.canPin =
+      sizes.minSubgroupSize != sizes.maxSubgroupSize &&
+      (sizes.requiredSubgroupSizeStages & VK_SHADER_STAGE_COMPUTE_BIT);
+  subgroups.minSize = sizes.minSubgroupSize;
+  subgroups.maxSize = sizes.maxSubgroupSize;
+  subgroups.maxPinnedSubgroups = sizes.maxComputeWorkgroupSubgroups;
+}
+
+void PhysicalDevice::queryFeatures() {
+  Features has;
+  chain(has.core, has.storage16);
+  if (hasExtension(VK_KHR_8BIT_STORAGE_EXTENSION_NAME))
+    chain(has.core, has.storage8);
+  if (hasExtension(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME))
+    chain(has.core, has.int8);
+  if (hasExtension(VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME))
+    chain(has.core, has.atomics);
+  if (hasExtension(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME))
+    chain(has.core, has.sizeControl);
+  instance->vk.vkGetPhysicalDeviceFeatures2(handle, &has.core);
+
+  if (has.core.features.shaderInt64)
+    info.features |= VYRE_FEATURE_INT64;
+  if (has.core.features.shaderInt64 && has.atomics.shaderBufferInt64Atomics &&
+      has.atomics.shaderSharedInt64Atomics)
+    info.features |= VYRE_FEATURE_INT64_ATOMICS;
+  if (has.int8.shaderInt8 && has.storage8.storageBuffer8BitAccess)
+    info.features |= VYRE_FEATURE_INT8;
+  if (has.core.features.shaderInt16 && has.storage16.storageBuffer16BitAccess)
+    info.features |= VYRE_FEATURE_INT16;
+  subgroups.canRequireFull = has.sizeControl.computeFullSubgroups;
+  subgroups.canPin = subgroups.canPin && has.sizeControl.subgroupSizeControl;
+}
+
+void PhysicalDevice::queryMemory() {
+  instance->vk.vkGetPhysicalDeviceMemoryProperties(handle, &memory);
+  for (const VkMemoryHeap &heap :
+       std::span(memory.memoryHeaps, memory.memoryHeapCount))
+    if (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
+      info.memoryBytes = std::max(info.memoryBytes, heap.size);
+}
+
+StatusOr<VkDevice> PhysicalDevice::createDevice() const {
+  Features wanted;
+  std::vector<const char *> names;
+  if (info.features & VYRE_FEATURE_INT64)
+    wanted.core.features.shaderInt64 = VK_TRUE;
+  if (info.features & VYRE_FEATURE_INT64_ATOMICS) {
+    wanted.atomics.shaderBufferInt64Atomics = VK_TRUE;
+    wanted.atomics.shaderSharedInt64Atomics = VK_TRUE;
+    chain(wanted.core, wanted.atomics);
+    names.push_back(VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME);
+  }
+  if (info.features & VYRE_FEATURE_INT8) {
+    wanted.int8.shaderInt8 = VK_TRUE;
+    wanted.storage8.storageBuffer8BitAccess = VK_TRUE;
+    chain(wanted.core, wanted.int8);
+    chain(wanted.core, wanted.storage8);
+    names.push_back(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME);
+    names.push_back(VK_KHR_8BIT_STORAGE_EXTENSION_NAME);
+  }
+  if (info.features & VYRE_FEATURE_INT16) {
+    wanted.core.features.shaderInt16 = VK_TRUE;
+    wanted.storage16.storageBuffer16BitAccess = VK_TRUE;
+    chain(wanted.core, wanted.storage16);
+  }
+  if (info.features & VYRE_FEATURE_FLOAT_CONTROLS)
+    names.push_back(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
+  if (subgroups.canRequireFull || subgroups.canPin) {
+    wanted.sizeControl.computeFullSubgroups = subgroups.canRequireFull;
+    wanted.sizeControl.subgroupSizeControl = subgroups.canPin;
+    chain(wanted.core, wanted.sizeControl);
+    names.push_back(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME);
+  }
+
+  float priority = 1;
+  auto queue = makeStruct<VkDeviceQueueCreateInfo>(
+      VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO);
+  queue.queueFamilyIndex = queueFamily;
+  queue.queueCount = 1;
+  queue.pQueuePriorities = &priority;
+  auto create =
+      makeStruct<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
+  create.pNext = &wanted.core;
+  create.queueCreateInfoCount = 1;
+  create.pQueueCreateInfos = &queue;
+  create.enabledExtensionCount = names.size();
+  create.ppEnabledExtensionNames = names.data();
+
+  VkDevice device = VK_NULL_HANDLE;
+  VYRE_TRY(
+      checkVk(instance->vk.vkCreateDevice(handle, &create, nullptr, &device),
+              "open " + name));
+  return device;
+}

@@ -1,0 +1,68 @@
+//===- PhysicalDevice.h - What a device offers ------------------*- C++ -*-===//
+
+#ifndef VYRE_RUNTIME_LIB_PHYSICALDEVICE_H
+#define VYRE_RUNTIME_LIB_PHYSICALDEVICE_H
+
+#include "Instance.h"
+
+namespace vyre::rt {
+
+/// What VK_EXT_subgroup_size_control allows. All zero without it.
+struct SubgroupControl {
+  bool canRequireFull = false;
+  /// The size varies, and a compute pipeline may fix it within these bounds.
+  bool canPin = false;
+  uint32_t minSize = 0;
+  uint32_t maxSize = 0;
+  uint32_t maxPinnedSubgroups = 0;
+};
+
+/// The properties that decide whether a kernel can run.
+struct Capabilities {
+  VyreDeviceInfo info{};
+  VkPhysicalDeviceLimits limits{};
+  SubgroupControl subgroups;
+};
+
+class PhysicalDevice : public Capabilities {
+public:
+  /// Fails if the device lacks Vulkan 1.1 or a compute queue. Without a
+  /// `queueFamily`, takes the first that can compute.
+  static StatusOr<std::unique_ptr<PhysicalDevice>>
+  query(std::shared_ptr<Instance> instance, VkPhysicalDevice handle,
+        std::optional<uint32_t> queueFamily = std::nullopt);
+
+  PhysicalDevice() = default;
+  PhysicalDevice(const PhysicalDevice &) = delete;
+
+  /// Makes a logical device with one queue and all of `info.features`.
+  StatusOr<VkDevice> createDevice() const;
+
+  std::shared_ptr<Instance> instance;
+  VkPhysicalDeviceMemoryProperties memory{};
+  VkDriverId driverId{};
+  uint32_t queueFamily = 0;
+  uint32_t timestampBits = 0;
+  /// Differs between devices and drivers that cannot share compiled pipelines.
+  std::string cacheIdentity;
+
+private:
+  Status queryExtensions();
+  Status queryQueue(std::optional<uint32_t> family);
+  void queryProperties();
+  void queryFeatures();
+  void queryMemory();
+  bool hasExtension(std::string_view extension) const;
+
+  VkPhysicalDevice handle = VK_NULL_HANDLE;
+  std::vector<VkExtensionProperties> extensions;
+  /// What `info` points to.
+  std::string name, driver;
+};
+
+/// Whether a lavapipe with this `driverInfo` ends long loops early.
+bool lavapipeCutsLoops(std::string_view driverInfo);
+
+} // namespace vyre::rt
+
+#endif // VYRE_RUNTIME_LIB_PHYSICALDEVICE_H

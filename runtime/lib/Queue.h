@@ -1,0 +1,52 @@
+//===- Queue.h - Recording and submitting command buffers -------*- C++ -*-===//
+
+#ifndef VYRE_RUNTIME_LIB_QUEUE_H
+#define VYRE_RUNTIME_LIB_QUEUE_H
+
+#include "Context.h"
+
+#include <array>
+
+namespace vyre::rt {
+
+/// A VkQueue with two frames, so that the host can prepare one submission while
+/// the device works on another. Each submission sees all that the queue did
+/// before, and its writes are visible to the host and to all later work.
+class Queue {
+public:
+  static constexpr unsigned frameCount = 2;
+
+  explicit Queue(Context &context) : context(context) {}
+  Status initialize(VkQueue queue);
+
+  /// Waits for the frame's last submission and starts recording its next.
+  StatusOr<VkCommandBuffer> begin(unsigned frame, const Deadline &deadline);
+  Status submit(unsigned frame);
+  Status wait(unsigned frame, const Deadline &deadline);
+
+private:
+  struct Frame {
+    VkCommandBuffer commands = VK_NULL_HANDLE;
+    Owned<VkFence> fence;
+    bool isPending = false;
+  };
+
+  /// Like checkVk. As the caller will give up, stalls on any work in flight.
+  Status check(VkResult result, std::string_view action);
+
+  Context &context;
+  VkQueue handle = VK_NULL_HANDLE;
+  Owned<VkCommandPool> pool;
+  std::array<Frame, frameCount> frames;
+  unsigned latestFrame = 0;
+};
+
+/// Makes all writes by `source` stages available to `access` by `target`
+/// stages.
+void recordBarrier(const DeviceFunctions &vk, VkCommandBuffer commands,
+                   VkPipelineStageFlags source, VkPipelineStageFlags target,
+                   VkAccessFlags access);
+
+} // namespace vyre::rt
+
+#endif // VYRE_RUNTIME_LIB_QUEUE_H

@@ -1,0 +1,167 @@
+//===- Recorder.cpp - The commands of one run -----------------------------===//
+
+#include "Recorder.h"
+
+#include <cstring>
+
+using namespace vyre::rt;
+
+Status Recorder::prepare() {
+  // A timed launch takes two timestamps, and the submission's end a third.
+  if (commands && (commandCount == maxCommands ||
+                   readbacks.size() == Device::readbackWords ||
+                   device.timestamps.size() + 3 > Timestamps::capacity))
+    VYRE_TRY(flush());
+  if (!commands) {
+    VYRE_ASSIGN(commands, device.queue.begin(0, deadline));
+    VYRE_TRY(device.descriptors.reset());
+    device.timestamps.reset(commands, isProfiling ? Timestamps::capacity : 2);
+    device.timestamps.record(commands);
+  }
+  ++commandCount;
+  return {};
+}
+
+void Recorder::recordFullBarrier() {
+  constexpr VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
+                                          VK_PIPELINE_STAGE_TRANSFER_BIT |
+                                          VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
+  recordBarrier(vk, commands, stages, stages,
+                VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT);
+  unordered.clear();
+}
+
+void Recorder::order(const std::vector<Launch::Binding> &accesses) {
+  auto conflicts = [&](const Launch::Binding &access) {
+    auto earlier = unordered.find({access.region.buffer, access.region.offset});
+    return earlier != unordered.end() && (earlier->second || access.isWritten);
+  };
+  if (std::ranges::any_of(accesses, conflicts)) {
+    recordFullBarrier();
+    ++totals.barriers;
+  }
+  for (const auto &[region, isWritten] : accesses)
+    unordered[{region.buffer, region.offset}] |= isWritten;
+}
+
+Status Recorder::clear(const Region &target) {
+  if (!target.size)
+    return {};
+  VYRE_TRY(prepare());
+  order({{target, true}});
+  vk.vkCmdFillBuffer(commands, target.buffer, target.offset,
+                     getPaddedSize(target.size), 0);
+  return {};
+}
+
+Status Recorder::copy(const Region &source, const Region &target) {
+  assert(source.size == target.size && "the executor checks sizes");
+  if (!source.size || source.startsAt(target))
+    return {};
+  VYRE_TRY(prepare());
+  order({{source, false}, {target, true}});
+  VkBufferCopy range{source.offset, target.offset, source.size};
+  vk.vkCmdCopyBuffer(commands, source.buffer, target.buffer, 1, &range);
+  return {};
+}
+
+Status Recorder::readWord(const Region &source, uint32_t &word) {
+  word = 0;
+  if (!source.size)
+    return {};
+  VYRE_TRY(prepare());
+  order({{source, false}});
+  VkBufferCopy range{source.offset, readbacks.size() * sizeof(word),
+                     std::min<uint64_t>(source.size, sizeof(word))};
+  std::memset(device.readback.getMapping() + range.dstOffset, 0, sizeof(word));
+  vk.vkCmdCopyBuffer(commands, source.buffer,
+                     device.readback.getRegion().buffer, 1, &range);
+  readbacks.push_back(&word);
+  return {};
+}
+
+Status Recorder::bind(const Launch &launch) {
+  const Pipeline &pipeline = *launch.pipeline;
+  vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                       pipeline.handle.get());
+  vk.vkCmdPushConstants(
+      commands, pipeline.layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
+      launch.constants.size() * sizeof(uint32_t), launch.constants.data());
+  uint32_t count = launch.bindings.size();
+  if (!count)
+    return {};
+
+  VYRE_ASSIGN(VkDescriptorSet set,
+              device.descriptors.allocate(pipeline.setLayout.get(), count));
+  std::vector<VkDescriptorBufferInfo> ranges(count);
+  std::vector writes(count, makeStruct<VkWriteDescriptorSet>(
+                                VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET));
+  for (uint32_t i = 0; i < count; ++i) {
+    const Region &region = launch.bindings[i].region;
+    ranges[i] = {region.buffer, region.offset, getPaddedSize(region.size)};
+    writes[i].dstSet = set;
+    writes[i].dstBinding = i;
+    writes[i].descriptorCount = 1;
+    writes[i].descriptorType = pipeline.bindings[i];
+    writes[i].pBufferInfo = &ranges[i];
+  }
+  vk.vkUpdateDescriptorSets(device.context.device, count, writes.data(), 0,
+                            nullptr);
+  vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
+                             pipeline.layout.get(), 0, 1, &set, 0, nullptr);
+  return {};
+}
+
+Status Recorder::launch(const Launch &launch) {
+  VYRE_TRY(prepare());
+  VYRE_TRY(bind(launch));
+  if (launch.time) {
+    recordFullBarrier();
+    timedLaunches.emplace_back(launch.time, device.timestamps.record(commands));
+  }
+
+  std::vector<Launch::Binding> accesses = launch.bindings;
+  if (launch.indirect)
+    accesses.push_back({*launch.indirect, false});
+  order(accesses);
+  auto [x, y, z] = launch.workgroups;
+  if (launch.indirect)
+    vk.vkCmdDispatchIndirect(commands, launch.indirect->buffer,
+                             launch.indirect->offset);
+  else
+    vk.vkCmdDispatch(commands, x, y, z);
+  ++totals.dispatches;
+
+  if (launch.time) {
+    recordFullBarrier();
+    device.timestamps.record(commands);
+  }
+  return {};
+}
+
+Status Recorder::flush() {
+  if (!commands)
+    return {};
+  Timestamps &timestamps = device.timestamps;
+  uint32_t end = timestamps.record(commands);
+  VYRE_TRY(deadline.check());
+  VYRE_TRY(device.queue.submit(0));
+  VYRE_TRY(device.queue.wait(0, deadline));
+  VYRE_TRY(timestamps.fetch());
+
+  ++totals.submissions;
+  totals.deviceSeconds += timestamps.getSecondsBetween(0, end);
+  for (auto [time, first] : timedLaunches)
+    time->seconds += timestamps.getSecondsBetween(first, first + 1);
+  for (size_t i = 0; i < readbacks.size(); ++i)
+    std::memcpy(readbacks[i],
+                device.readback.getMapping() + i * sizeof(uint32_t),
+                sizeof(uint32_t));
+
+  commands = VK_NULL_HANDLE;
+  commandCount = 0;
+  readbacks.clear();
+  timedLaunches.clear();
+  unordered.clear();
+  return {};
+}
