@@ -1,0 +1,153 @@
+//===- FunctionOps.td - Kernels, helpers and programs ------*- tablegen -*-===//
+
+class Vyre_FunctionOp<string mnemonic> : Vyre_Op<mnemonic, [
+    FunctionOpInterface, IsolatedFromAbove, HasParent<"::mlir::ModuleOp">,
+    DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmBlockArgumentNames"]>]> {
+  dag functionArguments = (ins
+    SymbolNameAttr:$sym_name,
+    OptionalAttr<StrAttr>:$sym_visibility,
+    TypeAttrOf<FunctionType>:$function_type,
+    StrArrayAttr:$arg_names,
+    OptionalAttr<DictArrayAttr>:$arg_attrs,
+    OptionalAttr<DictArrayAttr>:$res_attrs
+  );
+  let regions = (region SizedRegion<1>:$body);
+  let skipDefaultBuilders = 1;
+  let hasCustomAssemblyFormat = 1;
+  let hasVerifier = 1;
+
+  code functionDeclarations = [{
+    ::llvm::ArrayRef<::mlir::Type> getArgumentTypes() {
+      return getFunctionType().getInputs();
+    }
+    ::llvm::ArrayRef<::mlir::Type> getResultTypes() {
+      return getFunctionType().getResults();
+    }
+    ::mlir::Region *getCallableRegion() { return &getBody(); }
+    ::llvm::StringRef getArgName(unsigned position) {
+      return ::llvm::cast<::mlir::StringAttr>(getArgNames()[position]);
+    }
+  }];
+  let extraClassDeclaration = functionDeclarations;
+}
+
+def Vyre_KernelOp : Vyre_FunctionOp<"kernel"> {
+  let summary = "Code that each invocation of a grid runs";
+  let description = [{
+    The parameters are buffers and scalars. Their names are part of the kernel:
+    tools and hosts pass arguments by them. A kernel that is not `private` can
+    be run alone.
+
+    `full_subgroups` asks that every subgroup have all of its lanes. The
+    workgroup's first extent must then be a multiple of the device's subgroup
+    size.
+
+    ```mlir
+    vyre.kernel @fill(%out: !vyre.buffer<i32, read_write>, %value: i32)
+        workgroup_size(256) {
+      %i = vyre.global_id x
+      vyre.store %value, %out[%i] : !vyre.buffer<i32, read_write>
+    }
+    ```
+  }];
+  let arguments = !con(functionArguments, (ins
+    ConfinedAttr<DenseI32ArrayAttr, [DenseArrayCount<3>]>:$workgroup_size,
+    UnitAttr:$full_subgroups
+  ));
+  let builders = [
+    OpBuilder<(ins "::llvm::StringRef":$name, "::mlir::TypeRange":$parameters,
+                   "::llvm::ArrayRef<::llvm::StringRef>":$parameterNames,
+                   "::llvm::ArrayRef<int32_t>":$workgroupSize)>
+  ];
+  let extraClassDeclaration = functionDeclarations # [{
+    /// The invocations in a workgroup.
+    uint64_t getNumInvocations();
+    /// Adds a last parameter, and makes its name unique.
+    ::mlir::BlockArgument appendParameter(::mlir::Type type,
+                                          const ::llvm::Twine &name);
+  }];
+}
+
+def Vyre_FuncOp : Vyre_FunctionOp<"func"> {
+  let summary = "A helper that kernels call";
+  let description = [{
+    A helper takes values, buffers and arrays, and returns values. It may not
+    call itself, directly or not. Every call is inlined, so each call site has
+    its own copy of a workgroup array that the helper declares.
+
+    ```mlir
+    vyre.func @first(%data: !vyre.buffer<i32>) -> i32 {
+      %zero = arith.constant 0 : i32
+      %value = vyre.load %data[%zero] : !vyre.buffer<i32>
+      vyre.return %value : i32
+    }
+    ```
+  }];
+  let arguments = functionArguments;
+  let builders = [
+    OpBuilder<(ins "::llvm::StringRef":$name, "::mlir::FunctionType":$type)>
+  ];
+}
+
+def Vyre_ProgramOp : Vyre_FunctionOp<"program"> {
+  let summary = "A plan of dispatches";
+  let description = [{
+    A program takes buffers and scalars and returns buffers. Its buffers are
+    values: an op that writes to one gives a new one, and the compiler updates
+    in place whenever the old one is not used again. Its scalars are computed on
+    the host before anything is dispatched.
+
+    `state` lists buffers that the caller keeps from one run to the next. The
+    program returns the new value of each, after its results, with the same
+    capacity and no length of its own.
+
+    A result with no name is called `result0`, `result1` and so on.
+
+    ```mlir
+    vyre.program @decode(%text: !vyre.buffer<i8>) state(%seen: !vyre.buffer<i32>)
+        -> (bytes: !vyre.buffer<i8>, status: !vyre.buffer<i32>) {
+      %bytes, %status = vyre.decode.base64url %text
+      vyre.return %bytes, %status, %seen
+          : !vyre.buffer<i8>, !vyre.buffer<i32>, !vyre.buffer<i32>
+    }
+    ```
+  }];
+  let arguments = !con(functionArguments, (ins
+    StrArrayAttr:$result_names,
+    // The states are the last parameters.
+    ConfinedAttr<I32Attr, [IntNonNegative]>:$num_states
+  ));
+  let builders = [OpBuilder<(ins "::llvm::StringRef":$name)>];
+  let extraClassDeclaration = functionDeclarations # [{
+    ::llvm::StringRef getResultName(unsigned position) {
+      return ::llvm::cast<::mlir::StringAttr>(getResultNames()[position]);
+    }
+    ::mlir::Block::BlockArgListType getStates() {
+      return getArguments().take_back(getNumStates());
+    }
+    /// Adds a parameter after the others, before the states.
+    ::mlir::BlockArgument appendParameter(::mlir::Type type,
+                                          ::llvm::StringRef name);
+    ::mlir::BlockArgument appendState(::mlir::Type type,
+                                      ::llvm::StringRef name);
+    void appendResult(::mlir::Type type, ::llvm::StringRef name);
+  }];
+}
+
+def Vyre_CallOp : Vyre_Op<"call", [
+    DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
+  let summary = "Calls a helper";
+  let description = [{
+    Any buffer may be passed where the helper only reads one.
+
+    ```mlir
+    %value = vyre.call @first(%data) : (!vyre.buffer<i32>) -> i32
+    ```
+  }];
+  let arguments = (ins FlatSymbolRefAttr:$callee, Variadic<AnyType>:$arguments);
+  let results = (outs Variadic<Vyre_Data>:$results);
+  let assemblyFormat = [{
+    $callee `(` $arguments `)` attr-dict
+    `:` functional-type($arguments, $results)
+  }];
+}

@@ -1,0 +1,34 @@
+//===- Layout.h - Where data lies in memory ---------------------*- C++ -*-===//
+
+#ifndef VYRE_DIALECT_LAYOUT_H
+#define VYRE_DIALECT_LAYOUT_H
+
+#include "mlir/IR/Types.h"
+#include "llvm/ADT/SmallVector.h"
+
+namespace vyre {
+
+/// One scalar of a value.
+struct Leaf {
+  /// In bytes.
+  uint32_t offset;
+  mlir::Type type;
+};
+
+struct Layout {
+  /// In bytes, and a multiple of the alignment.
+  uint32_t size;
+  uint32_t alignment;
+  /// In the order of the fields.
+  llvm::SmallVector<Leaf> leaves;
+};
+
+/// Lays out a type for which `isData` holds.
+Layout getLayout(mlir::Type type);
+
+/// The size in bytes of an element of a buffer or an array.
+uint32_t getElementSize(mlir::Type memoryType);
+
+} // namespace vyre
+
+#endif // VYRE_DIALECT_LAYOUT_H

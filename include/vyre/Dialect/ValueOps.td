@@ -1,0 +1,126 @@
+//===- ValueOps.td - Total arithmetic and structs ----------*- tablegen -*-===//
+//
+// The arithmetic here is what `arith` leaves undefined for some operands.
+//
+//===----------------------------------------------------------------------===//
+
+def Vyre_Integers : TypeConstraint<
+    And<[Vyre_Data.predicate, SignlessIntegerLike.predicate]>,
+    "an integer or a vector of integers">;
+
+def Vyre_Floats : TypeConstraint<
+    And<[Vyre_Data.predicate, FloatLike.predicate]>, "f32 or a vector of f32">;
+
+class Vyre_BinaryOp<string mnemonic, string rule> : Vyre_Op<mnemonic, [
+    Pure, SameOperandsAndResultType, Elementwise]> {
+  let description = rule # "\n\n```mlir\n%c = vyre." # mnemonic
+                    # " %a, %b : i32\n```";
+  let arguments = (ins Vyre_Integers:$lhs, Vyre_Integers:$rhs);
+  let results = (outs Vyre_Integers:$result);
+  let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
+  let hasFolder = 1;
+}
+
+def Vyre_DivUOp : Vyre_BinaryOp<"divu", "`x / 0` is 0."> {
+  let summary = "Unsigned division";
+}
+
+def Vyre_DivSOp : Vyre_BinaryOp<"divs",
+    "It truncates toward zero. `x / 0` is 0, and `INT_MIN / -1` is `INT_MIN`."> {
+  let summary = "Signed division";
+}
+
+def Vyre_RemUOp : Vyre_BinaryOp<"remu", "`x % 0` is 0."> {
+  let summary = "Unsigned remainder";
+}
+
+def Vyre_RemSOp : Vyre_BinaryOp<"rems",
+    "It has the sign of the dividend. `x % 0` and `INT_MIN % -1` are 0."> {
+  let summary = "Signed remainder";
+}
+
+class Vyre_ShiftOp<string mnemonic, string what>
+    : Vyre_BinaryOp<mnemonic, "The count is taken modulo the width."> {
+  let summary = what;
+}
+
+def Vyre_ShlOp : Vyre_ShiftOp<"shl", "Shifts left">;
+def Vyre_ShrUOp : Vyre_ShiftOp<"shru", "Shifts right, filling with zeros">;
+def Vyre_ShrSOp : Vyre_ShiftOp<"shrs", "Shifts right, filling with the sign">;
+def Vyre_RotlOp : Vyre_ShiftOp<"rotl", "Rotates left">;
+def Vyre_RotrOp : Vyre_ShiftOp<"rotr", "Rotates right">;
+
+class Vyre_FloatToIntOp<string mnemonic, string sign> : Vyre_Op<mnemonic, [
+    Pure, SameOperandsAndResultShape, Elementwise]> {
+  let summary = "Converts a float to " # sign # " integer";
+  let description = "It truncates toward zero and saturates. NaN gives 0."
+                    # "\n\n```mlir\n%n = vyre." # mnemonic
+                    # " %x : f32 to i32\n```";
+  let arguments = (ins Vyre_Floats:$input);
+  let results = (outs Vyre_Integers:$result);
+  let assemblyFormat = "$input attr-dict `:` type($input) `to` type($result)";
+  let hasFolder = 1;
+}
+
+def Vyre_FPToUIOp : Vyre_FloatToIntOp<"fptoui", "an unsigned">;
+def Vyre_FPToSIOp : Vyre_FloatToIntOp<"fptosi", "a signed">;
+
+//===----------------------------------------------------------------------===//
+// Structs
+//===----------------------------------------------------------------------===//
+
+def Vyre_PackOp : Vyre_Op<"pack", [Pure, RangedTypesMatchWith<
+    "the operands have the fields' types", "result", "fields",
+    "::llvm::cast<::vyre::StructType>($_self).getTypes()">]> {
+  let summary = "Makes a struct from its fields";
+  let description = [{
+    ```mlir
+    %edge = vyre.pack %a, %b : !vyre.struct<from: i32, to: i32>
+    ```
+  }];
+  let arguments = (ins Variadic<Vyre_Data>:$fields);
+  let results = (outs Vyre_StructType:$result);
+  let assemblyFormat = "$fields attr-dict `:` qualified(type($result))";
+}
+
+def Vyre_ExtractOp : Vyre_Op<"extract", [Pure, InferTypeOpAdaptor]> {
+  let summary = "Reads a field of a struct";
+  let description = [{
+    ```mlir
+    %a = vyre.extract %edge["from"] : !vyre.struct<from: i32, to: i32>
+    ```
+  }];
+  let arguments = (ins Vyre_StructType:$input, StrAttr:$field);
+  let results = (outs Vyre_Data:$result);
+  let assemblyFormat =
+      "$input `[` $field `]` attr-dict `:` qualified(type($input))";
+  let extraClassDeclaration = [{
+    unsigned getPosition() {
+      return *getInput().getType().findField(getField());
+    }
+  }];
+  let hasFolder = 1;
+}
+
+def Vyre_InsertOp : Vyre_Op<"insert", [
+    Pure, AllTypesMatch<["input", "result"]>]> {
+  let summary = "Gives a struct with one field replaced";
+  let description = [{
+    ```mlir
+    %loop = vyre.insert %a, %edge["to"] : i32 into !vyre.struct<from: i32, to: i32>
+    ```
+  }];
+  let arguments = (ins Vyre_Data:$value, Vyre_StructType:$input,
+                       StrAttr:$field);
+  let results = (outs Vyre_StructType:$result);
+  let assemblyFormat = [{
+    $value `,` $input `[` $field `]` attr-dict
+    `:` type($value) `into` qualified(type($input))
+  }];
+  let extraClassDeclaration = [{
+    unsigned getPosition() {
+      return *getInput().getType().findField(getField());
+    }
+  }];
+  let hasVerifier = 1;
+}

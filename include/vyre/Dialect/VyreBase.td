@@ -1,0 +1,108 @@
+//===- VyreBase.td - The dialect and its enums -------------*- tablegen -*-===//
+
+#ifndef VYRE_BASE_TD
+#define VYRE_BASE_TD
+
+include "mlir/IR/EnumAttr.td"
+include "mlir/IR/OpBase.td"
+
+def Vyre_Dialect : Dialect {
+  let name = "vyre";
+  let cppNamespace = "::vyre";
+  let summary = "GPU compute in which every op has a defined result";
+  let description = [{
+    A module holds kernels, the helper functions that they call, and programs.
+    Kernels run on the device. Programs say which kernels to dispatch on which
+    buffers, and call the standard library.
+
+    Beside vyre's ops, a kernel may use those of `arith`, `math`, `scf` and
+    `vector` that [the semantics](../semantics.md) list.
+  }];
+  let dependentDialects = [
+    "::mlir::arith::ArithDialect",
+    "::mlir::math::MathDialect",
+    "::mlir::scf::SCFDialect",
+    "::mlir::vector::VectorDialect"
+  ];
+  let discardableAttrs = (ins
+    // On a module: the target, as `parseTarget` takes it.
+    "::mlir::StringAttr":$target
+  );
+  let useDefaultAttributePrinterParser = 1;
+  let useDefaultTypePrinterParser = 1;
+  let hasConstantMaterializer = 1;
+  let hasOperationAttrVerify = 1;
+  let hasRegionArgAttrVerify = 1;
+
+  let extraClassDeclaration = [{
+    /// On a lowered kernel's module: its KernelAbiAttr.
+    static constexpr ::llvm::StringLiteral abiAttrName = "vyre.abi";
+    /// On a `gpu.func`'s buffer argument: its BindingAttr.
+    static constexpr ::llvm::StringLiteral bindingAttrName = "vyre.binding";
+    /// On a kernel's buffer parameter: the position of the uniform parameter
+    /// whose first element caps its length.
+    static constexpr ::llvm::StringLiteral lengthFromAttrName =
+        "vyre.length_from";
+    /// On a program's result: the library op whose status it is, and the
+    /// position of the parameter that is that op's first input.
+    static constexpr ::llvm::StringLiteral statusOfAttrName = "vyre.status_of";
+    static constexpr ::llvm::StringLiteral statusInputAttrName =
+        "vyre.status_input";
+
+    /// Lets a dialect extension add ops that implement LibraryOpInterface.
+    template <typename... Ops>
+    void addLibraryOps() {
+      addOperations<Ops...>();
+    }
+
+  private:
+    void registerTypes();
+
+  public:
+  }];
+}
+
+class Vyre_Op<string mnemonic, list<Trait> traits = []>
+    : Op<Vyre_Dialect, mnemonic, traits>;
+
+// An enum whose cases are spelled in snake case.
+class Vyre_Enum<string name, string summary, list<list<string>> cases>
+    : I32EnumAttr<name, summary,
+        !foreach(i, !range(cases),
+                 I32EnumAttrCase<cases[i][0], i, cases[i][1]>)> {
+  let cppNamespace = "::vyre";
+}
+
+def Vyre_Access : Vyre_Enum<"Access", "what a kernel may do with a buffer", [
+  ["Read", "read"], ["ReadWrite", "read_write"], ["Uniform", "uniform"]]>;
+
+def Vyre_Space : Vyre_Enum<"Space", "where an array lives", [
+  ["Workgroup", "workgroup"], ["Private", "private"], ["Constant", "constant"]]>;
+
+def Vyre_Dimension : Vyre_Enum<"Dimension", "a dimension of the grid", [
+  ["X", "x"], ["Y", "y"], ["Z", "z"]]>;
+
+def Vyre_AtomicKind : Vyre_Enum<"AtomicKind", "an atomic update", [
+  ["Add", "add"], ["And", "and"], ["Or", "or"], ["Xor", "xor"],
+  ["MinU", "minu"], ["MinS", "mins"], ["MaxU", "maxu"], ["MaxS", "maxs"],
+  ["Exchange", "exchange"]]>;
+
+def Vyre_Combiner : Vyre_Enum<"Combiner", "how lanes' values combine", [
+  ["Add", "add"], ["Mul", "mul"], ["And", "and"], ["Or", "or"], ["Xor", "xor"],
+  ["MinU", "minu"], ["MinS", "mins"], ["MaxU", "maxu"], ["MaxS", "maxs"],
+  ["MinF", "minf"], ["MaxF", "maxf"]]>;
+
+def Vyre_Lanes : Vyre_Enum<"Lanes", "which lanes' values combine", [
+  ["Reduce", "reduce"], ["InclusiveScan", "inclusive_scan"],
+  ["ExclusiveScan", "exclusive_scan"]]>;
+
+def Vyre_MemoryKind : Vyre_Enum<"MemoryKind", "a kind of memory", [
+  ["Workgroup", "workgroup"], ["Storage", "storage"]]>;
+
+def Vyre_Scope : Vyre_Enum<"Scope", "a set of invocations", [
+  ["Workgroup", "workgroup"], ["Device", "device"]]>;
+
+def Vyre_Loops : Vyre_Enum<"Loops", "what a kernel does about cut loops", [
+  ["None", "none"], ["Unchecked", "unchecked"], ["Checked", "checked"]]>;
+
+#endif // VYRE_BASE_TD

@@ -1,0 +1,116 @@
+//===- VyreTypes.td - Types and type constraints -----------*- tablegen -*-===//
+
+#ifndef VYRE_TYPES_TD
+#define VYRE_TYPES_TD
+
+include "mlir/IR/AttrTypeBase.td"
+include "vyre/Dialect/VyreBase.td"
+
+class Vyre_Type<string name, string typeMnemonic>
+    : TypeDef<Vyre_Dialect, name> {
+  let mnemonic = typeMnemonic;
+  let genVerifyDecl = 1;
+}
+
+def Vyre_AccessParameter : EnumParameter<Vyre_Access> {
+  let defaultValue = "::vyre::Access::Read";
+}
+
+def Vyre_BufferType : Vyre_Type<"Buffer", "buffer"> {
+  let summary = "a buffer";
+  let description = [{
+    Elements in device memory, with a length that is known when the kernel
+    runs. A kernel may only read a buffer unless its access is `read_write`. A
+    `uniform` buffer holds at most 16 KiB, and is fastest when all invocations
+    read the same element.
+
+    In a program a buffer is a value, and is written with no access.
+
+    ```mlir
+    !vyre.buffer<i8>
+    !vyre.buffer<vector<4xf32>, read_write>
+    ```
+  }];
+  let parameters = (ins
+    "::mlir::Type":$elementType,
+    Vyre_AccessParameter:$access
+  );
+  let builders = [
+    TypeBuilderWithInferredContext<(ins
+        "::mlir::Type":$elementType,
+        CArg<"::vyre::Access", "::vyre::Access::Read">:$access), [{
+      return $_get(elementType.getContext(), elementType, access);
+    }]>
+  ];
+  let assemblyFormat = "`<` $elementType (`,` $access^)? `>`";
+}
+
+def Vyre_ArrayType : Vyre_Type<"Array", "array"> {
+  let summary = "an array";
+  let description = [{
+    A fixed number of elements that a workgroup shares, that one invocation
+    owns, or that never change.
+
+    ```mlir
+    !vyre.array<256 x i32, workgroup>
+    ```
+  }];
+  let parameters = (ins
+    "uint32_t":$length,
+    "::mlir::Type":$elementType,
+    EnumParameter<Vyre_Space>:$space
+  );
+  let assemblyFormat =
+      "`<` custom<ArrayLength>($length) $elementType `,` $space `>`";
+}
+
+def Vyre_StructType : Vyre_Type<"Struct", "struct"> {
+  let summary = "a struct";
+  let description = [{
+    Named fields, as a value or as an element, of at most 4,096 bytes in all.
+    In memory a field is aligned as in GLSL's std430: a scalar to its size, a
+    vector of two to twice that, a longer vector to four times that, and a
+    struct to its most aligned field. An `i1` takes a byte.
+
+    ```mlir
+    !vyre.struct<kind: i32, box: vector<4xf32>>
+    ```
+  }];
+  let parameters = (ins
+    ArrayRefParameter<"::mlir::StringAttr">:$names,
+    ArrayRefParameter<"::mlir::Type">:$types
+  );
+  let hasCustomAssemblyFormat = 1;
+  let extraClassDeclaration = [{
+    std::optional<unsigned> findField(::llvm::StringRef name) const;
+  }];
+}
+
+def Vyre_VarType : Vyre_Type<"Var", "var"> {
+  let summary = "a variable";
+  let description = "The type of `vyre.var`.";
+  let parameters = (ins "::mlir::Type":$valueType);
+  let assemblyFormat = "`<` $valueType `>`";
+}
+
+def Vyre_Scalar : Type<CPred<"::vyre::isScalar($_self)">,
+                       "i1, i8, i16, i32, i64 or f32">;
+
+def Vyre_Data : Type<CPred<"::vyre::isData($_self)">,
+                     "a scalar, a vector of 2 to 4 scalars or a struct">;
+
+def Vyre_Memory : AnyTypeOf<[Vyre_BufferType, Vyre_ArrayType],
+                            "a buffer or an array">;
+
+def Vyre_BufferValue : Type<CPred<"::vyre::isBufferValue($_self)">,
+                            "a buffer with no access", "::vyre::BufferType">;
+
+class Vyre_BufferOf<int width>
+    : Type<And<[Vyre_BufferValue.predicate,
+                CPred<"::vyre::getMemoryElementType($_self).isInteger("
+                      # width # ")">]>,
+           "a buffer of i" # width, "::vyre::BufferType">,
+      BuildableType<"::vyre::BufferType::get($_builder.getIntegerType("
+                    # width # "))">;
+
+#endif // VYRE_TYPES_TD

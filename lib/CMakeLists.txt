@@ -1,0 +1,22 @@
+# Parsing MLIR's headers is most of the cost of a file, so it is done once.
+file(CONFIGURE OUTPUT Precompiled.cpp CONTENT "")
+add_library(VyrePrecompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/Precompiled.cpp")
+target_link_libraries(VyrePrecompiled PRIVATE VyreHeaders)
+target_precompile_headers(VyrePrecompiled PRIVATE
+  <mlir/Dialect/Arith/IR/Arith.h>
+  <mlir/Dialect/GPU/IR/GPUDialect.h>
+  <mlir/Dialect/Math/IR/Math.h>
+  <mlir/Dialect/MemRef/IR/MemRef.h>
+  <mlir/Dialect/SCF/IR/SCF.h>
+  <mlir/Dialect/SPIRV/IR/SPIRVOps.h>
+  <mlir/Dialect/Vector/IR/VectorOps.h>
+  <mlir/Pass/Pass.h>
+  <mlir/Transforms/DialectConversion.h>
+  <llvm/ADT/TypeSwitch.h>)
+
+add_subdirectory(Dialect)
+add_subdirectory(Transforms)
+add_subdirectory(Conversion)
+add_subdirectory(Builder)
+add_subdirectory(Target)
+add_subdirectory(Pipelines)

@@ -1,0 +1,14 @@
+add_vyre_library(VyreDialect PCH
+  SOURCES
+    ControlFlowOps.cpp
+    FunctionOps.cpp
+    InvocationOps.cpp
+    Layout.cpp
+    LibraryOp.cpp
+    MemoryOps.cpp
+    ProgramOps.cpp
+    TargetSpec.cpp
+    ValueOps.cpp
+    VyreDialect.cpp
+    VyreOps.cpp
+    VyreTypes.cpp)

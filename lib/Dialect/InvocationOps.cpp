@@ -1,0 +1,16 @@
+//===- InvocationOps.cpp - Ids, barriers and subgroups --------------------===//
+
+#include "vyre/Dialect/VyreOps.h"
+
+using namespace mlir;
+using namespace vyre;
+
+LogicalResult SubgroupOp::verify() {
+  Combiner combiner = getCombiner();
+  bool isForFloats = combiner == Combiner::MinF || combiner == Combiner::MaxF;
+  bool isForBoth = combiner == Combiner::Add || combiner == Combiner::Mul;
+  if (!isForBoth && isForFloats != getType().isF32())
+    return emitOpError("cannot combine ")
+           << getType() << " with '" << stringifyCombiner(combiner) << "'";
+  return success();
+}

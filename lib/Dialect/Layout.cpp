@@ -1,0 +1,37 @@
+//===- Layout.cpp - Where data lies in memory -----------------------------===//
+
+#include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/VyreDialect.h"
+
+using namespace mlir;
+using namespace vyre;
+
+static Layout layOutFields(ArrayRef<Type> fields, uint32_t alignment) {
+  Layout layout{0, alignment, {}};
+  for (Type type : fields) {
+    Layout field = getLayout(type);
+    uint32_t offset = llvm::alignTo(layout.size, field.alignment);
+    for (Leaf leaf : field.leaves)
+      layout.leaves.push_back({offset + leaf.offset, leaf.type});
+    layout.size = offset + field.size;
+    layout.alignment = std::max(layout.alignment, field.alignment);
+  }
+  layout.size = llvm::alignTo(layout.size, layout.alignment);
+  return layout;
+}
+
+Layout vyre::getLayout(Type type) {
+  if (auto structType = dyn_cast<StructType>(type))
+    return layOutFields(structType.getTypes(), 1);
+  if (auto vector = dyn_cast<VectorType>(type)) {
+    SmallVector<Type> lanes(vector.getNumElements(), vector.getElementType());
+    return layOutFields(lanes, getLayout(lanes[0]).size *
+                                   llvm::PowerOf2Ceil(lanes.size()));
+  }
+  uint32_t size = llvm::divideCeil(type.getIntOrFloatBitWidth(), 8);
+  return {size, size, {{0, type}}};
+}
+
+uint32_t vyre::getElementSize(Type memoryType) {
+  return getLayout(getMemoryElementType(memoryType)).size;
+}

@@ -1,0 +1,78 @@
+//===- LibraryOp.cpp - How a library adds an op ---------------------------===//
+
+#include "vyre/Dialect/LibraryOp.h"
+
+#include "mlir/AsmParser/AsmParser.h"
+#include "mlir/IR/Builders.h"
+
+using namespace mlir;
+using namespace vyre;
+
+#include "vyre/Dialect/LibraryOp.cpp.inc"
+
+std::vector<const LibraryOpInfo *> vyre::getLibraryOps(MLIRContext &context) {
+  context.loadDialect<VyreDialect>();
+  std::vector<const LibraryOpInfo *> ops;
+  for (RegisteredOperationName name : context.getRegisteredOperations())
+    if (auto *interface = name.getInterface<LibraryOpInterface>())
+      if (const LibraryOpInfo *info = interface->getInfo())
+        ops.push_back(info);
+  return ops;
+}
+
+Type vyre::getPortType(MLIRContext *context, const Port &port) {
+  Type type = parseType(port.type, context);
+  return port.kind == Port::Kind::Scalar ? type : BufferType::get(type);
+}
+
+Operation *vyre::createLibraryOp(OpBuilder &builder, Location loc,
+                                 const LibraryOpInfo &info,
+                                 const llvm::StringMap<Value> &operands,
+                                 const llvm::StringMap<bool> &flags) {
+  OperationState state(loc, ("vyre." + StringRef(info.name)).str());
+  SmallVector<int32_t> segments;
+  for (const Port &port : info.ports) {
+    if (port.kind == Port::Kind::Output) {
+      state.addTypes(getPortType(builder.getContext(), port));
+    } else if (port.kind == Port::Kind::Flag) {
+      if (flags.lookup(port.name))
+        state.addAttribute(port.name, builder.getUnitAttr());
+    } else {
+      Value operand = operands.lookup(port.name);
+      if (operand)
+        state.addOperands(operand);
+      segments.push_back(operand ? 1 : 0);
+    }
+  }
+  using Segmented = OpTrait::AttrSizedOperandSegments<void>;
+  if (state.name.hasTrait<OpTrait::AttrSizedOperandSegments>())
+    state.addAttribute(Segmented::getOperandSegmentSizeAttr(),
+                       builder.getDenseI32ArrayAttr(segments));
+  return builder.create(state);
+}
+
+Value vyre::getPortValue(LibraryOpInterface op, StringRef name) {
+  const LibraryOpInfo *info = op.getInfo();
+  if (!info)
+    return nullptr;
+  unsigned operand = 0, result = 0;
+  for (const Port &port : info->ports) {
+    Value value;
+    if (port.kind == Port::Kind::Output)
+      value = op->getResult(result++);
+    else if (port.kind != Port::Kind::Flag)
+      if (OperandRange given = op.getPortOperands(operand++); !given.empty())
+        value = given.front();
+    if (StringRef(port.name) == name)
+      return value;
+  }
+  return nullptr;
+}
+
+void vyre::nameResultsAfterPorts(Operation *op, const LibraryOpInfo &info,
+                                 OpAsmSetValueNameFn setName) {
+  unsigned result = 0;
+  for (const Port &port : info.ports)
+    if (port.kind == Port::Kind::Output)
+      setName(op->getResult(result++), port.name);
+}
