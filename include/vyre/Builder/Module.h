@@ -1,0 +1,87 @@
+//===- Module.h - A module of kernels and programs --------------*- C++ -*-===//
+
+#ifndef VYRE_BUILDER_MODULE_H
+#define VYRE_BUILDER_MODULE_H
+
+#include "vyre/Builder/Program.h"
+
+#include <memory>
+
+namespace mlir {
+class DialectRegistry;
+class Operation;
+} // namespace mlir
+
+namespace vyre::dsl {
+
+/// A whole program, whose parameters and results are declared as it is built.
+class EntryProgram : public Program {
+public:
+  template <Data T>
+  Array<T> input(std::string_view name) {
+    return Array<T>(addParameter(name, Type::buffer(T::getType())));
+  }
+  template <Data T>
+  T scalar(std::string_view name) {
+    return T::fromValue(addParameter(name, T::getType()));
+  }
+  /// Declares a state and gives it to `update`, which leaves its next value.
+  template <Data T>
+  void state(std::string_view name,
+             const std::function<void(Array<T> &)> &update) {
+    size_t position = states.size();
+    Array<T> array(addState(name, Type::buffer(T::getType())));
+    update(array);
+    states[position] = array.toValue();
+  }
+  /// Returns the buffer as it is now.
+  void output(std::string_view name, const AnyArray &array);
+
+private:
+  friend class Module;
+  explicit EntryProgram(mlir::Operation *op) : op(op) {}
+
+  Value addParameter(std::string_view name, Type type);
+  Value addState(std::string_view name, Type type);
+
+  mlir::Operation *op;
+  std::vector<Value> results, states;
+};
+
+/// Owns an MLIR context and a module. Modules on different threads are
+/// independent.
+class Module {
+public:
+  /// Pass `registerVyreStdlib` to let programs call library ops.
+  explicit Module(void (*registerLibrary)(mlir::DialectRegistry &) = nullptr);
+  ~Module();
+
+  /// Adds a kernel that can be run alone, or be dispatched by any program.
+  template <typename Body>
+  auto kernel(const KernelOptions &options, Body body,
+              Where where = Where::current()) {
+    decltype(detail::defineKernel(options, std::function(body))) kernel;
+    build(where,
+          [&] { kernel = detail::defineKernel(options, std::function(body)); });
+    return kernel;
+  }
+
+  void program(std::string_view name,
+               const std::function<void(EntryProgram &)> &body,
+               Where where = Where::current());
+
+  /// The module as MLIR text, for vyre::Compiler or the tools. If it is not
+  /// valid, gives nothing and sets `errors`.
+  std::optional<std::string> print(std::string &errors,
+                                   bool withLocations = true);
+
+private:
+  void build(Where where, const emit::Body &body);
+
+  struct Impl;
+  std::unique_ptr<Impl> impl;
+};
+
+} // namespace vyre::dsl
+
+#endif // VYRE_BUILDER_MODULE_H

@@ -1,0 +1,175 @@
+//===- Program.h - The host side --------------------------------*- C++ -*-===//
+
+#ifndef VYRE_BUILDER_PROGRAM_H
+#define VYRE_BUILDER_PROGRAM_H
+
+#include "vyre/Builder/Kernel.h"
+
+#include <map>
+#include <optional>
+
+namespace vyre::dsl {
+
+/// A buffer in a program, of any element type. A dispatch that writes to it
+/// makes it name the new contents; a copy made before keeps the old.
+class AnyArray {
+public:
+  explicit AnyArray(Value value) : value(value) {}
+
+  Value toValue() const { return value; }
+  Type getElementType() const { return value.getType().getElementType(); }
+
+  /// In elements. The host knows it, though maybe not the length.
+  U64 capacity() const;
+
+  /// Gives the buffer the length that the one word of `length` holds.
+  void setLength(const AnyArray &length);
+
+private:
+  friend class Program;
+
+  /// Called when an op gives the buffer a new value.
+  void update(Value next);
+
+  Value value;
+  const void *region = emit::getRegion();
+};
+
+template <Data T>
+struct Array : AnyArray {
+  explicit Array(Value value) : AnyArray(value) {}
+};
+
+/// How many workgroups to dispatch.
+struct Grid {
+  template <std::convertible_to<U64>... Extents>
+    requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= 3)
+  Grid(Extents... sizes) : extents{U64(sizes).toValue()...} {}
+
+  /// Lowers the first extent to the one word of `words`, on the device.
+  Grid limitedTo(const Array<U32> &words) && {
+    count = words.toValue();
+    return std::move(*this);
+  }
+
+  std::vector<Value> extents;
+  Value count;
+};
+
+/// A kernel of any signature.
+struct AnyKernel {
+  void *impl;
+};
+
+template <typename... Parameters>
+struct KernelRef : AnyKernel {};
+
+/// Builds a kernel whose parameters' types are known only at run time.
+AnyKernel
+defineKernel(const KernelOptions &options, std::span<const Type> parameters,
+             const std::function<void(Kernel &, std::span<const Value>)> &body);
+
+namespace detail {
+/// How a kernel's parameter is declared, received and passed.
+template <typename T>
+struct Parameter {
+  using Argument = T;
+  static Type getType() { return T::getType(); }
+  static T receive(Value value) { return T::fromValue(value); }
+};
+
+template <typename M>
+  requires requires { M::access; }
+struct Parameter<M> {
+  using Element = typename M::ElementType;
+  using Argument = std::conditional_t<M::access == Access::ReadWrite,
+                                      Array<Element> &, const Array<Element> &>;
+  static Type getType() { return Type::buffer(Element::getType(), M::access); }
+  static M receive(Value value) { return M(value); }
+};
+
+template <typename... Ps>
+KernelRef<Ps...>
+defineKernel(const KernelOptions &options,
+             const std::function<void(Kernel &, Ps...)> &body) {
+  std::vector<Type> types = {Parameter<Ps>::getType()...};
+  return {dsl::defineKernel(options, types,
+                            [&](Kernel &k, std::span<const Value> values) {
+                              [&]<size_t... Is>(std::index_sequence<Is...>) {
+                                body(k, Parameter<Ps>::receive(values[Is])...);
+                              }(std::index_sequence_for<Ps...>());
+                            })};
+}
+} // namespace detail
+
+struct RepeatOptions {
+  /// The buffers that the body updates.
+  std::vector<std::reference_wrapper<AnyArray>> carry;
+  /// One of them. The repeat ends after a batch that leaves its first word 0.
+  const Array<U32> *whileSet = nullptr;
+  /// The trips in one submission, or 0 for the default.
+  uint32_t batch = 0;
+};
+
+/// Appends to a program, or to a library op's expansion.
+class Program {
+public:
+  /// Builds a kernel for this program from a function that takes a `Kernel &`
+  /// and then the parameters: scalars, Input, Uniform and Buffer.
+  auto kernel(const KernelOptions &options, auto body,
+              Where where = Where::current()) {
+    emit::at(where);
+    return detail::defineKernel(options, std::function(body));
+  }
+
+  template <typename... Ps>
+  void dispatch(KernelRef<Ps...> kernel, const Grid &grid,
+                typename detail::Parameter<Ps>::Argument... arguments) {
+    std::vector<AnyArray *> written;
+    auto note = [&]<typename Argument>(Argument &argument) {
+      if constexpr (std::derived_from<Argument, AnyArray> &&
+                    !std::is_const_v<Argument>)
+        written.push_back(&argument);
+    };
+    (note(arguments), ...);
+    dispatchAny(kernel, grid, {arguments.toValue()...}, written);
+  }
+
+  /// `written` lists the arguments for the kernel's writable parameters.
+  void dispatchAny(AnyKernel kernel, const Grid &grid,
+                   const std::vector<Value> &arguments,
+                   std::span<AnyArray *const> written);
+
+  template <Data T>
+  Array<T> alloc(U64 capacity) {
+    return Array<T>(
+        allocAny(T::getType(), capacity, /*isZeroed=*/true).toValue());
+  }
+  template <Data T>
+  Array<T> alloc(U64 capacity, Uninit) {
+    return Array<T>(
+        allocAny(T::getType(), capacity, /*isZeroed=*/false).toValue());
+  }
+  AnyArray allocAny(Type element, U64 capacity, bool isZeroed);
+  /// A buffer as long as the shortest of `models`.
+  AnyArray allocLike(Type element, std::span<const AnyArray> models,
+                     bool isZeroed);
+
+  /// Runs `body` up to `count` times, and gives it the trip's number.
+  void repeat(U64 count, const RepeatOptions &options,
+              const std::function<void(U64)> &body);
+
+  /// Fails the run with `message` unless `condition` holds.
+  void require(Located<Bool> condition, std::string_view message);
+
+  /// Runs the library op `name`, without its `vyre.` prefix, on operands named
+  /// after its ports and with the listed flags set. Gives its results.
+  std::vector<AnyArray> call(std::string_view name,
+                             const std::map<std::string_view, Value> &operands,
+                             const std::vector<std::string_view> &flags = {},
+                             Where where = Where::current());
+};
+
+} // namespace vyre::dsl
+
+#endif // VYRE_BUILDER_PROGRAM_H

@@ -1,0 +1,45 @@
+//===- Pipelines.h - The passes, in order -----------------------*- C++ -*-===//
+
+#ifndef VYRE_PIPELINES_PIPELINES_H
+#define VYRE_PIPELINES_PIPELINES_H
+
+#include "vyre/Dialect/Target.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "llvm/Support/SourceMgr.h"
+
+namespace mlir {
+class OpPassManager;
+} // namespace mlir
+
+namespace vyre {
+
+/// From a module of kernels and programs to one of gpu.modules and plans.
+void buildVyreToGPUPipeline(mlir::OpPassManager &pm);
+
+/// The same, and on to spirv.modules.
+void buildVyreToSPIRVPipeline(mlir::OpPassManager &pm);
+
+/// Registers every pass and both pipelines, for textual pipelines and flags.
+void registerVyrePasses();
+
+/// Registers vyre, its standard library, and the dialects that it lowers to.
+void registerVyreDialects(mlir::DialectRegistry &registry);
+
+/// Parses and verifies MLIR text or bytecode. Null on failure.
+mlir::OwningOpRef<mlir::ModuleOp> parseModule(llvm::SourceMgr &sources,
+                                              mlir::MLIRContext &context);
+
+/// A copy of `module` that is lowered to SPIR-V for `target`, or for the
+/// module's own if there is none. Null on failure.
+mlir::OwningOpRef<mlir::ModuleOp> lowerToSPIRV(mlir::ModuleOp module,
+                                               std::optional<Target> target);
+
+/// Compiles a variant for each target. With no targets, the bundle is for the
+/// module's own, and also for a driver that needs its loops checked.
+mlir::FailureOr<std::vector<uint8_t>>
+compileToBundle(mlir::ModuleOp module, llvm::ArrayRef<Target> targets);
+
+} // namespace vyre
+
+#endif // VYRE_PIPELINES_PIPELINES_H

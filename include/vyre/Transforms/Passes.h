@@ -1,0 +1,16 @@
+//===- Passes.h - Passes within a level -------------------------*- C++ -*-===//
+
+#ifndef VYRE_TRANSFORMS_PASSES_H
+#define VYRE_TRANSFORMS_PASSES_H
+
+#include "mlir/Pass/Pass.h"
+
+namespace vyre {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "vyre/Transforms/Passes.h.inc"
+
+} // namespace vyre
+
+#endif // VYRE_TRANSFORMS_PASSES_H

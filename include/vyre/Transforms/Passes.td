@@ -1,0 +1,163 @@
+//===- Passes.td - Passes within a level -------------------*- tablegen -*-===//
+
+#ifndef VYRE_TRANSFORMS_PASSES_TD
+#define VYRE_TRANSFORMS_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+class Vyre_Pass<string flag, string op = ""> : Pass<flag, op> {
+  let dependentDialects = ["::vyre::VyreDialect"];
+}
+
+class Vyre_ModulePass<string flag> : Vyre_Pass<flag, "::mlir::ModuleOp">;
+
+//===----------------------------------------------------------------------===//
+// On the core IR
+//===----------------------------------------------------------------------===//
+
+def SetTargetPass : Vyre_ModulePass<"vyre-set-target"> {
+  let summary = "Names the target that later passes compile for";
+  let description = [{
+    Sets the module's `vyre.target`. A module with none is compiled for
+    `portable`.
+  }];
+  let options = [
+    Option<"target", "target", "std::string", "\"portable\"",
+           "A target, such as portable+int64">
+  ];
+}
+
+def CheckPass : Vyre_ModulePass<"vyre-check"> {
+  let summary = "Refuses what the lowering does not define";
+  let description = [{
+    Reports, at its source, an op or a type that kernels or programs cannot
+    use, recursion, and a module past the limits on nesting, call depth and
+    size. Later passes assume that it has run.
+  }];
+}
+
+def ExpandLibraryPass : Vyre_ModulePass<"vyre-expand-library"> {
+  let summary = "Replaces library ops with kernels and dispatches";
+  let description = [{
+    Each op builds its own replacement for the module's target, through
+    `LibraryOpInterface`.
+  }];
+}
+
+def TotalizePass : Vyre_ModulePass<"vyre-totalize"> {
+  let summary = "Gives upstream's partial ops a result for every operand";
+  let description = [{
+    Divisions, shifts and float-to-integer conversions become vyre's, overflow
+    and fast-math flags go, a vector's lane out of range reads as 0 and is not
+    written, `index` becomes `i32`, and `scf.for` becomes an `scf.while` that
+    cannot overflow. It runs before anything folds.
+  }];
+}
+
+def LowerExitsPass : Vyre_ModulePass<"vyre-lower-exits"> {
+  let summary = "Turns vyre.if, vyre.loop and their exits into scf";
+  let description = [{
+    An exit sets flags, in variables, and the code that it would skip runs only
+    if they are clear. Each function is left with one return, at its end.
+  }];
+}
+
+def InlinePass : Vyre_ModulePass<"vyre-inline"> {
+  let summary = "Inlines every call and removes the helpers";
+  let description = "It follows `vyre-lower-exits`.";
+}
+
+def PromoteVariablesPass
+    : Vyre_Pass<"vyre-promote-variables", "::vyre::KernelOp"> {
+  let summary = "Turns variables into SSA values";
+  let description = [{
+    It follows `vyre-totalize` and `vyre-lower-exits`. Upstream's `mem2reg` does
+    not promote across `scf` ops.
+  }];
+}
+
+def ResolveLengthsPass : Vyre_ModulePass<"vyre-resolve-lengths"> {
+  let summary = "Passes lengths and grids from the device to their kernels";
+  let description = [{
+    A kernel that is given a buffer with a `vyre.set_length`, or is dispatched
+    with a `count`, is replaced by a copy that reads the number from an extra
+    uniform buffer. A repeat carries such a length beside its buffer, and
+    `vyre.alloc_like` becomes `vyre.alloc`. Afterwards only a program's return
+    uses `vyre.set_length`. It follows `vyre-inline`.
+  }];
+}
+
+def SimplifyPass : Vyre_Pass<"vyre-simplify"> {
+  let summary = "Folds, merges and removes ops";
+  let description = [{
+    Runs the folders, common subexpression elimination and a few patterns for
+    `scf.if`. It stands in for `canonicalize`, whose patterns for `scf.while`
+    miscompile a loop that forwards one value twice.
+  }];
+}
+
+//===----------------------------------------------------------------------===//
+// On a gpu.module
+//===----------------------------------------------------------------------===//
+
+class Vyre_GPUPass<string flag>
+    : Vyre_Pass<flag, "::mlir::gpu::GPUModuleOp">;
+
+def ScalarizePass : Vyre_GPUPass<"vyre-scalarize"> {
+  let summary = "Splits vectors and structs into their scalars";
+  let description = [{
+    GPUs compute on scalars. Vectors remain only where they widen a memory
+    access, and as a ballot's result.
+  }];
+}
+
+def ExpandSubgroupOpsPass : Vyre_GPUPass<"vyre-expand-subgroup-ops"> {
+  let summary = "Builds subgroup ops from the 32-bit ones that all devices have";
+  let description = [{
+    It also makes a shuffle from an inactive lane give 0, and `minf` and `maxf`
+    pass over NaNs. It follows `vyre-scalarize`.
+  }];
+}
+
+def ExpandArithmeticPass : Vyre_GPUPass<"vyre-expand-arithmetic"> {
+  let summary = "Builds arithmetic from ops that Vulkan defines";
+  let description = [{
+    Guards divisions, shifts and conversions, and expands what the target lacks:
+    bit counts and extended arithmetic at other widths than 32, 64-bit division
+    and conversion, and tests for NaN. It follows `vyre-scalarize`.
+  }];
+}
+
+def WidenIntegersPass : Vyre_GPUPass<"vyre-widen-integers"> {
+  let summary = "Computes on narrow integers in 32 bits";
+  let description = [{
+    Afterwards `i8` and `i16` appear only beside a load or a store, and `i1`
+    only in logic. It follows `vyre-expand-arithmetic`.
+  }];
+}
+
+def EmulateInt64Pass : Vyre_GPUPass<"vyre-emulate-int64"> {
+  let summary = "Computes on i64 in pairs of i32, if the target lacks it";
+  let description = [{
+    It follows `vyre-widen-integers`, and leaves each pair in a vector for
+    `vyre-scalarize`.
+  }];
+}
+
+def CheckLoopsPass : Vyre_GPUPass<"vyre-check-loops"> {
+  let dependentDialects = [
+    "::mlir::memref::MemRefDialect",
+    "::mlir::spirv::SPIRVDialect",
+    "::vyre::VyreDialect"
+  ];
+  let summary = "Detects a driver that cuts loops short";
+  let description = [{
+    Old versions of lavapipe give a shader a budget of trips, after which every
+    loop runs once. If the target has `check_loops`, a kernel with a loop gets
+    one more at its end, and raises the fault flag unless that one runs twice.
+    The pass notes what it found in the kernel's ABI, so no later pass may add a
+    loop.
+  }];
+}
+
+#endif // VYRE_TRANSFORMS_PASSES_TD

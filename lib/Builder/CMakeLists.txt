@@ -1,0 +1,11 @@
+add_vyre_library(VyreBuilder PCH
+  SOURCES
+    ExpandLibrary.cpp
+    Expansion.cpp
+    Kernel.cpp
+    Memory.cpp
+    Module.cpp
+    Program.cpp
+    Session.cpp
+    Values.cpp
+  LINK VyreDialect)

@@ -1,0 +1,158 @@
+//===- Program.cpp - The host side ----------------------------------------===//
+
+#include "vyre/Builder/Program.h"
+#include "Session.h"
+#include "vyre/Dialect/LibraryOp.h"
+
+namespace vyre::dsl {
+
+U64 AnyArray::capacity() const {
+  return U64::fromValue(
+      wrap(CapacityOp::create(Session::emit(), unwrap(value))));
+}
+
+void AnyArray::setLength(const AnyArray &length) {
+  update(wrap(SetLengthOp::create(Session::emit(), unwrap(value),
+                                  unwrap(length.value))));
+}
+
+void AnyArray::update(Value next) {
+  if (region != emit::getRegion())
+    emit::error("a repeat writes to a buffer that it does not carry");
+  value = next;
+}
+
+AnyKernel defineKernel(
+    const KernelOptions &options, std::span<const Type> parameters,
+    const std::function<void(Kernel &, std::span<const Value>)> &body) {
+  // `{64}` leaves the other extents 0.
+  std::array<uint32_t, 3> size = options.workgroupSize;
+  size[1] = std::max(size[1], 1u);
+  size[2] = std::max(size[2], 1u);
+
+  Session &session = Session::get();
+  mlir::OpBuilder detached(session.builder.getContext());
+  auto op = KernelOp::create(
+      detached, session.builder.getLoc(), options.name, unwrap(parameters),
+      llvm::to_vector_of<llvm::StringRef>(options.parameterNames),
+      llvm::to_vector_of<int32_t>(size));
+  op.setFullSubgroups(options.fullSubgroups);
+  session.declare(op);
+  session.fill<ReturnOp>(op.front(), [&] {
+    Kernel kernel(size);
+    body(kernel, wrapAll(op.getArguments()));
+  });
+  session.builder.setLoc(op.getLoc());
+  return {op.getOperation()};
+}
+
+void Program::dispatchAny(AnyKernel kernel, const Grid &grid,
+                          const std::vector<Value> &arguments,
+                          std::span<AnyArray *const> written) {
+  auto op = DispatchOp::create(
+      Session::emit(),
+      cast<KernelOp>(static_cast<mlir::Operation *>(kernel.impl)),
+      unwrap(grid.extents), unwrap(arguments));
+  if (grid.count)
+    op.getCountMutable().assign(unwrap(grid.count));
+  if (written.size() != op.getNumResults() ||
+      llvm::SmallPtrSet<AnyArray *, 8>(llvm::from_range, written).size() !=
+          written.size())
+    return emit::error("each writable parameter needs a buffer of its own");
+  for (auto [array, result] : llvm::zip_equal(written, op.getResults()))
+    array->update(wrap(result));
+}
+
+AnyArray Program::allocAny(Type element, U64 capacity, bool isZeroed) {
+  return AnyArray(
+      wrap(AllocOp::create(Session::emit(), unwrap(Type::buffer(element)),
+                           unwrap(capacity.toValue()), !isZeroed)));
+}
+
+AnyArray Program::allocLike(Type element, std::span<const AnyArray> models,
+                            bool isZeroed) {
+  auto values = llvm::map_to_vector(
+      models, [](const AnyArray &model) { return unwrap(model.value); });
+  return AnyArray(wrap(AllocLikeOp::create(
+      Session::emit(), unwrap(Type::buffer(element)), values, !isZeroed)));
+}
+
+void Program::repeat(U64 count, const RepeatOptions &options,
+                     const std::function<void(U64)> &body) {
+  llvm::SmallVector<AnyArray> before(options.carry.begin(),
+                                     options.carry.end());
+  auto getCarried = [&] {
+    return llvm::map_to_vector(options.carry, [](const AnyArray &array) {
+      return unwrap(array.value);
+    });
+  };
+  auto op =
+      RepeatOp::create(Session::emit(), unwrap(count.toValue()), getCarried());
+  if (options.batch)
+    op.setBatch(options.batch);
+  for (auto [position, array] : llvm::enumerate(options.carry))
+    if (&array.get() == options.whileSet)
+      op.setFlag(position);
+  if (options.whileSet && !op.getFlag())
+    emit::error(
+        "the flag of a repeat must be one of the buffers that it carries");
+
+  Session::get().fill<YieldOp>(op.getBody().front(), [&] {
+    for (auto [array, carried] :
+         llvm::zip_equal(options.carry, op.getCarried())) {
+      array.get().region = emit::getRegion();
+      array.get().value = wrap(carried);
+    }
+    body(U64::fromValue(wrap(op.getTrip())));
+    YieldOp::create(Session::emit(), getCarried());
+  });
+  for (auto [array, old, result] :
+       llvm::zip_equal(options.carry, before, op.getResults())) {
+    array.get().region = old.region;
+    array.get().update(wrap(result));
+  }
+}
+
+void Program::require(Located<Bool> condition, std::string_view message) {
+  RequireOp::create(Session::emit(), unwrap(condition.toValue()), message);
+}
+
+std::vector<AnyArray>
+Program::call(std::string_view name,
+              const std::map<std::string_view, Value> &operands,
+              const std::vector<std::string_view> &flags, Where where) {
+  emit::at(where);
+  mlir::ImplicitLocOpBuilder &builder = Session::emit();
+  std::vector<const LibraryOpInfo *> ops = getLibraryOps(*builder.getContext());
+  auto info = llvm::find_if(ops, [&](auto *op) { return op->name == name; });
+  if (info == ops.end()) {
+    emit::error("there is no library op '" + std::string(name) + "'");
+    return {};
+  }
+  auto checkPort = [&](std::string_view given, bool isFlag) {
+    if (llvm::none_of((*info)->ports, [&](const Port &port) {
+          return port.name == given && port.kind != Port::Kind::Output &&
+                 (port.kind == Port::Kind::Flag) == isFlag;
+        }))
+      emit::error(std::string(name) + " has no " +
+                  (isFlag ? "flag '" : "operand '") + std::string(given) + "'");
+  };
+  llvm::StringMap<mlir::Value> values;
+  for (auto [port, value] : operands) {
+    checkPort(port, /*isFlag=*/false);
+    values[port] = unwrap(value);
+  }
+  llvm::StringMap<bool> set;
+  for (std::string_view flag : flags) {
+    checkPort(flag, /*isFlag=*/true);
+    set[flag] = true;
+  }
+  std::vector<AnyArray> results;
+  for (mlir::Value result :
+       createLibraryOp(builder, builder.getLoc(), **info, values, set)
+           ->getResults())
+    results.emplace_back(wrap(result));
+  return results;
+}
+
+} // namespace vyre::dsl

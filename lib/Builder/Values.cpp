@@ -1,0 +1,252 @@
+//===- Values.cpp - Types and arithmetic ----------------------------------===//
+
+#include "vyre/Builder/Values.h"
+#include "Session.h"
+#include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/VyreOps.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace arith = mlir::arith;
+namespace math = mlir::math;
+
+namespace vyre::dsl {
+
+//===----------------------------------------------------------------------===//
+// Types
+//===----------------------------------------------------------------------===//
+
+Type Type::integer(unsigned width) {
+  return wrap(Session::get().builder.getIntegerType(width));
+}
+
+Type Type::f32() { return wrap(Session::get().builder.getF32Type()); }
+
+Type Type::vector(Type element, unsigned length) {
+  return wrap(mlir::VectorType::get(length, unwrap(element)));
+}
+
+Type Type::structure(std::string_view names, std::span<const Type> fields) {
+  mlir::Builder &builder = Session::get().builder;
+  llvm::SmallVector<mlir::StringAttr> nameAttrs;
+  for (llvm::StringRef name : llvm::split(names, ','))
+    nameAttrs.push_back(builder.getStringAttr(name.trim()));
+  return wrap(StructType::get(builder.getContext(), nameAttrs, unwrap(fields)));
+}
+
+Type Type::buffer(Type element, Access access) {
+  return wrap(BufferType::get(unwrap(element), vyre::Access(access)));
+}
+
+Type Type::getElementType() const {
+  return wrap(getMemoryElementType(unwrap(*this)));
+}
+
+bool Type::isBuffer() const { return isa<BufferType>(unwrap(*this)); }
+
+uint32_t Type::getSize() const { return getLayout(unwrap(*this)).size; }
+
+Type Value::getType() const { return wrap(unwrap(*this).getType()); }
+
+//===----------------------------------------------------------------------===//
+// Arithmetic
+//===----------------------------------------------------------------------===//
+
+template <typename Op, typename... Arguments>
+static Value create(Arguments... arguments) {
+  mlir::Operation *op = Op::create(Session::emit(), arguments...);
+  return wrap(op->getResults().back());
+}
+
+Value emit::constant(Type type, uint64_t bits) {
+  mlir::Type scalar = unwrap(type);
+  llvm::APInt value =
+      llvm::APInt(64, bits).trunc(scalar.getIntOrFloatBitWidth());
+  if (scalar.isF32())
+    return create<arith::ConstantOp>(mlir::FloatAttr::get(
+        scalar, llvm::APFloat(llvm::APFloat::IEEEsingle(), value)));
+  return create<arith::ConstantOp>(mlir::IntegerAttr::get(scalar, value));
+}
+
+Value emit::unary(Unary op, Value value) {
+  mlir::Value x = unwrap(value);
+  bool isFloat = x.getType().isF32();
+  switch (op) {
+  case Unary::Negate:
+    return isFloat
+               ? create<arith::NegFOp>(x)
+               : create<arith::SubIOp>(unwrap(constant(value.getType(), 0)), x);
+  case Unary::Abs:
+    return isFloat ? create<math::AbsFOp>(x) : create<math::AbsIOp>(x);
+  case Unary::PopCount:
+    return create<math::CtPopOp>(x);
+  case Unary::LeadingZeros:
+    return create<math::CountLeadingZerosOp>(x);
+  case Unary::TrailingZeros:
+    return create<math::CountTrailingZerosOp>(x);
+  case Unary::Floor:
+    return create<math::FloorOp>(x);
+  case Unary::Ceil:
+    return create<math::CeilOp>(x);
+  case Unary::Round:
+    return create<math::RoundEvenOp>(x);
+  case Unary::Trunc:
+    return create<math::TruncOp>(x);
+  case Unary::Sqrt:
+    return create<math::SqrtOp>(x);
+  case Unary::Exp:
+    return create<math::ExpOp>(x);
+  case Unary::Log:
+    return create<math::LogOp>(x);
+  case Unary::Sin:
+    return create<math::SinOp>(x);
+  case Unary::Cos:
+    return create<math::CosOp>(x);
+  case Unary::IsNaN:
+    return create<math::IsNaNOp>(x);
+  case Unary::IsInf:
+    return create<math::IsInfOp>(x);
+  }
+  llvm_unreachable("unknown unary op");
+}
+
+namespace {
+/// Picks the op for the operands' kind.
+struct Operands {
+  mlir::Value x, y;
+  Sign sign;
+
+  template <typename Unsigned, typename Signed = Unsigned,
+            typename Float = Signed>
+  Value apply() const {
+    if (x.getType().isF32())
+      return create<Float>(x, y);
+    return sign == Sign::Signed ? create<Signed>(x, y) : create<Unsigned>(x, y);
+  }
+
+  Value compare(arith::CmpIPredicate ifUnsigned, arith::CmpIPredicate ifSigned,
+                arith::CmpFPredicate ifFloat) const {
+    if (x.getType().isF32())
+      return create<arith::CmpFOp>(ifFloat, x, y);
+    return create<arith::CmpIOp>(sign == Sign::Signed ? ifSigned : ifUnsigned,
+                                 x, y);
+  }
+};
+} // namespace
+
+Value emit::binary(Binary op, Sign sign, Value x, Value y) {
+  using namespace arith;
+  using Int = CmpIPredicate;
+  using Float = CmpFPredicate;
+  Operands operands{unwrap(x), unwrap(y), sign};
+  switch (op) {
+  case Binary::Add:
+    return operands.apply<AddIOp, AddIOp, AddFOp>();
+  case Binary::Sub:
+    return operands.apply<SubIOp, SubIOp, SubFOp>();
+  case Binary::Mul:
+    return operands.apply<MulIOp, MulIOp, MulFOp>();
+  case Binary::MulHigh:
+    return operands.apply<MulUIExtendedOp, MulSIExtendedOp>();
+  case Binary::Div:
+    return operands.apply<DivUOp, DivSOp, DivFOp>();
+  case Binary::Rem:
+    return operands.apply<RemUOp, RemSOp, RemFOp>();
+  case Binary::And:
+    return operands.apply<AndIOp>();
+  case Binary::Or:
+    return operands.apply<OrIOp>();
+  case Binary::Xor:
+    return operands.apply<XOrIOp>();
+  case Binary::Shl:
+    return operands.apply<ShlOp>();
+  case Binary::Shr:
+    return operands.apply<ShrUOp, ShrSOp>();
+  case Binary::Rotl:
+    return operands.apply<RotlOp>();
+  case Binary::Rotr:
+    return operands.apply<RotrOp>();
+  case Binary::Min:
+    return operands.apply<MinUIOp, MinSIOp, MinNumFOp>();
+  case Binary::Max:
+    return operands.apply<MaxUIOp, MaxSIOp, MaxNumFOp>();
+  case Binary::Equal:
+    return operands.compare(Int::eq, Int::eq, Float::OEQ);
+  case Binary::NotEqual:
+    return operands.compare(Int::ne, Int::ne, Float::UNE);
+  case Binary::Less:
+    return operands.compare(Int::ult, Int::slt, Float::OLT);
+  case Binary::LessEqual:
+    return operands.compare(Int::ule, Int::sle, Float::OLE);
+  }
+  llvm_unreachable("unknown binary op");
+}
+
+Value emit::fma(Value x, Value y, Value z) {
+  return create<math::FmaOp>(unwrap(x), unwrap(y), unwrap(z));
+}
+
+Value emit::select(Value condition, Value ifTrue, Value ifFalse) {
+  return create<arith::SelectOp>(unwrap(condition), unwrap(ifTrue),
+                                 unwrap(ifFalse));
+}
+
+Value emit::convert(Value value, Sign from, Type resultType, Sign to) {
+  mlir::Value x = unwrap(value);
+  mlir::Type type = unwrap(resultType);
+  if (type == x.getType())
+    return value;
+  if (x.getType().isF32())
+    return to == Sign::Signed ? create<FPToSIOp>(type, x)
+                              : create<FPToUIOp>(type, x);
+  if (type.isF32())
+    return from == Sign::Signed ? create<arith::SIToFPOp>(type, x)
+                                : create<arith::UIToFPOp>(type, x);
+  if (type.getIntOrFloatBitWidth() < x.getType().getIntOrFloatBitWidth())
+    return create<arith::TruncIOp>(type, x);
+  return from == Sign::Signed ? create<arith::ExtSIOp>(type, x)
+                              : create<arith::ExtUIOp>(type, x);
+}
+
+Value emit::bitcast(Value x, Type type) {
+  return create<arith::BitcastOp>(unwrap(type), unwrap(x));
+}
+
+Value emit::pack(Type type, std::span<const Value> parts) {
+  if (isa<StructType>(unwrap(type)))
+    return create<PackOp>(unwrap(type), mlir::ValueRange(unwrap(parts)));
+  return create<mlir::vector::FromElementsOp>(unwrap(type),
+                                              mlir::ValueRange(unwrap(parts)));
+}
+
+Value emit::extract(Value whole, unsigned position) {
+  if (auto type = dyn_cast<StructType>(unwrap(whole).getType()))
+    return create<ExtractOp>(unwrap(whole), type.getNames()[position]);
+  return create<mlir::vector::ExtractOp>(unwrap(whole), int64_t(position));
+}
+
+template <typename Result = F32>
+static Result apply(emit::Unary op, const F32 &x) {
+  return Result::fromValue(emit::unary(op, x.toValue()));
+}
+
+F32 floor(F32 x) { return apply(emit::Unary::Floor, x); }
+F32 ceil(F32 x) { return apply(emit::Unary::Ceil, x); }
+F32 trunc(F32 x) { return apply(emit::Unary::Trunc, x); }
+F32 round(F32 x) { return apply(emit::Unary::Round, x); }
+F32 sqrt(F32 x) { return apply(emit::Unary::Sqrt, x); }
+F32 exp(F32 x) { return apply(emit::Unary::Exp, x); }
+F32 log(F32 x) { return apply(emit::Unary::Log, x); }
+F32 sin(F32 x) { return apply(emit::Unary::Sin, x); }
+F32 cos(F32 x) { return apply(emit::Unary::Cos, x); }
+Bool isNaN(F32 x) { return apply<Bool>(emit::Unary::IsNaN, x); }
+Bool isInf(F32 x) { return apply<Bool>(emit::Unary::IsInf, x); }
+
+F32 fma(F32 x, F32 y, F32 z) {
+  return F32::fromValue(emit::fma(x.toValue(), y.toValue(), z.toValue()));
+}
+
+} // namespace vyre::dsl

@@ -1,0 +1,13 @@
+add_vyre_library(VyreConversion PCH
+  SOURCES
+    GPUToSPIRV/GPUToSPIRV.cpp
+    GPUToSPIRV/Interface.cpp
+    GPUToSPIRV/LoopPatterns.cpp
+    GPUToSPIRV/MemoryPatterns.cpp
+    GPUToSPIRV/SubgroupPatterns.cpp
+    VyreToGPU/Access.cpp
+    VyreToGPU/KernelFrame.cpp
+    VyreToGPU/Memory.cpp
+    VyreToGPU/TargetLimits.cpp
+    VyreToGPU/VyreToGPU.cpp
+  LINK VyreTransforms)

@@ -1,0 +1,103 @@
+//===- GPUToSPIRV.cpp - gpu.modules to SPIR-V -----------------------------===//
+
+#include "Interface.h"
+#include "Patterns.h"
+#include "vyre/Conversion/Passes.h"
+
+#include "mlir/Conversion/ArithToSPIRV/ArithToSPIRV.h"
+#include "mlir/Conversion/GPUToSPIRV/GPUToSPIRV.h"
+#include "mlir/Conversion/MathToSPIRV/MathToSPIRV.h"
+#include "mlir/Conversion/SCFToSPIRV/SCFToSPIRV.h"
+#include "mlir/Conversion/VectorToSPIRV/VectorToSPIRV.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SPIRV/Transforms/SPIRVConversion.h"
+
+namespace vyre {
+#define GEN_PASS_DEF_CONVERTVYREGPUTOSPIRVPASS
+#include "vyre/Conversion/Passes.h.inc"
+} // namespace vyre
+
+using namespace mlir;
+using namespace vyre;
+
+template <typename Op, typename SPIRVOp>
+static LogicalResult convertUnary(Op op, PatternRewriter &rewriter) {
+  rewriter.replaceOpWithNewOp<SPIRVOp>(op, op.getType(), op.getOperand());
+  return success();
+}
+
+static LogicalResult convertBody(spirv::FuncOp function,
+                                 const SPIRVTypeConverter &converter) {
+  MLIRContext *context = function.getContext();
+  RewritePatternSet patterns(context);
+  ScfToSPIRVContext scfContext;
+  arith::populateArithToSPIRVPatterns(converter, patterns);
+  populateGPUToSPIRVPatterns(converter, patterns);
+  populateMathToSPIRVPatterns(converter, patterns);
+  populateSCFToSPIRVPatterns(converter, scfContext, patterns);
+  populateVectorToSPIRVPatterns(converter, patterns);
+
+  populateLoopToSPIRVPatterns(converter, patterns);
+  populateMemoryToSPIRVPatterns(converter, patterns);
+  populateSubgroupToSPIRVPatterns(patterns);
+  patterns.add(convertUnary<math::CtPopOp, spirv::BitCountOp>)
+      .add(convertUnary<math::Exp2Op, spirv::GLExp2Op>)
+      .add(convertUnary<math::Log2Op, spirv::GLLog2Op>, /*benefit=*/2);
+
+  std::unique_ptr<SPIRVConversionTarget> target =
+      SPIRVConversionTarget::get(converter.getTargetEnv().getAttr());
+  target->addLegalOp<UnrealizedConversionCastOp>();
+  ConversionConfig config;
+  config.foldingMode = DialectConversionFoldingMode::Never;
+  if (failed(
+          applyFullConversion(function, *target, std::move(patterns), config)))
+    return failure();
+
+  SmallVector<UnrealizedConversionCastOp> casts, remaining;
+  function.walk([&](Operation *op) {
+    if (auto cast = dyn_cast<UnrealizedConversionCastOp>(op))
+      casts.push_back(cast);
+    if (isa<spirv::FAddOp, spirv::FSubOp, spirv::FMulOp>(op))
+      op->setAttr("no_contraction", UnitAttr::get(context));
+  });
+  reconcileUnrealizedCasts(casts, &remaining);
+  if (!remaining.empty())
+    return emitError(remaining.front().getLoc(), "a value has no SPIR-V form");
+  return success();
+}
+
+static LogicalResult convertModule(gpu::GPUModuleOp source, KernelAbiAttr abi,
+                                   const SPIRVTypeConverter &converter) {
+  auto kernels = source.getOps<gpu::GPUFuncOp>();
+  if (!llvm::hasSingleElement(kernels))
+    return emitError(source.getLoc(), "expected one gpu.func");
+
+  OpBuilder builder(source);
+  auto module = spirv::ModuleOp::create(
+      builder, source.getLoc(), spirv::AddressingModel::Logical,
+      spirv::MemoryModel::GLSL450, std::nullopt, source.getName());
+  module->setDiscardableAttrs(source->getDiscardableAttrDictionary());
+  FailureOr<spirv::FuncOp> function =
+      moveKernel(*kernels.begin(), module, converter);
+  if (failed(function) || failed(convertBody(*function, converter)))
+    return failure();
+  declareEntryPoint(*function, abi.getWorkgroupSize(), lookupTarget(source));
+  source.erase();
+  return success();
+}
+
+namespace {
+struct ConvertVyreGPUToSPIRV
+    : vyre::impl::ConvertVyreGPUToSPIRVPassBase<ConvertVyreGPUToSPIRV> {
+  void runOnOperation() override {
+    SPIRVTypeConverter converter(getWidestEnvironment(&getContext()));
+    addMemRefConversion(converter);
+    for (auto module :
+         llvm::make_early_inc_range(getOperation().getOps<gpu::GPUModuleOp>()))
+      if (auto abi =
+              module->getAttrOfType<KernelAbiAttr>(VyreDialect::abiAttrName))
+        if (failed(convertModule(module, abi, converter)))
+          return signalPassFailure();
+  }
+};
+} // namespace

@@ -1,0 +1,28 @@
+//===- Patterns.h - What upstream lacks -------------------------*- C++ -*-===//
+
+#ifndef VYRE_LIB_CONVERSION_GPUTOSPIRV_PATTERNS_H
+#define VYRE_LIB_CONVERSION_GPUTOSPIRV_PATTERNS_H
+
+namespace mlir {
+class RewritePatternSet;
+class SPIRVTypeConverter;
+} // namespace mlir
+
+namespace vyre {
+
+/// Teaches `converter` the pointer that each of a kernel's memrefs becomes.
+void addMemRefConversion(mlir::SPIRVTypeConverter &converter);
+
+/// Loads, stores, atomics, barriers and fences.
+void populateMemoryToSPIRVPatterns(const mlir::SPIRVTypeConverter &converter,
+                                   mlir::RewritePatternSet &patterns);
+
+void populateSubgroupToSPIRVPatterns(mlir::RewritePatternSet &patterns);
+
+/// `scf.while`. It takes precedence over upstream's pattern.
+void populateLoopToSPIRVPatterns(const mlir::SPIRVTypeConverter &converter,
+                                 mlir::RewritePatternSet &patterns);
+
+} // namespace vyre
+
+#endif // VYRE_LIB_CONVERSION_GPUTOSPIRV_PATTERNS_H

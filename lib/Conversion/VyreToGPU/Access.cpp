@@ -1,0 +1,247 @@
+//===- Access.cpp - Accesses with bounds checks ---------------------------===//
+
+#include "Access.h"
+#include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/VyreOps.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/IR/Matchers.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+using namespace vyre;
+
+using Values = Emitter::Values;
+
+bool vyre::isAtomic(Operation *op) {
+  return isa<AtomicOp, AtomicLoadOp, AtomicStoreOp, CompareExchangeOp>(op);
+}
+
+Value vyre::getAccessedMemory(Operation *op) {
+  return TypeSwitch<Operation *, Value>(op)
+      .Case<LoadOp, StoreOp, LoadWordsOp, StoreWordsOp, AtomicOp, AtomicLoadOp,
+            AtomicStoreOp, CompareExchangeOp>(
+          [](auto access) { return access.getMemory(); })
+      .Default(Value());
+}
+
+uint32_t vyre::getAccessSize(Operation *op) {
+  uint32_t elementSize = getElementSize(getAccessedMemory(op).getType());
+  return TypeSwitch<Operation *, uint32_t>(op)
+      .Case<LoadOp, StoreOp>(
+          [&](auto run) { return run.getValues().size() * elementSize; })
+      .Case<LoadWordsOp, StoreWordsOp>(
+          [](auto wide) { return getLayout(wide.getWords().getType()).size; })
+      .Default(elementSize);
+}
+
+//===----------------------------------------------------------------------===//
+// Runs of elements
+//===----------------------------------------------------------------------===//
+
+/// The number of low bits of an index that its formula shows to be 0.
+static unsigned countKnownZeros(Value index, unsigned depth = 8) {
+  if (APInt constant; matchPattern(index, m_ConstantInt(&constant)))
+    return constant.countr_zero();
+  Operation *op = index.getDefiningOp();
+  if (!op || depth == 0)
+    return 0;
+  auto zeros = [&](unsigned position) {
+    return countKnownZeros(op->getOperand(position), depth - 1);
+  };
+  return TypeSwitch<Operation *, unsigned>(op)
+      .Case<arith::AddIOp, arith::SubIOp, arith::OrIOp>(
+          [&](auto) { return std::min(zeros(0), zeros(1)); })
+      .Case([&](arith::AndIOp) { return std::max(zeros(0), zeros(1)); })
+      .Case([&](arith::MulIOp) { return zeros(0) + zeros(1); })
+      .Case([&](ShlOp shift) {
+        APInt count(32, 0);
+        matchPattern(shift.getRhs(), m_ConstantInt(&count));
+        return zeros(0) + count.urem(32);
+      })
+      .Default(0u);
+}
+
+namespace {
+/// Consecutive elements. They are accessed at once if they are aligned and all
+/// in bounds, and else one by one.
+class Run {
+public:
+  Run(Emitter &e, const BoundedMemory &bounded, Value index, uint32_t size)
+      : e(e), memory(bounded.memory), length(e(bounded.length)),
+        index(e(index)), size(size), elementSize(memory.getElementSize()),
+        count(size / elementSize), alignment(memory.getUsefulAlignment(size)) {}
+
+  Words read() {
+    auto readAtOnce = [&] {
+      return Values(memory.read(e, index, size, alignment).getValues());
+    };
+    auto readOneByOne = [&] {
+      Words words(e, size);
+      for (uint32_t i = 0; count > 1 && i < count; ++i)
+        words.setElement(i * elementSize, elementSize, readElement(i));
+      return Values(words.getValues());
+    };
+    return {e, e.ifElse(isWhole(), readAtOnce, readOneByOne)};
+  }
+
+  void write(const Words &words) {
+    auto writeAtOnce = [&] { memory.write(e, index, size, alignment, words); };
+    if (count == 1)
+      return e.ifThen(isWhole(), writeAtOnce);
+    e.ifElse(
+        isWhole(),
+        [&] {
+          writeAtOnce();
+          return Values();
+        },
+        [&] {
+          for (uint32_t i = 0; i < count; ++i)
+            writeElement(i, words.getElement(i * elementSize, elementSize));
+          return Values();
+        });
+  }
+
+private:
+  /// Whether element `i` of the run is in bounds, even if `index + i` wraps.
+  Expr reaches(uint32_t i) {
+    return index < length.apply<arith::MaxUIOp>(i) - i;
+  }
+
+  Expr isWhole() {
+    uint32_t period = alignment / getAlignment(elementSize, alignment);
+    if (countKnownZeros(index) >= llvm::Log2_32(period))
+      return reaches(count - 1);
+    return reaches(count - 1) & ((index & (period - 1)) == 0);
+  }
+
+  Words readElement(uint32_t i) {
+    auto inBounds = [&] {
+      return Values(
+          memory.read(e, index + i, elementSize, getAlignment(elementSize, 16))
+              .getValues());
+    };
+    auto zeros = [&] { return Values(Words(e, elementSize).getValues()); };
+    return {e, e.ifElse(reaches(i), inBounds, zeros)};
+  }
+
+  void writeElement(uint32_t i, const Words &element) {
+    e.ifThen(reaches(i), [&] {
+      memory.write(e, index + i, elementSize, getAlignment(elementSize, 16),
+                   element);
+    });
+  }
+
+  Emitter &e;
+  const Memory &memory;
+  Expr length, index;
+  uint32_t size, elementSize, count, alignment;
+};
+} // namespace
+
+//===----------------------------------------------------------------------===//
+// Atomics
+//===----------------------------------------------------------------------===//
+
+static arith::AtomicRMWKind convertKind(AtomicKind kind) {
+  using Kind = arith::AtomicRMWKind;
+  switch (kind) {
+  case AtomicKind::Add:
+    return Kind::addi;
+  case AtomicKind::And:
+    return Kind::andi;
+  case AtomicKind::Or:
+    return Kind::ori;
+  case AtomicKind::Xor:
+    return Kind::xori;
+  case AtomicKind::MinU:
+    return Kind::minu;
+  case AtomicKind::MinS:
+    return Kind::mins;
+  case AtomicKind::MaxU:
+    return Kind::maxu;
+  case AtomicKind::MaxS:
+    return Kind::maxs;
+  case AtomicKind::Exchange:
+    return Kind::assign;
+  }
+  llvm_unreachable("unknown atomic kind");
+}
+
+/// The spirv dialect has no atomic load or store, so those are updates too.
+static Value emitAtomic(Emitter &e, Operation *op, Memory::Address at) {
+  auto update = [&](AtomicKind kind, Value value) -> Value {
+    return memref::AtomicRMWOp::create(e, convertKind(kind), value, at.view,
+                                       at.indices);
+  };
+  return TypeSwitch<Operation *, Value>(op)
+      .Case([&](AtomicOp atomic) {
+        return update(atomic.getKind(), atomic.getValue());
+      })
+      .Case([&](AtomicLoadOp load) {
+        return update(AtomicKind::Or, e.zero(load.getType()));
+      })
+      .Case([&](AtomicStoreOp store) {
+        return update(AtomicKind::Exchange, store.getValue());
+      })
+      .Case([&](CompareExchangeOp exchange) {
+        return MemRefCompareExchangeOp::create(e, at.view, at.indices,
+                                               exchange.getExpected(),
+                                               exchange.getDesired());
+      });
+}
+
+static Values lowerAtomic(Emitter &e, Operation *op, Expr index,
+                          const BoundedMemory &bounded) {
+  auto inBounds = [&] {
+    return Values{emitAtomic(e, op,
+                             Memory::getAddress(e, bounded.getAtomicView(),
+                                                index, getAccessSize(op)))};
+  };
+  Type type = getMemoryElementType(getAccessedMemory(op).getType());
+  Values old = e.ifElse(index < bounded.length, inBounds,
+                        [&] { return Values{e.zero(type)}; });
+  old.truncate(op->getNumResults());
+  return old;
+}
+
+//===----------------------------------------------------------------------===//
+// The ops
+//===----------------------------------------------------------------------===//
+
+static Values lowerLoad(Emitter &e, Operation *op, Value index,
+                        const BoundedMemory &memory) {
+  uint32_t size = getAccessSize(op);
+  Words words = Run(e, memory, index, size).read();
+  Values values;
+  for (auto [position, type] : llvm::enumerate(op->getResultTypes()))
+    values.push_back(words.get(position * size / op->getNumResults(), type));
+  return values;
+}
+
+static Values lowerStore(Emitter &e, Operation *op, ValueRange values,
+                         Value index, const BoundedMemory &memory) {
+  uint32_t size = getAccessSize(op);
+  Words words(e, size);
+  for (auto [position, value] : llvm::enumerate(values))
+    words.set(position * size / values.size(), value);
+  Run(e, memory, index, size).write(words);
+  return {};
+}
+
+Values vyre::lowerAccess(Emitter &e, Operation *op,
+                         const BoundedMemory &memory) {
+  return TypeSwitch<Operation *, Values>(op)
+      .Case<LoadOp, LoadWordsOp>(
+          [&](auto load) { return lowerLoad(e, op, load.getIndex(), memory); })
+      .Case([&](StoreOp store) {
+        return lowerStore(e, op, store.getValues(), store.getIndex(), memory);
+      })
+      .Case([&](StoreWordsOp store) {
+        return lowerStore(e, op, store.getWords(), store.getIndex(), memory);
+      })
+      .Case<AtomicOp, AtomicLoadOp, AtomicStoreOp, CompareExchangeOp>(
+          [&](auto atomic) {
+            return lowerAtomic(e, op, e(atomic.getIndex()), memory);
+          });
+}

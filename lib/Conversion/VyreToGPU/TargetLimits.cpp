@@ -1,0 +1,100 @@
+//===- TargetLimits.cpp - Whether a kernel fits ---------------------------===//
+
+#include "TargetLimits.h"
+#include "Access.h"
+#include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/TargetSpec.h"
+
+#include "Format.h"
+
+using namespace mlir;
+using namespace vyre;
+
+/// Drivers fail, or crash, on much more than this.
+static constexpr uint64_t maxPrivateBytes = 65536;
+/// A table is one SPIR-V instruction, which has fewer than 2^16 words.
+static constexpr uint64_t maxTableBytes = 131072;
+
+uint32_t vyre::getNumWords(Type scalar) {
+  return llvm::divideCeil(getLayout(scalar).size, 4);
+}
+
+static uint64_t getArrayBytes(KernelOp kernel, Space space) {
+  uint64_t total = 0;
+  kernel.walk([&](Operation *op) {
+    if (!isa<ArrayOp, TableOp>(op))
+      return;
+    auto type = cast<ArrayType>(op->getResult(0).getType());
+    if (type.getSpace() == space)
+      total +=
+          llvm::alignTo(uint64_t(type.getLength()) * getElementSize(type), 4);
+  });
+  return total;
+}
+
+uint64_t vyre::getSharedBytes(KernelOp kernel) {
+  return getArrayBytes(kernel, Space::Workgroup);
+}
+
+/// The name of a feature that `op` needs and `target` lacks, if there is one.
+static StringRef findMissingFeature(Operation *op, const Target &target) {
+  if (isAtomic(op) && getAccessSize(op) == 8 && !target.int64Atomics)
+    return "int64_atomics";
+  if (isa<LaneIdOp, SubgroupIdOp, SubgroupSizeOp, NumSubgroupsOp,
+          SubgroupBarrierOp, SubgroupOp, ShuffleOp, BallotOp, VoteAllOp,
+          VoteAnyOp>(op) &&
+      !target.subgroups)
+    return "subgroups";
+  return "";
+}
+
+LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
+  uint64_t storage = 0, uniform = 0, words = format::firstLengthWord;
+  for (Type type : kernel.getArgumentTypes()) {
+    auto buffer = dyn_cast<BufferType>(type);
+    if (buffer)
+      ++(buffer.getAccess() == Access::Uniform ? uniform : storage);
+    words += buffer ? 1 : getNumWords(type);
+  }
+
+  struct Need {
+    uint64_t amount, limit;
+    StringRef what;
+  };
+  for (auto [amount, limit, what] : {
+           Need{kernel.getNumInvocations(), target.maxInvocations,
+                "invocations in a workgroup"},
+           Need{storage, target.maxStorageBuffers, "storage buffers"},
+           Need{uniform, target.maxUniformBuffers, "uniform buffers"},
+           Need{4 * words, target.maxPushConstantBytes,
+                "bytes of push constants"},
+           Need{getSharedBytes(kernel), target.maxSharedBytes,
+                "bytes of workgroup memory"},
+           Need{getArrayBytes(kernel, Space::Private), maxPrivateBytes,
+                "bytes of private arrays"},
+           Need{getArrayBytes(kernel, Space::Constant), maxTableBytes,
+                "bytes of tables"},
+       })
+    if (amount > limit)
+      return emitError(kernel.getLoc(), "kernel '")
+             << kernel.getSymName() << "' needs " << amount << " " << what
+             << "; the limit of target '" << printTarget(target) << "' is "
+             << limit;
+
+  if (kernel.getFullSubgroups() && target.subgroupSize &&
+      kernel.getWorkgroupSize().front() % target.subgroupSize != 0)
+    return emitError(kernel.getLoc(), "kernel '")
+           << kernel.getSymName() << "' needs full subgroups, but its "
+           << kernel.getWorkgroupSize().front()
+           << " invocations along x are not a multiple of the subgroup size, "
+           << target.subgroupSize;
+
+  WalkResult missing = kernel.walk([&](Operation *op) -> WalkResult {
+    StringRef feature = findMissingFeature(op, target);
+    if (feature.empty())
+      return WalkResult::advance();
+    return op->emitOpError("needs ")
+           << feature << ", which target '" << printTarget(target) << "' lacks";
+  });
+  return failure(missing.wasInterrupted());
+}

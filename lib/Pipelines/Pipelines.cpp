@@ -1,0 +1,112 @@
+//===- Pipelines.cpp - The passes, in order -------------------------------===//
+
+#include "vyre/Pipelines/Pipelines.h"
+#include "vyre/Conversion/Passes.h"
+#include "vyre/Dialect/TargetSpec.h"
+#include "vyre/Dialect/VyreOps.h"
+#include "vyre/Stdlib.h"
+#include "vyre/Target/Export.h"
+#include "vyre/Transforms/Passes.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Parser/Parser.h"
+#include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/Passes.h"
+
+using namespace mlir;
+using namespace vyre;
+
+void vyre::buildVyreToGPUPipeline(OpPassManager &pm) {
+  // Once for the user's code, and again for what expansion has made of it.
+  pm.addPass(createCheckPass());
+  pm.addPass(createExpandLibraryPass());
+  pm.addPass(createCheckPass());
+  pm.addPass(createTotalizePass());
+  pm.addPass(createLowerExitsPass());
+  pm.addPass(createInlinePass());
+  pm.addNestedPass<KernelOp>(createPromoteVariablesPass());
+  pm.addPass(createResolveLengthsPass());
+  pm.addPass(createSimplifyPass());
+  pm.addPass(createSymbolDCEPass());
+  pm.addPass(createConvertVyreToGPUPass());
+
+  OpPassManager &gpu = pm.nest<gpu::GPUModuleOp>();
+  gpu.addPass(createScalarizePass());
+  gpu.addPass(createExpandSubgroupOpsPass());
+  gpu.addPass(createExpandArithmeticPass());
+  gpu.addPass(createWidenIntegersPass());
+  gpu.addPass(createEmulateInt64Pass());
+  gpu.addPass(createScalarizePass());
+  gpu.addPass(createSimplifyPass());
+  gpu.addPass(createCheckLoopsPass());
+}
+
+void vyre::buildVyreToSPIRVPipeline(OpPassManager &pm) {
+  buildVyreToGPUPipeline(pm);
+  pm.addPass(createConvertVyreGPUToSPIRVPass());
+}
+
+void vyre::registerVyrePasses() {
+  registerVyreTransformsPasses();
+  registerVyreConversionPasses();
+  PassPipelineRegistration<>("vyre-to-gpu", "Lowers kernels to the gpu dialect",
+                             buildVyreToGPUPipeline);
+  PassPipelineRegistration<>("vyre-to-spirv",
+                             "Lowers kernels to the spirv dialect",
+                             buildVyreToSPIRVPipeline);
+}
+
+void vyre::registerVyreDialects(DialectRegistry &registry) {
+  registry.insert<arith::ArithDialect, gpu::GPUDialect, math::MathDialect,
+                  memref::MemRefDialect, scf::SCFDialect, spirv::SPIRVDialect,
+                  vector::VectorDialect, VyreDialect>();
+  registerVyreStdlib(registry);
+}
+
+OwningOpRef<ModuleOp> vyre::parseModule(llvm::SourceMgr &sources,
+                                        MLIRContext &context) {
+  return parseSourceFile<ModuleOp>(sources, &context);
+}
+
+OwningOpRef<ModuleOp> vyre::lowerToSPIRV(ModuleOp module,
+                                         std::optional<Target> target) {
+  PassManager pm(module.getContext());
+  pm.enableVerifier(false);
+  if (target)
+    pm.addPass(createSetTargetPass({printTarget(*target)}));
+  buildVyreToSPIRVPipeline(pm);
+  OwningOpRef<ModuleOp> lowered = module.clone();
+  if (failed(pm.run(*lowered)))
+    return nullptr;
+  return lowered;
+}
+
+FailureOr<std::vector<uint8_t>>
+vyre::compileToBundle(ModuleOp module, ArrayRef<Target> targets) {
+  SmallVector<OwningOpRef<ModuleOp>> variants;
+  auto add = [&](const Target &target) {
+    return success(bool(variants.emplace_back(lowerToSPIRV(module, target))));
+  };
+  for (const Target &target : targets)
+    if (failed(add(target)))
+      return failure();
+
+  if (targets.empty()) {
+    Target target = lookupTarget(module);
+    if (failed(add(target)))
+      return failure();
+    if (!isLowered(module) && hasUncheckedLoops(*variants.front())) {
+      target.checkLoops = true;
+      if (failed(add(target)))
+        return failure();
+    }
+  }
+  return serializeBundle(llvm::map_to_vector(
+      variants, [](const OwningOpRef<ModuleOp> &variant) { return *variant; }));
+}

@@ -1,0 +1,8 @@
+add_vyre_library(VyreTarget PCH
+  SOURCES
+    Bundle.cpp
+    Expressions.cpp
+    Kernels.cpp
+    Planner.cpp
+    Reflect.cpp
+  LINK VyreDialect VyreSchema)

@@ -1,0 +1,83 @@
+//===- CheckLoops.cpp - Detects a driver that cuts loops ------------------===//
+
+#include "vyre/Dialect/VyreOps.h"
+#include "vyre/Transforms/Emitter.h"
+#include "vyre/Transforms/Passes.h"
+
+#include "Format.h"
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVAttributes.h"
+#include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
+
+namespace vyre {
+#define GEN_PASS_DEF_CHECKLOOPSPASS
+#include "vyre/Transforms/Passes.h.inc"
+} // namespace vyre
+
+using namespace mlir;
+using namespace vyre;
+
+/// Appends the probe to `kernel`, with the fault flag at `binding`.
+static void addProbe(gpu::GPUFuncOp kernel, uint32_t binding) {
+  Emitter e(kernel.front().getTerminator());
+  auto append = [&](Type type, ArrayRef<NamedAttribute> attributes) {
+    unsigned position = kernel.getNumArguments();
+    // It fails only for a function type that cannot be cloned.
+    (void)kernel.insertArgument(position, type, e.getDictionaryAttr(attributes),
+                                e.getLoc());
+    return kernel.getArgument(position);
+  };
+  // The count comes from the host, so that the driver cannot unroll the loop.
+  Value trips = append(e.getI32Type(), {});
+  Value fault = append(
+      MemRefType::get({ShapedType::kDynamic}, e.getI32Type(), AffineMap(),
+                      e.getAttr<spirv::StorageClassAttr>(
+                          spirv::StorageClass::StorageBuffer)),
+      NamedAttribute(
+          VyreDialect::bindingAttrName,
+          e.getAttr<BindingAttr>(binding, Access::ReadWrite, false)));
+
+  // Nor can it find a closed form for this recurrence.
+  auto advance = [](auto state) { return (state * state) ^ 5; };
+  uint32_t expected = 3;
+  for (uint32_t trip = 0; trip < format::loopProbeTrips; ++trip)
+    expected = advance(expected);
+  Emitter::Values last = e.forLoop(
+      e.i32(0), trips, 1, Value(e.i32(3)), [&](Expr, ValueRange state) {
+        return Emitter::Values{advance(e(state[0]))};
+      });
+  e.ifThen(e(last[0]) != expected, [&] {
+    Value first = arith::ConstantIndexOp::create(e, 0);
+    memref::AtomicRMWOp::create(e, arith::AtomicRMWKind::ori, e.i32(1), fault,
+                                first);
+  });
+}
+
+namespace {
+struct CheckLoops : vyre::impl::CheckLoopsPassBase<CheckLoops> {
+  void runOnOperation() override {
+    gpu::GPUModuleOp module = getOperation();
+    auto abi = module->getAttrOfType<KernelAbiAttr>(VyreDialect::abiAttrName);
+    if (!abi || abi.getLoops() == Loops::Checked)
+      return markAllAnalysesPreserved();
+
+    bool hasLoop =
+        module.walk([](scf::WhileOp) { return WalkResult::interrupt(); })
+            .wasInterrupted();
+    Loops loops = !hasLoop                          ? Loops::None
+                  : lookupTarget(module).checkLoops ? Loops::Checked
+                                                    : Loops::Unchecked;
+    if (loops == Loops::Checked)
+      for (auto kernel : module.getOps<gpu::GPUFuncOp>())
+        addProbe(kernel, llvm::count_if(abi.getSignature().getInputs(),
+                                        llvm::IsaPred<BufferType>));
+    module->setAttr(
+        VyreDialect::abiAttrName,
+        KernelAbiAttr::get(&getContext(), abi.getNames(), abi.getSignature(),
+                           abi.getWorkgroupSize(), abi.getFullSubgroups(),
+                           abi.getSharedBytes(), loops));
+  }
+};
+} // namespace

@@ -1,0 +1,52 @@
+//===- Simplify.cpp - Folds, merges and removes ops -----------------------===//
+
+#include "vyre/Dialect/VyreOps.h"
+#include "vyre/Transforms/Passes.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Dominance.h"
+#include "mlir/Transforms/CSE.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+
+namespace vyre {
+#define GEN_PASS_DEF_SIMPLIFYPASS
+#include "vyre/Transforms/Passes.h.inc"
+} // namespace vyre
+
+using namespace mlir;
+using namespace vyre;
+
+/// The patterns of `scf.if` that clean up after early exits. Those left out
+/// merge branches, or take time quadratic in the size of the kernel.
+static bool isWanted(const RewritePattern &pattern) {
+  return llvm::any_of(
+      ArrayRef<StringRef>{"RemoveStaticCondition", "RemoveEmptyElseBranch",
+                          "ConvertTrivialIfToSelect"},
+      [&](StringRef name) { return pattern.getDebugName().ends_with(name); });
+}
+
+namespace {
+struct Simplify : vyre::impl::SimplifyPassBase<Simplify> {
+  LogicalResult initialize(MLIRContext *context) override {
+    RewritePatternSet candidates(context);
+    scf::IfOp::getCanonicalizationPatterns(candidates, context);
+    llvm::erase_if(candidates.getNativePatterns(),
+                   [](const auto &pattern) { return !isWanted(*pattern); });
+    patterns = std::move(candidates);
+    return success();
+  }
+
+  void runOnOperation() override {
+    GreedyRewriteConfig config;
+    config.setUseTopDownTraversal().setRegionSimplificationLevel(
+        GreedySimplifyRegionLevel::Disabled);
+    // The code is right whether or not it has reached a fixed point.
+    (void)applyPatternsGreedily(getOperation(), patterns, config);
+    IRRewriter rewriter(&getContext());
+    DominanceInfo dominance;
+    eliminateCommonSubExpressions(rewriter, dominance, getOperation());
+  }
+
+  FrozenRewritePatternSet patterns;
+};
+} // namespace

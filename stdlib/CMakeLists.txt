@@ -1,0 +1,22 @@
+# A domain is a folder with an Ops.td, an Ops.cpp that registers what it defines,
+# and the expansions. Only Ops.cpp includes MLIR's headers.
+file(GLOB definitions CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */Ops.td)
+file(GLOB expansions CONFIGURE_DEPENDS */*.cpp)
+list(FILTER expansions EXCLUDE REGEX "/Ops\\.cpp$")
+
+set(domains "")
+set(registrations Stdlib.cpp)
+foreach(definition IN LISTS definitions)
+  cmake_path(GET definition PARENT_PATH domain)
+  string(APPEND domains "VYRE_DOMAIN(${domain})\n")
+  list(APPEND registrations ${domain}/Ops.cpp)
+  vyre_tablegen(vyre-headers ${definition} ${domain}/Ops.h.inc -gen-op-decls)
+  vyre_tablegen(vyre-headers ${definition} ${domain}/Ops.cpp.inc -gen-op-defs)
+  vyre_tablegen(vyre-reference ${definition} "${PROJECT_BINARY_DIR}/reference/${domain}.md"
+    -gen-op-doc)
+endforeach()
+file(CONFIGURE OUTPUT Domains.inc CONTENT "${domains}")
+
+add_vyre_library(VyreExpansions SOURCES ${expansions} LINK VyreBuilder)
+add_vyre_library(VyreStdlib PCH SOURCES ${registrations} LINK VyreExpansions)
+target_include_directories(VyreStdlib SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -1,0 +1,16 @@
+//===- Expansions.h - What Ops.td calls -------------------------*- C++ -*-===//
+
+#ifndef VYRE_STDLIB_ARRAYS_EXPANSIONS_H
+#define VYRE_STDLIB_ARRAYS_EXPANSIONS_H
+
+namespace vyre::dsl {
+class Expansion;
+} // namespace vyre::dsl
+
+namespace vyre::arrays {
+
+void expandMap(dsl::Expansion &e);
+
+} // namespace vyre::arrays
+
+#endif // VYRE_STDLIB_ARRAYS_EXPANSIONS_H

@@ -1,0 +1,110 @@
+//===- Base64.h - What base64's kernels share -------------------*- C++ -*-===//
+
+#ifndef VYRE_STDLIB_DECODE_BASE64_H
+#define VYRE_STDLIB_DECODE_BASE64_H
+
+#include "vyre/Builder/Builder.h"
+
+namespace vyre::decode::base64 {
+
+using namespace dsl;
+
+enum Code : uint32_t {
+  Success = 0,
+  BadLength = 1,
+  BadCharacter = 2,
+  BadPadding = 3,
+  OutputFull = 5
+};
+
+/// A workgroup decodes one tile, and an invocation loads four quads of it.
+constexpr uint32_t workgroupSize = 256;
+constexpr uint32_t quadSize = 16;
+constexpr uint32_t quadsPerInvocation = 4;
+constexpr uint32_t tileSize = workgroupSize * quadsPerInvocation * quadSize;
+
+/// A character's class is its value if that is below 64, else one of these.
+constexpr uint32_t spaceClass = 0x40;
+constexpr uint32_t invalidClass = 0x80;
+constexpr uint32_t padClass = 0xc0;
+
+/// The class of each byte.
+using Classes = std::array<uint8_t, 256>;
+
+/// Copies a table of 256 entries to workgroup memory, where lookups are
+/// fastest. It ends with a barrier.
+template <typename T>
+Input<Scalar<T>> shareTable(Kernel &k, const std::array<T, 256> &entries) {
+  static_assert(workgroupSize == 256);
+  auto shared = k.shared<Scalar<T>>(256, uninit);
+  shared[k.localIndex()] = k.table(entries)[k.localIndex()];
+  k.barrier(Ordered::Workgroup);
+  return shared;
+}
+
+inline U32 getByte(U32 word, uint32_t position) {
+  return word >> 8 * position & 0xff;
+}
+
+/// The whole bytes in `count` characters.
+inline U32 countBytes(U32 count) { return count / 4 * 3 + count % 4 * 3 / 4; }
+
+/// Swaps between the order of base64's bits and that of memory.
+inline U32 swapBytes(U32 word) {
+  return (rotl(word, 8) & 0x00ff00ff) | (rotr(word, 8) & 0xff00ff00);
+}
+
+/// The words of the buffer in which kernels note what is not plain data. It
+/// starts zeroed, so an offset is kept inverted, and the first is the greatest.
+enum Note : uint32_t {
+  FirstPad,
+  FirstInvalid,
+  FirstAfterPad,
+  PadCount,
+  NumNotes
+};
+
+constexpr uint32_t noOffset = UINT32_MAX;
+
+inline void noteFirst(Kernel &k, Buffer<U32> notes, Note note, U32 offset) {
+  U32 first = k.subgroupReduce(Combiner::MinU, offset);
+  If(offset == first && first != noOffset,
+     [&] { notes.atomicMax(note, ~first); });
+}
+
+inline U32 getFirst(Input<U32> notes, Note note) { return ~notes[note]; }
+
+/// The slow path: notes the padding and invalid characters among the `count`
+/// from `first` on.
+void noteOddities(Kernel &k, Bytes text, Bytes classes, U32 first, U32 count,
+                  Buffer<U32> notes);
+
+/// The data, which is what is neither white space nor padding, in some text.
+struct Extent {
+  U32 count;
+  /// The offset just past its last character.
+  U32 end;
+};
+
+/// Decodes text in which every character counts.
+void decodeDense(Program &p, const Classes &classes, const Array<U8> &text,
+                 Array<U8> &bytes, Array<U32> &notes);
+
+/// Decodes text with white space, and gives the index that `measureSparse`
+/// needs.
+Array<U32> decodeSparse(Program &p, const Classes &classes,
+                        const Array<U8> &text, Array<U8> &bytes,
+                        Array<U32> &notes);
+
+/// The extent of the data before `offset`. The whole workgroup calls it.
+Extent measureSparse(Kernel &k, Bytes text, Bytes classes, Input<U32> index,
+                     U32 offset);
+
+/// The length of the byte-order mark that the text starts with, or 0.
+inline U32 measureByteOrderMark(Bytes text) {
+  return select((text.loadWords<U32>(0) & 0xffffff) == 0xbfbbef, U32(3), 0);
+}
+
+} // namespace vyre::decode::base64
+
+#endif // VYRE_STDLIB_DECODE_BASE64_H

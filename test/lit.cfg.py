@@ -1,0 +1,92 @@
+"""The lit suite. lit.site.cfg.py, in the build folder, says where things are.
+
+A test that mentions %run or %python is run once for each device, as a suite of
+its own. `--param devices=NAME,...` picks some; `gpu` and `gpu-portable`, which
+take the default device, run only when they are named.
+"""
+import copy
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import lit.formats
+import lit.Test
+
+config, lit_config = globals()["config"], globals()["lit_config"]
+root = Path(__file__).parent
+
+
+def find_devices():
+    """Maps each name to its environment and its features."""
+    def device(manifest, *features, flags="", **environment):
+        if manifest:
+            environment["VK_DRIVER_FILES"] = manifest
+        return {**environment, "VYRE_TEST_FLAGS": flags}, set(features)
+
+    portable = "--target portable"
+    devices = {}
+    if config.swiftshader:
+        devices["swiftshader"] = device(config.swiftshader, "long-loops")
+    if config.system_lavapipe:
+        devices["system-lavapipe"] = device(config.system_lavapipe, "native")
+    if config.mesa_lavapipe:
+        devices["lavapipe"] = device(config.mesa_lavapipe, "long-loops", "native")
+        devices["lavapipe-16"] = device(config.mesa_lavapipe, "long-loops", flags=portable,
+                                        LP_NATIVE_VECTOR_WIDTH="512")
+    if "devices" not in lit_config.params:
+        return devices
+    devices["gpu"] = device(None, "long-loops", "native")
+    devices["gpu-portable"] = device(None, "long-loops", flags=portable)
+    return {name: devices[name] for name in lit_config.params["devices"].split(",")}
+
+
+class OnEachDevice(lit.formats.ShTest):
+    def __init__(self, devices):
+        super().__init__()
+        self.devices = devices
+        self.suites = {}
+
+    def getTestsForPath(self, suite, path, lit_config, local_config):
+        for test in super().getTestsForPath(suite, path, lit_config, local_config):
+            text = Path(test.getSourcePath()).read_text(errors="replace")
+            if "%run" not in text and "%python" not in text:
+                yield test
+                continue
+            for name, (environment, features) in self.devices.items():
+                variant = copy.copy(local_config)
+                variant.name = f"vyre-{name}"
+                variant.environment = {**local_config.environment, **environment}
+                variant.available_features = local_config.available_features | features | {name}
+                self.suites.setdefault(name, lit.Test.TestSuite(
+                    variant.name, suite.source_root, os.path.join(suite.exec_root, name), variant))
+                yield lit.Test.Test(self.suites[name], path, variant)
+
+
+config.name = "vyre"
+config.test_source_root = str(root)
+config.suffixes = [".mlir", ".test", ".py"]
+config.excludes = ["Inputs", "support", "lit.cfg.py"]
+devices = find_devices()
+if not devices:
+    lit_config.fatal("no Vulkan driver for the CPU was found; run scripts/setup")
+config.test_format = OnEachDevice(devices)
+
+path = [config.tools, str(root / "support"), config.llvm_tools, os.environ["PATH"]]
+config.environment["PATH"] = os.pathsep.join(path)
+config.environment["PYTHONPATH"] = str(root / "support")
+config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
+config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
+# A current spirv-val refuses some of what Debian's accepts.
+config.environment["SPIRV_VAL"] = shutil.which("spirv-val", path=config.mesa_tools) or "spirv-val"
+for name in "VK_DRIVER_FILES", "VK_LAYER_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS":
+    if name in os.environ and (name != "VK_DRIVER_FILES" or "devices" in lit_config.params):
+        config.environment[name] = os.environ[name]
+
+config.substitutions += [
+    ("%run", "run-validated.sh"),
+    ("%python", sys.executable),
+    ("%spirv-val", config.environment["SPIRV_VAL"] + " --target-env vulkan1.1"),
+    ("%examples", str(root.parent / "examples")),
+    ("%docs", str(root.parent / "docs")),
+]

@@ -1,0 +1,5 @@
+add_subdirectory(support)
+add_subdirectory(vyre-bench)
+add_subdirectory(vyre-opt)
+add_subdirectory(vyre-run)
+add_subdirectory(vyre-translate)
