@@ -4,14 +4,11 @@ A test that mentions %run or %python is run once for each device, as a suite of
 its own. `--param devices=NAME,...` picks some; `gpu` and `gpu-portable`, which
 take the default device, run only when they are named.
 """
-import copy
+import importlib
 import os
 import shutil
 import sys
 from pathlib import Path
-
-import lit.formats
-import lit.Test
 
 config, lit_config = globals()["config"], globals()["lit_config"]
 root = Path(__file__).parent
@@ -22,7 +19,8 @@ def find_devices():
     def device(manifest, *features, flags="", **environment):
         if manifest:
             environment["VK_DRIVER_FILES"] = manifest
-        return {**environment, "VYRE_TEST_FLAGS": flags}, set(features)
+        environment.update(VYRE_TEST_FLAGS=flags, VYRE_TEST_FEATURES=" ".join(features))
+        return environment, set(features)
 
     portable = "--target portable"
     devices = {}
@@ -41,28 +39,6 @@ def find_devices():
     return {name: devices[name] for name in lit_config.params["devices"].split(",")}
 
 
-class OnEachDevice(lit.formats.ShTest):
-    def __init__(self, devices):
-        super().__init__()
-        self.devices = devices
-        self.suites = {}
-
-    def getTestsForPath(self, suite, path, lit_config, local_config):
-        for test in super().getTestsForPath(suite, path, lit_config, local_config):
-            text = Path(test.getSourcePath()).read_text(errors="replace")
-            if "%run" not in text and "%python" not in text:
-                yield test
-                continue
-            for name, (environment, features) in self.devices.items():
-                variant = copy.copy(local_config)
-                variant.name = f"vyre-{name}"
-                variant.environment = {**local_config.environment, **environment}
-                variant.available_features = local_config.available_features | features | {name}
-                self.suites.setdefault(name, lit.Test.TestSuite(
-                    variant.name, suite.source_root, os.path.join(suite.exec_root, name), variant))
-                yield lit.Test.Test(self.suites[name], path, variant)
-
-
 config.name = "vyre"
 config.test_source_root = str(root)
 config.suffixes = [".mlir", ".test", ".py"]
@@ -70,7 +46,9 @@ config.excludes = ["Inputs", "support", "lit.cfg.py"]
 devices = find_devices()
 if not devices:
     lit_config.fatal("no Vulkan driver for the CPU was found; run scripts/setup")
-config.test_format = OnEachDevice(devices)
+sys.dont_write_bytecode = True
+sys.path.append(str(root / "support"))
+config.test_format = importlib.import_module("on_each_device").OnEachDevice(devices)
 
 path = [config.tools, str(root / "support"), config.llvm_tools, os.environ["PATH"]]
 config.environment["PATH"] = os.pathsep.join(path)

@@ -1,0 +1,66 @@
+"""Runs vyre programs from Python tests, and compares what they give."""
+import os
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+FORMATS = {"i1": "B", "i8": "B", "i16": "H", "i32": "I", "i64": "Q", "f32": "f"}
+
+
+def pack(type, values):
+    """Integers wrap to the type's width."""
+    values = list(values)
+    if type != "f32":
+        values = [value % (1 << int(type[1:])) for value in values]
+    return struct.pack(f"<{len(values)}{FORMATS[type]}", *values)
+
+
+def unpack(type, data):
+    """Integers come out unsigned."""
+    return [value for value, in struct.iter_unpack("<" + FORMATS[type], data)]
+
+
+def run(source, outputs, inputs={}, sizes={}, params={}, flags=(), exits=(0,)):
+    """Gives the bytes of each of `outputs` that the run wrote.
+
+    `source` is a Path, MLIR text, or None if `flags` has --op. `inputs` holds bytes.
+    """
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        if isinstance(source, str):
+            (folder / "test.mlir").write_text(source)
+            source = folder / "test.mlir"
+        command = ["run-validated.sh", *([source] if source else []), *flags]
+        for name, data in inputs.items():
+            (folder / name).write_bytes(data)
+            command += ["--input", f"{name}=@{folder / name}"]
+        for option, values in ("--size", sizes), ("--param", params):
+            for name, value in values.items():
+                command += [option, f"{name}={value}"]
+        files = {name: folder / f"{name}.out" for name in outputs}
+        for name, file in files.items():
+            command += ["--output", f"{name}=@{file}"]
+        done = subprocess.run(list(map(str, command)), stdin=subprocess.DEVNULL,
+                              capture_output=True, text=True, errors="replace")
+        if done.returncode not in exits:
+            sys.exit(f"vyre-run exited with {done.returncode}:\n{done.stderr[:4000]}")
+        return {name: file.read_bytes() for name, file in files.items() if file.exists()}
+
+
+def expect(label, got, wanted, describe=lambda index: f"at {index}"):
+    """Ends the test unless two sequences are equal."""
+    if len(got) != len(wanted):
+        sys.exit(f"{label}: got {len(got)} values, not {len(wanted)}")
+    wrong = [index for index, (a, b) in enumerate(zip(got, wanted)) if a != b]
+    if wrong:
+        sys.exit(f"{label}: {len(wrong)} of {len(got)} values are wrong\n" + "\n".join(
+            f"  {describe(index)}: got {got[index]!r}, not {wanted[index]!r}"
+            for index in wrong[:10]))
+
+
+def has_feature(name):
+    """Whether the device under test has one of lit's features."""
+    return name in os.environ["VYRE_TEST_FEATURES"].split()
