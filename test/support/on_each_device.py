@@ -11,7 +11,6 @@ class OnEachDevice(lit.formats.ShTest):
     def __init__(self, devices):
         super().__init__()
         self.devices = devices
-        self.suites = {}
 
     def getTestsForPath(self, suite, path, lit_config, local_config):
         for test in super().getTestsForPath(suite, path, lit_config, local_config):
@@ -24,6 +23,9 @@ class OnEachDevice(lit.formats.ShTest):
                 variant.name = f"vyre-{name}"
                 variant.environment = {**local_config.environment, **environment}
                 variant.available_features = local_config.available_features | features | {name}
-                self.suites.setdefault(name, lit.Test.TestSuite(
-                    variant.name, suite.source_root, os.path.join(suite.exec_root, name), variant))
-                yield lit.Test.Test(self.suites[name], path, variant)
+                own = lit.Test.TestSuite(variant.name, suite.source_root,
+                                         os.path.join(suite.exec_root, name), variant)
+                test = lit.Test.Test(own, path, variant)
+                # lit does this after discovery, but only for the suites that it made.
+                own.test_times = None
+                yield test
