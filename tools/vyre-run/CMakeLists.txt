@@ -1,0 +1,16 @@
+add_vyre_tool(vyre-run
+  SOURCES
+    Arguments.cpp
+    Files.cpp
+    LibraryOps.cpp
+    Literals.cpp
+    Npy.cpp
+    Options.cpp
+    Outputs.cpp
+    Run.cpp
+    vyre-run.cpp
+  LINK VyreToolSupport)
+# These take most of each file's time to compile.
+target_precompile_headers(vyre-run PRIVATE
+  <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/Support/Error.h>
+  <llvm/Support/FormatVariadic.h> <map>)

@@ -1,0 +1,30 @@
+//===- LibraryOps.h - Library ops on the command line -----------*- C++ -*-===//
+
+#ifndef VYRE_TOOLS_VYRE_RUN_LIBRARYOPS_H
+#define VYRE_TOOLS_VYRE_RUN_LIBRARYOPS_H
+
+#include "Options.h"
+#include "vyre/Pipelines/Compiler.h"
+
+namespace vyre::tools {
+
+llvm::Expected<const LibraryOpInfo *> findOp(Compiler &compiler,
+                                             llvm::StringRef name);
+
+void listOps(llvm::raw_ostream &os, Compiler &compiler);
+void describeOp(llvm::raw_ostream &os, const LibraryOpInfo &op);
+
+/// What `Compiler::compile` needs to know of an op's arguments.
+struct OpConfiguration {
+  llvm::StringSet<> given;
+  llvm::StringMap<bool> flags;
+};
+
+/// Rewrites `options` as those for a program of that one op: the flags are
+/// taken out, and the defaults and the standard streams are put in.
+llvm::Expected<OpConfiguration> configureOp(const LibraryOpInfo &op,
+                                            Options &options);
+
+} // namespace vyre::tools
+
+#endif // VYRE_TOOLS_VYRE_RUN_LIBRARYOPS_H

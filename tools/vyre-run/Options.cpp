@@ -1,0 +1,142 @@
+//===- Options.cpp - The command line -------------------------------------===//
+
+#include "Options.h"
+
+#include "Literals.h"
+#include "support/Errors.h"
+#include "llvm/Support/CommandLine.h"
+
+using namespace llvm;
+using namespace vyre;
+using namespace vyre::tools;
+
+namespace {
+struct Flags {
+  cl::OptionCategory category{"vyre-run options"};
+  cl::cat ours{category};
+
+  cl::opt<std::string> path{cl::Positional, cl::desc("[FILE]"), ours};
+  cl::opt<std::string> entry{"entry", cl::value_desc("NAME"),
+                             cl::desc("The program or kernel to run"), ours};
+  cl::opt<std::string> op{
+      "op", cl::value_desc("OP"),
+      cl::desc("Run one library op; add --help to describe it"), ours};
+  cl::list<std::string> inputs{
+      "input", cl::value_desc("NAME=@PATH|NAME=1,2,3"),
+      cl::desc("A buffer: a raw or .npy file, or a literal"), ours};
+  cl::list<std::string> outputs{
+      "output", cl::value_desc("NAME=@PATH"),
+      cl::desc("Write an output to a raw or .npy file"), ours};
+  cl::list<std::string> params{"param", cl::value_desc("NAME=VALUE"),
+                               cl::desc("A scalar, or an op's flag"), ours};
+  cl::list<std::string> sizes{"size", cl::value_desc("NAME=N"),
+                              cl::desc("Start a writable buffer as N zeros"),
+                              ours};
+  cl::opt<std::string> grid{"grid", cl::value_desc("X[,Y,Z]"),
+                            cl::desc("A bare kernel's workgroups"), ours};
+  cl::opt<std::string> device{"device", cl::value_desc("INDEX|PART-OF-NAME"),
+                              cl::desc("The device to run on"), ours};
+  cl::opt<std::string> target{"target", cl::value_desc("SPEC"),
+                              cl::desc("Compile for this, not for the device"),
+                              ours};
+  cl::opt<double> timeout{"timeout", cl::value_desc("SECONDS"),
+                          cl::desc("Give up after this long (default 300)"),
+                          ours};
+  cl::opt<bool> profile{"profile", cl::desc("Print the time of each dispatch"),
+                        ours};
+  cl::opt<bool> listDevices{"list-devices", cl::desc("List the devices"), ours};
+  cl::opt<bool> listOps{"list-ops", cl::desc("List the library ops"), ours};
+};
+} // namespace
+
+constexpr char overview[] = R"(runs a vyre program, kernel or library op
+
+  vyre-run FILE.mlir --input in=1,2,3
+  vyre-run FILE.vyre --input in=@in.npy --output out=@out.npy
+  vyre-run --op decode.base64url in.txt > out.bin
+)";
+
+static Error parseAssignments(const cl::list<std::string> &option,
+                              Assignments &assignments) {
+  for (StringRef text : option) {
+    auto [name, value] = text.split('=');
+    if (name.empty() || !text.contains('='))
+      return makeError("--" + option.ArgStr + " takes " + option.ValueStr +
+                       ", not '" + text + "'");
+    if (!assignments.emplace(name, value).second)
+      return makeError("--" + option.ArgStr + " gives '" + name + "' twice");
+  }
+  return Error::success();
+}
+
+static Error parseGrid(StringRef text, std::array<uint64_t, 3> &grid) {
+  SmallVector<StringRef> extents;
+  text.split(extents, ',');
+  if (extents.size() > grid.size())
+    return makeError("--grid takes at most three extents");
+  grid.fill(1);
+  for (auto [extent, count] : zip_first(extents, grid))
+    if (Error error = parseCount(extent).moveInto(count))
+      return addContext("--grid", std::move(error));
+  return Error::success();
+}
+
+static Error parseValues(const Flags &flags, Options &options) {
+  using Pair = std::pair<const cl::list<std::string> &, Assignments &>;
+  for (auto [option, assignments] :
+       {Pair(flags.inputs, options.inputs),
+        Pair(flags.outputs, options.outputs),
+        Pair(flags.params, options.params), Pair(flags.sizes, options.sizes)})
+    if (Error error = parseAssignments(option, assignments))
+      return error;
+  for (const auto &[name, value] : options.outputs)
+    if (!value.starts_with('@') || value.size() == 1)
+      return makeError("--output takes NAME=@PATH, not '" + name + "=" + value +
+                       "'");
+  if (flags.timeout.getNumOccurrences() && !(flags.timeout > 0))
+    return makeError("--timeout must be a positive number of seconds");
+  if (flags.grid.getNumOccurrences())
+    return parseGrid(flags.grid, options.grid.emplace());
+  return Error::success();
+}
+
+Expected<Options> tools::parseOptions(int argc, char **argv) {
+  static Flags flags;
+  Options options;
+
+  // LLVM's --help prints and exits at once, so take it away if it is the op's.
+  SmallVector<const char *> arguments(argv, argv + argc);
+  auto isOption = [](StringRef argument, StringRef name) {
+    return argument.starts_with('-') &&
+           argument.ltrim('-').split('=').first == name;
+  };
+  if (any_of(arguments,
+             [&](StringRef argument) { return isOption(argument, "op"); })) {
+    erase_if(arguments, [&](StringRef argument) {
+      return isOption(argument, "help") || isOption(argument, "h");
+    });
+    options.describeOp = arguments.size() != static_cast<size_t>(argc);
+  }
+  cl::HideUnrelatedOptions(flags.category);
+  cl::ParseCommandLineOptions(arguments.size(), arguments.data(), overview);
+
+  options.path = flags.path;
+  options.entry = flags.entry;
+  options.op = flags.op;
+  options.device = flags.device;
+  options.target = flags.target;
+  options.timeoutSeconds = flags.timeout;
+  options.profile = flags.profile;
+  options.listDevices = flags.listDevices;
+  options.listOps = flags.listOps;
+  if (Error error = parseValues(flags, options))
+    return error;
+
+  if (!options.op.empty() && !options.entry.empty())
+    return makeError(
+        "--entry names a part of a file, so it cannot go with --op");
+  if (options.op.empty() && options.path.empty() && !options.listDevices &&
+      !options.listOps)
+    return makeError("give a file to run, or --op; see --help");
+  return options;
+}

@@ -1,0 +1,37 @@
+//===- Options.h - The command line -----------------------------*- C++ -*-===//
+
+#ifndef VYRE_TOOLS_VYRE_RUN_OPTIONS_H
+#define VYRE_TOOLS_VYRE_RUN_OPTIONS_H
+
+#include "llvm/Support/Error.h"
+
+#include <array>
+#include <map>
+
+namespace vyre::tools {
+
+/// The NAME=VALUE pairs given to one option.
+using Assignments = std::map<std::string, std::string, std::less<>>;
+
+struct Options {
+  /// The module or bundle, or with `op` the first input.
+  std::string path;
+  std::string entry;
+  std::string op;
+  Assignments inputs, outputs, params, sizes;
+  std::optional<std::array<uint64_t, 3>> grid;
+  std::string device;
+  std::string target;
+  /// 0 for the runtime's default.
+  double timeoutSeconds = 0;
+  bool profile = false;
+  bool listDevices = false;
+  bool listOps = false;
+  bool describeOp = false;
+};
+
+llvm::Expected<Options> parseOptions(int argc, char **argv);
+
+} // namespace vyre::tools
+
+#endif // VYRE_TOOLS_VYRE_RUN_OPTIONS_H

@@ -1,0 +1,81 @@
+//===- Outputs.cpp - From a finished call to files and text ---------------===//
+
+#include "Outputs.h"
+
+#include "Files.h"
+#include "Literals.h"
+#include "Npy.h"
+#include "support/Errors.h"
+#include "llvm/Support/Endian.h"
+
+using namespace llvm;
+using namespace vyre;
+using namespace vyre::tools;
+
+uint32_t Output::getWord(size_t index) const {
+  size_t offset = index * sizeof(uint32_t);
+  return offset + sizeof(uint32_t) <= bytes.size()
+             ? support::endian::read32le(&bytes[offset])
+             : 0;
+}
+
+static Error download(const runtime::Buffer &buffer, std::string &bytes) {
+  bytes.resize(buffer.size());
+  return check(buffer.read(0, bytes.data(), bytes.size()));
+}
+
+Expected<std::vector<Output>>
+tools::fetchOutputs(const runtime::Call &call, ArrayRef<Argument> arguments) {
+  std::vector<Output> outputs;
+  for (auto [parameter, argument] :
+       zip_equal(runtime::getParameters(call.getEntry()), arguments)) {
+    if (parameter->kind != VYRE_PARAMETER_STATE)
+      continue;
+    outputs.push_back({parameter->name, parameter->type, nullptr, {}});
+    if (Error error = download(argument.buffer, outputs.back().bytes))
+      return error;
+  }
+  for (const VyreResult *result : runtime::getResults(call.getEntry())) {
+    runtime::Buffer buffer;
+    if (Error error = check(call.getResult(result->name)).moveInto(buffer))
+      return error;
+    outputs.push_back({result->name, result->type, result, {}});
+    if (Error error = download(buffer, outputs.back().bytes))
+      return error;
+  }
+  return outputs;
+}
+
+Error tools::writeOutputs(std::vector<Output> outputs, const Options &options) {
+  std::vector<OutputFile> files;
+  std::vector<const Output *> unnamed;
+  for (Output &output : outputs) {
+    if (auto named = options.outputs.find(output.name);
+        named != options.outputs.end()) {
+      std::string path = named->second.substr(1);
+      files.push_back({path, isNpyPath(path)
+                                 ? encodeNpy(output.bytes, *output.type)
+                                 : std::move(output.bytes)});
+    } else if (options.op.empty() || !output.isStatus()) {
+      unnamed.push_back(&output);
+    }
+  }
+
+  // Text must not be mixed into raw bytes.
+  bool isStdoutTaken = any_of(files, [](const OutputFile &file) {
+    return isStandardOutput(file.path);
+  });
+  bool isTerminal = (isStdoutTaken ? errs() : outs()).is_displayed();
+  std::string text;
+  raw_string_ostream os(text);
+  for (const Output *output : unnamed) {
+    os << output->name << " = ";
+    printElements(os, output->bytes, *output->type, /*elide=*/isTerminal);
+    os << '\n';
+  }
+  if (isStdoutTaken)
+    errs() << text;
+  else
+    files.push_back({"-", std::move(text)});
+  return writeFiles(files);
+}
