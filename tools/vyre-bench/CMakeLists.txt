@@ -1,0 +1,21 @@
+add_vyre_tool(vyre-bench
+  SOURCES
+    Base64Cases.cpp
+    Case.cpp
+    CopyCase.cpp
+    Measure.cpp
+    Report.cpp
+    Timing.cpp
+    vyre-bench.cpp
+  LINK VyreToolSupport)
+target_precompile_headers(vyre-bench PRIVATE
+  <llvm/ADT/StringSet.h> <llvm/Support/Error.h> <llvm/Support/FormatVariadic.h>)
+
+find_package(OpenSSL QUIET COMPONENTS Crypto)
+if(OpenSSL_FOUND)
+  target_compile_definitions(vyre-bench PRIVATE VYRE_HAVE_OPENSSL)
+  target_link_libraries(vyre-bench PRIVATE OpenSSL::Crypto)
+endif()
+
+include(Cuda)
+vyre_add_cuda_source(vyre-bench Cuda.cu)

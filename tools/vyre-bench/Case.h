@@ -1,0 +1,77 @@
+//===- Case.h - What a benchmark case provides ------------------*- C++ -*-===//
+
+#ifndef VYRE_TOOLS_VYRE_BENCH_CASE_H
+#define VYRE_TOOLS_VYRE_BENCH_CASE_H
+
+#include "vyre/Pipelines/Compiler.h"
+
+#include <functional>
+
+namespace vyre::bench {
+
+using Bytes = std::vector<uint8_t>;
+
+/// A named buffer of a workload.
+struct Data {
+  std::string name;
+  Bytes bytes;
+};
+
+/// Another implementation of a workload. It maps the first input to the first
+/// output, and its result is checked as ours is.
+struct Rival {
+  std::string name;
+  /// Returns the median time in seconds.
+  std::function<llvm::Expected<double>(const Bytes &input, Bytes &output)>
+      measure;
+};
+
+/// A program with its inputs, and the outputs that it must give.
+struct Workload {
+  BundleBytes bundle;
+  std::vector<Data> inputs, outputs;
+  /// How much work one run does, in the case's unit.
+  uint64_t units = 0;
+  /// A good library on one CPU core.
+  std::optional<Rival> host;
+  /// The vendor's own way, on the same GPU.
+  std::optional<Rival> peer;
+
+  /// The bytes that one run must read and write.
+  uint64_t countBytes() const;
+};
+
+/// What a case needs to make its workload.
+struct Setting {
+  Compiler &compiler;
+  Target target;
+  llvm::StringRef deviceName;
+  /// The size of the main input, in bytes.
+  uint64_t size;
+};
+
+struct Case {
+  llvm::StringRef name;
+  /// The unit of work, as in "GB/s".
+  llvm::StringRef unit;
+  llvm::Expected<Workload> (*prepare)(const Setting &);
+};
+
+// A file for each family of cases; vyre-bench.cpp lists them.
+Case getCopyCase();
+std::vector<Case> getBase64Cases();
+
+/// Compiles a program of one library op.
+llvm::Expected<BundleBytes> compileOp(const Setting &setting,
+                                      llvm::StringRef name,
+                                      const llvm::StringMap<bool> &flags);
+
+/// The same bytes in every run.
+Bytes makeRandomBytes(uint64_t size);
+
+/// The bytes of a status of success.
+Bytes makeSuccess(uint32_t detail);
+
+} // namespace vyre::bench
+
+#endif // VYRE_TOOLS_VYRE_BENCH_CASE_H

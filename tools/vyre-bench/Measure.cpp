@@ -1,0 +1,151 @@
+//===- Measure.cpp - Checking and timing a workload -----------------------===//
+
+#include "Measure.h"
+
+#include "Timing.h"
+#include "support/Errors.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace llvm;
+using namespace vyre;
+using namespace vyre::bench;
+using namespace vyre::tools;
+
+Expected<Resident> Resident::create(const runtime::Device &device,
+                                    const Workload &work) {
+  Resident resident;
+  runtime::Call &call = resident.call;
+  runtime::Bundle bundle;
+  if (Error error = check(runtime::Bundle::load(work.bundle)).moveInto(bundle))
+    return error;
+  std::vector<const VyreEntry *> entries = bundle.getEntries();
+  const VyreEntry *program =
+      *std::ranges::find(entries, false, &VyreEntry::isKernel);
+  if (Error error = check(runtime::Call::create(device, bundle, program->name))
+                        .moveInto(call))
+    return error;
+
+  for (const auto &[name, bytes] : work.inputs) {
+    runtime::Buffer &buffer = resident.inputs.emplace_back();
+    if (Error error =
+            check(runtime::Buffer::copyOf(device, bytes)).moveInto(buffer))
+      return error;
+    if (Error error = check(call.setBuffer(name, buffer)))
+      return error;
+  }
+  // Supplied, so that no run has to allocate.
+  for (const Data &output : work.outputs) {
+    uint64_t capacity = 0;
+    runtime::Buffer buffer;
+    if (Error error =
+            check(call.getResultCapacity(output.name)).moveInto(capacity))
+      return error;
+    if (Error error =
+            check(runtime::Buffer::zeroed(device, capacity)).moveInto(buffer))
+      return error;
+    if (Error error = check(call.setResultBuffer(output.name, buffer)))
+      return error;
+  }
+  return resident;
+}
+
+Expected<double> Resident::run(bool profile) {
+  runtime::RunOptions options;
+  options.profile = profile;
+  if (Error error = check(call.run(options)))
+    return error;
+  return getStatistics().deviceSeconds;
+}
+
+Error Resident::upload(const Workload &work) {
+  for (auto [buffer, input] : zip_equal(inputs, work.inputs))
+    if (Error error =
+            check(buffer.write(0, input.bytes.data(), input.bytes.size())))
+      return error;
+  return Error::success();
+}
+
+Error Resident::download(const Workload &work,
+                         std::vector<Bytes> &outputs) const {
+  outputs.resize(work.outputs.size());
+  for (auto [bytes, output] : zip_equal(outputs, work.outputs)) {
+    runtime::Buffer buffer;
+    if (Error error = check(call.getResult(output.name)).moveInto(buffer))
+      return error;
+    bytes.resize(buffer.size());
+    if (Error error = check(buffer.read(0, bytes.data(), bytes.size())))
+      return error;
+  }
+  return Error::success();
+}
+
+static Error compare(const Bytes &actual, const Data &expected) {
+  if (actual == expected.bytes)
+    return Error::success();
+  auto offset =
+      std::ranges::mismatch(actual, expected.bytes).in1 - actual.begin();
+  return makeError(formatv(
+      "'{0}' is wrong from byte {1}; it has {2} bytes and should have {3}",
+      expected.name, offset, actual.size(), expected.bytes.size()));
+}
+
+Expected<double> bench::measureResident(const Workload &work,
+                                        Resident &resident, Resident &copy) {
+  // Some drivers compile a kernel only when it first runs.
+  if (Error error = resident.run().takeError())
+    return error;
+  if (Error error = warmUp([&] { return copy.run().takeError(); }))
+    return error;
+  double seconds = 0;
+  if (Error error = getMedian([&] { return resident.run(); }).moveInto(seconds))
+    return error;
+
+  std::vector<Bytes> outputs;
+  if (Error error = resident.download(work, outputs))
+    return error;
+  for (auto [actual, expected] : zip_equal(outputs, work.outputs))
+    if (Error error = compare(actual, expected))
+      return error;
+  return seconds;
+}
+
+static Expected<double> measureWithTransfers(const Workload &work,
+                                             Resident &resident) {
+  std::vector<Bytes> outputs;
+  return measureOnHost([&]() -> Error {
+    if (Error error = resident.upload(work))
+      return error;
+    if (Error error = resident.run().takeError())
+      return error;
+    return resident.download(work, outputs);
+  });
+}
+
+static Error measureRival(const std::optional<Rival> &rival,
+                          const Workload &work,
+                          std::optional<RivalTime> &time) {
+  if (!rival)
+    return Error::success();
+  Bytes output(work.outputs[0].bytes.size());
+  time = {rival->name, 0};
+  if (Error error =
+          rival->measure(work.inputs[0].bytes, output).moveInto(time->seconds))
+    return error;
+  return addContext(rival->name, compare(output, work.outputs[0]));
+}
+
+Expected<Measurement> bench::measure(const Case &subject, const Workload &work,
+                                     Resident &resident, Resident &copy) {
+  Measurement result{subject, work.units, work.countBytes(), 0, 0, {}, {}};
+  if (Error error =
+          measureResident(work, resident, copy).moveInto(result.seconds))
+    return error;
+  if (Error error = measureRival(work.peer, work, result.peer))
+    return error;
+  if (Error error = measureWithTransfers(work, resident)
+                        .moveInto(result.secondsWithTransfers))
+    return error;
+  if (Error error = measureRival(work.host, work, result.host))
+    return error;
+  return result;
+}

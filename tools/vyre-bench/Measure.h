@@ -1,0 +1,59 @@
+//===- Measure.h - Checking and timing a workload ---------------*- C++ -*-===//
+
+#ifndef VYRE_TOOLS_VYRE_BENCH_MEASURE_H
+#define VYRE_TOOLS_VYRE_BENCH_MEASURE_H
+
+#include "Case.h"
+#include "vyre/cxx/Runtime.h"
+
+namespace vyre::bench {
+
+/// A workload whose buffers are all on the device.
+class Resident {
+public:
+  static llvm::Expected<Resident> create(const runtime::Device &device,
+                                         const Workload &work);
+
+  /// Runs once, and returns the seconds that it took on the device.
+  llvm::Expected<double> run(bool profile = false);
+  llvm::Error upload(const Workload &work);
+  /// `outputs` gets one item for each of the workload's.
+  llvm::Error download(const Workload &work, std::vector<Bytes> &outputs) const;
+  const VyreRunStatistics &getStatistics() const {
+    return *call.getStatistics();
+  }
+
+private:
+  runtime::Call call;
+  std::vector<runtime::Buffer> inputs;
+};
+
+struct RivalTime {
+  std::string name;
+  double seconds;
+};
+
+/// Times are medians, in seconds.
+struct Measurement {
+  Case subject;
+  uint64_t units;
+  /// Read plus written.
+  uint64_t bytes;
+  double seconds;
+  /// By the host's clock, with the inputs sent and the outputs brought back.
+  double secondsWithTransfers;
+  std::optional<RivalTime> host, peer;
+};
+
+/// Times `resident` just after a burst of `copy`. Fails unless every result of
+/// the timed runs is right.
+llvm::Expected<double> measureResident(const Workload &work, Resident &resident,
+                                       Resident &copy);
+
+/// Also times the transfers and the rivals.
+llvm::Expected<Measurement> measure(const Case &subject, const Workload &work,
+                                    Resident &resident, Resident &copy);
+
+} // namespace vyre::bench
+
+#endif // VYRE_TOOLS_VYRE_BENCH_MEASURE_H

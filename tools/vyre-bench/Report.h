@@ -1,0 +1,24 @@
+//===- Report.h - Measurements as a table or as JSON ------------*- C++ -*-===//
+
+#ifndef VYRE_TOOLS_VYRE_BENCH_REPORT_H
+#define VYRE_TOOLS_VYRE_BENCH_REPORT_H
+
+#include "Measure.h"
+
+namespace vyre::bench {
+
+struct Report {
+  std::string device;
+  std::string target;
+  uint64_t size = 0;
+  /// Read plus written, by the copy case.
+  double copyBytesPerSecond = 0;
+  std::vector<Measurement> results;
+
+  void printTable(llvm::raw_ostream &os) const;
+  void printJson(llvm::raw_ostream &os) const;
+};
+
+} // namespace vyre::bench
+
+#endif // VYRE_TOOLS_VYRE_BENCH_REPORT_H

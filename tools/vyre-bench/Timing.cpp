@@ -1,0 +1,47 @@
+//===- Timing.cpp - Medians of repeated runs ------------------------------===//
+
+#include "Timing.h"
+
+#include <chrono>
+
+using namespace llvm;
+using namespace vyre;
+using Clock = std::chrono::steady_clock;
+
+constexpr double warmUpSeconds = 0.3;
+/// Sampling goes on for this long, within the bounds on the count.
+constexpr double samplingSeconds = 0.3;
+constexpr size_t minSamples = 3, maxSamples = 101;
+
+static double getSecondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+Error bench::warmUp(function_ref<Error()> run) {
+  for (Clock::time_point start = Clock::now();
+       getSecondsSince(start) < warmUpSeconds;)
+    if (Error error = run())
+      return error;
+  return Error::success();
+}
+
+Expected<double> bench::getMedian(function_ref<Expected<double>()> sample) {
+  std::vector<double> times;
+  Clock::time_point start = Clock::now();
+  while (
+      times.size() < minSamples ||
+      (times.size() < maxSamples && getSecondsSince(start) < samplingSeconds))
+    if (Error error = sample().moveInto(times.emplace_back()))
+      return error;
+  llvm::sort(times);
+  return times[times.size() / 2];
+}
+
+Expected<double> bench::measureOnHost(function_ref<Error()> run) {
+  return getMedian([&]() -> Expected<double> {
+    Clock::time_point start = Clock::now();
+    if (Error error = run())
+      return error;
+    return getSecondsSince(start);
+  });
+}
