@@ -18,8 +18,21 @@ target_link_libraries(vyre-runtime-tests PRIVATE
   VyreRuntime VyreSchema GTest::gmock "${VYRE_VULKAN_LIBRARY}")
 target_precompile_headers(vyre-runtime-tests PRIVATE
   <filesystem> <flatbuffers/flatbuffers.h> <gmock/gmock.h>)
-# Optimising the tests themselves would triple the time to build them.
+# Optimising the tests themselves would only slow the build.
 target_compile_options(vyre-runtime-tests PRIVATE -O0)
+
+if(VYRE_BUILD_COMPILER)
+  set(bundle "${CMAKE_CURRENT_BINARY_DIR}/Kernels.vyre")
+  add_custom_command(OUTPUT "${bundle}"
+    COMMAND vyre-translate "${CMAKE_CURRENT_SOURCE_DIR}/Kernels.mlir" --vyre-to-bundle
+            --target portable --target portable+check_loops -o "${bundle}"
+    DEPENDS vyre-translate Kernels.mlir
+    VERBATIM)
+  add_custom_target(vyre-runtime-test-kernels ALL DEPENDS "${bundle}")
+  add_dependencies(vyre-test-depends vyre-runtime-test-kernels)
+  target_sources(vyre-runtime-tests PRIVATE KernelTest.cpp)
+  target_compile_definitions(vyre-runtime-tests PRIVATE "VYRE_TEST_BUNDLE=\"${bundle}\"")
+endif()
 
 add_executable(vyre-runtime-c-test CAPITest.c)
 set_target_properties(vyre-runtime-c-test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)
