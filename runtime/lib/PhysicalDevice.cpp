@@ -153,10 +153,13 @@ void PhysicalDevice::queryProperties() {
   info.maxUniformBuffers = std::min(limits.maxPerStageDescriptorUniformBuffers,
                                     limits.maxDescriptorSetUniformBuffers);
   info.maxPushConstantBytes = limits.maxPushConstantsSize;
+  // A driver may ask for a little more memory than a buffer's size.
+  constexpr uint64_t allocationSlack = 4096;
   // Rounded down, because the padding is part of the range that is bound.
   info.maxBufferBytes =
-      std::min<uint64_t>({format::maxBufferBytes, limits.maxStorageBufferRange,
-                          allocation.maxMemoryAllocationSize}) /
+      std::min<uint64_t>(
+          {format::maxBufferBytes, limits.maxStorageBufferRange,
+           allocation.maxMemoryAllocationSize - allocationSlack}) /
       format::bufferPadding * format::bufferPadding;
   info.bufferAlignment = std::max<uint64_t>(
       {format::bufferPadding, limits.minStorageBufferOffsetAlignment,

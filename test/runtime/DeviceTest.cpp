@@ -111,6 +111,17 @@ TEST(Buffer, IsHeldToTheDevicesLimit) {
                  std::to_string(limit));
 }
 
+TEST(Buffer, MayReachTheDevicesLimit) {
+  const VyreDeviceInfo &info = getDevice().getInfo();
+  if (info.kind != VYRE_DEVICE_CPU)
+    GTEST_SKIP() << "a GPU may have less memory free than its limit";
+  Buffer buffer = must(Buffer::zeroed(getDevice(), info.maxBufferBytes));
+  char last = 0;
+  ASSERT_OK(buffer.write(buffer.size() - 1, "x", 1));
+  ASSERT_OK(buffer.read(buffer.size() - 1, &last, 1));
+  EXPECT_EQ(last, 'x');
+}
+
 TEST(Buffer, OutlivesItsDevicesHandle) {
   Buffer buffer = upload({1, 2, 3}, must(Device::open()));
   EXPECT_EQ(download(buffer), (Words{1, 2, 3}));

@@ -44,7 +44,8 @@ TEST(DiskCache, PutsUpWithAFolderThatCannotBeMade) {
 TEST(DiskCache, StaysBounded) {
   TemporaryFolder folder;
   for (size_t i = 0; i < DiskCache::maxFiles + 5; ++i)
-    std::ofstream(folder.path + "/old" + std::to_string(i) + ".pipeline");
+    std::ofstream(folder.path + "/old" + std::to_string(i) + ".pipeline")
+        << "old";
   std::ofstream(folder.path + "/foreign");
   DiskCache(folder.path).store(1, data);
   EXPECT_EQ(folder.list().size(), DiskCache::maxFiles + 1);

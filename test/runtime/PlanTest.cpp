@@ -135,7 +135,7 @@ TEST_F(Plan, ClampsALengthFromTheDevice) {
   uint32_t length = input("length");
   clear(result("out", constant(5), length));
   Call call = prepare();
-  for (auto [given, expected] :
+  for (const auto &[given, expected] :
        std::vector<std::pair<Words, size_t>>{{{3, 9}, 3}, {{99}, 5}, {{}, 0}}) {
     ASSERT_OK(call.setBuffer("length", upload(given)));
     ASSERT_OK(call.run());
@@ -224,7 +224,7 @@ TEST_F(Plan, EndsARepeatWhenItsFlagIsZero) {
   copy(next, flag);
   clear(next);
   Call call = prepare();
-  for (auto [first, submissions] :
+  for (const auto &[first, submissions] :
        std::vector<std::pair<Words, size_t>>{{{5}, 2}, {{0, 5}, 1}, {{}, 0}}) {
     ASSERT_OK(call.setBuffer("a", upload(first)));
     ASSERT_OK(call.run());

@@ -10,7 +10,7 @@ testing::AssertionResult test::hasStatus(const Status &status, VyreStatus code,
   if (status.getCode() == code &&
       status.getMessage().find(part) != std::string::npos)
     return testing::AssertionSuccess();
-  return testing::AssertionFailure() << testing::PrintToString(status);
+  return testing::AssertionFailure() << status;
 }
 
 static std::optional<Device> sharedDevice;

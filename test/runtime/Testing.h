@@ -11,9 +11,8 @@
 #include <filesystem>
 
 namespace vyre::runtime {
-inline void PrintTo(const Status &status,
-                    std::ostream *os) { // NOLINT(*-naming)
-  *os << "status " << status.getCode() << ": " << status.getMessage();
+inline std::ostream &operator<<(std::ostream &os, const Status &status) {
+  return os << "status " << status.getCode() << ": " << status.getMessage();
 }
 } // namespace vyre::runtime
 
