@@ -24,9 +24,9 @@ target_compile_options(vyre-runtime-tests PRIVATE -O0)
 if(VYRE_BUILD_COMPILER)
   set(bundle "${CMAKE_CURRENT_BINARY_DIR}/Kernels.vyre")
   add_custom_command(OUTPUT "${bundle}"
-    COMMAND vyre-translate "${CMAKE_CURRENT_SOURCE_DIR}/Kernels.mlir" --vyre-to-bundle
+    COMMAND vyre-translate "${CMAKE_CURRENT_SOURCE_DIR}/Inputs/Kernels.mlir" --vyre-to-bundle
             --target portable --target portable+check_loops -o "${bundle}"
-    DEPENDS vyre-translate Kernels.mlir
+    DEPENDS vyre-translate Inputs/Kernels.mlir
     VERBATIM)
   add_custom_target(vyre-runtime-test-kernels ALL DEPENDS "${bundle}")
   add_dependencies(vyre-test-depends vyre-runtime-test-kernels)
