@@ -19,7 +19,7 @@ static Classes classify(std::string_view alphabet, bool skipsSpace) {
   Classes classes;
   classes.fill(invalidClass);
   for (size_t value = 0; value < alphabet.size(); ++value)
-    classes[alphabet[value]] = value;
+    classes[alphabet[value]] = value << valueShift;
   classes['='] = padClass;
   if (skipsSpace)
     for (char space : whiteSpace)
@@ -51,7 +51,7 @@ static void findDataAfterPad(Kernel &k, const Classes &table, Bytes text,
       left = text.length() - min(pad, text.length());
   Var<U32> found = noOffset;
   For(k.globalId(), left, k.numWorkgroups() * workgroupSize, [&](U32 i) {
-    If((U32(k.table(table)[U32(text[pad + i])]) & spaceClass) == 0, [&] {
+    If((U32(k.table(table)[U32(text[pad + i])]) & notDataFlag) == 0, [&] {
       found = pad + i;
       Break();
     });
@@ -130,21 +130,21 @@ static void expand(Expansion &e, std::string_view alphabet) {
     findDataAfterPad(k, table, text, notes);
   };
   e.dispatch(e.kernel({"base64_check_padding", {workgroupSize}}, search),
-             min(divideCeil(text.capacity(), tileSize), maxSearchers), text,
-             notes);
+             min(divideCeil(text.capacity(), workgroupSize), maxSearchers),
+             text, notes);
 
   auto finish = [&](Kernel &k, Bytes text, Input<U32> notes, Input<U32> index,
                     U32 capacity, Buffer<U32> status, Buffer<U32> length) {
     Bytes classes = k.table(table);
     auto measure = [&](U32 offset) -> Extent {
       offset = min(offset, text.length());
-      return skipsSpace ? measureSparse(k, text, classes, index, offset)
+      return skipsSpace ? measureSparse(k, table, text, index, offset)
                         : Extent{offset, offset};
     };
     Extent data = measure(getFirst(notes, FirstPad));
     U32 numValid = measure(getFirst(notes, FirstInvalid)).count;
     If(k.localIndex() == 0, [&] {
-      U32 lastValue(classes[U32(text[data.end - 1])]);
+      U32 lastValue = U32(classes[U32(text[data.end - 1])]) >> valueShift;
       Status verdict =
           judge({notes, data, numValid, lastValue, capacity}, isCanonical);
       status.store(0, std::array{verdict.code, verdict.detail});
@@ -152,10 +152,8 @@ static void expand(Expansion &e, std::string_view alphabet) {
     });
   };
   Array<U32> status = e.alloc<U32>(2, uninit), length = e.alloc<U32>(1, uninit);
-  e.dispatch(
-      e.kernel({"base64_status", {workgroupSize}, /*fullSubgroups=*/skipsSpace},
-               finish),
-      1, text, notes, index, capacity, status, length);
+  e.dispatch(e.kernel({"base64_status", {workgroupSize}}, finish), 1, text,
+             notes, index, capacity, status, length);
   bytes.setLength(length);
   e.replaceWith({bytes, status});
 }

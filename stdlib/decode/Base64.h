@@ -17,27 +17,30 @@ enum Code : uint32_t {
   OutputFull = 5
 };
 
-/// A workgroup decodes one tile, and an invocation loads four quads of it.
 constexpr uint32_t workgroupSize = 256;
+/// A quad is the characters of one 128-bit load.
 constexpr uint32_t quadSize = 16;
-constexpr uint32_t quadsPerInvocation = 4;
-constexpr uint32_t tileSize = workgroupSize * quadsPerInvocation * quadSize;
 
-/// A character's class is its value if that is below 64, else one of these.
-constexpr uint32_t spaceClass = 0x40;
-constexpr uint32_t invalidClass = 0x80;
-constexpr uint32_t padClass = 0xc0;
+/// A character's class is its value above two flags. With the flags at the
+/// bottom, adding classes 6 bits apart can spoil only the bits of later
+/// characters.
+constexpr uint32_t notDataFlag = 1;
+/// The character needs a note.
+constexpr uint32_t oddFlag = 2;
+constexpr uint32_t spaceClass = notDataFlag;
+constexpr uint32_t invalidClass = oddFlag;
+constexpr uint32_t padClass = notDataFlag | oddFlag;
+constexpr uint32_t valueShift = 2;
 
 /// The class of each byte.
 using Classes = std::array<uint8_t, 256>;
 
-/// Copies a table of 256 entries to workgroup memory, where lookups are
-/// fastest. It ends with a barrier.
-template <typename T>
-Input<Scalar<T>> shareTable(Kernel &k, const std::array<T, 256> &entries) {
-  static_assert(workgroupSize == 256);
-  auto shared = k.shared<Scalar<T>>(256, uninit);
-  shared[k.localIndex()] = k.table(entries)[k.localIndex()];
+/// Copies a table to workgroup memory, where lookups are fastest. It ends with
+/// a barrier.
+inline Bytes shareTable(Kernel &k, const Classes &table) {
+  static_assert(workgroupSize == Classes().size());
+  auto shared = k.shared<U8>(workgroupSize, uninit);
+  shared[k.localIndex()] = k.table(table)[k.localIndex()];
   k.barrier(Ordered::Workgroup);
   return shared;
 }
@@ -97,8 +100,8 @@ Array<U32> decodeSparse(Program &p, const Classes &classes,
                         Array<U32> &notes);
 
 /// The extent of the data before `offset`. The whole workgroup calls it.
-Extent measureSparse(Kernel &k, Bytes text, Bytes classes, Input<U32> index,
-                     U32 offset);
+Extent measureSparse(Kernel &k, const Classes &table, Bytes text,
+                     Input<U32> index, U32 offset);
 
 /// The length of the byte-order mark that the text starts with, or 0.
 inline U32 measureByteOrderMark(Bytes text) {

@@ -11,6 +11,93 @@
 
 namespace vyre::decode::base64 {
 
+static constexpr uint32_t quadsPerInvocation = 4;
+static constexpr uint32_t tileSize =
+    workgroupSize * quadsPerInvocation * quadSize;
+
+/// This invocation's quads of a tile, with spaces in place of a byte-order mark
+/// and of whatever lies at `limit` or beyond.
+static std::vector<U32x4> loadQuads(Bytes text, U32 tile, U32 limit,
+                                    const std::function<U32(U32)> &getOffset) {
+  std::vector<std::array<Var<U32>, 4>> quads(quadsPerInvocation);
+  for (uint32_t i = 0; i < quads.size(); ++i) {
+    U32x4 loaded = text.loadWords(getOffset(i));
+    for (uint32_t word = 0; word < 4; ++word)
+      quads[i][word] = loaded[word];
+  }
+
+  constexpr uint32_t spaces = 0x20202020;
+  If(tile >= limit / tileSize, [&] {
+    for (uint32_t i = 0; i < quads.size() * 4; ++i) {
+      U32 kept = limit - min(limit, getOffset(i / 4) + i % 4 * 4);
+      U32 blanked = select(kept < 4, U32(UINT32_MAX) << 8 * kept, 0);
+      Var<U32> &word = quads[i / 4][i % 4];
+      word = (word & ~blanked) | (blanked & spaces);
+    }
+  });
+  If(getOffset(0) == 0, [&] {
+    If(measureByteOrderMark(text) != 0,
+       [&] { quads[0][0] = (quads[0][0] & 0xff000000) | spaces >> 8; });
+  });
+
+  std::vector<U32x4> values;
+  for (const auto &quad : quads)
+    values.push_back(
+        U32x4::generate([&](unsigned word) { return quad[word].get(); }));
+  return values;
+}
+
+//===----------------------------------------------------------------------===//
+// Counting
+//===----------------------------------------------------------------------===//
+
+/// Adds up the invocations' shares of an extent. Each call may run only once.
+static Extent combineShares(Kernel &k, const Extent &share) {
+  auto total = k.shared<U32>(2);
+  U32 count = k.subgroupReduce(Combiner::Add, share.count);
+  U32 end = k.subgroupReduce(Combiner::MaxU, share.end);
+  // A subgroup that is not full may lack any given lane.
+  If(k.laneId() == k.subgroupReduce(Combiner::MinU, k.laneId()), [&] {
+    total.atomicAdd(0, count);
+    total.atomicMax(1, end);
+  });
+  k.barrier(Ordered::Workgroup);
+  return {total[0], total[1]};
+}
+
+/// The extent of a tile's data before `limit`. `onOddity` is given the offset
+/// of each quad that may need a note.
+static Extent countTile(Kernel &k, Classes table, Bytes text, U32 tile,
+                        U32 limit, const std::function<void(U32)> &onOddity) {
+  auto getOffset = [&](U32 i) {
+    return tile * tileSize + (i * workgroupSize + k.localIndex()) * quadSize;
+  };
+  std::vector<U32x4> quads = loadQuads(text, tile, limit, getOffset);
+  for (uint8_t &entry : table)
+    entry &= notDataFlag | oddFlag;
+  Bytes flagsOf = shareTable(k, table);
+
+  constexpr uint32_t inEachPair = 0x55555555;
+  Extent share;
+  U32 seen = 0;
+  for (uint32_t i = 0; i < quads.size(); ++i) {
+    // The last character's flags are at the bottom.
+    U32 flags = 0;
+    for (uint32_t at = 0; at < quadSize; ++at)
+      flags = flags * 4 + U32(flagsOf[getByte(quads[i][at / 4], at % 4)]);
+    seen |= flags;
+    U32 data = ~flags & notDataFlag * inEachPair;
+    share.count += popCount(data);
+    share.end =
+        select(data != 0, getOffset(i) + quadSize - trailingZeros(data) / 2,
+               share.end);
+  }
+  If((seen & oddFlag * inEachPair) != 0, [&] {
+    For(0, quadsPerInvocation, [&](U32 i) { onOddity(getOffset(i)); });
+  });
+  return combineShares(k, share);
+}
+
 //===----------------------------------------------------------------------===//
 // The index
 //
@@ -26,99 +113,14 @@ static constexpr uint32_t numBlocks =
 static U32 getBlockEntry(U32 block) { return block * 2; }
 static U32 getTileEntry(U32 tile) { return (numBlocks + tile) * 2; }
 
-/// This invocation's share of the extent of the data before `tile`.
-static Extent gatherBefore(Kernel &k, Input<U32> index, U32 tile) {
-  U32 me = k.localIndex(), block = tile / tilesPerBlock;
-  Extent share;
-  auto include = [&](Bool isBefore, U32 entry) {
-    auto [count, end] = index.load<2>(select(isBefore, entry, noOffset - 1));
-    share = {share.count + count, max(share.end, end)};
-  };
-  for (uint32_t first = 0; first < numBlocks; first += workgroupSize)
-    include(first + me < block, getBlockEntry(first + me));
-  include(me < tile % tilesPerBlock, getTileEntry(block * tilesPerBlock + me));
-  return share;
-}
-
-static Extent combineShares(Kernel &k, const Extent &share) {
-  return {workgroupSum(k, share.count), workgroupMax(k, share.end)};
-}
-
-Extent measureSparse(Kernel &k, Bytes text, Bytes classes, Input<U32> index,
-                     U32 offset) {
-  Extent share = gatherBefore(k, index, offset / tileSize);
-  Var<U32> count = share.count, end = share.end;
-  U32 first = max(offset - offset % tileSize, measureByteOrderMark(text));
-  For(first + k.localIndex(), offset, workgroupSize, [&](U32 at) {
-    If((U32(classes[U32(text[at])]) & spaceClass) == 0, [&] {
-      count += 1;
-      end = max(end, at + 1);
-    });
-  });
-  return combineShares(k, {count, end});
-}
-
-//===----------------------------------------------------------------------===//
-// The passes
-//===----------------------------------------------------------------------===//
-
-static constexpr uint32_t runSize = quadsPerInvocation * quadSize;
-using Run = std::array<U32, runSize / 4>;
-
-/// The characters from `first` on, with spaces in place of a byte-order mark
-/// and of whatever is past the end.
-static Run loadRun(Bytes text, U32 first) {
-  std::array<Var<U32>, runSize / 4> words;
-  for (uint32_t quad = 0; quad < quadsPerInvocation; ++quad) {
-    U32x4 loaded = text.loadWords(first + quad * quadSize);
-    for (uint32_t i = 0; i < 4; ++i)
-      words[quad * 4 + i] = loaded[i];
-  }
-  constexpr uint32_t spaces = 0x20202020;
-  U32 present = text.length() - min(first, text.length());
-  If(present < runSize, [&] {
-    for (uint32_t i = 0; i < words.size(); ++i) {
-      U32 kept = present - min(present, 4 * i);
-      words[i] |= select(kept < 4, U32(spaces) << 8 * kept, 0);
-    }
-  });
-  If(first == 0, [&] {
-    If(measureByteOrderMark(text) != 0,
-       [&] { words[0] = (words[0] & 0xff000000) | spaces >> 8; });
-  });
-  Run run;
-  std::copy(words.begin(), words.end(), run.begin());
-  return run;
-}
-
-static void countTile(Kernel &k, const Classes &table, Bytes text,
+static void indexTile(Kernel &k, const Classes &table, Bytes text,
                       Buffer<U32> index, Buffer<U32> notes) {
-  U32 tile = k.workgroupId(),
-      first = tile * tileSize + k.localIndex() * runSize;
-  Run run = loadRun(text, first);
-  Bytes classes = shareTable(k, table);
-
-  // Bit `i` of a half is set if its character `i` is not data.
-  std::array<U32, 2> gaps;
-  U32 seen = 0;
-  for (uint32_t word = 0; word < run.size(); ++word) {
-    U32 packed = 0;
-    for (uint32_t i = 4; i-- > 0;)
-      packed = packed * 256 + U32(classes[getByte(run[word], i)]);
-    seen |= packed;
-    // The product gathers one bit from each byte in its top four.
-    U32 gathered = (packed & spaceClass * 0x01010101) * 0x00408102 >> 28;
-    gaps[word / 8] += gathered << word % 8 * 4;
-  }
-  If((seen & invalidClass * 0x01010101) != 0, [&] {
-    U32 mark = select(first == 0, measureByteOrderMark(text), 0);
-    noteOddities(k, text, classes, first + mark, runSize - mark, notes);
+  U32 tile = k.workgroupId();
+  Extent data = countTile(k, table, text, tile, text.length(), [&](U32 offset) {
+    U32 mark = select(offset == 0, measureByteOrderMark(text), 0);
+    noteOddities(k, text, k.table(table), offset + mark, quadSize - mark,
+                 notes);
   });
-
-  U32 count = runSize - popCount(gaps[0]) - popCount(gaps[1]);
-  U32 end = select(~gaps[1] != 0, 64 - leadingZeros(~gaps[1]),
-                   32 - leadingZeros(~gaps[0]));
-  Extent data = combineShares(k, {count, select(count != 0, first + end, 0)});
   If(k.localIndex() == 0, [&] {
     index.store(getTileEntry(tile), std::array{data.count, data.end});
     index.atomicAdd(getBlockEntry(tile / tilesPerBlock), data.count);
@@ -126,75 +128,137 @@ static void countTile(Kernel &k, const Classes &table, Bytes text,
   });
 }
 
-/// For each character, its bits at the top of a word and their number at the
-/// bottom. So adding entries adds their numbers, and an entry can be a shift
-/// count.
-static std::array<uint32_t, 256> getBitStrings(const Classes &classes) {
-  std::array<uint32_t, 256> entries;
-  for (size_t i = 0; i < entries.size(); ++i)
-    entries[i] = classes[i] & spaceClass ? 0 : uint32_t(classes[i]) << 26 | 6;
-  return entries;
+/// The extent of the data before `tile`.
+static Extent lookUpTile(Kernel &k, Input<U32> index, U32 tile) {
+  U32 me = k.localIndex(), block = tile / tilesPerBlock;
+  Var<U32> count, end;
+  auto include = [&](U32 entry) {
+    std::array<U32, 2> extent = index.load<2>(entry);
+    count += extent[0];
+    end = max(end, extent[1]);
+  };
+  If(me < tile % tilesPerBlock,
+     [&] { include(getTileEntry(block * tilesPerBlock + me)); });
+  For(me, block, workgroupSize,
+      [&](U32 earlier) { include(getBlockEntry(earlier)); });
+  return combineShares(k, {count, end});
 }
 
+Extent measureSparse(Kernel &k, const Classes &table, Bytes text,
+                     Input<U32> index, U32 offset) {
+  Extent before = lookUpTile(k, index, offset / tileSize);
+  Extent within =
+      countTile(k, table, text, offset / tileSize, offset, [](U32) {});
+  return {before.count + within.count, max(before.end, within.end)};
+}
+
+//===----------------------------------------------------------------------===//
+// Packing
+//===----------------------------------------------------------------------===//
+
 namespace {
-/// Up to 24 bits, at the top of a word.
+/// Up to 96 bits, from the top of the first word down. The rest are 0.
 struct BitString {
-  U32 bits, length;
+  std::array<U32, 3> words;
+  U32 length;
 };
 } // namespace
 
-static BitString concatenate(Input<U32> strings, U32 characters) {
-  U32 bits = 0, length = 0;
-  for (uint32_t i = 0; i < 4; ++i) {
-    U32 entry = strings[getByte(characters, i)];
-    bits |= entry >> length;
-    length += entry;
-  }
-  return {bits & ~0xffu, length & 31};
+/// The bits of `chosen` where `mask` is set, and else those of `other`.
+static U32 blend(U32 mask, U32 chosen, U32 other) {
+  return (chosen & mask) | (other & ~mask);
 }
 
-/// ORs the strings into `stream`, most significant bit first, from bit `start`
-/// on.
-static void appendBits(Buffer<U32> stream, U32 start,
-                       std::span<const BitString> strings) {
-  U32 position = start / 32, fill = start % 32, word = 0;
-  for (const BitString &string : strings) {
-    U32 extended = word | string.bits >> fill;
-    Bool isFull = fill + string.length >= 32;
-    If(isFull, [&] { stream.atomicOr(position, extended); });
-    word = select(isFull, string.bits << -fill, extended);
-    position += U32(isFull);
-    fill = (fill + string.length) % 32;
+/// For each character of a quad, counting from the last, the bits of a
+/// BitString that come before it. A barrier must follow.
+static Input<U32x4> shareMasks(Kernel &k) {
+  auto masks = k.shared<U32x4>(quadSize, uninit);
+  U32 before = (quadSize - 1 - k.localIndex()) * 6;
+  If(k.localIndex() < quadSize, [&] {
+    masks[k.localIndex()] = U32x4::generate([&](unsigned word) {
+      U32 here = before - min(before, 32 * word);
+      return select(here < 32, ~(U32(UINT32_MAX) >> here), UINT32_MAX);
+    });
+  });
+  return masks;
+}
+
+/// The bits of a quad's data. All sixteen characters are decoded, and then the
+/// gaps, which are few in most text, are closed one by one.
+static BitString packQuad(Bytes classes, Input<U32x4> masks,
+                          const U32x4 &quad) {
+  // Bit 0 is for the last character.
+  U32 found = 0;
+  // Each has its 24 bits at the top.
+  auto groups = U32x4::generate([&](unsigned word) {
+    U32 packed = 0;
+    for (uint32_t i = 0; i < 4; ++i)
+      packed = packed * 256 + U32(classes[getByte(quad[word], i)]);
+    // The product gathers one bit from each byte in its top four.
+    found =
+        found * 16 + ((packed & notDataFlag * 0x01010101) * 0x10204080 >> 28);
+    U32 pairs = blend(0xfc00fc00, packed, packed << 2);
+    return blend(0xfff00000, pairs, pairs << 4);
+  });
+  std::array<Var<U32>, 3> words = {
+      blend(0xffffff00, groups[0], groups[1] >> 24),
+      blend(0xffff0000, groups[1] << 8, groups[2] >> 16),
+      blend(0xff000000, groups[2] << 16, groups[3] >> 8)};
+
+  Var<U32> gaps = found;
+  While([&] { return gaps != 0; },
+        [&] {
+          U32x4 kept = masks[trailingZeros(gaps)];
+          gaps &= gaps - 1;
+          for (uint32_t i = 0; i < 3; ++i)
+            words[i] = blend(kept[i], words[i],
+                             words[i] << 6 | (i < 2 ? words[i + 1] >> 26 : 0));
+        });
+  return {{words[0], words[1], words[2]}, (quadSize - popCount(found)) * 6};
+}
+
+/// ORs a string into `stream`, most significant bit first, from bit `start` on.
+static void appendBits(Buffer<U32> stream, U32 start, const BitString &string) {
+  U32 position = start / 32, kept = U32(UINT32_MAX) >> start, spilled = 0;
+  for (uint32_t i = 0; i < 3; ++i) {
+    U32 rotated = rotr(string.words[i], start);
+    stream.atomicOr(position + i, blend(kept, rotated, spilled));
+    spilled = rotated;
   }
-  stream.atomicOr(position, word);
+  stream.atomicOr(position + 3, spilled & ~kept);
 }
 
 static void packTile(Kernel &k, const Classes &table, Bytes text,
                      Input<U32> index, Buffer<U8> bytes) {
   U32 tile = k.workgroupId(), rank = getRank(k);
-  Run run = loadRun(text, tile * tileSize + rank * runSize);
-  Extent before = combineShares(k, gatherBefore(k, index, tile));
-  Input<U32> strings = shareTable(k, getBitStrings(table));
+  std::vector<U32x4> quads = loadQuads(text, tile, text.length(), [&](U32 i) {
+    return tile * tileSize + (rank * quadsPerInvocation + i) * quadSize;
+  });
+  U32 count = index[getTileEntry(tile)];
+  Input<U32x4> masks = shareMasks(k);
+  Bytes classes = shareTable(k, table);
+  Extent before = lookUpTile(k, index, tile);
+  U32 previous(text[before.end - 1]);
 
   // The stream starts at a multiple of 16 bytes in the output.
   constexpr uint32_t streamQuads = tileSize / 4 * 3 / 16 + 1;
   auto stream = k.shared<U32>(streamQuads * 4);
-  U32 begin = countBytes(before.count);
-  U32 end = countBytes(before.count + index[getTileEntry(tile)]);
+  U32 begin = countBytes(before.count), end = countBytes(before.count + count);
   U32 base = begin - begin % 16, borrowed = before.count * 6 % 8;
-  If(rank == 0 && borrowed != 0, [&] {
-    U32 previous = strings[U32(text[before.end - 1])] & ~0xffu;
-    stream.atomicOr(begin % 16 / 4,
-                    previous << (6 - borrowed) >> begin % 4 * 8);
-  });
 
-  std::vector<BitString> mine;
+  std::vector<BitString> strings;
   U32 length = 0;
-  for (const U32 &word : run)
-    length += mine.emplace_back(concatenate(strings, word)).length;
-  appendBits(stream,
-             begin % 16 * 8 + borrowed + workgroupExclusiveSum(k, length),
-             mine);
+  for (const U32x4 &quad : quads)
+    length += strings.emplace_back(packQuad(classes, masks, quad)).length;
+  U32 start = begin % 16 * 8 + borrowed + workgroupExclusiveSum(k, length);
+  for (const BitString &string : strings) {
+    appendBits(stream, start, string);
+    start += string.length;
+  }
+  If(rank == 0 && borrowed != 0, [&] {
+    U32 last = U32(classes[previous]) >> valueShift << 26;
+    stream.atomicOr(begin % 16 / 4, last << (6 - borrowed) >> begin % 4 * 8);
+  });
   k.barrier(Ordered::Workgroup);
 
   // Whole quads leave in 128-bit stores, and the bytes around them one by one.
@@ -220,14 +284,13 @@ Array<U32> decodeSparse(Program &p, const Classes &table, const Array<U8> &text,
   Array<U32> index = p.alloc<U32>((numBlocks + tiles) * 2);
   auto count = [&](Kernel &k, Bytes text, Buffer<U32> index,
                    Buffer<U32> notes) {
-    countTile(k, table, text, index, notes);
+    indexTile(k, table, text, index, notes);
   };
   auto pack = [&](Kernel &k, Bytes text, Input<U32> index, Buffer<U8> bytes) {
     packTile(k, table, text, index, bytes);
   };
-  p.dispatch(p.kernel({"base64_count", {workgroupSize}, /*fullSubgroups=*/true},
-                      count),
-             tiles, text, index, notes);
+  p.dispatch(p.kernel({"base64_count", {workgroupSize}}, count), tiles, text,
+             index, notes);
   p.dispatch(
       p.kernel({"base64_pack", {workgroupSize}, /*fullSubgroups=*/true}, pack),
       tiles, text, index, bytes);

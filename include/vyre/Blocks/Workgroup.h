@@ -1,7 +1,7 @@
-//===- Workgroup.h - Scans and reductions in a workgroup --------*- C++ -*-===//
+//===- Workgroup.h - Scans across a workgroup -------------------*- C++ -*-===//
 //
 // These work at any subgroup size, in a kernel with full subgroups. The whole
-// workgroup must call them together; each call may run only once.
+// workgroup must call them together; in a loop, put a barrier between trips.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,26 +16,6 @@ namespace vyre::dsl {
 /// that subgroups follow the local index.
 inline U32 getRank(Kernel &k) {
   return k.subgroupId() * k.subgroupSize() + k.laneId();
-}
-
-namespace detail {
-/// Each subgroup combines its total with a shared word that starts as 0.
-inline U32 reduceWorkgroup(Kernel &k, Combiner combiner, U32 x,
-                           U32 (Buffer<U32>::*update)(Index, U32) const) {
-  auto total = k.shared<U32>(1);
-  U32 ours = k.subgroupReduce(combiner, x);
-  If(k.laneId() == 0, [&] { (total.*update)(0, ours); });
-  k.barrier(Ordered::Workgroup);
-  return total[0];
-}
-} // namespace detail
-
-inline U32 workgroupSum(Kernel &k, U32 x) {
-  return detail::reduceWorkgroup(k, Combiner::Add, x, &Buffer<U32>::atomicAdd);
-}
-
-inline U32 workgroupMax(Kernel &k, U32 x) {
-  return detail::reduceWorkgroup(k, Combiner::MaxU, x, &Buffer<U32>::atomicMax);
 }
 
 /// The sum of `x` over the invocations of lower rank.
