@@ -1,0 +1,1 @@
+add_vyre_tool(xor-builder SOURCES xor.cpp LINK VyreBuilder)

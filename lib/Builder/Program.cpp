@@ -79,8 +79,8 @@ AnyArray Program::allocLike(Type element, std::span<const AnyArray> models,
 
 void Program::repeat(U64 count, const RepeatOptions &options,
                      const std::function<void(U64)> &body) {
-  llvm::SmallVector<AnyArray> before(options.carry.begin(),
-                                     options.carry.end());
+  auto regions = llvm::map_to_vector(
+      options.carry, [](const AnyArray &array) { return array.region; });
   auto getCarried = [&] {
     return llvm::map_to_vector(options.carry, [](const AnyArray &array) {
       return unwrap(array.value);
@@ -106,9 +106,9 @@ void Program::repeat(U64 count, const RepeatOptions &options,
     body(U64::fromValue(wrap(op.getTrip())));
     YieldOp::create(Session::emit(), getCarried());
   });
-  for (auto [array, old, result] :
-       llvm::zip_equal(options.carry, before, op.getResults())) {
-    array.get().region = old.region;
+  for (auto [array, region, result] :
+       llvm::zip_equal(options.carry, regions, op.getResults())) {
+    array.get().region = region;
     array.get().update(wrap(result));
   }
 }

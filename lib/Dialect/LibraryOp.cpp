@@ -10,6 +10,14 @@ using namespace vyre;
 
 #include "vyre/Dialect/LibraryOp.cpp.inc"
 
+/// MLIR would keep a misspelt flag as a discardable attribute, to no effect.
+LogicalResult vyre::detail::verifyLibraryOp(Operation *op) {
+  for (NamedAttribute attribute : op->getDiscardableAttrs())
+    if (!attribute.getName().strref().contains('.'))
+      return op->emitOpError("has no flag ") << attribute.getName();
+  return success();
+}
+
 std::vector<const LibraryOpInfo *> vyre::getLibraryOps(MLIRContext &context) {
   context.loadDialect<VyreDialect>();
   std::vector<const LibraryOpInfo *> ops;

@@ -68,10 +68,17 @@ static void printAccess(OpAsmPrinter &printer, Op op) {
   printer << " : " << op.getMemory().getType();
 }
 
+static LogicalResult
+verifyRunLength(size_t length, function_ref<InFlightDiagnostic()> emitError) {
+  if (length == 0 || length > maxRunLength)
+    return emitError() << "accesses " << length
+                       << " elements, but a run has 1 to " << maxRunLength;
+  return success();
+}
+
 static LogicalResult verifyRun(Operation *op, Value memory, TypeRange values) {
-  if (values.empty() || values.size() > maxRunLength)
-    return op->emitOpError("accesses ")
-           << values.size() << " elements, but a run has 1 to " << maxRunLength;
+  if (failed(verifyRunLength(values.size(), [&] { return op->emitOpError(); })))
+    return failure();
   Type element = getMemoryElementType(memory.getType());
   if (llvm::any_of(values, [&](Type type) { return type != element; }))
     return op->emitOpError("needs values of the element type ") << element;
@@ -110,10 +117,11 @@ ParseResult LoadOp::parse(OpAsmParser &parser, OperationState &state) {
   if (parser.parseOperand(memory) ||
       parseAccess(parser, state, {}, memory, type))
     return failure();
-  // One result too many is enough for the verifier to refuse the op.
-  state.types.assign(
-      std::clamp<size_t>(parser.getNumResults(), 1, maxRunLength + 1),
-      getMemoryElementType(type));
+  size_t length = std::max<size_t>(parser.getNumResults(), 1);
+  if (failed(verifyRunLength(
+          length, [&] { return parser.emitError(parser.getNameLoc()); })))
+    return failure();
+  state.types.assign(length, getMemoryElementType(type));
   return success();
 }
 

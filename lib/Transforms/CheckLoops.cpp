@@ -1,5 +1,6 @@
 //===- CheckLoops.cpp - Detects a driver that cuts loops ------------------===//
 
+#include "Lanes.h"
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Transforms/Emitter.h"
 #include "vyre/Transforms/Passes.h"
@@ -18,6 +19,8 @@ namespace vyre {
 
 using namespace mlir;
 using namespace vyre;
+
+static constexpr int32_t widestCPUSubgroup = 16;
 
 /// Appends the probe to `kernel`, with the fault flag at `binding`.
 static void addProbe(gpu::GPUFuncOp kernel, uint32_t binding) {
@@ -55,6 +58,14 @@ static void addProbe(gpu::GPUFuncOp kernel, uint32_t binding) {
   });
 }
 
+/// The same drivers run a partial subgroup's missing lanes, and give their
+/// loads 0. A loop that ends on what it loads would spend the whole budget in
+/// them.
+static void stopMissingLanes(gpu::GPUFuncOp kernel, const Target &target) {
+  Emitter e(&kernel.front().front());
+  e.guardRest(isActive(e, getId<gpu::LaneIdOp>(e), target));
+}
+
 namespace {
 struct CheckLoops : vyre::impl::CheckLoopsPassBase<CheckLoops> {
   void runOnOperation() override {
@@ -66,13 +77,19 @@ struct CheckLoops : vyre::impl::CheckLoopsPassBase<CheckLoops> {
     bool hasLoop =
         module.walk([](scf::WhileOp) { return WalkResult::interrupt(); })
             .wasInterrupted();
-    Loops loops = !hasLoop                          ? Loops::None
-                  : lookupTarget(module).checkLoops ? Loops::Checked
-                                                    : Loops::Unchecked;
-    if (loops == Loops::Checked)
-      for (auto kernel : module.getOps<gpu::GPUFuncOp>())
-        addProbe(kernel, llvm::count_if(abi.getSignature().getInputs(),
-                                        llvm::IsaPred<BufferType>));
+    Target target = lookupTarget(module);
+    Loops loops = !hasLoop            ? Loops::None
+                  : target.checkLoops ? Loops::Checked
+                                      : Loops::Unchecked;
+    for (auto kernel : module.getOps<gpu::GPUFuncOp>()) {
+      if (loops != Loops::Checked)
+        continue;
+      addProbe(kernel, llvm::count_if(abi.getSignature().getInputs(),
+                                      llvm::IsaPred<BufferType>));
+      if (target.subgroups &&
+          abi.getWorkgroupSize()[0] % widestCPUSubgroup != 0)
+        stopMissingLanes(kernel, target);
+    }
     module->setAttr(
         VyreDialect::abiAttrName,
         KernelAbiAttr::get(&getContext(), abi.getNames(), abi.getSignature(),

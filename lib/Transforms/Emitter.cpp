@@ -122,6 +122,15 @@ void Emitter::ifThen(Value condition, function_ref<void()> then) {
   });
 }
 
+void Emitter::guardRest(Value condition) {
+  Block *block = getInsertionBlock();
+  Block::iterator first = getInsertionPoint();
+  Block *guarded = scf::IfOp::create(*this, condition).thenBlock();
+  guarded->getOperations().splice(guarded->begin(), block->getOperations(),
+                                  first, std::prev(block->end()));
+  setInsertionPoint(block->getTerminator());
+}
+
 Values Emitter::whileLoop(ValueRange initial,
                           function_ref<Value(ValueRange)> condition,
                           function_ref<Values(ValueRange)> step) {

@@ -1,5 +1,6 @@
 //===- ExpandSubgroupOps.cpp - Subgroup ops in 32 bits --------------------===//
 
+#include "Lanes.h"
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Transforms/Passes.h"
 #include "vyre/Transforms/Words.h"
@@ -16,23 +17,6 @@ using namespace mlir;
 using namespace vyre;
 
 using Values = Emitter::Values;
-
-static constexpr uint32_t maxSubgroupSize = 128;
-
-template <typename IdOp>
-static Expr getId(Emitter &e) {
-  return e.emit<arith::IndexCastUIOp>(
-      e.getI32Type(), IdOp::create(e, /*upper_bound=*/IntegerAttr()));
-}
-
-static Expr isActive(Emitter &e, Expr lane, const Target &target) {
-  uint32_t size = target.subgroupSize ? target.subgroupSize : maxSubgroupSize;
-  Values mask = e.disassemble(BallotOp::create(e, e.i1(true)));
-  Expr word = e.i32(0);
-  for (uint32_t position : llvm::seq(llvm::divideCeil(size, 32)))
-    word = ((lane >> 5) == position).select(mask[position], word);
-  return (word >> (lane & 31) & 1) != 0;
-}
 
 /// The result is unspecified if the lane is not active.
 static Expr readLane(Emitter &e, Expr value, Expr lane) {

@@ -11,7 +11,6 @@
 #include "vyre/Transforms/Emitter.h"
 #include "vyre/Transforms/Passes.h"
 
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 #include <map>
@@ -105,19 +104,13 @@ static DenseSet<Value> findSized(ProgramOp program) {
 /// Makes the workgroups from `count[0]` on do nothing, in case the runtime
 /// dispatches the whole grid.
 static void limitGrid(KernelOp kernel, Value count) {
-  Block &body = kernel.front();
-  Operation *first = &body.front();
-  Emitter e(first);
+  Emitter e(&kernel.front().front());
   Value groups = LoadOp::create(e, count, e.i32(0)).getResult(0);
   kernel.walk([&](NumWorkgroupsOp op) {
     if (op.getDimension() == Dimension::X)
       op.replaceAllUsesWith(groups);
   });
-  auto guard = scf::IfOp::create(
-      e, Value(e(WorkgroupIdOp::create(e, Dimension::X)) < groups));
-  Block *guarded = guard.thenBlock();
-  guarded->getOperations().splice(guarded->begin(), body.getOperations(),
-                                  first->getIterator(), std::prev(body.end()));
+  e.guardRest(e(WorkgroupIdOp::create(e, Dimension::X)) < groups);
 }
 
 KernelOp Resolver::specialize(KernelOp kernel, ArrayRef<unsigned> sized,

@@ -16,6 +16,12 @@ class AnyArray {
 public:
   explicit AnyArray(Value value) : value(value) {}
 
+  AnyArray(const AnyArray &other) : value(other.value) {}
+  AnyArray &operator=(const AnyArray &other) {
+    update(other.value);
+    return *this;
+  }
+
   Value toValue() const { return value; }
   Type getElementType() const { return value.getType().getElementType(); }
 

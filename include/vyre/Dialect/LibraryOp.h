@@ -12,6 +12,10 @@ namespace vyre::dsl {
 class Expansion;
 } // namespace vyre::dsl
 
+namespace vyre::detail {
+mlir::LogicalResult verifyLibraryOp(mlir::Operation *op);
+} // namespace vyre::detail
+
 #include "vyre/Dialect/LibraryOp.h.inc"
 
 namespace vyre {

@@ -26,6 +26,7 @@ def Vyre_LibraryOpInterface : OpInterface<"LibraryOpInterface"> {
                     (ins "unsigned":$position),
                     "return $_op.getODSOperands(position);">
   ];
+  let verify = "return ::vyre::detail::verifyLibraryOp($_op);";
 }
 
 // The base of every library op. `expansion` names a function of the type

@@ -108,7 +108,8 @@ def Vyre_DispatchOp : Vyre_HostOp<"dispatch", [
                    "::mlir::ValueRange":$arguments)>
   ];
   let assemblyFormat = [{
-    $kernel `[` $grid `]` (`count` $count^ ` `)? (`indirect` $indirect^ ` `)? ``
+    $kernel `[` $grid `]` (` ` `count` $count^ ` `)?
+    (` ` `indirect` $indirect^ ` `)? ``
     custom<DispatchArguments>($arguments, type($arguments), $written,
                               type($results))
     attr-dict

@@ -112,6 +112,10 @@ public:
                 llvm::function_ref<Values()> otherwise);
   void ifThen(mlir::Value condition, llvm::function_ref<void()> then);
 
+  /// Puts the rest of the block, up to its terminator, under a condition. No
+  /// value from there may reach the terminator.
+  void guardRest(mlir::Value condition);
+
   /// Emits an `scf.while` that gives the last values of its state.
   Values whileLoop(mlir::ValueRange initial,
                    llvm::function_ref<mlir::Value(mlir::ValueRange)> condition,

@@ -1,0 +1,138 @@
+# RUN: %python %s
+"""The f32 ops: exactly where the semantics say so, and within Vulkan's bounds elsewhere."""
+import math
+import operator
+import random
+
+from elementwise import Case, check_folded, check_on_device, to_bits, to_float
+
+SIGN = 1 << 31
+
+
+def is_nan(bits):
+    return math.isnan(to_float(bits))
+
+
+def is_subnormal(bits):
+    return 0 < bits & ~SIGN < 1 << 23
+
+
+def exactly(function):
+    """Allows any NaN for a NaN, and subnormals to be flushed."""
+    def model(x, y):
+        wanted = to_bits(function(to_float(x), to_float(y)))
+        if any(map(is_subnormal, (x, y, wanted))):
+            return None
+        return is_nan if is_nan(wanted) else wanted
+    return model
+
+
+def rounding(function):
+    return exactly(lambda x, _: math.copysign(function(x), x) if math.isfinite(x) else x)
+
+
+def nearly(function, low, high, tolerance):
+    def model(x, y):
+        if not all(low <= to_float(bits) <= high for bits in (x, y)):
+            return None
+        wanted = function(to_float(x), to_float(y))
+        return lambda got: abs(to_float(got) - wanted) <= tolerance * max(1, abs(wanted))
+    return model
+
+
+def choose(pick, keeps_nan):
+    def model(x, y):
+        numbers = [bits for bits in (x, y) if not is_nan(bits)]
+        if not numbers or (keeps_nan and len(numbers) < 2):
+            return is_nan
+        return pick(numbers, key=lambda bits: (to_float(bits), not bits & SIGN))
+    return model
+
+
+def saturate(low, high):
+    def model(x, _):
+        number = to_float(x)
+        return 0 if math.isnan(number) else math.trunc(max(low, min(high, number)))
+    return model
+
+
+def comparing(test, if_unordered):
+    def model(x, y):
+        if is_nan(x) or is_nan(y):
+            return if_unordered
+        return None if is_subnormal(x) or is_subnormal(y) else test(to_float(x), to_float(y))
+    return model
+
+
+def make_cases():
+    binary = {
+        "arith.addf": exactly(operator.add), "arith.subf": exactly(operator.sub),
+        "arith.mulf": exactly(operator.mul),
+        "arith.minnumf": choose(min, False), "arith.maxnumf": choose(max, False),
+        "arith.minimumf": choose(min, True), "arith.maximumf": choose(max, True),
+        "math.copysign": lambda x, y: is_nan if is_nan(x) else x & ~SIGN | y & SIGN,
+        "arith.divf": nearly(operator.truediv, 0.01, 100, 1e-6),
+        "math.powf": nearly(operator.pow, 0.5, 4, 1e-4),
+    }
+    for name, model in binary.items():
+        yield Case(f"%r = {name} %x, %y : f32", "f32", model)
+    yield Case("%r = arith.addf %x, %y fastmath<fast> : f32", "f32", binary["arith.addf"])
+    yield Case("%r = math.fma %x, %y, %x : f32", "f32", nearly(lambda x, y: x * y + x, 0, 4, 1e-6))
+    # A fused multiply-add would keep the bits that the product loses.
+    yield Case("%p = arith.mulf %x, %x : f32\n%r = arith.subf %p, %y : f32", "f32",
+               exactly(lambda x, y: to_float(to_bits(x * x)) - y))
+
+    unary = {
+        "arith.negf": exactly(lambda x, _: -x), "math.absf": exactly(lambda x, _: abs(x)),
+        "math.floor": rounding(math.floor), "math.ceil": rounding(math.ceil),
+        "math.trunc": rounding(math.trunc), "math.roundeven": rounding(round),
+        "math.round": rounding(lambda x: math.floor(abs(x) + 0.5)),
+        "math.rsqrt": nearly(lambda x, _: x ** -0.5, 0.01, 100, 1e-6),
+        "math.exp2": nearly(lambda x, _: 2 ** x, -4, 4, 1e-5),
+    }
+    for name, low, high, tolerance in (
+            ("sqrt", 0.01, 100, 1e-6), ("exp", -4, 4, 1e-5), ("log", 0.01, 100, 1e-5),
+            ("log2", 0.01, 100, 1e-5), ("sin", -3, 3, 1e-3), ("cos", -3, 3, 1e-3),
+            ("tan", -1, 1, 5e-3), ("asin", -1, 1, 1e-3), ("acos", -1, 1, 1e-3),
+            ("atan", -4, 4, 1e-3), ("sinh", -4, 4, 1e-4), ("cosh", -4, 4, 1e-4),
+            ("tanh", -4, 4, 1e-4), ("asinh", -4, 4, 1e-4), ("acosh", 1.1, 4, 1e-4),
+            ("atanh", -0.9, 0.9, 1e-4)):
+        unary[f"math.{name}"] = nearly(lambda x, _, f=getattr(math, name): f(x),
+                                       low, high, tolerance)
+    for name, model in unary.items():
+        yield Case(f"%r = {name} %x : f32", "f32", model)
+
+    for name in "isnan", "isinf", "isfinite":
+        yield Case(f"%r = math.{name} %x : f32", "i1",
+                   lambda x, _, test=getattr(math, name): test(to_float(x)))
+    yield Case("%r = math.isnormal %x : f32", "i1", lambda x, _: 0 < x >> 23 & 0xff < 0xff)
+
+    tests = {prefix + name: comparing(getattr(operator, name), prefix == "u")
+             for prefix in "ou" for name in ("eq", "ne", "lt", "le", "gt", "ge")}
+    tests.update(ord=comparing(lambda *_: True, False), uno=comparing(lambda *_: False, True),
+                 true=lambda *_: True, false=lambda *_: False)
+    for name, model in tests.items():
+        yield Case(f"%r = arith.cmpf {name}, %x, %y : f32", "i1", model)
+
+    for width in 1, 8, 16, 32, 64:
+        half = 1 << (width - 1)
+        for dialect in "vyre", "arith":
+            yield Case(f"%r = {dialect}.fptoui %x : f32 to i{width}", f"i{width}",
+                       saturate(0, 2 * half - 1))
+            yield Case(f"%r = {dialect}.fptosi %x : f32 to i{width}", f"i{width}",
+                       saturate(-half, half - 1))
+
+
+rng = random.Random(1)
+edges = [to_bits(number) for number in (0, 0.3, 0.5, 1, 1.5, 2.5, 3e38, math.inf, math.nan)]
+edges += [1, 0x7f800001, to_bits(0.5) - 1]
+edges += [to_bits(2.0 ** power) + step for power in (7, 8, 16, 23, 24, 31, 32, 63, 64)
+          for step in (-1, 0)]
+edges += [bits | SIGN for bits in edges]
+pairs = [(x, y) for x in edges for y in edges[:9] + [SIGN, x]]
+pairs += [[to_bits(rng.uniform(-1, 4)) for _ in "xy"] for _ in range(300)]
+pairs.append((to_bits(1 + 2 ** -12), to_bits(1 + 2 ** -11)))
+cases = list(make_cases())
+check_on_device("f32", cases, pairs)
+check_folded("f32", cases, [(to_bits(x), to_bits(y)) for x, y in (
+    (math.nan, 1), (-math.inf, math.nan), (-0.0, 0.0), (2.5, 0.75), (-300.7, 3e38), (5e9, 2))])

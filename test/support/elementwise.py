@@ -1,0 +1,102 @@
+"""Checks ops lane by lane against Python, with operands from buffers and as constants."""
+import math
+import struct
+
+import harness
+
+
+def signed(value, width):
+    return value - (value >> (width - 1) << width)
+
+
+def to_float(bits):
+    return struct.unpack("<f", struct.pack("<I", bits))[0]
+
+
+def to_bits(number):
+    try:
+        return struct.unpack("<I", struct.pack("<f", number))[0]
+    except OverflowError:
+        return to_bits(math.copysign(math.inf, number))
+
+
+def edge_integers(width):
+    powers = [1 << bit for bit in (3, 4, 5, 6, 16, 24, 31, 32, 33, 40, width - 1) if bit < width]
+    values = {0, 1, 2, 3, 7, width, width + 1, *powers, *(power - 1 for power in powers)}
+    return sorted({sign * value % (1 << width) for value in values for sign in (1, -1)})
+
+
+class Case:
+    """`text` computes %r, of `type`, from %x and %y. Values are integers, or a float's bits.
+
+    `model` gives the result, a function that says whether a result will do, or None if any will.
+    """
+
+    def __init__(self, text, type, model):
+        self.text, self.type, self.model = text, type, model
+
+    def emit(self, index):
+        """Stores %r, widened, at `index`. A region keeps its names to itself."""
+        widen = {"i64": "%wide = arith.ori %r, %r : i64",
+                 "f32": "%bits = arith.bitcast %r : f32 to i32\n"
+                        "%wide = arith.extui %bits : i32 to i64"}
+        return f"""vyre.if %true {{
+            {self.text}
+            {widen.get(self.type, f"%wide = arith.extui %r : {self.type} to i64")}
+            %k = arith.constant {index} : i32
+            %at = arith.addi %base, %k : i32
+            vyre.store %wide, %out[%at] : !vyre.buffer<i64, read_write>
+        }}"""
+
+    def judge(self, got, x, y):
+        """What was wanted, which is `got` if that will do."""
+        wanted = self.model(x, y)
+        if wanted is None or callable(wanted):
+            return got if wanted is None or wanted(got) else "an acceptable result"
+        return wanted % (1 << int(self.type[1:]))
+
+
+def compare(label, cases, pairs, data):
+    got = harness.unpack("i64", data)
+    work = [(case, x, y) for x, y in pairs for case in cases]
+    wanted = [case.judge(value, x, y) for value, (case, x, y) in zip(got, work, strict=True)]
+    harness.expect(label, got, wanted,
+                   lambda i: f"{work[i][0].text} on {work[i][1]:#x}, {work[i][2]:#x}")
+
+
+def check_on_device(type, cases, pairs):
+    buffer = f"!vyre.buffer<{type}>"
+    source = f"""
+    vyre.kernel @test(%xs: {buffer}, %ys: {buffer}, %out: !vyre.buffer<i64, read_write>)
+        workgroup_size(64) {{
+      %true = arith.constant true
+      %i = vyre.global_id x
+      %count = arith.constant {len(cases)} : i32
+      %base = arith.muli %i, %count : i32
+      %x = vyre.load %xs[%i] : {buffer}
+      %y = vyre.load %ys[%i] : {buffer}
+      {"".join(case.emit(index) for index, case in enumerate(cases))}
+    }}"""
+    stored = type.replace("f", "i")
+    inputs = {name: harness.pack(stored, column) for name, column in zip(("xs", "ys"), zip(*pairs))}
+    results = harness.run(source, ["out"], inputs, {"out": len(pairs) * len(cases)},
+                          flags=["--grid", -(-len(pairs) // 64)])
+    compare(type, cases, pairs, results["out"])
+
+
+def check_folded(type, cases, pairs):
+    """The constant folder must agree with the device."""
+    blocks = "".join(f"""vyre.if %true {{
+        %x = arith.constant {x:#x} : {type}
+        %y = arith.constant {y:#x} : {type}
+        %base = arith.constant {row * len(cases)} : i32
+        {"".join(case.emit(index) for index, case in enumerate(cases))}
+    }}""" for row, (x, y) in enumerate(pairs))
+    source = f"""
+    vyre.kernel @test(%out: !vyre.buffer<i64, read_write>) workgroup_size(1) {{
+      %true = arith.constant true
+      {blocks}
+    }}"""
+    results = harness.run(source, ["out"], {}, {"out": len(pairs) * len(cases)},
+                          flags=["--grid", 1])
+    compare(f"constant {type}", cases, pairs, results["out"])
