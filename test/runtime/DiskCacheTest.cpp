@@ -46,7 +46,7 @@ TEST(DiskCache, StaysBounded) {
   for (size_t i = 0; i < DiskCache::maxFiles + 5; ++i)
     std::ofstream(folder.path + "/old" + std::to_string(i) + ".pipeline")
         << "old";
-  std::ofstream(folder.path + "/foreign");
+  std::ofstream(folder.path + "/foreign") << "not ours";
   DiskCache(folder.path).store(1, data);
   EXPECT_EQ(folder.list().size(), DiskCache::maxFiles + 1);
   EXPECT_TRUE(std::filesystem::exists(folder.path + "/foreign"));
