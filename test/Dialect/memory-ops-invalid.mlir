@@ -62,6 +62,8 @@ vyre.func @long_run(%b: !vyre.buffer<i8>, %i: i32) {
   %1:65 = vyre.load %b[%i] : !vyre.buffer<i8>
 }
 
+// -----
+
 vyre.func @stores_nothing(%b: !vyre.buffer<i8, read_write>, %i: i32) {
   // expected-error @+1 {{accesses 0 elements, but a run has 1 to 64}}
   vyre.store %b[%i] : !vyre.buffer<i8, read_write>

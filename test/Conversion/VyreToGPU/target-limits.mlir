@@ -1,0 +1,117 @@
+// RUN: vyre-opt %s --convert-vyre-to-gpu --split-input-file --verify-diagnostics
+
+vyre.kernel @legal() workgroup_size(16, 4, 4) {}
+// expected-error @+1 {{kernel 'wide' needs 257 invocations in a workgroup; the limit of target 'portable' is 256}}
+vyre.kernel @wide() workgroup_size(257) {}
+
+// -----
+
+module attributes {vyre.target = "desktop"} {
+  vyre.kernel @legal() workgroup_size(1024) {}
+  // The product is 0 in 32 bits.
+  // expected-error @+1 {{needs 4294967296 invocations in a workgroup; the limit of target 'desktop' is 1024}}
+  vyre.kernel @wraps() workgroup_size(65536, 65536) {}
+}
+
+// -----
+
+// Vulkan promises a depth of only 64.
+vyre.kernel @legal() workgroup_size(1, 1, 64) {}
+// expected-error @+1 {{the limit}}
+vyre.kernel @deep() workgroup_size(1, 1, 65) {}
+
+// -----
+
+!b = !vyre.buffer<i8>
+!u = !vyre.buffer<i8, uniform>
+vyre.kernel @legal(%0: !b, %1: !b, %2: !b, %3: !b, %4: !b, %5: !b, %6: !b, %7: !b, %8: !u)
+    workgroup_size(1) {}
+// expected-error @+1 {{needs 9 storage buffers; the limit of target 'portable' is 8}}
+vyre.kernel @nine(%0: !b, %1: !b, %2: !b, %3: !b, %4: !b, %5: !b, %6: !b, %7: !b, %8: !b)
+    workgroup_size(1) {}
+
+// -----
+
+!u = !vyre.buffer<i8, uniform>
+module attributes {vyre.target = "portable+max_uniform_buffers=1"} {
+  vyre.kernel @legal(%0: !u, %1: !vyre.buffer<i8>) workgroup_size(1) {}
+  // expected-error @+1 {{needs 2 uniform buffers; the limit of target 'portable+max_uniform_buffers=1' is 1}}
+  vyre.kernel @two(%0: !u, %1: !u) workgroup_size(1) {}
+}
+
+// -----
+
+// The grid takes 24 bytes, a length 4, and a scalar whole words.
+vyre.kernel @legal(%0: i64, %1: i64, %2: i64, %3: i64, %4: i64, %5: i64, %6: i64, %7: i64, %8: i64,
+                   %9: i64, %10: i64, %11: i64, %12: !vyre.buffer<i8>, %13: i1) workgroup_size(1) {}
+// expected-error @+1 {{needs 132 bytes of push constants; the limit of target 'portable' is 128}}
+vyre.kernel @over(%0: i64, %1: i64, %2: i64, %3: i64, %4: i64, %5: i64, %6: i64, %7: i64, %8: i64,
+                  %9: i64, %10: i64, %11: i64, %12: !vyre.buffer<i8>, %13: i64) workgroup_size(1) {}
+
+// -----
+
+vyre.kernel @legal() workgroup_size(1) {
+  %0 = vyre.array uninit : !vyre.array<4096 x i32, workgroup>
+}
+// expected-error @+1 {{needs 16388 bytes of workgroup memory; the limit of target 'portable' is 16384}}
+vyre.kernel @one_more_byte() workgroup_size(1) {
+  %0 = vyre.array uninit : !vyre.array<4096 x i32, workgroup>
+  %1 = vyre.array uninit : !vyre.array<1 x i8, workgroup>
+}
+
+// -----
+
+// expected-error @+1 {{needs 4294967296 bytes of workgroup memory}}
+vyre.kernel @wraps() workgroup_size(1) {
+  %0 = vyre.array uninit : !vyre.array<1073741824 x i32, workgroup>
+}
+
+// -----
+
+vyre.kernel @legal() workgroup_size(1) {
+  %0 = vyre.array uninit : !vyre.array<16384 x i32, private>
+}
+// expected-error-re @+1 {{needs 65540 bytes of private arrays; the limit {{.*}}is 65536}}
+vyre.kernel @over() workgroup_size(1) {
+  %0 = vyre.array uninit : !vyre.array<16385 x i32, private>
+}
+
+// -----
+
+vyre.kernel @legal() workgroup_size(1) {
+  %0 = vyre.table dense<1> : tensor<32768xi32>
+}
+// expected-error-re @+1 {{needs 131076 bytes of tables; the limit {{.*}}is 131072}}
+vyre.kernel @over() workgroup_size(1) {
+  %0 = vyre.table dense<1> : tensor<32769xi32>
+}
+
+// -----
+
+module attributes {vyre.target = "portable+subgroup_size=32"} {
+  vyre.kernel @legal() workgroup_size(64, 3) full_subgroups {}
+  vyre.kernel @does_not_ask() workgroup_size(16, 4) {}
+  // expected-error @+1 {{kernel 'partial' needs full subgroups, but its 16 invocations along x are not a multiple of the subgroup size, 32}}
+  vyre.kernel @partial() workgroup_size(16, 4) full_subgroups {}
+}
+
+// -----
+
+!longs = !vyre.buffer<i64, read_write>
+module attributes {vyre.target = "portable+int64"} {
+  vyre.kernel @long_atomic(%data: !longs, %i: i32) workgroup_size(1) {
+    %0 = vyre.load %data[%i] : !longs
+    // expected-error @+1 {{needs int64_atomics, which target 'portable+int64' lacks}}
+    %1 = vyre.atomic_load %data[%i] : !longs
+  }
+}
+
+// -----
+
+module attributes {vyre.target = "portable-subgroups"} {
+  vyre.kernel @votes(%c: i1) workgroup_size(1) {
+    vyre.barrier
+    // expected-error @+1 {{'vyre.vote_any' op needs subgroups, which target 'portable-subgroups' lacks}}
+    %0 = vyre.vote_any %c
+  }
+}
