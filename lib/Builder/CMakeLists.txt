@@ -8,4 +8,4 @@ add_vyre_library(VyreBuilder PCH
     Program.cpp
     Session.cpp
     Values.cpp
-  LINK VyreDialect)
+  LINK VyreTransforms)

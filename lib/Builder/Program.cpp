@@ -63,6 +63,25 @@ void Program::dispatchAny(AnyKernel kernel, const Grid &grid,
     array->update(wrap(result));
 }
 
+void Program::launch(
+    const KernelOptions &options, const Grid &grid, std::vector<Value> read,
+    std::span<AnyArray *const> written,
+    const std::function<void(Kernel &, std::span<const Value>)> &body,
+    Where where) {
+  emit::at(where);
+  std::vector<Value> arguments = std::move(read);
+  std::vector<Type> parameters;
+  for (Value argument : arguments)
+    parameters.push_back(argument.getType());
+  for (AnyArray *array : written) {
+    arguments.push_back(array->toValue());
+    parameters.push_back(
+        Type::buffer(array->getElementType(), Access::ReadWrite));
+  }
+  dispatchAny(defineKernel(options, parameters, body), grid, arguments,
+              written);
+}
+
 AnyArray Program::allocAny(Type element, U64 capacity, bool isZeroed) {
   return AnyArray(
       wrap(AllocOp::create(Session::emit(), unwrap(Type::buffer(element)),

@@ -4,6 +4,7 @@
 #include "Session.h"
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/VyreOps.h"
+#include "vyre/Transforms/Words.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -48,6 +49,13 @@ Type Type::getElementType() const {
 bool Type::isBuffer() const { return isa<BufferType>(unwrap(*this)); }
 
 uint32_t Type::getSize() const { return getLayout(unwrap(*this)).size; }
+
+uint32_t Type::countWords() const { return llvm::divideCeil(getSize(), 4); }
+
+bool Type::hasFloats() const {
+  return llvm::any_of(getLayout(unwrap(*this)).leaves,
+                      [](Leaf leaf) { return leaf.type.isF32(); });
+}
 
 Type Value::getType() const { return wrap(unwrap(*this).getType()); }
 
@@ -226,6 +234,18 @@ Value emit::extract(Value whole, unsigned position) {
   if (auto type = dyn_cast<StructType>(unwrap(whole).getType()))
     return create<ExtractOp>(unwrap(whole), type.getNames()[position]);
   return create<mlir::vector::ExtractOp>(unwrap(whole), int64_t(position));
+}
+
+std::vector<Value> emit::toWords(Value value) {
+  Emitter e(Session::emit().getLoc(), Session::emit());
+  Words words(e, value.getType().getSize());
+  words.set(0, unwrap(value));
+  return wrapAll(words.getValues());
+}
+
+Value emit::fromWords(Type type, std::span<const Value> words) {
+  Emitter e(Session::emit().getLoc(), Session::emit());
+  return wrap(Words(e, unwrap(words)).get(0, unwrap(type)));
 }
 
 template <typename Result = F32>

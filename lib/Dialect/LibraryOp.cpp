@@ -10,11 +10,22 @@ using namespace vyre;
 
 #include "vyre/Dialect/LibraryOp.cpp.inc"
 
-/// MLIR would keep a misspelt flag as a discardable attribute, to no effect.
 LogicalResult vyre::detail::verifyLibraryOp(Operation *op) {
+  // MLIR would keep a misspelt flag as a discardable attribute, to no effect.
   for (NamedAttribute attribute : op->getDiscardableAttrs())
     if (!attribute.getName().strref().contains('.'))
       return op->emitOpError("has no flag ") << attribute.getName();
+
+  const LibraryOpInfo *info = cast<LibraryOpInterface>(op).getInfo();
+  if (!info || info->elementTypes.empty() || op->getNumOperands() == 0)
+    return success();
+  Type given = getMemoryElementType(op->getOperand(0).getType());
+  llvm::SetVector<Type> allowed;
+  for (StringRef name : info->elementTypes)
+    allowed.insert(parseElementType(op->getContext(), name));
+  if (!allowed.contains(given))
+    return op->emitOpError("takes elements of ")
+           << allowed.getArrayRef() << ", but got " << given;
   return success();
 }
 
@@ -28,8 +39,15 @@ std::vector<const LibraryOpInfo *> vyre::getLibraryOps(MLIRContext &context) {
   return ops;
 }
 
-Type vyre::getPortType(MLIRContext *context, const Port &port) {
-  Type type = parseType(port.type, context);
+Type vyre::parseElementType(MLIRContext *context, StringRef name) {
+  return parseType(name.starts_with("u") ? ("i" + name.drop_front()).str()
+                                         : name.str(),
+                   context);
+}
+
+Type vyre::getPortType(MLIRContext *context, const Port &port,
+                       Type elementType) {
+  Type type = port.type == "T" ? elementType : parseType(port.type, context);
   return port.kind == Port::Kind::Scalar ? type : BufferType::get(type);
 }
 
@@ -38,10 +56,13 @@ Operation *vyre::createLibraryOp(OpBuilder &builder, Location loc,
                                  const llvm::StringMap<Value> &operands,
                                  const llvm::StringMap<bool> &flags) {
   OperationState state(loc, ("vyre." + StringRef(info.name)).str());
+  Value first = operands.lookup(info.ports.front().name);
+  Type elementType =
+      first ? getMemoryElementType(first.getType()) : builder.getI32Type();
   SmallVector<int32_t> segments;
   for (const Port &port : info.ports) {
     if (port.kind == Port::Kind::Output) {
-      state.addTypes(getPortType(builder.getContext(), port));
+      state.addTypes(getPortType(builder.getContext(), port, elementType));
     } else if (port.kind == Port::Kind::Flag) {
       if (flags.lookup(port.name))
         state.addAttribute(port.name, builder.getUnitAttr());

@@ -63,43 +63,31 @@ void vyre::arrays::expandMap(Expansion &e) {
         e.allocLike(type.getElementType(), inputs, /*isZeroed=*/false));
   RegionFunction body = e.takeRegion(0);
 
-  std::vector<Value> arguments = e.getOperands();
-  std::vector<Type> parameters;
-  for (Value input : arguments)
-    parameters.push_back(input.getType());
+  std::vector<Value> read = e.getOperands();
+  read.insert(read.end(), body.getCaptures().begin(), body.getCaptures().end());
   std::vector<AnyArray *> written;
-  for (AnyArray &output : outputs) {
+  for (AnyArray &output : outputs)
     written.push_back(&output);
-    arguments.push_back(output.toValue());
-    parameters.push_back(
-        Type::buffer(output.getElementType(), Access::ReadWrite));
-  }
-  for (Value capture : body.getCaptures()) {
-    arguments.push_back(capture);
-    parameters.push_back(capture.getType());
-  }
 
   std::vector<AnyArray> buffers = inputs;
   buffers.insert(buffers.end(), outputs.begin(), outputs.end());
   uint32_t runLength = chooseRunLength(buffers);
-  AnyKernel kernel = defineKernel(
-      {"map", {workgroupSize}}, parameters,
-      [&](Kernel &k, std::span<const Value> values) {
-        MapParameters given = {values.first(inputs.size()),
-                               values.subspan(inputs.size(), outputs.size()),
-                               values.subspan(buffers.size())};
-        U32 length = U32::fromValue(emit::length(given.outputs.front()));
-        U32 run = k.globalId();
-        // The region may loop for ever on an element that is not in the input,
-        // so the last, partial run is mapped one element at a time.
-        If(run < length / runLength,
-           [&] { mapRun(body, given, run * runLength, runLength); });
-        if (runLength > 1)
-          If(run < length % runLength,
-             [&] { mapRun(body, given, length - 1 - run, 1); });
-      });
-  e.dispatchAny(
-      kernel, divideCeil(outputs.front().capacity(), workgroupSize * runLength),
-      arguments, written);
+  auto mapRuns = [&](Kernel &k, std::span<const Value> values) {
+    MapParameters given = {
+        values.first(inputs.size()), values.last(outputs.size()),
+        values.subspan(inputs.size(), body.getCaptures().size())};
+    U32 length = U32::fromValue(emit::length(given.outputs.front()));
+    U32 run = k.globalId();
+    // The region may loop for ever on an element that is not in the input,
+    // so the last, partial run is mapped one element at a time.
+    If(run < length / runLength,
+       [&] { mapRun(body, given, run * runLength, runLength); });
+    if (runLength > 1)
+      If(run < length % runLength,
+         [&] { mapRun(body, given, length - 1 - run, 1); });
+  };
+  e.launch({"map", {workgroupSize}},
+           divideCeil(outputs.front().capacity(), workgroupSize * runLength),
+           read, written, mapRuns);
   e.replaceWith(outputs);
 }

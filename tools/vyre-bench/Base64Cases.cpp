@@ -57,9 +57,9 @@ static Rival makeOpenSSLRival(bool wrap) {
 template <bool wrap>
 static Expected<Workload> prepare(const Setting &setting) {
   Workload work;
-  if (Error error =
-          compileOp(setting, "decode.base64url", {{"skip_whitespace", wrap}})
-              .moveInto(work.bundle))
+  if (Error error = compileOp(setting, "decode.base64url",
+                              {.flags = {{"skip_whitespace", wrap}}})
+                        .moveInto(work.bundle))
     return error;
   uint64_t digits =
       setting.size - (wrap ? setting.size / (lineLength + 1) + 1 : 0);

@@ -19,10 +19,10 @@ uint64_t Workload::countBytes() const {
 }
 
 Expected<BundleBytes> bench::compileOp(const Setting &setting, StringRef name,
-                                       const StringMap<bool> &flags) {
+                                       const OpConfiguration &configuration) {
   for (const LibraryOpInfo *op : setting.compiler.getLibraryOps())
     if (StringRef(op->name) == name)
-      return setting.compiler.compile(*op, {}, flags, setting.target);
+      return setting.compiler.compile(*op, configuration, setting.target);
   return tools::makeError("the library has no op " + name);
 }
 

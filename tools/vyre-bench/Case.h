@@ -62,9 +62,9 @@ Case getCopyCase();
 std::vector<Case> getBase64Cases();
 
 /// Compiles a program of one library op.
-llvm::Expected<BundleBytes> compileOp(const Setting &setting,
-                                      llvm::StringRef name,
-                                      const llvm::StringMap<bool> &flags);
+llvm::Expected<BundleBytes>
+compileOp(const Setting &setting, llvm::StringRef name,
+          const OpConfiguration &configuration = {});
 
 /// The same bytes in every run.
 Bytes makeRandomBytes(uint64_t size);

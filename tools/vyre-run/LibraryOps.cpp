@@ -2,9 +2,9 @@
 
 #include "LibraryOps.h"
 
-#include "Files.h"
 #include "Literals.h"
 #include "support/Errors.h"
+#include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
 
@@ -67,6 +67,10 @@ void tools::describeOp(raw_ostream &os, const LibraryOpInfo &op) {
     if (!port.summary.empty())
       os << "      " << port.summary << '\n';
   }
+  if (!op.elementTypes.empty())
+    os << "  --param type ("
+       << join(to_vector_of<StringRef>(op.elementTypes), ", ") << "; default "
+       << op.elementTypes.front() << ")\n      The element type, T\n";
   os << '\n';
   printUnindented(os, op.description);
 }
@@ -115,6 +119,12 @@ static Error connectStreams(const LibraryOpInfo &op, Options &options) {
 
 Expected<OpConfiguration> tools::configureOp(const LibraryOpInfo &op,
                                              Options &options) {
+  OpConfiguration configuration;
+  if (auto type = options.params.find("type");
+      type != options.params.end() && !op.elementTypes.empty()) {
+    configuration.elementType = type->second;
+    options.params.erase(type);
+  }
   if (Error error = checkPortNames(op, "--input", options.inputs))
     return error;
   if (Error error = checkPortNames(op, "--param", options.params))
@@ -122,7 +132,6 @@ Expected<OpConfiguration> tools::configureOp(const LibraryOpInfo &op,
   if (Error error = connectStreams(op, options))
     return error;
 
-  OpConfiguration configuration;
   for (const Port &port : op.ports) {
     if (port.kind == Port::Kind::Output)
       continue;

@@ -14,12 +14,6 @@ llvm::Expected<const LibraryOpInfo *> findOp(Compiler &compiler,
 void listOps(llvm::raw_ostream &os, Compiler &compiler);
 void describeOp(llvm::raw_ostream &os, const LibraryOpInfo &op);
 
-/// What `Compiler::compile` needs to know of an op's arguments.
-struct OpConfiguration {
-  llvm::StringSet<> given;
-  llvm::StringMap<bool> flags;
-};
-
 /// Rewrites `options` as those for a program of that one op: the flags are
 /// taken out, and the defaults and the standard streams are put in.
 llvm::Expected<OpConfiguration> configureOp(const LibraryOpInfo &op,

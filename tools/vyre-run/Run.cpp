@@ -2,11 +2,11 @@
 
 #include "Run.h"
 
-#include "Files.h"
 #include "LibraryOps.h"
 #include "Outputs.h"
 #include "support/DeviceTarget.h"
 #include "support/Errors.h"
+#include "support/Files.h"
 #include "support/Profile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -107,8 +107,7 @@ Error Runner::loadOp() {
     return configuration.takeError();
   if (Error error = openDevice())
     return error;
-  return loadCompiled(compiler.compile(**op, configuration->given,
-                                       configuration->flags, target));
+  return loadCompiled(compiler.compile(**op, *configuration, target));
 }
 
 Error Runner::loadFile() {

@@ -40,6 +40,9 @@ struct Type {
   bool isBuffer() const;
   /// In bytes, of a scalar, a vector or a struct.
   uint32_t getSize() const;
+  /// The number of values that `emit::toWords` gives.
+  uint32_t countWords() const;
+  bool hasFloats() const;
 
   const void *impl = nullptr;
 };
@@ -139,6 +142,10 @@ Value bitcast(Value x, Type type);
 /// Makes a vector or a struct, and takes one apart.
 Value pack(Type type, std::span<const Value> parts);
 Value extract(Value whole, unsigned position);
+
+/// The bits of any scalar, vector or struct as i32 values, and back.
+std::vector<Value> toWords(Value value);
+Value fromWords(Type type, std::span<const Value> words);
 
 Value var(Value initial);
 Value get(Value var);

@@ -45,6 +45,12 @@ public:
   Array<T> input(std::string_view port) const {
     return Array<T>(getOperand(port));
   }
+  /// An optional input, or one whose element type varies.
+  std::optional<AnyArray> anyInput(std::string_view port) const {
+    if (Value value = getOperand(port))
+      return AnyArray(value);
+    return std::nullopt;
+  }
   /// An optional scalar.
   template <Data T>
   std::optional<T> scalar(std::string_view port) const {

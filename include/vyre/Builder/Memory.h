@@ -28,11 +28,13 @@ using Index = Located<U32>;
   }
 #define VYRE_UPDATES(qualifier)                                                \
   VYRE_UPDATE(+, qualifier)                                                    \
-  VYRE_UPDATE(-, qualifier) VYRE_UPDATE(*, qualifier)                          \
-      VYRE_UPDATE(/, qualifier) VYRE_UPDATE(%, qualifier)                      \
-          VYRE_UPDATE(&, qualifier) VYRE_UPDATE(|, qualifier)                  \
-              VYRE_UPDATE(^, qualifier) VYRE_UPDATE(<<, qualifier)             \
-                  VYRE_UPDATE(>>, qualifier)
+  VYRE_UPDATE(-, qualifier)                                                    \
+  VYRE_UPDATE(*, qualifier)                                                    \
+  VYRE_UPDATE(/, qualifier)                                                    \
+  VYRE_UPDATE(%, qualifier)                                                    \
+  VYRE_UPDATE(&, qualifier)                                                    \
+  VYRE_UPDATE(|, qualifier) VYRE_UPDATE(^, qualifier)                          \
+      VYRE_UPDATE(<<, qualifier) VYRE_UPDATE(>>, qualifier)
 
 /// A mutable variable. It is read wherever a `T` is wanted.
 template <Data T>

@@ -141,6 +141,14 @@ public:
     dispatchAny(kernel, grid, {arguments.toValue()...}, written);
   }
 
+  /// Builds a kernel for arguments whose types are known only at run time, and
+  /// dispatches it. Its parameters are `read`, which are scalars and buffers,
+  /// and then `written`.
+  void launch(const KernelOptions &options, const Grid &grid,
+              std::vector<Value> read, std::span<AnyArray *const> written,
+              const std::function<void(Kernel &, std::span<const Value>)> &body,
+              Where where = Where::current());
+
   /// `written` lists the arguments for the kernel's writable parameters.
   void dispatchAny(AnyKernel kernel, const Grid &grid,
                    const std::vector<Value> &arguments,

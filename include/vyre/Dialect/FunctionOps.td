@@ -38,9 +38,9 @@ def Vyre_KernelOp : Vyre_FunctionOp<"kernel"> {
     tools and hosts pass arguments by them. A kernel that is not `private` can
     be run alone.
 
-    `full_subgroups` asks that every subgroup have all of its lanes. The
-    workgroup's first extent must then be a multiple of the device's subgroup
-    size.
+    `full_subgroups` asks that every subgroup have all of its lanes, which are
+    at least 4. The workgroup's first extent must then be a multiple of the
+    device's subgroup size.
 
     ```mlir
     vyre.kernel @fill(%out: !vyre.buffer<i32, read_write>, %value: i32)

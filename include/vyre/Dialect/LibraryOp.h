@@ -38,8 +38,12 @@ mlir::Operation *createLibraryOp(mlir::OpBuilder &builder, mlir::Location loc,
                                  const llvm::StringMap<mlir::Value> &operands,
                                  const llvm::StringMap<bool> &flags);
 
-/// The type of an input, a scalar or an output.
-mlir::Type getPortType(mlir::MLIRContext *context, const Port &port);
+/// The type of an input, a scalar or an output, if `T` is `elementType`.
+mlir::Type getPortType(mlir::MLIRContext *context, const Port &port,
+                       mlir::Type elementType);
+
+/// The type for one of an op's `elementTypes`.
+mlir::Type parseElementType(mlir::MLIRContext *context, llvm::StringRef name);
 
 /// The operand or result at the port `name`. Null if there is none.
 mlir::Value getPortValue(LibraryOpInterface op, llvm::StringRef name);

@@ -47,10 +47,18 @@ class Vyre_LibraryOp<string mnemonic, string expansion, list<Trait> traits = []>
 // Ops with named ports
 //===----------------------------------------------------------------------===//
 
+// As a buffer's width: its element type is one of the op's `elementTypes`.
+defvar Vyre_AnyWidth = 0;
+
+class Vyre_PortBuffer<int width> {
+  Type type = !if(!eq(width, Vyre_AnyWidth), Vyre_BufferValue,
+                  !cast<Type>(Vyre_BufferOf<width>));
+}
+
 class Vyre_Port<string portKind, string portName, int width, string portSummary> {
   string kind = portKind;
   string name = portName;
-  string type = "i" # width;
+  string type = !if(!eq(width, Vyre_AnyWidth), "T", "i" # width);
   string summary = portSummary;
   bit isOptional = false;
   string commandLineDefault = "";
@@ -68,8 +76,8 @@ class Vyre_OperandPort<string kind, string name, int width, string summary,
 }
 
 class Vyre_Input<string name, int width, string summary, bit optional = false>
-    : Vyre_OperandPort<"Input", name, width, summary, Vyre_BufferOf<width>,
-                       optional>;
+    : Vyre_OperandPort<"Input", name, width, summary,
+                       Vyre_PortBuffer<width>.type, optional>;
 
 class Vyre_ScalarInput<string name, int width, string summary,
                        bit optional = true>
@@ -83,19 +91,23 @@ class Vyre_Flag<string name, string summary, bit onCommandLine = false>
 
 class Vyre_Output<string name, int width, string summary>
     : Vyre_Port<"Output", name, width, summary> {
-  OpVariable variable = Res<Vyre_BufferOf<width>, summary>;
+  OpVariable variable = Res<Vyre_PortBuffer<width>.type, summary>;
 }
 
 // A library op whose ports give its operands, results, syntax and command line.
 // An op with a `status` sets `explain` to a function of the type
-// `std::string(const Failure &)`.
+// `std::string(const Failure &)`. If `elementTypes` lists any, such as "u32" and
+// "f32", the first input and some outputs have the width Vyre_AnyWidth.
 class Vyre_PortedOp<string mnemonic, string expansion,
                     list<Vyre_OperandPort> inputs, list<Vyre_Flag> flags,
-                    list<Vyre_Output> outputs>
+                    list<Vyre_Output> outputs, list<string> elementTypes = []>
     : Vyre_LibraryOp<mnemonic, expansion, [
         DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]
         # !if(!gt(!size(!filter(port, inputs, port.isOptional)), 1),
-              [AttrSizedOperandSegments], []<Trait>)> {
+              [AttrSizedOperandSegments], []<Trait>)
+        # !if(!empty(elementTypes), []<Trait>,
+              !foreach(port, !filter(port, outputs, !eq(port.type, "T")),
+                       AllTypesMatch<[inputs[0].name, port.name]>))> {
   string explain = "nullptr";
 
   let arguments = !con(
@@ -106,7 +118,9 @@ class Vyre_PortedOp<string mnemonic, string expansion,
   let results = !dag(outs, !foreach(port, outputs, port.variable),
                      !foreach(port, outputs, port.name));
   let assemblyFormat =
-      !interleave(!foreach(port, inputs, port.format), " ") # " attr-dict";
+      !interleave(!foreach(port, inputs, port.format), " ") # " attr-dict"
+      # !if(!empty(elementTypes), "",
+            " `:` qualified(type($" # inputs[0].name # "))");
 
   defvar ports = !listconcat(!foreach(port, inputs, !cast<Vyre_Port>(port)),
                              !foreach(port, flags, !cast<Vyre_Port>(port)),
@@ -123,7 +137,9 @@ class Vyre_PortedOp<string mnemonic, string expansion,
           "{::vyre::Port::Kind::" # port.kind # ", \"" # port.name # "\", \""
           # port.type # "\", R\"md(" # port.summary # ")md\", "
           # !if(port.isOptional, "true", "false") # ", \""
-          # port.commandLineDefault # "\"}"), ",\n") # "}, " # explain # [{};
+          # port.commandLineDefault # "\"}"), ",\n") # "}, " # explain
+      # ", {" # !interleave(!foreach(type, elementTypes, "\"" # type # "\""), ", ")
+      # [{}};
       return &info;
     }
 

@@ -27,7 +27,7 @@ struct Port {
 
   Kind kind;
   std::string_view name;
-  /// The scalar's or element's type, as the IR spells it.
+  /// The scalar's or element's type, as the IR spells it, or `T`.
   std::string_view type;
   std::string_view summary;
   bool isOptional = false;
@@ -53,6 +53,9 @@ struct LibraryOpInfo {
   std::vector<Port> ports;
   /// Says what went wrong and where. Null if the op has no status.
   std::string (*explain)(const Failure &);
+  /// What `T` can be, the default first. `u32` and `i32` are both the IR's i32;
+  /// the second sets the op's flag `signed`, if it has one.
+  std::vector<std::string_view> elementTypes;
 };
 
 } // namespace vyre

@@ -23,6 +23,16 @@ namespace vyre {
 /// The contents of a .vyre file.
 using BundleBytes = std::vector<uint8_t>;
 
+/// What must be known of a library op's arguments to compile it.
+struct OpConfiguration {
+  /// The optional inputs and scalars that become parameters.
+  llvm::StringSet<> given = {};
+  /// A flag that is left out is false.
+  llvm::StringMap<bool> flags = {};
+  /// One of the op's `elementTypes`, or empty for the first.
+  std::string elementType = {};
+};
+
 /// The compiler with the standard library, for programs that do not otherwise
 /// use MLIR. An error holds the diagnostics, formatted and located. A bundle
 /// gets one variant for each target.
@@ -36,11 +46,9 @@ public:
                                       llvm::ArrayRef<Target> targets);
 
   /// Compiles a program of one library op. Its parameters and results are named
-  /// after the op's ports. An optional input or scalar becomes a parameter only
-  /// if `given` names it; a flag that `flags` leaves out is false.
+  /// after the op's ports.
   llvm::Expected<BundleBytes> compile(const LibraryOpInfo &op,
-                                      const llvm::StringSet<> &given,
-                                      const llvm::StringMap<bool> &flags,
+                                      const OpConfiguration &configuration,
                                       llvm::ArrayRef<Target> targets);
 
   /// The library ops that can run alone, sorted by name.
