@@ -30,8 +30,12 @@ endif()
 
 # Every generated header. Libraries wait for it.
 add_custom_target(vyre-headers)
-# The generated reference pages.
+# The reference pages, and a target that copies them into the docs.
 add_custom_target(vyre-reference)
+add_custom_target(vyre-update-reference
+  COMMAND "${CMAKE_COMMAND}" -E copy_directory
+          "${PROJECT_BINARY_DIR}/reference" "${PROJECT_SOURCE_DIR}/docs/reference"
+  DEPENDS vyre-reference)
 
 # vyre_tablegen(<target> <input.td> <output> <mlir-tblgen flags>...)
 function(vyre_tablegen target input output)
@@ -40,14 +44,15 @@ function(vyre_tablegen target input output)
   cmake_path(GET output PARENT_PATH folder)
   file(RELATIVE_PATH name "${PROJECT_BINARY_DIR}" "${output}")
   string(MAKE_C_IDENTIFIER "${name}" name)
+  set(depfile "${CMAKE_CURRENT_BINARY_DIR}/${name}.d")
   file(MAKE_DIRECTORY "${folder}")
   list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
   add_custom_command(OUTPUT "${output}"
     COMMAND "${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen" ${ARGN} ${includes}
             "-I${PROJECT_SOURCE_DIR}/include" "${input}" -o "${output}"
-            -d "${output}.d" --write-if-changed
+            -d "${depfile}" --write-if-changed
     DEPENDS "${input}"
-    DEPFILE "${output}.d"
+    DEPFILE "${depfile}"
     VERBATIM)
   add_custom_target(vyre-generate-${name} DEPENDS "${output}")
   add_dependencies(${target} vyre-generate-${name})

@@ -1,5 +1,6 @@
 add_vyre_library(VyrePipelines PCH
   SOURCES
     Compiler.cpp
+    Parser.cpp
     Pipelines.cpp
   LINK VyreConversion VyreStdlib VyreTarget)

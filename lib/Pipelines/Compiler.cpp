@@ -2,9 +2,11 @@
 
 #include "vyre/Pipelines/Compiler.h"
 #include "vyre/Dialect/LibraryOp.h"
+#include "vyre/Pipelines/Parser.h"
 #include "vyre/Pipelines/Pipelines.h"
 
 #include "mlir/IR/Verifier.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -47,24 +49,40 @@ llvm::Expected<BundleBytes> Compiler::compile(llvm::MemoryBufferRef source,
                        [&] { return parseModule(sources, *context); });
 }
 
-static OwningOpRef<ModuleOp> wrapInProgram(MLIRContext &context,
-                                           const LibraryOpInfo &info,
-                                           const llvm::StringSet<> &given,
-                                           const llvm::StringMap<bool> &flags) {
+static OwningOpRef<ModuleOp>
+wrapInProgram(MLIRContext &context, const LibraryOpInfo &info,
+              const OpConfiguration &configuration) {
   context.loadDialect<VyreDialect>();
   Location loc = NameLoc::get(StringAttr::get(&context, info.name));
   OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
   auto builder = OpBuilder::atBlockEnd(module->getBody());
   auto program = ProgramOp::create(builder, loc, StringRef(info.name));
 
+  llvm::StringMap<bool> flags = configuration.flags;
+  Type elementType;
+  if (!info.elementTypes.empty()) {
+    StringRef name = configuration.elementType.empty()
+                         ? StringRef(info.elementTypes.front())
+                         : StringRef(configuration.elementType);
+    if (!llvm::is_contained(info.elementTypes, std::string_view(name))) {
+      emitError(UnknownLoc::get(&context))
+          << StringRef(info.name) << " has no type '" << name
+          << "'; its types are "
+          << llvm::join(llvm::to_vector_of<StringRef>(info.elementTypes), ", ");
+      return nullptr;
+    }
+    elementType = parseElementType(&context, name);
+    flags["signed"] |= name.starts_with("i");
+  }
+
   llvm::StringMap<Value> operands;
   for (const Port &port : info.ports) {
     if (port.kind == Port::Kind::Output)
-      program.appendResult(getPortType(&context, port), port.name);
+      program.appendResult(getPortType(&context, port, elementType), port.name);
     else if (port.kind != Port::Kind::Flag &&
-             (!port.isOptional || given.contains(port.name)))
-      operands[port.name] =
-          program.appendParameter(getPortType(&context, port), port.name);
+             (!port.isOptional || configuration.given.contains(port.name)))
+      operands[port.name] = program.appendParameter(
+          getPortType(&context, port, elementType), port.name);
   }
   builder.setInsertionPointToEnd(&program.front());
   ReturnOp::create(
@@ -76,12 +94,11 @@ static OwningOpRef<ModuleOp> wrapInProgram(MLIRContext &context,
 }
 
 llvm::Expected<BundleBytes>
-Compiler::compile(const LibraryOpInfo &op, const llvm::StringSet<> &given,
-                  const llvm::StringMap<bool> &flags,
+Compiler::compile(const LibraryOpInfo &op, const OpConfiguration &configuration,
                   ArrayRef<Target> targets) {
   llvm::SourceMgr sources;
   return compileLoaded(*context, sources, targets, [&] {
-    return wrapInProgram(*context, op, given, flags);
+    return wrapInProgram(*context, op, configuration);
   });
 }
 

@@ -15,7 +15,6 @@
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/Parser/Parser.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
 
@@ -67,11 +66,6 @@ void vyre::registerVyreDialects(DialectRegistry &registry) {
                   memref::MemRefDialect, scf::SCFDialect, spirv::SPIRVDialect,
                   vector::VectorDialect, VyreDialect>();
   registerVyreStdlib(registry);
-}
-
-OwningOpRef<ModuleOp> vyre::parseModule(llvm::SourceMgr &sources,
-                                        MLIRContext &context) {
-  return parseSourceFile<ModuleOp>(sources, &context);
 }
 
 OwningOpRef<ModuleOp> vyre::lowerToSPIRV(ModuleOp module,

@@ -115,6 +115,14 @@ static Values expandIntegerOp(Emitter &e, Operation *op, const Target &target) {
           [&](ShrSOp) { return Values{x.apply<arith::ShRSIOp>(wrapCount(y))}; })
       .Case([&](RotlOp) { return Values{rotateLeft(x, y)}; })
       .Case([&](RotrOp) { return Values{rotateLeft(x, -y)}; })
+      .Case([&](arith::ExtSIOp extend) -> Values {
+        // The drivers that cut loops also get a signed comparison of a
+        // sign-extended i64 wrong.
+        if (!extend.getType().isInteger(64) || !target.checkLoops)
+          return {};
+        Expr low = x.resize(32, /*isSigned=*/true);
+        return {e.i64(low, low.apply<arith::ShRSIOp>(31))};
+      })
       .Case([&](math::AbsIOp) { return Values{magnitude(x)}; })
       .Case([&](math::CtPopOp) { return count(countOnes(e, x)); })
       .Case([&](math::CountLeadingZerosOp) {

@@ -16,10 +16,15 @@ using namespace vyre;
 
 /// Upstream's inliner would refuse a read_write buffer that is passed to a
 /// helper that only reads it, and would canonicalize.
-static void inlineCalls(Operation *root, SymbolTable &symbols) {
-  root->walk([&](CallOp call) {
+static LogicalResult inlineCalls(Operation *root, SymbolTable &symbols,
+                                 DenseSet<Operation *> &callers) {
+  callers.insert(root);
+  WalkResult result = root->walk([&](CallOp call) -> WalkResult {
     auto callee = symbols.lookup<FuncOp>(call.getCallee());
-    inlineCalls(callee, symbols);
+    if (callers.contains(callee))
+      return call.emitOpError("makes ") << call.getCalleeAttr() << " recursive";
+    if (failed(inlineCalls(callee, symbols, callers)))
+      return WalkResult::interrupt();
 
     OpBuilder builder(call);
     IRMapping mapping;
@@ -30,7 +35,10 @@ static void inlineCalls(Operation *root, SymbolTable &symbols) {
              call.getResults(), callee.front().back().getOperands()))
       result.replaceAllUsesWith(mapping.lookup(value));
     call.erase();
+    return WalkResult::advance();
   });
+  callers.erase(root);
+  return failure(result.wasInterrupted());
 }
 
 namespace {
@@ -46,8 +54,10 @@ struct Inline : vyre::impl::InlinePassBase<Inline> {
       return signalPassFailure();
 
     SymbolTable symbols(module);
+    DenseSet<Operation *> callers;
     for (KernelOp kernel : module.getOps<KernelOp>())
-      inlineCalls(kernel, symbols);
+      if (failed(inlineCalls(kernel, symbols, callers)))
+        return signalPassFailure();
     for (FuncOp helper : llvm::make_early_inc_range(module.getOps<FuncOp>()))
       helper.erase();
   }

@@ -102,6 +102,9 @@ static Status checkWorkgroup(const fb::Kernel &kernel,
     return needs("subgroups of ", size, ", and the device's have ",
                  device.info.subgroupSize);
   }
+  if (kernel.full_subgroups() && size < format::minFullSubgroupSize)
+    return needs("full subgroups of at least ", format::minFullSubgroupSize,
+                 ", and the device's have ", size);
   uint32_t width = kernel.workgroup_size()->Get(0);
   if (kernel.full_subgroups() && width % size)
     return needs("full subgroups, but its workgroup size along x, ", width,

@@ -5,6 +5,10 @@
 #include "Compatibility.h"
 #include "Format.h"
 
+#include <algorithm>
+#include <cstdlib>
+#include <fstream>
+
 using namespace vyre;
 using namespace vyre::rt;
 
@@ -33,6 +37,18 @@ static std::string getIdentity(const fb::Kernel &kernel,
   return identity;
 }
 
+/// A debugging aid, so a failure to write is not one of the run.
+static void saveIfAsked(const fb::Kernel &kernel, uint64_t key) {
+  const char *folder = std::getenv("VYRE_SAVE_SPIRV");
+  if (!folder || !*folder)
+    return;
+  std::string name = kernel.name()->str();
+  std::ranges::replace(name, '/', '_');
+  std::ofstream(concat(folder, '/', name, '-', key, ".spv"), std::ios::binary)
+      .write(reinterpret_cast<const char *>(kernel.spirv()->data()),
+             kernel.spirv()->size() * sizeof(uint32_t));
+}
+
 StatusOr<std::shared_ptr<const Pipeline>>
 PipelineCache::get(const fb::Kernel &kernel) {
   std::string identity = getIdentity(kernel, *context.physical);
@@ -44,6 +60,7 @@ PipelineCache::get(const fb::Kernel &kernel) {
   VYRE_TRY(createLayouts(kernel, *pipeline));
   uint64_t key = format::checksum(
       {reinterpret_cast<const uint8_t *>(identity.data()), identity.size()});
+  saveIfAsked(kernel, key);
   VYRE_TRY(compileThroughDisk(kernel, key, *pipeline));
   return pipelines[std::move(identity)] = pipeline;
 }

@@ -24,6 +24,9 @@ constexpr uint32_t gridSizeWord = 3;
 constexpr uint32_t firstLengthWord = 6;
 constexpr uint32_t loopProbeTrips = 2;
 
+/// A kernel with full subgroups may count on this many lanes.
+constexpr uint32_t minFullSubgroupSize = 4;
+
 /// A binding's range is a multiple of this, and never empty.
 constexpr uint32_t bufferPadding = 16;
 constexpr uint32_t maxUniformBytes = 16384;

@@ -1,4 +1,6 @@
 add_vyre_library(VyreToolSupport
-  SOURCES DeviceTarget.cpp Errors.cpp Profile.cpp
+  SOURCES DeviceTarget.cpp Errors.cpp Files.cpp Profile.cpp Tool.cpp
   LINK VyrePipelines VyreRuntime)
 target_include_directories(VyreToolSupport PUBLIC ..)
+set_source_files_properties(Tool.cpp
+  PROPERTIES COMPILE_DEFINITIONS "VYRE_VERSION=\"${PROJECT_VERSION}\"")

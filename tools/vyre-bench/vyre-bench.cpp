@@ -5,9 +5,9 @@
 #include "support/DeviceTarget.h"
 #include "support/Errors.h"
 #include "support/Profile.h"
+#include "support/Tool.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/InitLLVM.h"
 #include "llvm/Support/WithColor.h"
 
 using namespace llvm;
@@ -165,7 +165,7 @@ static Error run(const Options &options) {
 }
 
 int main(int argc, char **argv) {
-  InitLLVM init(argc, argv);
+  tools::InitTool init(argc, argv);
   Options options;
   std::string overview = "checks and times these cases:\n";
   for (const Case &subject : getAllCases())

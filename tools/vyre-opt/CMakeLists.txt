@@ -1,1 +1,1 @@
-add_vyre_tool(vyre-opt SOURCES vyre-opt.cpp LINK VyrePipelines)
+add_vyre_tool(vyre-opt SOURCES vyre-opt.cpp LINK VyreToolSupport)

@@ -1,5 +1,9 @@
 //===- vyre-opt.cpp - Runs passes on a module -----------------------------===//
 
+#include "support/Errors.h"
+#include "support/Files.h"
+#include "support/Tool.h"
+#include "vyre/Pipelines/Parser.h"
 #include "vyre/Pipelines/Pipelines.h"
 #include "vyre/Transforms/Passes.h"
 
@@ -8,8 +12,6 @@
 #include "mlir/Tools/mlir-opt/MlirOptMain.h"
 #include "mlir/Transforms/Passes.h"
 #include "llvm/Support/Error.h"
-#include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace mlir;
 
@@ -18,13 +20,14 @@ static llvm::cl::opt<std::string>
            llvm::cl::desc("The target to compile for (default: portable)"),
            llvm::cl::value_desc("name"));
 
-static int fail(const Twine &message) {
-  llvm::WithColor::error(llvm::errs(), "vyre-opt") << message << '\n';
-  return 1;
+static constexpr StringLiteral tool = "vyre-opt";
+
+[[noreturn]] static void fail(const Twine &message) {
+  vyre::tools::exitWithError(tool, vyre::tools::makeError(message));
 }
 
 int main(int argc, char **argv) {
-  llvm::InitLLVM init(argc, argv);
+  vyre::tools::InitTool init(argc, argv);
   DialectRegistry registry;
   vyre::registerVyreDialects(registry);
   vyre::registerVyrePasses();
@@ -47,16 +50,17 @@ int main(int argc, char **argv) {
   std::unique_ptr<llvm::MemoryBuffer> input =
       openInputFile(inputPath, &problem);
   if (!input)
-    return fail(problem);
+    fail(problem);
+  if (std::optional<llvm::SMDiagnostic> error = vyre::checkNesting(*input)) {
+    error->print(nullptr, llvm::errs());
+    return 1;
+  }
   std::string output;
   llvm::raw_string_ostream stream(output);
   if (failed(MlirOptMain(stream, std::move(input), registry, config)))
     return 1;
   if (llvm::Error error =
-          llvm::writeToOutput(outputPath, [&](raw_ostream &file) {
-            file << output;
-            return llvm::Error::success();
-          }))
-    return fail(toString(std::move(error)));
+          vyre::tools::writeFiles({{outputPath, std::move(output)}}))
+    vyre::tools::exitWithError(tool, std::move(error));
   return 0;
 }

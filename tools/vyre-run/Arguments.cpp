@@ -2,10 +2,10 @@
 
 #include "Arguments.h"
 
-#include "Files.h"
 #include "Literals.h"
 #include "Npy.h"
 #include "support/Errors.h"
+#include "support/Files.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;

@@ -1,7 +1,6 @@
 add_vyre_tool(vyre-run
   SOURCES
     Arguments.cpp
-    Files.cpp
     LibraryOps.cpp
     Literals.cpp
     Npy.cpp

@@ -2,10 +2,10 @@
 
 #include "Outputs.h"
 
-#include "Files.h"
 #include "Literals.h"
 #include "Npy.h"
 #include "support/Errors.h"
+#include "support/Files.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;

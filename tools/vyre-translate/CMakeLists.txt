@@ -1,1 +1,1 @@
-add_vyre_tool(vyre-translate SOURCES vyre-translate.cpp LINK VyrePipelines)
+add_vyre_tool(vyre-translate SOURCES vyre-translate.cpp LINK VyreToolSupport)

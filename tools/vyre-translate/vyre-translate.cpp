@@ -1,14 +1,16 @@
 //===- vyre-translate.cpp - Compiles a module to a file -------------------===//
 
+#include "support/Errors.h"
+#include "support/Files.h"
+#include "support/Tool.h"
 #include "vyre/Dialect/TargetSpec.h"
+#include "vyre/Pipelines/Parser.h"
 #include "vyre/Pipelines/Pipelines.h"
 #include "vyre/Target/Export.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Support/FileUtilities.h"
 #include "llvm/Support/CommandLine.h"
-#include "llvm/Support/InitLLVM.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace mlir;
 namespace cl = llvm::cl;
@@ -71,35 +73,35 @@ static LogicalResult translate(ModuleOp module, ArrayRef<vyre::Target> targets,
   return success(bool(bare));
 }
 
-static int fail(const Twine &message) {
-  llvm::WithColor::error(llvm::errs(), "vyre-translate") << message << '\n';
-  return 1;
+static constexpr StringLiteral tool = "vyre-translate";
+
+[[noreturn]] static void fail(const Twine &message) {
+  vyre::tools::exitWithError(tool, vyre::tools::makeError(message));
 }
 
 int main(int argc, char **argv) {
-  llvm::InitLLVM init(argc, argv);
+  vyre::tools::InitTool init(argc, argv);
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv, "Compiles a vyre module to a file\n");
   if (action.getNumOccurrences() != 1)
-    return fail(
-        "give one of --vyre-to-spirv, --vyre-to-bundle, --vyre-reflect and "
-        "--extract-spirv");
+    fail("give one of --vyre-to-spirv, --vyre-to-bundle, --vyre-reflect and "
+         "--extract-spirv");
   if (targetSpecs.size() > 1 && action != Action::Bundle)
-    return fail("only a bundle can have several targets");
+    fail("only a bundle can have several targets");
   if (!kernel.empty() &&
       (action == Action::Bundle || action == Action::Reflect))
-    return fail("--kernel goes with --vyre-to-spirv and --extract-spirv");
+    fail("--kernel goes with --vyre-to-spirv and --extract-spirv");
   SmallVector<vyre::Target> targets;
   for (StringRef spec : targetSpecs)
     if (llvm::Error error =
             vyre::parseTarget(spec).moveInto(targets.emplace_back()))
-      return fail(toString(std::move(error)));
+      fail(toString(std::move(error)));
 
   std::string problem;
   std::unique_ptr<llvm::MemoryBuffer> input =
       openInputFile(inputPath, &problem);
   if (!input)
-    return fail(problem);
+    fail(problem);
   llvm::SourceMgr sources;
   sources.AddNewSourceBuffer(std::move(input), SMLoc());
   DialectRegistry registry;
@@ -114,10 +116,7 @@ int main(int argc, char **argv) {
   if (!module || failed(translate(*module, targets, stream)))
     return 1;
   if (llvm::Error error =
-          llvm::writeToOutput(outputPath, [&](raw_ostream &file) {
-            file << output;
-            return llvm::Error::success();
-          }))
-    return fail(toString(std::move(error)));
+          vyre::tools::writeFiles({{outputPath, std::move(output)}}))
+    vyre::tools::exitWithError(tool, std::move(error));
   return 0;
 }

@@ -6,7 +6,6 @@
 #include "vyre/Dialect/Target.h"
 
 #include "mlir/IR/BuiltinOps.h"
-#include "llvm/Support/SourceMgr.h"
 
 namespace mlir {
 class OpPassManager;
@@ -25,10 +24,6 @@ void registerVyrePasses();
 
 /// Registers vyre, its standard library, and the dialects that it lowers to.
 void registerVyreDialects(mlir::DialectRegistry &registry);
-
-/// Parses and verifies MLIR text or bytecode. Null on failure.
-mlir::OwningOpRef<mlir::ModuleOp> parseModule(llvm::SourceMgr &sources,
-                                              mlir::MLIRContext &context);
 
 /// A copy of `module` that is lowered to SPIR-V for `target`, or for the
 /// module's own if there is none. Null on failure.

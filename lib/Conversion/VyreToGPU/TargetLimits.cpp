@@ -10,6 +10,8 @@
 using namespace mlir;
 using namespace vyre;
 
+/// All that Vulkan promises, and all that most devices have.
+static constexpr uint64_t maxDepth = 64;
 /// Drivers fail, or crash, on much more than this.
 static constexpr uint64_t maxPrivateBytes = 65536;
 /// A table is one SPIR-V instruction, which has fewer than 2^16 words.
@@ -60,8 +62,9 @@ LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
   struct Need {
     uint64_t amount, limit;
     StringRef what;
+    bool isOfTarget = true;
   };
-  for (auto [amount, limit, what] : {
+  for (auto [amount, limit, what, isOfTarget] : {
            Need{kernel.getNumInvocations(), target.maxInvocations,
                 "invocations in a workgroup"},
            Need{storage, target.maxStorageBuffers, "storage buffers"},
@@ -71,15 +74,18 @@ LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
            Need{getSharedBytes(kernel), target.maxSharedBytes,
                 "bytes of workgroup memory"},
            Need{getArrayBytes(kernel, Space::Private), maxPrivateBytes,
-                "bytes of private arrays"},
+                "bytes of private arrays", false},
            Need{getArrayBytes(kernel, Space::Constant), maxTableBytes,
-                "bytes of tables"},
+                "bytes of tables", false},
+           Need{uint64_t(kernel.getWorkgroupSize()[2]), maxDepth,
+                "invocations along z", false},
        })
     if (amount > limit)
       return emitError(kernel.getLoc(), "kernel '")
              << kernel.getSymName() << "' needs " << amount << " " << what
-             << "; the limit of target '" << printTarget(target) << "' is "
-             << limit;
+             << "; the limit "
+             << (isOfTarget ? "of target '" + printTarget(target) + "' " : "")
+             << "is " << limit;
 
   if (kernel.getFullSubgroups() && target.subgroupSize &&
       kernel.getWorkgroupSize().front() % target.subgroupSize != 0)

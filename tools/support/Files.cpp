@@ -2,7 +2,7 @@
 
 #include "Files.h"
 
-#include "support/Errors.h"
+#include "Errors.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"

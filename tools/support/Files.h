@@ -4,8 +4,8 @@
 //
 //===----------------------------------------------------------------------===//
 
-#ifndef VYRE_TOOLS_VYRE_RUN_FILES_H
-#define VYRE_TOOLS_VYRE_RUN_FILES_H
+#ifndef VYRE_TOOLS_SUPPORT_FILES_H
+#define VYRE_TOOLS_SUPPORT_FILES_H
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/Error.h"
@@ -33,4 +33,4 @@ llvm::Error writeFiles(llvm::ArrayRef<OutputFile> files);
 
 } // namespace vyre::tools
 
-#endif // VYRE_TOOLS_VYRE_RUN_FILES_H
+#endif // VYRE_TOOLS_SUPPORT_FILES_H

@@ -1,0 +1,22 @@
+//===- Tool.h - How every tool starts ---------------------------*- C++ -*-===//
+
+#ifndef VYRE_TOOLS_SUPPORT_TOOL_H
+#define VYRE_TOOLS_SUPPORT_TOOL_H
+
+#include "llvm/Support/InitLLVM.h"
+
+namespace vyre::tools {
+
+/// InitLLVM, with vyre's `--version`, and with a write that fails being an
+/// error like any other rather than a signal.
+class InitTool {
+public:
+  InitTool(int &argc, char **&argv);
+
+private:
+  llvm::InitLLVM init;
+};
+
+} // namespace vyre::tools
+
+#endif // VYRE_TOOLS_SUPPORT_TOOL_H
