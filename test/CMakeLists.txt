@@ -1,12 +1,38 @@
 add_custom_target(vyre-test-depends)
 
+find_package(GTest REQUIRED)
+
+# Runs a program on the default device, and on each CPU driver under the
+# validation layer.
+function(add_device_tests name program)
+  add_dependencies(vyre-test-depends ${program})
+  foreach(driver default swiftshader system_lavapipe mesa_lavapipe)
+    string(TOUPPER "VYRE_${driver}_ICD" manifest)
+    set(environment "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+    if(${manifest})
+      list(APPEND environment
+        "VK_DRIVER_FILES=${${manifest}}"
+        VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation
+        VK_LAYER_ENABLES=VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT)
+    elseif(NOT driver STREQUAL "default")
+      continue()
+    endif()
+    add_test(NAME ${name}-${driver} COMMAND ${program})
+    set_tests_properties(${name}-${driver} PROPERTIES
+      ENVIRONMENT "${environment}"
+      FAIL_REGULAR_EXPRESSION "Validation (Error|Warning|Performance)"
+      TIMEOUT 600)
+  endforeach()
+endfunction()
+
 add_subdirectory(runtime)
 
 set(run_lit "")
 if(VYRE_BUILD_COMPILER)
+  add_subdirectory(Builder)
   configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
   get_property(programs GLOBAL PROPERTY VYRE_PROGRAMS)
-  add_dependencies(vyre-test-depends ${programs})
+  add_dependencies(vyre-test-depends vyre-reference ${programs})
   find_program(VYRE_LIT NAMES lit llvm-lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
   set(run_lit COMMAND "${VYRE_LIT}" -sv "${CMAKE_CURRENT_BINARY_DIR}")
 endif()

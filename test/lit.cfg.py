@@ -57,7 +57,7 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 # A current spirv-val refuses some of what Debian's accepts.
 config.environment["SPIRV_VAL"] = shutil.which("spirv-val", path=config.mesa_tools) or "spirv-val"
-for name in "VK_DRIVER_FILES", "VK_LAYER_PATH", "ASAN_OPTIONS", "UBSAN_OPTIONS":
+for name in "VK_DRIVER_FILES", "VK_LAYER_PATH", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS":
     if name in os.environ and (name != "VK_DRIVER_FILES" or "devices" in lit_config.params):
         config.environment[name] = os.environ[name]
 
@@ -66,5 +66,6 @@ config.substitutions += [
     ("%python", sys.executable),
     ("%spirv-val", config.environment["SPIRV_VAL"] + " --target-env vulkan1.1"),
     ("%examples", str(root.parent / "examples")),
+    ("%reference", config.reference),
     ("%docs", str(root.parent / "docs")),
 ]

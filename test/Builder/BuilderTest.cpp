@@ -1,0 +1,335 @@
+//===- BuilderTest.cpp - What the builder emits, run on a device ----------===//
+
+#include "vyre/Builder/Builder.h"
+#include "Testing.h"
+#include "vyre/Blocks/Workgroup.h"
+#include "vyre/Pipelines/Compiler.h"
+#include "vyre/Stdlib.h"
+
+#include <cmath>
+#include <numeric>
+
+using namespace vyre::dsl;
+using testing::AllOf;
+using testing::ElementsAre;
+using testing::HasSubstr;
+using vyre::test::must;
+using vyre::test::Words;
+
+namespace {
+
+using ProgramBody = std::function<void(EntryProgram &, Array<U32> in)>;
+
+/// Runs a program from `in` to `out`.
+Words runProgram(const Words &in, const ProgramBody &body) {
+  Module module(vyre::registerVyreStdlib);
+  module.program("test", [&](EntryProgram &p) { body(p, p.input<U32>("in")); });
+  std::string errors;
+  std::optional<std::string> text = module.print(errors);
+  if (!text)
+    throw std::runtime_error(errors);
+  llvm::Expected<vyre::BundleBytes> bytes =
+      vyre::Compiler().compile({*text, "test"}, {});
+  if (!bytes)
+    throw std::runtime_error(toString(bytes.takeError()));
+
+  auto call = must(vyre::runtime::Call::create(
+      vyre::test::getDevice(), must(vyre::runtime::Bundle::load(*bytes)),
+      "test"));
+  EXPECT_TRUE(call.setBuffer("in", vyre::test::upload(in)).ok());
+  if (vyre::runtime::Status status = call.run(); !status.ok())
+    throw std::runtime_error(status.getMessage());
+  return vyre::test::getResult(call, "out");
+}
+
+using KernelBody = std::function<void(Kernel &, Input<U32>, Buffer<U32>)>;
+
+/// Runs one workgroup, with an output of `size` zeros.
+Words runKernel(const Words &in, uint32_t size, const KernelBody &body,
+                uint32_t invocations = 1) {
+  return runProgram(in, [&](EntryProgram &p, Array<U32> input) {
+    Array<U32> out = p.alloc<U32>(size);
+    p.dispatch(
+        p.kernel({"kernel", {invocations}, /*fullSubgroups=*/invocations > 1},
+                 body),
+        1, input, out);
+    p.output("out", out);
+  });
+}
+
+std::string findErrors(const std::function<void(Module &)> &build) {
+  Module module(vyre::registerVyreStdlib);
+  build(module);
+  std::string errors;
+  EXPECT_FALSE(module.print(errors));
+  return errors;
+}
+
+/// The same formulas, for C++'s integers and for the builder's.
+template <typename T>
+std::array<T, 16> applyOperators(T x, T y) {
+  using std::max, std::min;
+  T compound = x;
+  compound += y;
+  compound >>= 1;
+  return {
+      T(x + y),     T(x - y),     T(x * y),  T(x / y),  T(x % y),
+      T(x & y),     T(x | ~y),    T(-x ^ y), T(x << 3), T(x >> 3),
+      T(min(x, y)), T(max(x, y)), T(x < y),  T(x >= y), T(x != y && !(x > y)),
+      compound};
+}
+
+template <typename T>
+class Operators : public testing::Test {};
+using Integers = testing::Types<uint8_t, int8_t, uint16_t, int16_t, uint32_t,
+                                int32_t, uint64_t, int64_t>;
+TYPED_TEST_SUITE(Operators, Integers, testing::internal::DefaultNameGenerator);
+
+TYPED_TEST(Operators, AgreeWithCxx) {
+  using T = TypeParam;
+  Words wanted;
+  for (T result : applyOperators(T(-100), T(7)))
+    wanted.insert(wanted.end(),
+                  {uint32_t(result), uint32_t(uint64_t(result) >> 32)});
+  EXPECT_EQ(runKernel({uint32_t(-100), 7}, wanted.size(),
+                      [](Kernel &, Input<U32> in, Buffer<U32> out) {
+                        uint32_t at = 0;
+                        for (const Scalar<T> &result : applyOperators(
+                                 Scalar<T>(I32(in[0])), Scalar<T>(in[1]))) {
+                          out[at++] = U32(result);
+                          out[at++] = U32(U64(result) >> 32);
+                        }
+                      }),
+            wanted);
+}
+
+TEST(Values, BitFunctions) {
+  EXPECT_THAT(runKernel({0x80000300}, 8,
+                        [](Kernel &, Input<U32> in, Buffer<U32> out) {
+                          U32 x = in[0];
+                          out.store(
+                              0,
+                              std::array{rotl(x, 4), rotr(x, 8), popCount(x),
+                                         leadingZeros(x >> 4), trailingZeros(x),
+                                         mulHigh(x, 6), divideCeil(x, 1 << 30),
+                                         U32(abs(I32(x)))});
+                        }),
+              ElementsAre(0x3008, 0x800003, 3, 4, 8, 3, 3, 0x7ffffd00));
+}
+
+TEST(Values, Floats) {
+  EXPECT_THAT(
+      runKernel({std::bit_cast<uint32_t>(2.5f)}, 12,
+                [](Kernel &, Input<U32> in, Buffer<U32> out) {
+                  F32 x = bitCast<F32>(in[0]);
+                  out.store(
+                      0,
+                      std::array{U32(round(x)), U32(ceil(x)), U32(floor(x)),
+                                 U32(-x), U32(I32(trunc(-x))),
+                                 U32(fma(x, 4, 1.0)), U32(round(sqrt(x * 10))),
+                                 U32(round(exp(log(x)) * 2)),
+                                 U32(sin(x) > cos(x)), U32(isInf(x * 3e38)),
+                                 U32(isNaN(x)), U32(max(F32(in[1]), x) - 0.5)});
+                }),
+      ElementsAre(2, 3, 2, 0, -2, 11, 5, 5, 1, 1, 0, 2));
+}
+
+struct Item {
+  U8 tag;
+  Vec<U32, 2> span;
+  VYRE_FIELDS(Item, tag, span)
+};
+
+TEST(Values, StructsAndVectors) {
+  auto body = [](Kernel &k, Input<U32> in, Buffer<U32> out) {
+    auto items = k.local<Item>(2);
+    items[1] = Item{U8(in[0]), in.loadWords<Vec<U32, 2>>(1)};
+    Var<Item> chosen = select(in[0] != 0, items[1].get(), items[0].get());
+    Item item = chosen;
+    out[0] = U32(item.tag);
+    out.storeWords(1, item.span + max(item.span, {{3, 3}}));
+    out[3] = Item::getType().getSize();
+  };
+  EXPECT_THAT(runKernel({0x105, 2, 9}, 4, body), ElementsAre(5, 5, 18, 16));
+}
+
+TEST(Memory, TablesAndUpdates) {
+  auto body = [](Kernel &k, Input<U32> in, Buffer<U32> out) {
+    out[0] = U32(k.table(std::array<int16_t, 3>{1, -2, 3})[in[0]]);
+    out[1] = U32(k.table(std::array{false, true})[in[0]]);
+    out[2] = out[0];
+    out[2] += in.length();
+    out.atomicMax(3, 7);
+    out[4] = out.compareExchange(3, 7, 9);
+  };
+  EXPECT_THAT(runKernel({1}, 5, body), ElementsAre(-2, 1, -1, 9, 7));
+}
+
+TEST(ControlFlow, LoopsAndExits) {
+  auto body = [](Kernel &, Input<U32> in, Buffer<U32> out) {
+    Var<U32> sum;
+    For(0, in.length(), [&](U32 i) {
+      If(in[i] == 0, [&] { Continue(); });
+      If(in[i] > 100, [&] { Break(); }).Else([&] { sum += in[i]; });
+    });
+    out[0] = sum;
+    While([&] { return sum < 50; }, [&] { sum *= 2; });
+    out[1] = sum;
+    // The counter would wrap.
+    For(UINT32_MAX - 5, UINT32_MAX, 4, [&](U32) { out[2] += 1; });
+    Loop([&] { If(in[0] == 3, [&] { Return(); }); });
+    out[3] = 1;
+  };
+  EXPECT_THAT(runKernel({3, 0, 4, 200, 5}, 4, body), ElementsAre(7, 56, 2, 0));
+}
+
+TEST(Blocks, WorkgroupExclusiveSum) {
+  Words in(256), wanted(256);
+  std::iota(in.begin(), in.end(), 1000);
+  std::exclusive_scan(in.begin(), in.end(), wanted.begin(), 0u);
+  auto body = [](Kernel &k, Input<U32> values, Buffer<U32> out) {
+    out[getRank(k)] = workgroupExclusiveSum(k, values[getRank(k)]);
+  };
+  EXPECT_EQ(runKernel(in, 256, body, 256), wanted);
+}
+
+void halve(Kernel &k, Buffer<U32> values, Buffer<U32> isOver) {
+  values[k.globalId()] /= 2;
+  If(values[k.globalId()] > 10, [&] { isOver.atomicStore(0, 1); });
+}
+
+TEST(Programs, RepeatUntilSettled) {
+  auto body = [](EntryProgram &p, Array<U32> values) {
+    auto kernel = p.kernel({"halve"}, halve);
+    Array<U32> isOver = p.alloc<U32>(1);
+    p.repeat(100, {.carry = {values, isOver}, .whileSet = &isOver}, [&](U64) {
+      isOver = p.alloc<U32>(1);
+      p.dispatch(kernel, 1, values, isOver);
+    });
+    p.output("out", values);
+  };
+  EXPECT_THAT(runProgram({80, 16}, body), ElementsAre(10, 2));
+}
+
+TEST(Programs, LengthAndGridFromTheDevice) {
+  auto body = [](EntryProgram &p, Array<U32> count) {
+    auto number = [](Kernel &k, Buffer<U32> out) {
+      out[k.workgroupId()] = k.numWorkgroups();
+    };
+    Array<U32> out = p.alloc<U32>(9);
+    p.dispatch(p.kernel({"number", {1}}, number), Grid(9).limitedTo(count),
+               out);
+    out.setLength(count);
+    p.output("out", out);
+  };
+  EXPECT_THAT(runProgram({3}, body), ElementsAre(3, 3, 3));
+}
+
+TEST(Programs, CallsALibraryOp) {
+  auto body = [](EntryProgram &p, Array<U32> in) {
+    auto narrow = [](Kernel &k, Input<U32> codes, Buffer<U8> text) {
+      text[k.globalId()] = U8(codes[k.globalId()]);
+    };
+    Array<U8> text = p.alloc<U8>(in.capacity());
+    p.dispatch(p.kernel({"narrow"}, narrow), 1, in, text);
+    p.output("out", p.call("decode.base64url", {{"text", text.toValue()}},
+                           {"canonical"})[1]);
+  };
+  EXPECT_THAT(runProgram({'Q', 'R'}, body), ElementsAre(2, 1));
+}
+
+TEST(Programs, Require) {
+  auto body = [](EntryProgram &p, Array<U32> in) {
+    p.require(in.capacity() % 2 == 0, "the input must be pairs");
+    p.output("out", in);
+  };
+  EXPECT_THAT(runProgram({1, 2}, body), ElementsAre(1, 2));
+  EXPECT_THAT(
+      [&] { runProgram({1}, body); },
+      testing::ThrowsMessage<std::runtime_error>(HasSubstr("must be pairs")));
+}
+
+TEST(Programs, DeclaresStateAfterParameters) {
+  Module module;
+  module.program("p", [](EntryProgram &p) {
+    p.state<U32>("total", [&](Array<U32> &total) {
+      total = p.alloc<U32>(p.scalar<U64>("n"));
+    });
+  });
+  std::string errors;
+  EXPECT_THAT(module.print(errors, /*withLocations=*/false).value_or(errors),
+              HasSubstr("@p(%n: i64) state(%total: !vyre.buffer<i32>)"));
+}
+
+TEST(Mistakes, AssigningAValueInABranch) {
+  int line = 0;
+  std::string errors = findErrors([&](Module &module) {
+    module.kernel({"k"}, [&](Kernel &, U32 x) {
+      line = __LINE__ + 1;
+      If(x == 0, [&] { x = 1; });
+    });
+  });
+  EXPECT_THAT(errors,
+              AllOf(HasSubstr("BuilderTest.cpp:" + std::to_string(line)),
+                    HasSubstr("make it a Var")));
+}
+
+TEST(Mistakes, CodeAfterAnExit) {
+  EXPECT_THAT(findErrors([](Module &module) {
+                module.kernel({"k"}, [](Kernel &, Buffer<U32> out) {
+                  Return();
+                  out[0] = 1;
+                });
+              }),
+              HasSubstr("nothing can follow"));
+}
+
+TEST(Mistakes, BreakOutsideALoop) {
+  EXPECT_THAT(findErrors([](Module &module) {
+                module.kernel({"k"}, [](Kernel &) { Break(); });
+              }),
+              HasSubstr("must be inside a vyre.loop"));
+}
+
+TEST(Mistakes, OneNameTwice) {
+  EXPECT_THAT(findErrors([](Module &module) {
+                module.kernel({"k"}, [](Kernel &) {});
+                module.program("k", [](EntryProgram &) {});
+              }),
+              HasSubstr("the name 'k' is taken"));
+}
+
+std::string findProgramErrors(const std::function<void(EntryProgram &)> &body) {
+  return findErrors([&](Module &module) { module.program("p", body); });
+}
+
+TEST(Mistakes, WritingWhatARepeatDoesNotCarry) {
+  EXPECT_THAT(findProgramErrors([](EntryProgram &p) {
+                Array<U32> a = p.alloc<U32>(1), b = p.alloc<U32>(1);
+                p.repeat(2, {.carry = {a}}, [&](U64) {
+                  p.dispatch(p.kernel({"halve"}, halve), 1, a, b);
+                });
+              }),
+              HasSubstr("does not carry"));
+}
+
+TEST(Mistakes, WritingOneBufferTwice) {
+  EXPECT_THAT(findProgramErrors([](EntryProgram &p) {
+                Array<U32> a = p.alloc<U32>(1);
+                p.dispatch(p.kernel({"halve"}, halve), 1, a, a);
+              }),
+              HasSubstr("a buffer of its own"));
+}
+
+TEST(Mistakes, UnknownLibraryOpOrFlag) {
+  EXPECT_THAT(
+      findProgramErrors([](EntryProgram &p) { p.call("decode.rot13", {}); }),
+      HasSubstr("no library op 'decode.rot13'"));
+  EXPECT_THAT(findProgramErrors([](EntryProgram &p) {
+                p.call("decode.base64url",
+                       {{"text", p.input<U8>("text").toValue()}}, {"strict"});
+              }),
+              HasSubstr("has no flag 'strict'"));
+}
+
+} // namespace
