@@ -47,3 +47,14 @@ vyre.func @returns_early(%c: i1) {
   // expected-error @+1 {{must first be lowered by vyre-lower-exits}}
   vyre.if %c { vyre.return }
 }
+
+// -----
+
+// Alone, the pass must not follow a cycle for ever.
+vyre.func @itself() {
+  // expected-error @+1 {{recursive}}
+  vyre.call @itself() : () -> ()
+}
+vyre.kernel @k() workgroup_size(1) {
+  vyre.call @itself() : () -> ()
+}

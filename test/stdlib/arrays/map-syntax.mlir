@@ -18,10 +18,10 @@ vyre.program @maps(%xs: !floats, %ns: !vyre.buffer<i8>, %k: f32) {
 
   // CHECK-NEXT: :2 = vyre.map %xs, %ns : !vyre.buffer<f32>, !vyre.buffer<i8>
   // CHECK-SAME: -> !vyre.buffer<!vyre.struct<x: f32, n: i8>>, !vyre.buffer<f32> {
-  // CHECK: } {note}
+  // CHECK: } {test.note}
   %1:2 = vyre.map %xs, %ns : !floats, !vyre.buffer<i8> -> !vyre.buffer<!pair>, !floats {
   ^bb0(%x: f32, %n: i8):
     %pair = vyre.pack %x, %n : !pair
     vyre.yield %pair, %x : !pair, f32
-  } {note}
+  } {test.note}
 }
