@@ -31,7 +31,9 @@ void vyre::buildVyreToGPUPipeline(OpPassManager &pm) {
   pm.addPass(createInlinePass());
   pm.addNestedPass<KernelOp>(createPromoteVariablesPass());
   pm.addPass(createResolveLengthsPass());
-  pm.addPass(createSimplifyPass());
+  // Not on the whole module: no code may move in a kernel that is SPIR-V.
+  pm.addNestedPass<KernelOp>(createSimplifyPass());
+  pm.addNestedPass<ProgramOp>(createSimplifyPass());
   pm.addPass(createSymbolDCEPass());
   pm.addPass(createConvertVyreToGPUPass());
 

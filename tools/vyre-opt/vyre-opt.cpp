@@ -3,6 +3,7 @@
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "support/Tool.h"
+#include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Pipelines/Parser.h"
 #include "vyre/Pipelines/Pipelines.h"
 #include "vyre/Transforms/Passes.h"
@@ -34,6 +35,12 @@ int main(int argc, char **argv) {
   registerTransformsPasses();
   auto [inputPath, outputPath] = registerAndParseCLIOptions(
       argc, argv, "vyre's optimizer driver\n", registry);
+
+  if (target.getNumOccurrences() > 1)
+    fail("only a bundle can have several targets");
+  if (!target.empty())
+    if (llvm::Error error = vyre::parseTarget(target).takeError())
+      fail(toString(std::move(error)));
 
   const MlirOptMainConfig given = MlirOptMainConfig::createFromCLOptions();
   if (given.shouldShowDialects() || given.shouldListPasses())
