@@ -37,12 +37,16 @@ AnyKernel defineKernel(
       llvm::to_vector_of<llvm::StringRef>(options.parameterNames),
       llvm::to_vector_of<int32_t>(size));
   op.setFullSubgroups(options.fullSubgroups);
+  // What a library's kernel needs is reported at the op that it came from.
+  mlir::Location definition = op.getLoc();
+  if (session.caller)
+    op->setLoc(session.caller);
   session.declare(op);
   session.fill<ReturnOp>(op.front(), [&] {
     Kernel kernel(size);
     body(kernel, wrapAll(op.getArguments()));
   });
-  session.builder.setLoc(op.getLoc());
+  session.builder.setLoc(definition);
   return {op.getOperation()};
 }
 

@@ -24,6 +24,7 @@ static constexpr Setting<bool> features[] = {
     {"float_controls", &Target::floatControls},
     {"subgroups", &Target::subgroups},
     {"check_loops", &Target::checkLoops},
+    {"worst_schedule", &Target::worstSchedule},
 };
 
 static constexpr Setting<uint32_t> limits[] = {

@@ -72,7 +72,7 @@ wrapInProgram(MLIRContext &context, const LibraryOpInfo &info,
       return nullptr;
     }
     elementType = parseElementType(&context, name);
-    flags["signed"] |= name.starts_with("i");
+    flags["signed_keys"] |= name.starts_with("i");
   }
 
   llvm::StringMap<Value> operands;

@@ -41,6 +41,19 @@ static LogicalResult inlineCalls(Operation *root, SymbolTable &symbols,
   return failure(result.wasInterrupted());
 }
 
+/// Each call has brought its own copy of the helper's tables.
+static void mergeTables(KernelOp kernel) {
+  DenseMap<Attribute, TableOp> merged;
+  kernel.walk([&](TableOp table) {
+    auto [first, isNew] = merged.try_emplace(table.getValues(), table);
+    if (isNew)
+      return;
+    first->second->moveBefore(&kernel.front(), kernel.front().begin());
+    table.replaceAllUsesWith(first->second.getResult());
+    table.erase();
+  });
+}
+
 namespace {
 struct Inline : vyre::impl::InlinePassBase<Inline> {
   void runOnOperation() override {
@@ -55,9 +68,11 @@ struct Inline : vyre::impl::InlinePassBase<Inline> {
 
     SymbolTable symbols(module);
     DenseSet<Operation *> callers;
-    for (KernelOp kernel : module.getOps<KernelOp>())
+    for (KernelOp kernel : module.getOps<KernelOp>()) {
       if (failed(inlineCalls(kernel, symbols, callers)))
         return signalPassFailure();
+      mergeTables(kernel);
+    }
     for (FuncOp helper : llvm::make_early_inc_range(module.getOps<FuncOp>()))
       helper.erase();
   }

@@ -108,13 +108,13 @@ void ExitLowering::lowerExit(Operation *exit) {
     for (auto [var, value] : llvm::zip_equal(results, exit->getOperands()))
       SetOp::create(e, var, value);
   Value set = e.i1(true);
-  for (ExitScope &scope :
-       MutableArrayRef(scopes).take_back(isReturn ? scopes.size() : 1)) {
-    SetOp::create(e, scope.skip, set);
-    if (scope.stop && !isa<ContinueOp>(exit))
-      SetOp::create(e, scope.stop, set);
-    scope.isLeftByReturn |= isReturn;
-  }
+  ExitScope &scope = scopes.back();
+  SetOp::create(e, scope.skip, set);
+  if (scope.stop && !isa<ContinueOp>(exit))
+    SetOp::create(e, scope.stop, set);
+  if (scope.stop && isReturn)
+    SetOp::create(e, scopes.front().skip, set);
+  scope.isLeftByReturn |= isReturn;
   YieldOp::create(e);
   exit->erase();
 }
@@ -213,7 +213,20 @@ bool ExitLowering::lowerLoop(LoopOp op) {
   lowerOps(body);
   moveBody(body, *after);
   op.erase();
-  return scopes.pop_back_val().isLeftByReturn;
+  if (!scopes.pop_back_val().isLeftByReturn)
+    return false;
+
+  // A return leaves one loop at a time. If it set the flags of them all, every
+  // loop would carry every outer one's.
+  ExitScope &outer = scopes.back();
+  outer.isLeftByReturn = true;
+  if (outer.stop) {
+    e.setInsertionPointAfter(loop);
+    Value hasReturned = GetOp::create(e, scopes.front().skip);
+    SetOp::create(e, outer.stop, hasReturned);
+    SetOp::create(e, outer.skip, hasReturned);
+  }
+  return true;
 }
 
 void ExitLowering::lowerFunction(FunctionOpInterface function) {

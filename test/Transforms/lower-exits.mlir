@@ -91,8 +91,9 @@ vyre.func @break_and_continue(%c: i1, %d: i1) {
 // CHECK-NEXT: vyre.get %[[INNER:[0-9]+]]
 // CHECK: scf.if %c
 // CHECK-DAG: vyre.set %[[RETURNED]], %true
-// CHECK-DAG: vyre.set %[[OUTER]], %true
 // CHECK-DAG: vyre.set %[[INNER]], %true
+// CHECK: %[[PASSED:.*]] = vyre.get %[[RETURNED]]
+// CHECK-NEXT: vyre.set %[[OUTER]], %[[PASSED]]
 // CHECK: vyre.get %[[RETURNED]]
 // CHECK: scf.if
 // CHECK-NEXT: vyre.barrier

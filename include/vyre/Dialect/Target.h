@@ -18,6 +18,8 @@ struct Target {
   bool subgroups = true;
   /// Kernels raise a fault if the driver cuts a loop short.
   bool checkLoops = false;
+  /// For tests: tiles are handed out last first, so every look-back falls back.
+  bool worstSchedule = false;
   /// 0 if unknown.
   uint32_t subgroupSize = 0;
   uint32_t maxInvocations = 256;

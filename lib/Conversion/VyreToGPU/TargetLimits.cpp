@@ -12,10 +12,10 @@ using namespace vyre;
 
 /// All that Vulkan promises, and all that most devices have.
 static constexpr uint64_t maxDepth = 64;
-/// Drivers fail, or crash, on much more than this.
-static constexpr uint64_t maxPrivateBytes = 65536;
-/// A table is one SPIR-V instruction, which has fewer than 2^16 words.
-static constexpr uint64_t maxTableBytes = 131072;
+/// CPU drivers copy these for each lane. On much more they take minutes to
+/// compile, or end the process.
+static constexpr uint64_t maxPrivateBytes = 16384;
+static constexpr uint64_t maxTableBytes = 4096;
 
 uint32_t vyre::getNumWords(Type scalar) {
   return llvm::divideCeil(getLayout(scalar).size, 4);

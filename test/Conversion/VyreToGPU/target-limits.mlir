@@ -69,21 +69,21 @@ vyre.kernel @wraps() workgroup_size(1) {
 // -----
 
 vyre.kernel @legal() workgroup_size(1) {
-  %0 = vyre.array uninit : !vyre.array<16384 x i32, private>
+  %0 = vyre.array uninit : !vyre.array<4096 x i32, private>
 }
-// expected-error-re @+1 {{needs 65540 bytes of private arrays; the limit {{.*}}is 65536}}
+// expected-error-re @+1 {{needs 16388 bytes of private arrays; the limit {{.*}}is 16384}}
 vyre.kernel @over() workgroup_size(1) {
-  %0 = vyre.array uninit : !vyre.array<16385 x i32, private>
+  %0 = vyre.array uninit : !vyre.array<4097 x i32, private>
 }
 
 // -----
 
 vyre.kernel @legal() workgroup_size(1) {
-  %0 = vyre.table dense<1> : tensor<32768xi32>
+  %0 = vyre.table dense<1> : tensor<1024xi32>
 }
-// expected-error-re @+1 {{needs 131076 bytes of tables; the limit {{.*}}is 131072}}
+// expected-error-re @+1 {{needs 4100 bytes of tables; the limit {{.*}}is 4096}}
 vyre.kernel @over() workgroup_size(1) {
-  %0 = vyre.table dense<1> : tensor<32769xi32>
+  %0 = vyre.table dense<1> : tensor<1025xi32>
 }
 
 // -----
