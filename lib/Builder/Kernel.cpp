@@ -125,8 +125,6 @@ void emit::barrier(Ordered memory) {
                         : builder.getAttr<MemoryKindAttr>(MemoryKind(memory)));
 }
 
-void emit::subgroupBarrier() { SubgroupBarrierOp::create(Session::emit()); }
-
 void emit::fence(Scope scope) {
   FenceOp::create(Session::emit(), vyre::Scope(scope));
 }

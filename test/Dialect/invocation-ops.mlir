@@ -34,8 +34,6 @@ vyre.func @synchronisation() {
   vyre.barrier storage {note}
   // CHECK-NEXT: vyre.barrier {note}
   vyre.barrier {note}
-  // CHECK-NEXT: vyre.subgroup_barrier
-  vyre.subgroup_barrier
   // CHECK-NEXT: vyre.fence workgroup
   vyre.fence workgroup
   // CHECK-NEXT: vyre.fence device

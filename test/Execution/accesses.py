@@ -30,7 +30,7 @@ def copy_all(name, source, source_type, target, target_type, length):
     }}"""
 
 
-def make_kernel(type, space, length, words):
+def make_kernel(type, space, length, words, aligned):
     """At each index in turn, reads a run into `seen` and writes one from `fresh`."""
     count = words // TYPES[type][0] if words else RUN
     given, out = f"!vyre.buffer<{type}>", f"!vyre.buffer<{type}, read_write>"
@@ -58,7 +58,9 @@ def make_kernel(type, space, length, words):
        if is_array else ""}
       %n = vyre.length %indices : !vyre.buffer<i32>
       scf.for %i = %zero to %n step %one : i32 {{
-        %at = vyre.load %indices[%i] : !vyre.buffer<i32>
+        %index = vyre.load %indices[%i] : !vyre.buffer<i32>
+        %mask = arith.constant {-count if aligned else -1} : i32
+        %at = arith.andi %index, %mask : i32
         %slot = arith.muli %i, %count : i32
         {move("%m" if is_array else "%data", memory, "%at", "%seen", out, "%slot", "old")}
         {move("%fresh", given, "%slot", "%m" if is_array else "%data", memory, "%at", "new")
@@ -68,9 +70,12 @@ def make_kernel(type, space, length, words):
     }}"""
 
 
-def check(type, space, length, words):
-    count, source = make_kernel(type, space, length, words)
+def check(type, space, length, words, aligned=False):
+    """With `aligned`, the compiler can see that the indices are."""
+    count, source = make_kernel(type, space, length, words, aligned)
     indices = [*range(length + 2), 1 << 30, 1 << 31, *range(-count, 0)]
+    if aligned:
+        indices = [index & -count for index in indices]
     rng.shuffle(indices)
     data = [make_element(type) for _ in range(length)]
     fresh = [make_element(type) for _ in range(len(indices) * count)]
@@ -96,5 +101,8 @@ for space in "storage", "workgroup", "private", "uniform":
         check(type, space, rng.choice([16, 19]), None)
     for type, words in ("i8", 16), ("i8", 4), ("i16", 8), ("i64", 16):
         check(type, space, rng.choice([32, 37]), words)
+    for type, length in ("i8", 23), ("i16", 11):
+        check(type, space, length, 16, aligned=True)
+check("i8", "storage", 0, 16, aligned=True)
 check("i8", "storage", 0, 16)
 check("i32", "uniform", 0, None)

@@ -95,22 +95,3 @@ vyre.kernel @last_one_adds(%parts: !out, %tickets: !out, %sum: !out) workgroup_s
   }
   vyre.store %total, %sum[%zero] : !out
 }
-
-// Lanes pass values through workgroup memory with no workgroup barrier.
-// RUN: %run %s --entry neighbours --grid 1 --size wrong=1 | FileCheck %s --check-prefix=RELAY
-vyre.kernel @neighbours(%wrong: !out) workgroup_size(64) full_subgroups {
-  %zero = arith.constant 0 : i32
-  %one = arith.constant 1 : i32
-  %shared = vyre.array uninit : !vyre.array<64 x i32, workgroup>
-  %subgroup = vyre.subgroup_id
-  %size = vyre.subgroup_size
-  %lane = vyre.lane_id
-  %first = arith.muli %subgroup, %size : i32
-  %me = arith.addi %first, %lane : i32
-  %other = arith.xori %me, %one : i32
-  vyre.store %me, %shared[%me] : !vyre.array<64 x i32, workgroup>
-  vyre.subgroup_barrier
-  %theirs = vyre.load %shared[%other] : !vyre.array<64 x i32, workgroup>
-  %difference = arith.xori %theirs, %other : i32
-  %0 = vyre.atomic or %wrong[%zero], %difference : !out
-}

@@ -40,8 +40,8 @@ vyre.func @choice(%c: i1, %a: i32, %b: i32) -> i32 {
 // CHECK-LABEL: @neighbouring_branches
 // CHECK-COUNT-2: scf.if %c
 vyre.func @neighbouring_branches(%c: i1) {
-  scf.if %c { vyre.subgroup_barrier }
-  scf.if %c { vyre.subgroup_barrier }
+  scf.if %c { vyre.fence device }
+  scf.if %c { vyre.fence device }
 }
 
 // CHECK-LABEL: @loop_keeps_its_shape

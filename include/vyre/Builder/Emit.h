@@ -184,7 +184,6 @@ enum class Id {
 };
 Value id(Id which, Dimension dimension = Dimension::X);
 void barrier(Ordered memory);
-void subgroupBarrier();
 void fence(Scope scope);
 Value subgroup(Lanes lanes, Combiner combiner, Value value);
 Value shuffle(Value value, Value lane);

@@ -104,7 +104,6 @@ public:
     emit::at(where);
     emit::barrier(memory);
   }
-  void subgroupBarrier() { emit::subgroupBarrier(); }
   void fence(Scope scope) { emit::fence(scope); }
 
   /// These work over the subgroup's active lanes.

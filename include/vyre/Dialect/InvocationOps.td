@@ -66,18 +66,6 @@ def Vyre_BarrierOp : Vyre_Op<"barrier", [Vyre_Invocation]> {
   }];
 }
 
-def Vyre_SubgroupBarrierOp : Vyre_Op<"subgroup_barrier", [Vyre_Invocation]> {
-  let summary = "Waits for the subgroup's active lanes";
-  let description = [{
-    It orders their accesses to workgroup memory.
-
-    ```mlir
-    vyre.subgroup_barrier
-    ```
-  }];
-  let assemblyFormat = "attr-dict";
-}
-
 def Vyre_FenceOp : Vyre_Op<"fence", [Vyre_Invocation]> {
   let summary = "Orders the invocation's accesses, without waiting";
   let description = [{

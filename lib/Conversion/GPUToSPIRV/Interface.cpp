@@ -255,10 +255,8 @@ void Needs::addOp(Operation *op) {
                 [](auto) { return Capability::GroupNonUniformVote; })
             .Default(Capability::GroupNonUniformArithmetic));
 
-  auto barrier = dyn_cast<spirv::ControlBarrierOp>(op);
   auto global = dyn_cast<spirv::GlobalVariableOp>(op);
-  if ((barrier && barrier.getExecutionScope() == spirv::Scope::Subgroup) ||
-      (global && global.getBuiltIn().value_or("").contains("Subgroup")))
+  if (global && global.getBuiltIn().value_or("").contains("Subgroup"))
     capabilities.insert(Capability::GroupNonUniform);
 }
 

@@ -161,14 +161,6 @@ static LogicalResult convertBarrier(BarrierOp op, PatternRewriter &rewriter) {
   return success();
 }
 
-static LogicalResult convertSubgroupBarrier(SubgroupBarrierOp op,
-                                            PatternRewriter &rewriter) {
-  rewriter.replaceOpWithNewOp<spirv::ControlBarrierOp>(
-      op, spirv::Scope::Subgroup, spirv::Scope::Subgroup,
-      getOrdering(/*workgroup=*/true, /*storage=*/false));
-  return success();
-}
-
 static LogicalResult convertFence(FenceOp op, PatternRewriter &rewriter) {
   rewriter.replaceOpWithNewOp<spirv::MemoryBarrierOp>(
       op,
@@ -184,5 +176,5 @@ void vyre::populateMemoryToSPIRVPatterns(const SPIRVTypeConverter &converter,
                ConvertAccess<vector::LoadOp>, ConvertAccess<vector::StoreOp>,
                ConvertAtomic, ConvertCompareExchange>(
       converter, patterns.getContext(), /*benefit=*/10);
-  patterns.add(convertBarrier).add(convertSubgroupBarrier).add(convertFence);
+  patterns.add(convertBarrier).add(convertFence);
 }

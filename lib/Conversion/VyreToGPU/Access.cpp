@@ -82,6 +82,9 @@ public:
         words.setElement(i * elementSize, elementSize, readElement(i));
       return Values(words.getValues());
     };
+    if (elementSize <= 2 && alignment >= 4 && isKnownAligned())
+      return {e, e.ifElse(isWhole(), readAtOnce,
+                          [&] { return readMaskedWords(); })};
     return {e, e.ifElse(isWhole(), readAtOnce, readOneByOne)};
   }
 
@@ -108,11 +111,36 @@ private:
     return index < length.apply<arith::MaxUIOp>(i) - i;
   }
 
+  /// The indices that are aligned are the multiples of this.
+  uint32_t getPeriod() const {
+    return alignment / getAlignment(elementSize, alignment);
+  }
+
+  bool isKnownAligned() const {
+    return countKnownZeros(index) >= llvm::Log2_32(getPeriod());
+  }
+
   Expr isWhole() {
-    uint32_t period = alignment / getAlignment(elementSize, alignment);
-    if (countKnownZeros(index) >= llvm::Log2_32(period))
+    if (isKnownAligned())
       return reaches(count - 1);
-    return reaches(count - 1) & ((index & (period - 1)) == 0);
+    return reaches(count - 1) & ((index & (getPeriod() - 1)) == 0);
+  }
+
+  /// Reads an aligned run of narrow elements across the end. A branch for each
+  /// would make drivers slow to compile it. Word 0 stands in for those that are
+  /// out of bounds, since even an empty buffer has one.
+  Values readMaskedWords() {
+    uint32_t perWord = 4 / elementSize;
+    Values words;
+    for (uint32_t i = 0; i < count; i += perWord) {
+      Expr first = reaches(i).select(index + i, 0);
+      Expr word = e(memory.read(e, first, 4, 4).getValues().front());
+      Expr bits = (length - first) * (8 * elementSize);
+      Expr head = word & ((e.i32(1) << (bits & 31)) - 1);
+      words.push_back(
+          reaches(i + perWord - 1).select(word, reaches(i).select(head, 0)));
+    }
+    return words;
   }
 
   Words readElement(uint32_t i) {

@@ -42,9 +42,8 @@ uint64_t vyre::getSharedBytes(KernelOp kernel) {
 static StringRef findMissingFeature(Operation *op, const Target &target) {
   if (isAtomic(op) && getAccessSize(op) == 8 && !target.int64Atomics)
     return "int64_atomics";
-  if (isa<LaneIdOp, SubgroupIdOp, SubgroupSizeOp, NumSubgroupsOp,
-          SubgroupBarrierOp, SubgroupOp, ShuffleOp, BallotOp, VoteAllOp,
-          VoteAnyOp>(op) &&
+  if (isa<LaneIdOp, SubgroupIdOp, SubgroupSizeOp, NumSubgroupsOp, SubgroupOp,
+          ShuffleOp, BallotOp, VoteAllOp, VoteAnyOp>(op) &&
       !target.subgroups)
     return "subgroups";
   return "";

@@ -44,12 +44,6 @@ vyre.kernel @floats(%out: !vyre.buffer<f32, read_write>, %i: i32, %x: f32) workg
   vyre.store %square, %out[%i] : !vyre.buffer<f32, read_write>
 }
 
-// CHECK-LABEL: spirv.module @subgroup_barrier
-// CHECK-SAME: [Shader, GroupNonUniform], []>
-vyre.kernel @subgroup_barrier() workgroup_size(1) {
-  vyre.subgroup_barrier
-}
-
 // CHECK-LABEL: spirv.module @vote
 // CHECK-SAME: [Shader, GroupNonUniformVote], []>
 vyre.kernel @vote(%c: i1) workgroup_size(1) {

@@ -45,8 +45,6 @@ vyre.kernel @ordering() workgroup_size(2) {
   vyre.barrier workgroup
   // CHECK-NEXT: spirv.ControlBarrier <Workgroup>, <Workgroup>, <AcquireRelease|UniformMemory>
   vyre.barrier storage
-  // CHECK-NEXT: spirv.ControlBarrier <Subgroup>, <Subgroup>, <AcquireRelease|WorkgroupMemory>
-  vyre.subgroup_barrier
   // CHECK-NEXT: spirv.MemoryBarrier <Workgroup>, <AcquireRelease|UniformMemory|WorkgroupMemory>
   vyre.fence workgroup
   // CHECK-NEXT: spirv.MemoryBarrier <Device>, <AcquireRelease|UniformMemory|WorkgroupMemory>
