@@ -10,6 +10,11 @@ class Expansion;
 namespace vyre::arrays {
 
 void expandMap(dsl::Expansion &e);
+void expandScan(dsl::Expansion &e);
+void expandPrefixSum(dsl::Expansion &e);
+void expandReduce(dsl::Expansion &e);
+void expandSum(dsl::Expansion &e);
+void expandRadixSort(dsl::Expansion &e);
 
 } // namespace vyre::arrays
 

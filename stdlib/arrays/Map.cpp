@@ -7,9 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expansions.h"
-#include "vyre/Builder/Builder.h"
-
-#include <numeric>
+#include "vyre/Blocks/Tiles.h"
 
 using namespace vyre::dsl;
 
@@ -21,7 +19,7 @@ static uint32_t chooseRunLength(std::span<const AnyArray> buffers) {
   uint32_t length = 1, widest = 1;
   for (const AnyArray &buffer : buffers) {
     uint32_t size = buffer.getElementType().getSize();
-    length = std::max(length, 16 / std::gcd(size, 16u));
+    length = std::max(length, getWideRunLength(size));
     widest = std::max(widest, size);
   }
   while (length > 1 && length * widest > maxRunBytes)

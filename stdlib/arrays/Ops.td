@@ -10,7 +10,9 @@ def Vyre_MapOp : Vyre_LibraryOp<"map", "arrays::expandMap"> {
 
     The region is kernel code that does not depend on the invocation: it has no
     ids, barriers, subgroup ops or workgroup arrays. It may use the program's
-    scalars, read its buffers, and call helpers.
+    scalars, read its buffers, and call helpers. The op is one kernel, so its
+    buffers count toward the target's limit, which is 8 on `portable`. The
+    region is inlined up to 17 times, each with its own private arrays.
 
     ```mlir
     %sums = vyre.map %xs, %ys : !vyre.buffer<f32>, !vyre.buffer<f32>
@@ -30,4 +32,128 @@ def Vyre_MapOp : Vyre_LibraryOp<"map", "arrays::expandMap"> {
     $body attr-dict
   }];
   let hasRegionVerifier = 1;
+}
+
+//===----------------------------------------------------------------------===//
+// Scans and reductions
+//===----------------------------------------------------------------------===//
+
+class Vyre_MonoidOp<string mnemonic, string expansion>
+    : Vyre_LibraryOp<mnemonic, expansion,
+                     [AllTypesMatch<["values", "result"]>]> {
+  let results = (outs Vyre_BufferValue:$result);
+  let regions = (region SizedRegion<1>:$identity, SizedRegion<1>:$combiner);
+  let assemblyFormat = [{
+    $values attr-dict `:` qualified(type($values))
+    `identity` $identity `combine` $combiner
+  }];
+  let hasRegionVerifier = 1;
+}
+
+def Vyre_ScanOp : Vyre_MonoidOp<"scan", "arrays::expandScan"> {
+  let summary = "Combines the elements up to each one";
+  let description = [{
+    Element `i` of the result combines elements 0 to `i` in order, or 0 to
+    `i - 1` with `exclusive`. The regions are as that of `vyre.map`. The
+    combiner must be associative, and need not commute. With floats, every run
+    on one device associates the same way, and so gives the same bits.
+
+    Each element is read and written once. Scratch is under 2% of the input,
+    beside one tile's state. `portable` has room for elements of 240 bytes.
+
+    ```mlir
+    %highest = vyre.scan %values : !vyre.buffer<i32> identity {
+      %zero = arith.constant 0 : i32
+      vyre.yield %zero : i32
+    } combine {
+    ^bb0(%earlier: i32, %later: i32):
+      %greater = arith.maxui %earlier, %later : i32
+      vyre.yield %greater : i32
+    }
+    ```
+  }];
+  let arguments = (ins Vyre_BufferValue:$values, UnitAttr:$exclusive);
+}
+
+def Vyre_ReduceOp : Vyre_MonoidOp<"reduce", "arrays::expandReduce"> {
+  let summary = "Combines all the elements";
+  let description = [{
+    The result is one element, which is the identity if there are none. The
+    regions are as those of `vyre.scan`. Scratch is at most 8,192 elements.
+
+    ```mlir
+    %product = vyre.reduce %values : !vyre.buffer<f32> identity {
+      %one = arith.constant 1.0 : f32
+      vyre.yield %one : f32
+    } combine {
+    ^bb0(%earlier: f32, %later: f32):
+      %both = arith.mulf %earlier, %later : f32
+      vyre.yield %both : f32
+    }
+    ```
+  }];
+  let arguments = (ins Vyre_BufferValue:$values);
+}
+
+defvar Vyre_Numbers = ["u32", "i32", "u64", "i64", "f32"];
+
+def Vyre_PrefixSumOp : Vyre_PortedOp<
+    "scan.prefix_sum", "arrays::expandPrefixSum",
+    [Vyre_Input<"values", Vyre_AnyWidth, "The numbers to add up">],
+    [Vyre_Flag<"exclusive", "Leave each element out of its own sum">],
+    [Vyre_Output<"sums", Vyre_AnyWidth, "The sum up to each element">],
+    Vyre_Numbers> {
+  let summary = "The running sum of 32- or 64-bit integers, or of floats";
+  let description = [{
+    `vyre.scan` with addition. Integers wrap.
+
+    ```mlir
+    %offsets = vyre.scan.prefix_sum %counts {exclusive} : !vyre.buffer<i32>
+    ```
+  }];
+}
+
+def Vyre_SumOp : Vyre_PortedOp<
+    "reduce.sum", "arrays::expandSum",
+    [Vyre_Input<"values", Vyre_AnyWidth, "The numbers to add up">], [],
+    [Vyre_Output<"sum", Vyre_AnyWidth, "One element">], Vyre_Numbers> {
+  let summary = "The sum of 32- or 64-bit integers, or of floats";
+  let description = [{
+    `vyre.reduce` with addition. Integers wrap.
+
+    ```mlir
+    %total = vyre.reduce.sum %weights : !vyre.buffer<f32>
+    ```
+  }];
+}
+
+//===----------------------------------------------------------------------===//
+// Sorting
+//===----------------------------------------------------------------------===//
+
+def Vyre_RadixSortOp : Vyre_PortedOp<
+    "sort.radix", "arrays::expandRadixSort",
+    [Vyre_Input<"keys", Vyre_AnyWidth, "What to sort by">,
+     Vyre_Input<"values", 32, "One for each key, to move with it",
+                /*optional=*/true>],
+    [Vyre_Flag<"descending", "Put the greatest key first">,
+     Vyre_Flag<"signed_keys", "Order integer keys as signed">],
+    [Vyre_Output<"sorted_keys", Vyre_AnyWidth, "The keys in order">,
+     Vyre_Output<"sorted_values", 32, "Their values; none if none were given">],
+    Vyre_Numbers> {
+  let summary = "A stable sort of keys, or of keys with values";
+  let description = [{
+    Equal keys keep their order, also with `descending`. Floats are in IEEE
+    754's total order: -0 is below +0, and a NaN is beyond the infinity of its
+    sign. `values` must have the capacity of `keys`; any past its length are 0.
+
+    Scratch is one more copy of the results, and 1 KiB for each byte of a key
+    and each tile. For 32-bit keys alone, that is a ninth of their size with
+    48 KiB of workgroup memory, and four fifths on `portable`.
+
+    ```mlir
+    %keys, %none = vyre.sort.radix %scores {descending} : !vyre.buffer<f32>
+    %ids, %rows = vyre.sort.radix %column values(%numbers) : !vyre.buffer<i64>
+    ```
+  }];
 }

@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Base64.h"
-#include "vyre/Blocks/Workgroup.h"
+#include "vyre/Blocks/Scan.h"
 
 namespace vyre::decode::base64 {
 

@@ -2,7 +2,7 @@
 
 #include "vyre/Builder/Builder.h"
 #include "Testing.h"
-#include "vyre/Blocks/Workgroup.h"
+#include "vyre/Blocks/Scan.h"
 #include "vyre/Pipelines/Compiler.h"
 #include "vyre/Stdlib.h"
 

@@ -1,0 +1,56 @@
+//===- LookBack.h - A scan across workgroups, in one pass -------*- C++ -*-===//
+//
+// Each tile publishes its own total, looks back over those of earlier tiles
+// until it meets one that knows its whole prefix, and then publishes its own
+// (Merrill and Garland, 2016). No workgroup relies on another's progress: after
+// a bounded wait it computes a missing total itself (Smith, Levien and Owens,
+// 2025).
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef VYRE_BLOCKS_LOOKBACK_H
+#define VYRE_BLOCKS_LOOKBACK_H
+
+#include "vyre/Blocks/Monoid.h"
+
+namespace vyre::dsl {
+
+/// Gives each workgroup a tile, in the order in which they start, so that it
+/// seldom waits for one that has not. `counter` is one zeroed word. The whole
+/// workgroup calls it.
+U32 takeTicket(Kernel &k, const Target &target, Buffer<U32> counter);
+
+class LookBack {
+public:
+  LookBack(Type valueType, const Target &target);
+
+  /// The tiles' states, zeroed. A kernel takes them as a writable buffer.
+  AnyArray allocate(Program &p, U64 numTiles) const;
+
+  /// Publishes a tile's `total`, and gives the combination of all tiles before
+  /// it. One full subgroup calls it. `recompute` is called by the same
+  /// subgroup, and must give exactly the total that an earlier tile publishes.
+  ///
+  /// With floats the result is that of combining from left to right, so it is
+  /// the same in every run.
+  Value run(Kernel &k, const Monoid &monoid, Value states, U32 tile,
+            Value total, const std::function<Value(U32 tile)> &recompute) const;
+
+private:
+  struct State;
+  struct Window;
+
+  void publish(Value states, U32 tile, uint32_t flag, Value value) const;
+  State read(Value states, U32 tile) const;
+  Window readWindow(Kernel &k, const Monoid &monoid, Value states, U32 end,
+                    const std::function<Value(U32)> &recompute) const;
+
+  Type valueType;
+  /// A state is some cells. Each has a flag above a piece of the value, so it
+  /// needs no fence, and a later state is always the greater.
+  uint32_t pieceBits, numCells;
+};
+
+} // namespace vyre::dsl
+
+#endif // VYRE_BLOCKS_LOOKBACK_H

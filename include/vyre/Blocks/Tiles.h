@@ -1,0 +1,47 @@
+//===- Tiles.h - Wide loads and stores of a tile ----------------*- C++ -*-===//
+
+#ifndef VYRE_BLOCKS_TILES_H
+#define VYRE_BLOCKS_TILES_H
+
+#include "vyre/Blocks/Monoid.h"
+
+namespace vyre::dsl {
+
+/// The elements that one invocation holds, run by run.
+using Runs = std::vector<std::vector<Value>>;
+
+/// How a workgroup with full subgroups divides a tile. Each subgroup has a
+/// chunk of consecutive elements, which is a number of rows. In a row, each
+/// lane has one run, so a row is read in neighbouring 128-bit accesses.
+struct Tiling {
+  /// Each invocation holds about `bytesPerInvocation`, and at least one
+  /// element.
+  Tiling(Type element, uint32_t bytesPerInvocation,
+         uint32_t workgroupSize = 256);
+
+  uint32_t getTileSize() const { return workgroupSize * numRows * runLength; }
+  U32 getChunkSize(Kernel &k) const {
+    return k.subgroupSize() * (numRows * runLength);
+  }
+
+  /// This lane's runs of the chunk that starts at element `first`. The identity
+  /// stands in for elements past the end.
+  Runs load(Kernel &k, Value buffer, U32 first, const Monoid &monoid) const;
+  /// The same for one row, which takes fewer registers.
+  std::vector<Value> loadRow(Kernel &k, Value buffer, U32 first, U32 row,
+                             const Monoid &monoid) const;
+  void store(Kernel &k, Value buffer, U32 first, const Runs &runs) const;
+
+  uint32_t workgroupSize, runLength, numRows;
+};
+
+/// The fewest elements of this size that are a whole number of 128-bit
+/// accesses.
+uint32_t getWideRunLength(uint32_t elementSize);
+
+/// The combination of a run from left to right.
+Value foldRun(const Monoid &monoid, std::span<const Value> run);
+
+} // namespace vyre::dsl
+
+#endif // VYRE_BLOCKS_TILES_H

@@ -1,0 +1,164 @@
+//===- Device.cpp - Scans and reductions of a whole buffer ----------------===//
+
+#include "vyre/Blocks/Device.h"
+#include "vyre/Blocks/LookBack.h"
+#include "vyre/Blocks/Scan.h"
+#include "vyre/Blocks/Tiles.h"
+
+namespace vyre::dsl {
+
+using MonoidKernel =
+    std::function<void(Kernel &, const Monoid &, std::span<const Value>)>;
+
+/// Dispatches a kernel that takes `read`, then `written`, and is given its
+/// monoid.
+static void dispatch(Program &p, std::string_view name, const Tiling &tiling,
+                     const Grid &grid, const MonoidRecipe &recipe,
+                     std::vector<Value> read,
+                     const std::vector<AnyArray *> &written,
+                     const MonoidKernel &body) {
+  read.insert(read.begin(), recipe.captures.begin(), recipe.captures.end());
+  p.launch({name, {tiling.workgroupSize}, /*fullSubgroups=*/true}, grid, read,
+           written, [&](Kernel &k, std::span<const Value> given) {
+             size_t count = recipe.captures.size();
+             body(k, recipe.make(given.first(count)), given.subspan(count));
+           });
+}
+
+//===----------------------------------------------------------------------===//
+// Reductions
+//===----------------------------------------------------------------------===//
+
+/// Each subgroup combines `numChunks` consecutive chunks, and each workgroup
+/// stores one total.
+static void reduceTiles(Kernel &k, const Monoid &monoid, const Tiling &tiling,
+                        Value values, U32 numChunks, Value totals) {
+  U32 chunkSize = tiling.getChunkSize(k);
+  U32 length = U32::fromValue(emit::length(values));
+  U32 begin = (k.workgroupId() * k.numSubgroups() + k.subgroupId()) * numChunks;
+  Accumulator sum(monoid);
+  For(begin, min(begin + numChunks, divideCeil(length, chunkSize)),
+      [&](U32 chunk) {
+        for (const std::vector<Value> &run :
+             tiling.load(k, values, chunk * chunkSize, monoid)) {
+          // If the order does not matter, the lanes need not meet until the
+          // end.
+          Value mine = foldRun(monoid, run);
+          sum.append(monoid.builtin ? mine : reduceSubgroup(k, monoid, mine));
+        }
+      });
+  Value ours =
+      monoid.builtin ? reduceSubgroup(k, monoid, sum.get()) : sum.get();
+  Value total = scanAcrossSubgroups(k, monoid, ours).total;
+  If(k.localIndex() == 0,
+     [&] { emit::store(totals, k.workgroupId().toValue(), {&total, 1}); });
+}
+
+AnyArray reduceArray(Program &p, const AnyArray &values,
+                     const MonoidRecipe &recipe) {
+  Tiling tiling(values.getElementType(), /*bytesPerInvocation=*/64);
+  auto reduceTo = [&](const AnyArray &input, uint32_t most) {
+    U64 numTiles = max(divideCeil(input.capacity(), tiling.getTileSize()), 1);
+    U64 tilesEach = divideCeil(numTiles, most),
+        count = divideCeil(numTiles, tilesEach);
+    AnyArray totals =
+        p.allocAny(input.getElementType(), count, /*isZeroed=*/false);
+    dispatch(
+        p, "reduce", tiling, count, recipe,
+        {input.toValue(), U32(tilesEach).toValue()}, {&totals},
+        [&](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
+          reduceTiles(k, monoid, tiling, given[0], U32::fromValue(given[1]),
+                      given[2]);
+        });
+    return totals;
+  };
+  // Enough workgroups to end evenly, and few enough for one to add up at once.
+  constexpr uint32_t maxWorkgroups = 8192;
+  return reduceTo(reduceTo(values, maxWorkgroups), 1);
+}
+
+//===----------------------------------------------------------------------===//
+// Scans
+//===----------------------------------------------------------------------===//
+
+/// Replaces each element of a chunk with its result within the chunk, and gives
+/// the chunk's total.
+static Value scanChunk(Kernel &k, const Monoid &monoid, Runs &runs,
+                       bool isExclusive) {
+  Value total = monoid.identity();
+  for (std::vector<Value> &run : runs) {
+    Scanned row = scanSubgroup(k, monoid, foldRun(monoid, run));
+    Value sum = monoid.combine(total, row.before);
+    for (Value &element : run) {
+      Value next = monoid.combine(sum, element);
+      element = isExclusive ? sum : next;
+      sum = next;
+    }
+    total = monoid.combine(total, row.total);
+  }
+  return total;
+}
+
+static void scanTile(Kernel &k, const Monoid &monoid, const Tiling &tiling,
+                     const Target &target, bool isExclusive, Value values,
+                     Value results, Value states, Buffer<U32> tickets) {
+  auto getFirst = [&](U32 tile, U32 subgroup) {
+    return tile * tiling.getTileSize() + subgroup * tiling.getChunkSize(k);
+  };
+  U32 tile = takeTicket(k, target, tickets);
+  U32 first = getFirst(tile, k.subgroupId());
+  Runs runs = tiling.load(k, values, first, monoid);
+  Scanned chunks =
+      scanAcrossSubgroups(k, monoid, scanChunk(k, monoid, runs, isExclusive));
+
+  // It associates as above, but a row at a time: the tile in hand already takes
+  // most of the registers.
+  auto recompute = [&](U32 missing) {
+    Accumulator total(monoid);
+    For(0, k.numSubgroups(), [&](U32 subgroup) {
+      Accumulator rows(monoid);
+      For(0, tiling.numRows, [&](U32 row) {
+        std::vector<Value> run =
+            tiling.loadRow(k, values, getFirst(missing, subgroup), row, monoid);
+        rows.append(scanSubgroup(k, monoid, foldRun(monoid, run)).total);
+      });
+      total.append(rows.get());
+    });
+    return total.get();
+  };
+  Value shared =
+      emit::array(monoid.type, 1, Space::Workgroup, /*isZeroed=*/false);
+  Value zero = U32(0).toValue();
+  If(k.subgroupId() == 0, [&] {
+    Value prefix = LookBack(monoid.type, target)
+                       .run(k, monoid, states, tile, chunks.total, recompute);
+    If(k.laneId() == 0, [&] { emit::store(shared, zero, {&prefix, 1}); });
+  });
+  k.barrier(Ordered::Workgroup);
+
+  Value base =
+      monoid.combine(emit::load(shared, zero, 1).front(), chunks.before);
+  for (std::vector<Value> &run : runs)
+    for (Value &element : run)
+      element = monoid.combine(base, element);
+  tiling.store(k, results, first, runs);
+}
+
+AnyArray scanArray(Program &p, const Target &target, const AnyArray &values,
+                   const MonoidRecipe &recipe, bool isExclusive) {
+  Type type = values.getElementType();
+  Tiling tiling(type, /*bytesPerInvocation=*/128);
+  U64 numTiles = divideCeil(values.capacity(), tiling.getTileSize());
+  AnyArray results = p.allocLike(type, {&values, 1}, /*isZeroed=*/false);
+  AnyArray states = LookBack(type, target).allocate(p, numTiles),
+           tickets = p.alloc<U32>(1);
+  dispatch(p, "scan", tiling, numTiles, recipe, {values.toValue()},
+           {&results, &states, &tickets},
+           [&](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
+             scanTile(k, monoid, tiling, target, isExclusive, given[0],
+                      given[1], given[2], Buffer<U32>(given[3]));
+           });
+  return results;
+}
+
+} // namespace vyre::dsl

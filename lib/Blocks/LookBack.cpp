@@ -1,0 +1,156 @@
+//===- LookBack.cpp - A scan across workgroups, in one pass ---------------===//
+
+#include "vyre/Blocks/LookBack.h"
+#include "vyre/Blocks/Scan.h"
+
+namespace vyre::dsl {
+
+U32 takeTicket(Kernel &k, const Target &target, Buffer<U32> counter) {
+  auto ticket = k.shared<U32>(1, uninit);
+  If(k.localIndex() == 0, [&] { ticket[0] = counter.atomicAdd(0, 1); });
+  k.barrier(Ordered::Workgroup);
+  return target.worstSchedule ? k.numWorkgroups() - 1 - ticket[0]
+                              : ticket[0].get();
+}
+
+namespace {
+enum Flag : uint32_t { Missing, HasTotal, HasPrefix };
+} // namespace
+
+/// Far longer than a running workgroup takes to publish.
+static constexpr uint32_t maxSpins = 64;
+
+struct LookBack::State {
+  U32 flag;
+  Value value;
+};
+
+/// The states of the tiles just before some end, one in each lane.
+struct LookBack::Window {
+  /// The identity in the lanes before the last that has a prefix.
+  Value value;
+  Bool hasPrefix;
+};
+
+LookBack::LookBack(Type valueType, const Target &target)
+    : valueType(valueType), pieceBits(target.int64Atomics ? 32 : 16),
+      numCells(valueType.countWords() * (32 / pieceBits)) {}
+
+AnyArray LookBack::allocate(Program &p, U64 numTiles) const {
+  return p.allocAny(Type::integer(2 * pieceBits), numTiles * numCells,
+                    /*isZeroed=*/true);
+}
+
+void LookBack::publish(Value states, U32 tile, uint32_t flag,
+                       Value value) const {
+  U32 cell = tile * numCells;
+  for (Value bits : emit::toWords(value)) {
+    U32 word = U32::fromValue(bits);
+    if (pieceBits == 32) {
+      Buffer<U64>(states).atomicMax(cell, U64(word) | uint64_t(flag) << 32);
+    } else {
+      Buffer<U32>(states).atomicMax(cell, (word & 0xffff) | flag << 16);
+      Buffer<U32>(states).atomicMax(cell + 1, word >> 16 | flag << 16);
+    }
+    cell += 32 / pieceBits;
+  }
+}
+
+LookBack::State LookBack::read(Value states, U32 tile) const {
+  std::vector<U32> flags;
+  auto readPiece = [&](uint32_t position) {
+    U32 index = tile * numCells + position;
+    U64 cell = pieceBits == 32 ? Buffer<U64>(states).atomicLoad(index)
+                               : U64(Buffer<U32>(states).atomicLoad(index));
+    flags.emplace_back(cell >> pieceBits);
+    return U32(cell);
+  };
+  std::vector<Value> words;
+  for (uint32_t position = 0; position < numCells; position += 32 / pieceBits) {
+    U32 word = readPiece(position);
+    if (pieceBits == 16)
+      word = (word & 0xffff) | readPiece(position + 1) << 16;
+    words.push_back(word.toValue());
+  }
+  // Flags that differ are a state half written.
+  U32 flag = flags.front();
+  for (const U32 &other : std::span(flags).subspan(1))
+    flag = select(other == flag, flag, Missing);
+  return {flag, emit::fromWords(valueType, words)};
+}
+
+/// One more than the last lane in which `condition` holds, or 0.
+static U32 findLast(Kernel &k, Bool condition) {
+  return k.subgroupReduce(Combiner::MaxU, select(condition, k.laneId() + 1, 0));
+}
+
+LookBack::Window
+LookBack::readWindow(Kernel &k, const Monoid &monoid, Value states, U32 end,
+                     const std::function<Value(U32)> &recompute) const {
+  // Before the first tile stands a prefix of the identity.
+  U32 tile = end - k.subgroupSize() + k.laneId();
+  Var<U32> flag = select(tile < end, U32(Missing), HasPrefix);
+  Accumulator value(monoid);
+
+  Var<U32> spins, lastPrefix;
+  Loop([&] {
+    If(flag == Missing, [&] {
+      State state = read(states, tile);
+      flag = state.flag;
+      value.set(state.value);
+    });
+    lastPrefix = findLast(k, flag == HasPrefix);
+    U32 lastMissing = findLast(k, flag == Missing);
+    If(lastMissing <= lastPrefix, [&] { Break(); });
+    spins += 1;
+    If(spins > maxSpins, [&] {
+      Value total = recompute(end - k.subgroupSize() + lastMissing - 1);
+      If(k.laneId() + 1 == lastMissing, [&] {
+        publish(states, tile, HasTotal, total);
+        flag = HasTotal;
+        value.set(total);
+      });
+    });
+  });
+  return {emit::select((k.laneId() + 1 >= lastPrefix).toValue(), value.get(),
+                       monoid.identity()),
+          lastPrefix != 0};
+}
+
+Value LookBack::run(Kernel &k, const Monoid &monoid, Value states, U32 tile,
+                    Value total,
+                    const std::function<Value(U32)> &recompute) const {
+  If(k.laneId() == 0, [&] { publish(states, tile, HasTotal, total); });
+
+  Accumulator prefix(monoid);
+  Var<U32> end = tile;
+  // Floats go back as far as a prefix, and then come forward a tile at a time.
+  Var<Bool> isReturning = false;
+  Loop([&] {
+    Window window = readWindow(k, monoid, states, end, recompute);
+    if (!valueType.hasFloats()) {
+      prefix.prepend(reduceSubgroup(k, monoid, window.value));
+      If(window.hasPrefix, [&] { Break(); });
+      end -= k.subgroupSize();
+      return;
+    }
+    If(window.hasPrefix, [&] {
+      prefix.set(monoid.identity());
+      isReturning = true;
+    });
+    If(isReturning, [&] {
+      For(0, k.subgroupSize(), [&](U32 lane) {
+        prefix.append(emit::shuffle(window.value, lane.toValue()));
+      });
+      If(end == tile, [&] { Break(); });
+    });
+    end += select(isReturning, k.subgroupSize(), -k.subgroupSize());
+  });
+
+  If(k.laneId() == 0, [&] {
+    publish(states, tile, HasPrefix, monoid.combine(prefix.get(), total));
+  });
+  return prefix.get();
+}
+
+} // namespace vyre::dsl

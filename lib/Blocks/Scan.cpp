@@ -1,0 +1,69 @@
+//===- Scan.cpp - Scans in a subgroup and a workgroup ---------------------===//
+
+#include "vyre/Blocks/Scan.h"
+
+#include "Format.h"
+
+namespace vyre::dsl {
+
+static Value scanInclusively(Kernel &k, const Monoid &monoid, Value x) {
+  if (monoid.builtin)
+    return emit::subgroup(Lanes::InclusiveScan, *monoid.builtin, x);
+  Accumulator mine(monoid);
+  mine.set(x);
+  Var<U32> distance = 1;
+  While([&] { return distance < k.subgroupSize(); },
+        [&] {
+          Value earlier =
+              emit::shuffle(mine.get(), (k.laneId() - distance).toValue());
+          If(k.laneId() >= distance, [&] { mine.prepend(earlier); });
+          distance *= 2;
+        });
+  return mine.get();
+}
+
+static Value readLastLane(Kernel &k, Value x) {
+  return emit::shuffle(x, (k.subgroupSize() - 1).toValue());
+}
+
+Scanned scanSubgroup(Kernel &k, const Monoid &monoid, Value x) {
+  Value inclusive = scanInclusively(k, monoid, x);
+  Value total = readLastLane(k, inclusive);
+  if (monoid.builtin == Combiner::Add && !monoid.type.hasFloats())
+    return {emit::binary(emit::Binary::Sub, Sign::Unsigned, inclusive, x),
+            total};
+  Value previous = emit::shuffle(inclusive, (k.laneId() - 1).toValue());
+  return {
+      emit::select((k.laneId() == 0).toValue(), monoid.identity(), previous),
+      total};
+}
+
+Value reduceSubgroup(Kernel &k, const Monoid &monoid, Value x) {
+  if (monoid.builtin && !monoid.type.hasFloats())
+    return emit::subgroup(Lanes::Reduce, *monoid.builtin, x);
+  return readLastLane(k, scanInclusively(k, monoid, x));
+}
+
+Scanned scanAcrossSubgroups(Kernel &k, const Monoid &monoid, Value total) {
+  Value totals = emit::array(
+      monoid.type, k.getNumInvocations() / format::minFullSubgroupSize,
+      Space::Workgroup, /*isZeroed=*/false);
+  If(k.laneId() == 0,
+     [&] { emit::store(totals, k.subgroupId().toValue(), {&total, 1}); });
+  k.barrier(Ordered::Workgroup);
+
+  Accumulator before(monoid), all(monoid);
+  For(0, k.getNumInvocations() / k.subgroupSize(), [&](U32 subgroup) {
+    If(subgroup == k.subgroupId(), [&] { before.set(all.get()); });
+    all.append(emit::load(totals, subgroup.toValue(), 1).front());
+  });
+  return {before.get(), all.get()};
+}
+
+Scanned scanWorkgroup(Kernel &k, const Monoid &monoid, Value x) {
+  Scanned lanes = scanSubgroup(k, monoid, x);
+  Scanned subgroups = scanAcrossSubgroups(k, monoid, lanes.total);
+  return {monoid.combine(subgroups.before, lanes.before), subgroups.total};
+}
+
+} // namespace vyre::dsl

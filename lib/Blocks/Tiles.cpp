@@ -1,0 +1,70 @@
+//===- Tiles.cpp - Wide loads and stores of a tile ------------------------===//
+
+#include "vyre/Blocks/Tiles.h"
+
+#include <numeric>
+
+namespace vyre::dsl {
+
+uint32_t getWideRunLength(uint32_t elementSize) {
+  return 16 / std::gcd(elementSize, 16u);
+}
+
+Tiling::Tiling(Type element, uint32_t bytesPerInvocation,
+               uint32_t workgroupSize)
+    : workgroupSize(workgroupSize) {
+  // A narrow element still takes a whole register.
+  uint32_t size = element.getSize();
+  uint32_t count =
+      std::bit_floor(std::max(bytesPerInvocation / std::max(size, 4u), 1u));
+  runLength = std::min(getWideRunLength(size), count);
+  numRows = count / runLength;
+}
+
+static U32 getRunStart(Kernel &k, const Tiling &tiling, U32 first,
+                       uint32_t row) {
+  return first + (k.subgroupSize() * row + k.laneId()) * tiling.runLength;
+}
+
+Runs Tiling::load(Kernel &k, Value buffer, U32 first,
+                  const Monoid &monoid) const {
+  Runs runs;
+  for (uint32_t row = 0; row < numRows; ++row)
+    runs.push_back(emit::load(
+        buffer, getRunStart(k, *this, first, row).toValue(), runLength));
+
+  for (std::vector<Value> &run : runs)
+    for (Value &element : run)
+      element = emit::var(element);
+  U32 length = U32::fromValue(emit::length(buffer));
+  If(length - min(first, length) < getChunkSize(k), [&] {
+    for (uint32_t row = 0; row < numRows; ++row)
+      for (uint32_t i = 0; i < runLength; ++i)
+        If(getRunStart(k, *this, first, row) + i >= length,
+           [&] { emit::set(runs[row][i], monoid.identity()); });
+  });
+  for (std::vector<Value> &run : runs)
+    for (Value &element : run)
+      element = emit::get(element);
+  return runs;
+}
+
+std::vector<Value> Tiling::loadRow(Kernel &k, Value buffer, U32 first, U32 row,
+                                   const Monoid &monoid) const {
+  Tiling single = *this;
+  single.numRows = 1;
+  return single.load(k, buffer, first + row * single.getChunkSize(k), monoid)
+      .front();
+}
+
+void Tiling::store(Kernel &k, Value buffer, U32 first, const Runs &runs) const {
+  for (uint32_t row = 0; row < numRows; ++row)
+    emit::store(buffer, getRunStart(k, *this, first, row).toValue(), runs[row]);
+}
+
+Value foldRun(const Monoid &monoid, std::span<const Value> run) {
+  return std::accumulate(run.begin() + 1, run.end(), run.front(),
+                         monoid.combine);
+}
+
+} // namespace vyre::dsl

@@ -1,0 +1,48 @@
+# RUN: %python %s
+"""sort.radix against Python's stable sort, also with every look-back falling back."""
+import random
+
+import harness
+from elementwise import signed
+
+# Whole tiles on every target.
+TILES = 6 * 4096
+rng = random.Random(1)
+
+
+def total_order(bits):
+    return -(bits & 0x7fffffff) - 1 if bits >> 31 else bits
+
+
+def check(type, keys, with_values=True, descending=False, flags=()):
+    width = int(type[1:])
+    order = {"u": int, "i": lambda key: signed(key, width), "f": total_order}[type[0]]
+    inputs = {"keys": harness.pack(f"i{width}", keys)}
+    if with_values:
+        inputs["values"] = harness.pack("i32", range(len(keys)))
+    got = harness.run(None, ["sorted_keys", "sorted_values"], inputs,
+                      params={"type": type, "descending": int(descending)},
+                      flags=["--op", "sort.radix", *flags])
+    wanted = sorted(range(len(keys)), key=lambda i: order(keys[i]), reverse=descending)
+    label = f"{len(keys)} {type}"
+    harness.expect(label, harness.unpack(f"i{width}", got["sorted_keys"]), [keys[i] for i in wanted])
+    harness.expect(label, harness.unpack("i32", got["sorted_values"]), wanted * with_values)
+
+
+def make_keys(width, count):
+    """With many equal, and with the one that stands in for keys past the end."""
+    common = [0, 2**width - 1, 1 << (width - 1), rng.getrandbits(width)]
+    return [rng.choice(common + [rng.getrandbits(width)] * 4) for _ in range(count)]
+
+
+for count in 0, 1, TILES - 1, TILES + 1:
+    check("u32", make_keys(32, count), with_values=count != TILES - 1)
+check("u32", [7] * 5000)
+check("i32", make_keys(32, 5000), descending=True)
+check("f32", make_keys(32, 5000), with_values=False)
+check("u64", make_keys(64, 5000), with_values=False, descending=True)
+check("i64", make_keys(64, 5000))
+if harness.has_feature("long-loops"):
+    for with_values in False, True:
+        check("u32", make_keys(32, 9000), with_values,
+              flags=["--target", "portable+worst_schedule"])
