@@ -6,6 +6,7 @@
 #include "Npy.h"
 #include "support/Errors.h"
 #include "support/Files.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 
 using namespace llvm;
@@ -46,6 +47,25 @@ tools::fetchOutputs(const runtime::Call &call, ArrayRef<Argument> arguments) {
   return outputs;
 }
 
+/// Prints a line for each digest of a hash op, as xxhsum does.
+static void printDigests(raw_ostream &os, const Output &digests,
+                         const Options &options) {
+  StringRef source = options.inputs.at("data");
+  StringRef name = !source.consume_front("@") ? "data"
+                   : source == "-"            ? "stdin"
+                                              : source;
+  size_t size = digests.type->size;
+  for (size_t i = 0; i < digests.bytes.size() / size; ++i) {
+    // The most significant byte comes first.
+    std::string digest = digests.bytes.substr(i * size, size);
+    std::ranges::reverse(digest);
+    os << toHex(digest, /*LowerCase=*/true) << "  " << name;
+    if (options.inputs.contains("offsets"))
+      os << '[' << i << ']';
+    os << '\n';
+  }
+}
+
 Error tools::writeOutputs(std::vector<Output> outputs, const Options &options) {
   std::vector<OutputFile> files;
   std::vector<const Output *> unnamed;
@@ -69,6 +89,10 @@ Error tools::writeOutputs(std::vector<Output> outputs, const Options &options) {
   std::string text;
   raw_string_ostream os(text);
   for (const Output *output : unnamed) {
+    if (!options.op.empty() && output->isDigest()) {
+      printDigests(os, *output, options);
+      continue;
+    }
     os << output->name << " = ";
     printElements(os, output->bytes, *output->type, /*elide=*/isTerminal);
     os << '\n';

@@ -18,6 +18,7 @@ struct Output {
   bool isStatus() const {
     return result && (result->statusOf || name == "status");
   }
+  bool isDigest() const { return result && name == "hash"; }
   /// Word `index` of a status, or 0 if it is too short.
   uint32_t getWord(size_t index) const;
   bool isFailure() const { return isStatus() && getWord(0); }
