@@ -1,0 +1,54 @@
+# RUN: %python %s
+"""graph.connected_components against a flood fill."""
+import itertools
+import random
+
+from harness import expect, has_feature, pack, run, unpack
+
+WORKGROUP = 256
+# A chain may be walked from end to end, in one loop.
+LARGE = 100_003 if has_feature("long-loops") else 10_003
+rng = random.Random(1)
+
+
+def flood(count, edges):
+    neighbours, labels = [[] for _ in range(count)], [None] * count
+    for a, b in edges:
+        neighbours[a].append(b)
+        neighbours[b].append(a)
+    for least in range(count):
+        stack = [least]
+        while stack:
+            if labels[node := stack.pop()] is None:
+                labels[node] = least
+                stack += neighbours[node]
+    return labels
+
+
+def check(label, count, edges):
+    bad = [index for index, edge in enumerate(edges) if max(edge) >= count]
+    got = run(None, ["labels", "status"], {"edges": pack("i32", itertools.chain(*edges))},
+              params={"node_count": count}, flags=["--op", "graph.connected_components"],
+              exits=[3 if bad else 0])
+    expect(label, unpack("i32", got["status"]), [1, bad[0]] if bad else [0, 0])
+    if not bad:
+        expect(label, unpack("i32", got["labels"]), flood(count, edges))
+
+
+def make_random(count, edges):
+    return [(rng.randrange(count), rng.randrange(count)) for _ in range(edges)]
+
+
+check("no nodes", 0, [])
+check("a loop", 1, [(0, 0)])
+check("no edges", 5, [])
+for size in WORKGROUP - 1, WORKGROUP, 4 * WORKGROUP + 1:
+    check(f"{size} nodes and edges", size, make_random(size, size))
+check("many components", LARGE, make_random(LARGE, LARGE // 2))
+check("one large component", LARGE, make_random(LARGE, 2 * LARGE))
+check("a chain", LARGE, [(node, node - 1) for node in range(LARGE - 1, 0, -1)])
+check("a shuffled chain", LARGE, list(itertools.pairwise(rng.sample(range(LARGE), LARGE))))
+check("a star", LARGE, [(LARGE - 1, node) for node in reversed(range(LARGE))])
+
+check("an edge with no nodes", 0, [(0, 0)])
+check("the first of many bad edges", 9, make_random(9, 700) + [(0, 9)] + [(2**32 - 1, 0)] * 900)
