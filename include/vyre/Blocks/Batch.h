@@ -146,12 +146,18 @@ struct MessageFunction {
     };
     p.dispatch(define("_short", getShortKernel()), capacity / workgroupSize + 1,
                data, offsets, results, count, queue, queued, scalars...);
-    // Enough workgroups to fill a device, and few enough to cost little idle.
-    p.dispatch(define("_medium", getMediumKernel()),
-               min(divideCeil(capacity, teamsPerWorkgroup), 4096), data,
-               offsets, queue, queued, results, scalars...);
-    p.dispatch(define("_long", getLongKernel()), min(capacity, 1024), data,
-               offsets, queue, queued, results, scalars...);
+    // Idle workgroups cost time, so there are only enough to fill a device, or
+    // for the messages over `length` that fit the data without overlapping.
+    auto countOver = [&](uint32_t length) {
+      return min(capacity, data.capacity() / length);
+    };
+    p.dispatch(
+        define("_medium", getMediumKernel()),
+        min(divideCeil(countOver(maxShortLength), teamsPerWorkgroup), 4096),
+        data, offsets, queue, queued, results, scalars...);
+    p.dispatch(define("_long", getLongKernel()),
+               min(countOver(maxMediumLength), 1024), data, offsets, queue,
+               queued, results, scalars...);
     results.setLength(count);
     return results;
   }

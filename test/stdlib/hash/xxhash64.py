@@ -4,10 +4,9 @@ import ctypes
 import itertools
 import random
 
-from harness import expect, has_feature, pack, run, unpack
+from harness import expect, pack, run, unpack
 
-WORKGROUP, TILE, LONG_WORKGROUPS = 256, 8192, 1024
-LONGEST_SHORT, LONGEST_MEDIUM = 1024, 32768
+WORKGROUP, TILE, LONGEST_SHORT, LONGEST_MEDIUM = 256, 8192, 1024, 32768
 rng = random.Random(1)
 
 oracle = ctypes.CDLL("libxxhash.so.0").XXH64
@@ -33,7 +32,7 @@ for length in 1, 1_000_003:
 check("no offsets", b"abc", [])
 
 # One batch has every shape, since drivers are slow to compile the op. Going back to the next start
-# makes an empty message, and lets the others overlap.
+# makes an empty message, and lets the others overlap, so there are more long ones than workgroups.
 data = rng.randbytes(300_001)
 aligned = list(itertools.accumulate(16 * i for i in range(WORKGROUP + 1)))
 spans = [(start, start + length) for start in range(16) for length in range(200)]
@@ -41,9 +40,6 @@ spans.insert(999, (5, len(data)))
 spans += [(start, start + edge + extra) for start in range(9)
           for edge in (LONGEST_SHORT, LONGEST_MEDIUM) for extra in (-32, -1, 0, 1, 32, 255)]
 spans += [(3, 3 + 5 * TILE + extra) for extra in (-1, 0, 32)]
-# Some workgroups get a second long message. That is slow with 64-bit integers emulated.
-if has_feature("native"):
-    spans += [(start, start + LONGEST_MEDIUM + 1) for start in range(LONG_WORKGROUPS)]
 spans += [(len(data) - length, end) for length in (0, 1, 40, TILE + 3, 5 * TILE)
           for end in (len(data), len(data) + 1, 2**32 - 1)]
 check("a batch", data, aligned + [2**32 - 1, *itertools.chain(*spans)], seed=2**64 - 1)
