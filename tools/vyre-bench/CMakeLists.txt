@@ -3,9 +3,12 @@ add_vyre_tool(vyre-bench
     Base64Cases.cpp
     Case.cpp
     CopyCase.cpp
+    GraphCases.cpp
+    HashCases.cpp
     Measure.cpp
     Report.cpp
     Timing.cpp
+    UnionFindCases.cpp
     vyre-bench.cpp
   LINK VyreToolSupport)
 target_precompile_headers(vyre-bench PRIVATE
@@ -15,6 +18,12 @@ find_package(OpenSSL QUIET COMPONENTS Crypto)
 if(OpenSSL_FOUND)
   target_compile_definitions(vyre-bench PRIVATE VYRE_HAVE_OPENSSL)
   target_link_libraries(vyre-bench PRIVATE OpenSSL::Crypto)
+endif()
+
+include(CheckIncludeFileCXX)
+check_include_file_cxx(xxhash.h VYRE_HAVE_XXHASH)
+if(VYRE_HAVE_XXHASH)
+  target_compile_definitions(vyre-bench PRIVATE VYRE_HAVE_XXHASH)
 endif()
 
 include(Cuda)

@@ -35,6 +35,13 @@ Bytes bench::makeRandomBytes(uint64_t size) {
   return bytes;
 }
 
+Bytes bench::packWords(ArrayRef<uint32_t> words) {
+  Bytes bytes(words.size() * sizeof(uint32_t));
+  for (auto [i, word] : enumerate(words))
+    support::endian::write32le(&bytes[i * sizeof(uint32_t)], word);
+  return bytes;
+}
+
 Bytes bench::makeSuccess(uint32_t detail) {
   Bytes status(2 * sizeof(uint32_t));
   support::endian::write32le(&status[sizeof(uint32_t)], detail);

@@ -30,6 +30,7 @@ struct Rival {
 struct Workload {
   BundleBytes bundle;
   std::vector<Data> inputs, outputs;
+  llvm::StringMap<uint64_t> scalars;
   /// How much work one run does, in the case's unit.
   uint64_t units = 0;
   /// A good library on one CPU core.
@@ -60,6 +61,9 @@ struct Case {
 // A file for each family of cases; vyre-bench.cpp lists them.
 Case getCopyCase();
 std::vector<Case> getBase64Cases();
+std::vector<Case> getHashCases();
+std::vector<Case> getGraphCases();
+Case getUnionFindCase();
 
 /// Compiles a program of one library op.
 llvm::Expected<BundleBytes>
@@ -68,6 +72,8 @@ compileOp(const Setting &setting, llvm::StringRef name,
 
 /// The same bytes in every run.
 Bytes makeRandomBytes(uint64_t size);
+
+Bytes packWords(llvm::ArrayRef<uint32_t> words);
 
 /// The bytes of a status of success.
 Bytes makeSuccess(uint32_t detail);

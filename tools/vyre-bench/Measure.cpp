@@ -33,6 +33,9 @@ Expected<Resident> Resident::create(const runtime::Device &device,
     if (Error error = check(call.setBuffer(name, buffer)))
       return error;
   }
+  for (const auto &[name, bits] : work.scalars)
+    if (Error error = check(call.setScalar(name.str(), bits)))
+      return error;
   // Supplied, so that no run has to allocate.
   for (const Data &output : work.outputs) {
     uint64_t capacity = 0;

@@ -1,0 +1,77 @@
+//===- GraphCases.cpp - Connected components ------------------------------===//
+
+#include "Case.h"
+
+#include <numeric>
+#include <random>
+
+using namespace llvm;
+using namespace vyre;
+using namespace vyre::bench;
+
+using Words = std::vector<uint32_t>;
+
+static Words labelOnHost(uint32_t numNodes, const Words &edges) {
+  Words labels(numNodes);
+  std::iota(labels.begin(), labels.end(), 0);
+  auto findRoot = [&](uint32_t node) {
+    while (labels[node] != node)
+      node = labels[node] = labels[labels[node]];
+    return node;
+  };
+  for (size_t i = 0; i < edges.size(); i += 2) {
+    uint32_t a = findRoot(edges[i]), b = findRoot(edges[i + 1]);
+    labels[std::max(a, b)] = std::min(a, b);
+  }
+  // A parent precedes its children, so it is already labelled.
+  for (uint32_t &label : labels)
+    label = labels[label];
+  return labels;
+}
+
+static Words makeRandomGraph(uint32_t numNodes) {
+  constexpr size_t edgesPerNode = 4;
+  std::mt19937 random;
+  Words edges(2 * edgesPerNode * numNodes);
+  for (uint32_t &node : edges)
+    node = random() % numNodes;
+  return edges;
+}
+
+/// Every union makes the one path longer.
+static Words makeChain(uint32_t numNodes) {
+  Words edges;
+  for (uint32_t node = numNodes - 1; node > 0; --node)
+    edges.insert(edges.end(), {node, node - 1});
+  return edges;
+}
+
+/// Every union gives the hub a new root.
+static Words makeStar(uint32_t numNodes) {
+  Words edges;
+  for (uint32_t node = numNodes - 1; node > 0; --node)
+    edges.insert(edges.end(), {numNodes - 1, node - 1});
+  return edges;
+}
+
+template <Words (*makeEdges)(uint32_t)>
+static Expected<Workload> prepare(const Setting &setting) {
+  Workload work;
+  if (Error error = compileOp(setting, "graph.connected_components")
+                        .moveInto(work.bundle))
+    return error;
+  uint32_t numNodes = divideCeil(setting.size, 64);
+  Words edges = makeEdges(numNodes);
+  work.units = edges.size() / 2;
+  work.scalars["node_count"] = numNodes;
+  work.inputs.push_back({"edges", packWords(edges)});
+  work.outputs.push_back({"labels", packWords(labelOnHost(numNodes, edges))});
+  work.outputs.push_back({"status", makeSuccess(0)});
+  return work;
+}
+
+std::vector<Case> bench::getGraphCases() {
+  return {{"components", "edge", prepare<makeRandomGraph>},
+          {"components_chain", "edge", prepare<makeChain>},
+          {"components_star", "edge", prepare<makeStar>}};
+}
