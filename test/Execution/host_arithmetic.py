@@ -2,9 +2,10 @@
 """A program's arithmetic gives what the same ops give in a kernel, and scalars arrive whole."""
 import harness
 
-OPS = [f"arith.{name} %x, %y : T" for name in (
-    "addi subi muli divui ceildivui remui andi ori xori shli shrui minui maxui minsi maxsi".split())]
-TESTS = [f"arith.cmpi {name}, %x, %y : T" for name in "eq ne ult ule ugt uge slt sle sgt sge".split()]
+NAMES = "addi subi muli divui ceildivui remui andi ori xori shli shrui minui maxui minsi maxsi"
+PREDICATES = "eq ne ult ule ugt uge slt sle sgt sge"
+OPS = [f"arith.{name} %x, %y : T" for name in NAMES.split()]
+TESTS = [f"arith.cmpi {name}, %x, %y : T" for name in PREDICATES.split()]
 OUT = "!vyre.buffer<i64, read_write>"
 
 

@@ -1,11 +1,13 @@
 add_vyre_tool(vyre-bench
   SOURCES
+    ArrayCases.cpp
     Base64Cases.cpp
     Case.cpp
     CopyCase.cpp
     GraphCases.cpp
     HashCases.cpp
     Measure.cpp
+    Peer.cpp
     Report.cpp
     Timing.cpp
     UnionFindCases.cpp

@@ -61,6 +61,7 @@ struct Case {
 // A file for each family of cases; vyre-bench.cpp lists them.
 Case getCopyCase();
 std::vector<Case> getBase64Cases();
+std::vector<Case> getArrayCases();
 std::vector<Case> getHashCases();
 std::vector<Case> getGraphCases();
 Case getUnionFindCase();

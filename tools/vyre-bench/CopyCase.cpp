@@ -2,9 +2,8 @@
 
 #include "Case.h"
 
-#include "Cuda.h"
+#include "Peer.h"
 #include "Timing.h"
-#include "support/Errors.h"
 
 using namespace llvm;
 using namespace vyre;
@@ -27,31 +26,6 @@ static Expected<double> measureMemcpy(const Bytes &input, Bytes &output) {
   });
 }
 
-#ifdef VYRE_HAVE_CUDA
-static Expected<double> measureCudaCopy(const Bytes &input, Bytes &output) {
-  cuda::Copy copy(input.data(), input.size());
-  auto checkCuda = [&] {
-    return copy.getError() ? tools::makeError(Twine("CUDA: ") + copy.getError())
-                           : Error::success();
-  };
-  auto sample = [&]() -> Expected<double> {
-    double seconds = copy.run();
-    if (Error error = checkCuda())
-      return error;
-    return seconds;
-  };
-  double seconds = 0;
-  if (Error error = warmUp([&] { return sample().takeError(); }))
-    return error;
-  if (Error error = getMedian(sample).moveInto(seconds))
-    return error;
-  copy.download(output.data());
-  if (Error error = checkCuda())
-    return error;
-  return seconds;
-}
-#endif
-
 static Expected<Workload> prepare(const Setting &setting) {
   Workload work;
   if (Error error = setting.compiler.compile({source, "copy"}, setting.target)
@@ -62,10 +36,7 @@ static Expected<Workload> prepare(const Setting &setting) {
   work.outputs.push_back({"out", work.inputs[0].bytes});
   work.units = 2 * work.inputs[0].bytes.size();
   work.host = {"memcpy", measureMemcpy};
-#ifdef VYRE_HAVE_CUDA
-  if (cuda::selectDevice(setting.deviceName.str().c_str()))
-    work.peer = {"cudaMemcpy", measureCudaCopy};
-#endif
+  work.peer = findPeer(setting, cuda::Primitive::Copy);
   return work;
 }
 

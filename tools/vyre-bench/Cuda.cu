@@ -2,6 +2,9 @@
 
 #include "Cuda.h"
 
+#include <cub/device/device_radix_sort.cuh>
+#include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 #include <cuda_runtime.h>
 
 #include <cstring>
@@ -21,42 +24,62 @@ bool selectDevice(const char *name) {
   return false;
 }
 
-bool Copy::check(int status) {
+bool Runner::check(int status) {
   if (status != cudaSuccess && !error)
     error = cudaGetErrorString(static_cast<cudaError_t>(status));
   return !error;
 }
 
-Copy::Copy(const void *data, size_t size) : size(size) {
+bool Runner::launch() {
+  const auto *from = static_cast<const unsigned *>(source);
+  auto *to = static_cast<unsigned *>(target);
+  int count = size / sizeof(unsigned);
+  switch (primitive) {
+  case Primitive::Copy:
+    return check(cudaMemcpyAsync(to, from, size, cudaMemcpyDeviceToDevice));
+  case Primitive::Scan:
+    return check(
+        cub::DeviceScan::InclusiveSum(scratch, scratchSize, from, to, count));
+  case Primitive::Sum:
+    return check(cub::DeviceReduce::Sum(scratch, scratchSize, from, to, count));
+  case Primitive::Sort:
+    return check(
+        cub::DeviceRadixSort::SortKeys(scratch, scratchSize, from, to, count));
+  }
+  return false;
+}
+
+Runner::Runner(Primitive primitive, const void *data, size_t size,
+               size_t targetSize)
+    : primitive(primitive), size(size), targetSize(targetSize) {
   if (check(cudaEventCreate(&start)) && check(cudaEventCreate(&stop)) &&
-      check(cudaMalloc(&source, size)) && check(cudaMalloc(&target, size)))
+      check(cudaMalloc(&source, size)) &&
+      check(cudaMalloc(&target, targetSize)) && launch() &&
+      check(cudaMalloc(&scratch, scratchSize)))
     check(cudaMemcpy(source, data, size, cudaMemcpyHostToDevice));
 }
 
-Copy::~Copy() {
+Runner::~Runner() {
   cudaFree(source);
   cudaFree(target);
+  cudaFree(scratch);
   for (cudaEvent_t event : {start, stop})
     if (event)
       cudaEventDestroy(event);
 }
 
-double Copy::run() {
-  auto copy = [&] {
-    return check(
-        cudaMemcpyAsync(target, source, size, cudaMemcpyDeviceToDevice));
-  };
-  // The first copy keeps the device busy while the host queues the one that is
-  // timed, so that the peer is not charged for its launch.
+double Runner::run() {
+  // The first launch keeps the device busy while the host queues the one that
+  // is timed, so that the peer is not charged for its launch.
   float milliseconds = 0;
-  if (!error && copy() && check(cudaEventRecord(start)) && copy() &&
+  if (!error && launch() && check(cudaEventRecord(start)) && launch() &&
       check(cudaEventRecord(stop)) && check(cudaEventSynchronize(stop)))
     check(cudaEventElapsedTime(&milliseconds, start, stop));
   return 1e-3 * milliseconds;
 }
 
-void Copy::download(void *data) {
-  check(cudaMemcpy(data, target, size, cudaMemcpyDeviceToHost));
+void Runner::download(void *data) {
+  check(cudaMemcpy(data, target, targetSize, cudaMemcpyDeviceToHost));
 }
 
 } // namespace vyre::bench::cuda

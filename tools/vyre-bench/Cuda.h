@@ -16,14 +16,17 @@ namespace vyre::bench::cuda {
 /// Makes the CUDA device of this name current. False if there is none.
 bool selectDevice(const char *name);
 
-/// cudaMemcpy from one buffer on the device to another.
-class Copy {
-public:
-  Copy(const void *data, size_t size);
-  Copy(const Copy &) = delete;
-  ~Copy();
+/// cudaMemcpy, and CUB's primitives on u32.
+enum class Primitive { Copy, Scan, Sum, Sort };
 
-  /// Copies once, and returns the seconds that it took on the device.
+/// Runs a primitive from one buffer on the device to another.
+class Runner {
+public:
+  Runner(Primitive primitive, const void *data, size_t size, size_t targetSize);
+  Runner(const Runner &) = delete;
+  ~Runner();
+
+  /// Runs it once, and returns the seconds that it took on the device.
   double run();
   void download(void *data);
   /// The first failure so far, or null.
@@ -31,9 +34,12 @@ public:
 
 private:
   bool check(int status);
+  /// With no scratch yet, only sets `scratchSize`.
+  bool launch();
 
-  size_t size;
-  void *source = nullptr, *target = nullptr;
+  Primitive primitive;
+  size_t size, targetSize, scratchSize = 1;
+  void *source = nullptr, *target = nullptr, *scratch = nullptr;
   CUevent_st *start = nullptr, *stop = nullptr;
   const char *error = nullptr;
 };

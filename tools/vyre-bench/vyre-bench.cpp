@@ -44,6 +44,7 @@ struct Prepared {
 static std::vector<Case> getAllCases() {
   std::vector<Case> cases = {getCopyCase()};
   append_range(cases, getBase64Cases());
+  append_range(cases, getArrayCases());
   append_range(cases, getHashCases());
   append_range(cases, getGraphCases());
   cases.push_back(getUnionFindCase());

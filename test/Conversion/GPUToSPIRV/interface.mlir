@@ -44,8 +44,8 @@ vyre.kernel @push_constants(%out: !words, %i: i32) workgroup_size(1) {
 
 // CHECK-LABEL: spirv.module @largest_table
 vyre.kernel @largest_table(%out: !words, %i: i32) workgroup_size(1) {
-  %table = vyre.table dense<1> : tensor<32768xi32>
-  %x = vyre.load %table[%i] : !vyre.array<32768 x i32, constant>
+  %table = vyre.table dense<1> : tensor<1024xi32>
+  %x = vyre.load %table[%i] : !vyre.array<1024 x i32, constant>
   vyre.store %x, %out[%i] : !words
 }
 

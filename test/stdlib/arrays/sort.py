@@ -25,7 +25,8 @@ def check(type, keys, with_values=True, descending=False, flags=()):
                       flags=["--op", "sort.radix", *flags])
     wanted = sorted(range(len(keys)), key=lambda i: order(keys[i]), reverse=descending)
     label = f"{len(keys)} {type}"
-    harness.expect(label, harness.unpack(f"i{width}", got["sorted_keys"]), [keys[i] for i in wanted])
+    harness.expect(label, harness.unpack(f"i{width}", got["sorted_keys"]),
+                   [keys[i] for i in wanted])
     harness.expect(label, harness.unpack("i32", got["sorted_values"]), wanted * with_values)
 
 

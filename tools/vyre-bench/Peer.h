@@ -1,0 +1,17 @@
+//===- Peer.h - The vendor's way, on the same GPU ---------------*- C++ -*-===//
+
+#ifndef VYRE_TOOLS_VYRE_BENCH_PEER_H
+#define VYRE_TOOLS_VYRE_BENCH_PEER_H
+
+#include "Case.h"
+#include "Cuda.h"
+
+namespace vyre::bench {
+
+/// Nothing unless the build had nvcc and CUDA has the device.
+std::optional<Rival> findPeer(const Setting &setting,
+                              cuda::Primitive primitive);
+
+} // namespace vyre::bench
+
+#endif // VYRE_TOOLS_VYRE_BENCH_PEER_H
