@@ -1,5 +1,6 @@
 //===- EmulateInt64.cpp - i64 in pairs of i32 -----------------------------===//
 
+#include "TypeConversion.h"
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Transforms/Emitter.h"
 #include "vyre/Transforms/Passes.h"
@@ -7,7 +8,6 @@
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
 #include "mlir/Dialect/Arith/Transforms/WideIntEmulationConverter.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/Dialect/SCF/Transforms/Patterns.h"
 #include "mlir/IR/Matchers.h"
 
 namespace vyre {
@@ -48,17 +48,9 @@ struct EmulateInt64 : vyre::impl::EmulateInt64PassBase<EmulateInt64> {
 
     expandOps(getOperation(), expandShift);
     arith::WideIntEmulationConverter converter(32);
-    ConversionTarget target(getContext());
-    target.markUnknownOpDynamicallyLegal(
-        [&](Operation *op) { return converter.isLegal(op); });
     RewritePatternSet patterns(&getContext());
     arith::populateArithWideIntEmulationPatterns(converter, patterns);
-    scf::populateSCFStructuralTypeConversions(converter, patterns);
-
-    ConversionConfig config;
-    config.foldingMode = DialectConversionFoldingMode::Never;
-    if (failed(applyFullConversion(getOperation(), target, std::move(patterns),
-                                   config)))
+    if (failed(convertTypes(getOperation(), converter, std::move(patterns))))
       signalPassFailure();
   }
 };

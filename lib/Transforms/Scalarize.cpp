@@ -1,14 +1,13 @@
 //===- Scalarize.cpp - Vectors and structs to scalars ---------------------===//
 
+#include "TypeConversion.h"
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Transforms/Passes.h"
 #include "vyre/Transforms/Words.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/Dialect/SCF/Transforms/Patterns.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
-#include "mlir/Transforms/DialectConversion.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace vyre {
@@ -180,18 +179,10 @@ struct Scalarize : vyre::impl::ScalarizePassBase<Scalarize> {
     expandOps(getOperation(), expandAcrossLanes);
 
     TypeConverter converter = createSplittingConverter();
-    ConversionTarget target(getContext());
-    target.markUnknownOpDynamicallyLegal(
-        [&](Operation *op) { return converter.isLegal(op); });
-    target.addLegalOp<BallotOp, vector::LoadOp, vector::StoreOp>();
     RewritePatternSet patterns(&getContext());
     patterns.add<SplitOp>(converter, &getContext());
-    scf::populateSCFStructuralTypeConversions(converter, patterns);
-
-    ConversionConfig config;
-    config.foldingMode = DialectConversionFoldingMode::Never;
-    if (failed(applyFullConversion(getOperation(), target, std::move(patterns),
-                                   config)))
+    if (failed(convertTypes<BallotOp, vector::LoadOp, vector::StoreOp>(
+            getOperation(), converter, std::move(patterns))))
       signalPassFailure();
   }
 };

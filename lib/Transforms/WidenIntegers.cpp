@@ -6,14 +6,13 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "TypeConversion.h"
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Transforms/Emitter.h"
 #include "vyre/Transforms/Passes.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/Transforms/Patterns.h"
-#include "mlir/Transforms/DialectConversion.h"
 
 namespace vyre {
 #define GEN_PASS_DEF_WIDENINTEGERSPASS
@@ -137,20 +136,12 @@ struct WidenIntegers : vyre::impl::WidenIntegersPassBase<WidenIntegers> {
       return arith::ExtUIOp::create(builder, loc, type, narrow.front());
     });
 
-    ConversionTarget target(*context);
-    target.markUnknownOpDynamicallyLegal(
-        [&](Operation *op) { return converter.isLegal(op); });
-    target.addLegalOp<memref::LoadOp, memref::StoreOp>();
     RewritePatternSet patterns(context);
     patterns.add<WidenCast<arith::ExtUIOp>, WidenCast<arith::ExtSIOp>,
                  WidenCast<arith::TruncIOp>, WidenConstant, WidenSelect>(
         converter, context);
-    scf::populateSCFStructuralTypeConversions(converter, patterns);
-
-    ConversionConfig config;
-    config.foldingMode = DialectConversionFoldingMode::Never;
-    if (failed(applyFullConversion(getOperation(), target, std::move(patterns),
-                                   config)))
+    if (failed(convertTypes<memref::LoadOp, memref::StoreOp>(
+            getOperation(), converter, std::move(patterns))))
       signalPassFailure();
   }
 };
