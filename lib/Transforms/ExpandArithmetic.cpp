@@ -217,6 +217,21 @@ static Expr intToFloat(Emitter &e, Expr x, bool isSigned) {
                          (x.high() & signBit));
 }
 
+/// Rounds the magnitude of a float. Lavapipe's RoundEven takes ties away from
+/// zero at some subgroup sizes.
+static Expr roundToEven(Emitter &e, Expr x) {
+  constexpr uint32_t halfBits = (exponentBias - 1) << mantissaWidth;
+  Expr bits = getMagnitudeBits(e, x);
+  Expr isWhole = bits >= (exponentBias + mantissaWidth) << mantissaWidth;
+  Expr small = isWhole.select(0, bits), whole = truncateMagnitude(e, small, 32);
+  Expr fraction = getFloat(e, small).apply<arith::SubFOp>(
+      intToFloat(e, whole, /*isSigned=*/true));
+  // An odd number goes up from a half, and an even one from just above it.
+  Expr goesUp = getMagnitudeBits(e, fraction) + (whole & 1) > halfBits;
+  return isWhole.select(
+      x, intToFloat(e, whole + goesUp.resize(32), /*isSigned=*/true));
+}
+
 /// -0 counts as less than +0.
 static Expr chooseFloat(Emitter &e, Expr x, Expr y, bool wantsLess,
                         bool wantsNaN) {
@@ -274,6 +289,10 @@ static Values expandFloatOp(Emitter &e, Operation *op, const Target &target) {
                    : Values{getFloat(e, getBits(e, x) ^ signBit)};
       })
       .Case([&](math::CopySignOp) { return withSignOf(x, y); })
+      .Case([&](math::RoundEvenOp) { return withSignOf(roundToEven(e, x), x); })
+      // Lavapipe loses the sign of a zero.
+      .Case<math::FloorOp, math::CeilOp>(
+          [&](auto) { return withSignOf(e(e.clone(*op)->getResult(0)), x); })
       .Case([&](math::TruncOp) {
         return withSignOf(e.emit<math::FloorOp>(e.emit<math::AbsFOp>(x)), x);
       })
