@@ -26,15 +26,14 @@ using Index = Located<U32>;
   void operator symbol## = (Operand && y) qualifier {                          \
     set(std::move(*this).get() symbol std::forward<Operand>(y));               \
   }
+// clang-format off
 #define VYRE_UPDATES(qualifier)                                                \
-  VYRE_UPDATE(+, qualifier)                                                    \
-  VYRE_UPDATE(-, qualifier)                                                    \
-  VYRE_UPDATE(*, qualifier)                                                    \
-  VYRE_UPDATE(/, qualifier)                                                    \
-  VYRE_UPDATE(%, qualifier)                                                    \
-  VYRE_UPDATE(&, qualifier)                                                    \
+  VYRE_UPDATE(+, qualifier) VYRE_UPDATE(-, qualifier)                          \
+  VYRE_UPDATE(*, qualifier) VYRE_UPDATE(/, qualifier)                          \
+  VYRE_UPDATE(%, qualifier) VYRE_UPDATE(&, qualifier)                          \
   VYRE_UPDATE(|, qualifier) VYRE_UPDATE(^, qualifier)                          \
-      VYRE_UPDATE(<<, qualifier) VYRE_UPDATE(>>, qualifier)
+  VYRE_UPDATE(<<, qualifier) VYRE_UPDATE(>>, qualifier)
+// clang-format on
 
 /// A mutable variable. It is read wherever a `T` is wanted.
 template <Data T>
