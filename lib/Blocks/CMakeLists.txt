@@ -1,8 +1,10 @@
 add_vyre_library(VyreBlocks
   SOURCES
+    Chains.cpp
     Device.cpp
     LookBack.cpp
     Monoid.cpp
     Scan.cpp
+    Status.cpp
     Tiles.cpp
   LINK VyreBuilder VyreSchema)

@@ -7,24 +7,6 @@
 
 namespace vyre::dsl {
 
-using MonoidKernel =
-    std::function<void(Kernel &, const Monoid &, std::span<const Value>)>;
-
-/// Dispatches a kernel that takes `read`, then `written`, and is given its
-/// monoid.
-static void dispatch(Program &p, std::string_view name, const Tiling &tiling,
-                     const Grid &grid, const MonoidRecipe &recipe,
-                     std::vector<Value> read,
-                     const std::vector<AnyArray *> &written,
-                     const MonoidKernel &body) {
-  read.insert(read.begin(), recipe.captures.begin(), recipe.captures.end());
-  p.launch({name, {tiling.workgroupSize}, /*fullSubgroups=*/true}, grid, read,
-           written, [&](Kernel &k, std::span<const Value> given) {
-             size_t count = recipe.captures.size();
-             body(k, recipe.make(given.first(count)), given.subspan(count));
-           });
-}
-
 //===----------------------------------------------------------------------===//
 // Reductions
 //===----------------------------------------------------------------------===//
@@ -34,7 +16,7 @@ static void dispatch(Program &p, std::string_view name, const Tiling &tiling,
 static void reduceTiles(Kernel &k, const Monoid &monoid, const Tiling &tiling,
                         Value values, U32 numChunks, Value totals) {
   U32 chunkSize = tiling.getChunkSize(k);
-  U32 length = U32::fromValue(emit::length(values));
+  U32 length = lengthOf(values);
   U32 begin = (k.workgroupId() * k.numSubgroups() + k.subgroupId()) * numChunks;
   Accumulator sum(monoid);
   For(begin, min(begin + numChunks, divideCeil(length, chunkSize)),
@@ -50,8 +32,7 @@ static void reduceTiles(Kernel &k, const Monoid &monoid, const Tiling &tiling,
   Value ours =
       monoid.builtin ? reduceSubgroup(k, monoid, sum.get()) : sum.get();
   Value total = scanAcrossSubgroups(k, monoid, ours).total;
-  If(k.localIndex() == 0,
-     [&] { emit::store(totals, k.workgroupId().toValue(), {&total, 1}); });
+  If(k.localIndex() == 0, [&] { storeAny(totals, k.workgroupId(), total); });
 }
 
 AnyArray reduceArray(Program &p, const AnyArray &values,
@@ -63,8 +44,8 @@ AnyArray reduceArray(Program &p, const AnyArray &values,
         count = divideCeil(numTiles, tilesEach);
     AnyArray totals =
         p.allocAny(input.getElementType(), count, /*isZeroed=*/false);
-    dispatch(
-        p, "reduce", tiling, count, recipe,
+    recipe.launch(
+        p, {"reduce", {tiling.workgroupSize}, /*fullSubgroups=*/true}, count,
         {input.toValue(), U32(tilesEach).toValue()}, {&totals},
         [&](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
           reduceTiles(k, monoid, tiling, given[0], U32::fromValue(given[1]),
@@ -128,16 +109,14 @@ static void scanTile(Kernel &k, const Monoid &monoid, const Tiling &tiling,
   };
   Value shared =
       emit::array(monoid.type, 1, Space::Workgroup, /*isZeroed=*/false);
-  Value zero = U32(0).toValue();
   If(k.subgroupId() == 0, [&] {
     Value prefix = LookBack(monoid.type, target)
                        .run(k, monoid, states, tile, chunks.total, recompute);
-    If(k.laneId() == 0, [&] { emit::store(shared, zero, {&prefix, 1}); });
+    If(k.laneId() == 0, [&] { storeAny(shared, 0, prefix); });
   });
   k.barrier(Ordered::Workgroup);
 
-  Value base =
-      monoid.combine(emit::load(shared, zero, 1).front(), chunks.before);
+  Value base = monoid.combine(loadAny(shared, 0), chunks.before);
   for (std::vector<Value> &run : runs)
     for (Value &element : run)
       element = monoid.combine(base, element);
@@ -152,12 +131,13 @@ AnyArray scanArray(Program &p, const Target &target, const AnyArray &values,
   AnyArray results = p.allocLike(type, {&values, 1}, /*isZeroed=*/false);
   AnyArray states = LookBack(type, target).allocate(p, numTiles),
            tickets = p.alloc<U32>(1);
-  dispatch(p, "scan", tiling, numTiles, recipe, {values.toValue()},
-           {&results, &states, &tickets},
-           [&](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
-             scanTile(k, monoid, tiling, target, isExclusive, given[0],
-                      given[1], given[2], Buffer<U32>(given[3]));
-           });
+  recipe.launch(
+      p, {"scan", {tiling.workgroupSize}, /*fullSubgroups=*/true}, numTiles,
+      {values.toValue()}, {&results, &states, &tickets},
+      [&](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
+        scanTile(k, monoid, tiling, target, isExclusive, given[0], given[1],
+                 given[2], Buffer<U32>(given[3]));
+      });
   return results;
 }
 

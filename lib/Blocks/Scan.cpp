@@ -48,14 +48,13 @@ Scanned scanAcrossSubgroups(Kernel &k, const Monoid &monoid, Value total) {
   Value totals = emit::array(
       monoid.type, k.getNumInvocations() / format::minFullSubgroupSize,
       Space::Workgroup, /*isZeroed=*/false);
-  If(k.laneId() == 0,
-     [&] { emit::store(totals, k.subgroupId().toValue(), {&total, 1}); });
+  If(k.laneId() == 0, [&] { storeAny(totals, k.subgroupId(), total); });
   k.barrier(Ordered::Workgroup);
 
   Accumulator before(monoid), all(monoid);
   For(0, k.getNumInvocations() / k.subgroupSize(), [&](U32 subgroup) {
     If(subgroup == k.subgroupId(), [&] { before.set(all.get()); });
-    all.append(emit::load(totals, subgroup.toValue(), 1).front());
+    all.append(loadAny(totals, subgroup));
   });
   return {before.get(), all.get()};
 }

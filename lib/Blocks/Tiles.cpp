@@ -36,7 +36,7 @@ Runs Tiling::load(Kernel &k, Value buffer, U32 first,
   for (std::vector<Value> &run : runs)
     for (Value &element : run)
       element = emit::var(element);
-  U32 length = U32::fromValue(emit::length(buffer));
+  U32 length = lengthOf(buffer);
   If(length - min(first, length) < getChunkSize(k), [&] {
     for (uint32_t row = 0; row < numRows; ++row)
       for (uint32_t i = 0; i < runLength; ++i)

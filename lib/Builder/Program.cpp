@@ -147,7 +147,8 @@ Program::call(std::string_view name,
   emit::at(where);
   mlir::ImplicitLocOpBuilder &builder = Session::emit();
   std::vector<const LibraryOpInfo *> ops = getLibraryOps(*builder.getContext());
-  auto info = llvm::find_if(ops, [&](auto *op) { return op->name == name; });
+  auto info = llvm::find_if(
+      ops, [&](auto *op) { return op->name == name && !op->takesRegions; });
   if (info == ops.end()) {
     emit::error("there is no library op '" + std::string(name) + "'");
     return {};

@@ -46,8 +46,6 @@ Type Type::getElementType() const {
   return wrap(getMemoryElementType(unwrap(*this)));
 }
 
-bool Type::isBuffer() const { return isa<BufferType>(unwrap(*this)); }
-
 uint32_t Type::getSize() const { return getLayout(unwrap(*this)).size; }
 
 uint32_t Type::countWords() const { return llvm::divideCeil(getSize(), 4); }

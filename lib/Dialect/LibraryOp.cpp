@@ -29,6 +29,23 @@ LogicalResult vyre::detail::verifyLibraryOp(Operation *op) {
   return success();
 }
 
+LogicalResult vyre::detail::verifyMonoid(Operation *op) {
+  Type element = getMemoryElementType(op->getOperand(0).getType());
+  auto maps = [&](Region &region, ArrayRef<Type> arguments) {
+    Operation &yield = region.front().back();
+    return llvm::equal(region.getArgumentTypes(), arguments) &&
+           isa<YieldOp>(yield) &&
+           llvm::equal(yield.getOperandTypes(), ArrayRef(element));
+  };
+  if (!maps(op->getRegion(0), {}))
+    return op->emitOpError("needs an identity that takes nothing and yields ")
+           << element;
+  if (!maps(op->getRegion(1), {element, element}))
+    return op->emitOpError("needs a combiner that takes two of ")
+           << element << " and yields one";
+  return success();
+}
+
 std::vector<const LibraryOpInfo *> vyre::getLibraryOps(MLIRContext &context) {
   context.loadDialect<VyreDialect>();
   std::vector<const LibraryOpInfo *> ops;

@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 namespace vyre {
@@ -64,8 +65,17 @@ static Expr divideSigned(Emitter &e, Expr x, Expr y, bool wantsRemainder,
 
 static Expr wrapCount(Expr count) { return count & (count.getWidth() - 1); }
 
-static Expr rotateLeft(Expr x, Expr count) {
-  return x << wrapCount(count) | x >> wrapCount(-count);
+static Expr rotate(Emitter &e, Expr x, Expr count, bool isLeft) {
+  APInt known;
+  if (x.getWidth() != 64 || !matchPattern(count, m_ConstantInt(&known)))
+    return x << wrapCount(isLeft ? count : -count) |
+           x >> wrapCount(isLeft ? -count : count);
+  // Two funnel shifts, which drivers do not find in the form above.
+  uint64_t right = (isLeft ? -known : known).urem(64);
+  Expr swapped = e.i64(x.high(), x.low());
+  if (right >= 32)
+    std::swap(x, swapped);
+  return e.i64((x >> right % 32).low(), (swapped >> right % 32).low());
 }
 
 /// Vulkan counts bits in 32-bit integers only. The counts here are i32.
@@ -113,8 +123,8 @@ static Values expandIntegerOp(Emitter &e, Operation *op, const Target &target) {
       .Case([&](ShrUOp) { return Values{x >> wrapCount(y)}; })
       .Case(
           [&](ShrSOp) { return Values{x.apply<arith::ShRSIOp>(wrapCount(y))}; })
-      .Case([&](RotlOp) { return Values{rotateLeft(x, y)}; })
-      .Case([&](RotrOp) { return Values{rotateLeft(x, -y)}; })
+      .Case<RotlOp, RotrOp>(
+          [&](auto) { return Values{rotate(e, x, y, isa<RotlOp>(op))}; })
       .Case([&](arith::ExtSIOp extend) -> Values {
         // The drivers that cut loops also get a signed comparison of a
         // sign-extended i64 wrong.

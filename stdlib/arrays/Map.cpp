@@ -74,7 +74,7 @@ void vyre::arrays::expandMap(Expansion &e) {
     MapParameters given = {
         values.first(inputs.size()), values.last(outputs.size()),
         values.subspan(inputs.size(), body.getCaptures().size())};
-    U32 length = U32::fromValue(emit::length(given.outputs.front()));
+    U32 length = lengthOf(given.outputs.front());
     U32 run = k.globalId();
     // The region may loop for ever on an element that is not in the input,
     // so the last, partial run is mapped one element at a time.

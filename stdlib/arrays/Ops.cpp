@@ -28,28 +28,6 @@ LogicalResult vyre::MapOp::verifyRegions() {
   return success();
 }
 
-template <typename Op>
-static LogicalResult verifyMonoid(Op op) {
-  Type element = op.getValues().getType().getElementType();
-  auto maps = [&](Region &region, ArrayRef<Type> arguments) {
-    Operation &yield = region.front().back();
-    return llvm::equal(region.getArgumentTypes(), arguments) &&
-           isa<vyre::YieldOp>(yield) &&
-           llvm::equal(yield.getOperandTypes(), ArrayRef(element));
-  };
-  if (!maps(op.getIdentity(), {}))
-    return op.emitOpError("needs an identity that takes nothing and yields ")
-           << element;
-  if (!maps(op.getCombiner(), {element, element}))
-    return op.emitOpError("needs a combiner that takes two of ")
-           << element << " and yields one";
-  return success();
-}
-
-LogicalResult vyre::ScanOp::verifyRegions() { return verifyMonoid(*this); }
-
-LogicalResult vyre::ReduceOp::verifyRegions() { return verifyMonoid(*this); }
-
 namespace vyre::arrays {
 void registerOps(DialectRegistry &registry) {
   registerLibraryOps<

@@ -38,19 +38,11 @@ def Vyre_MapOp : Vyre_LibraryOp<"map", "arrays::expandMap"> {
 // Scans and reductions
 //===----------------------------------------------------------------------===//
 
-class Vyre_MonoidOp<string mnemonic, string expansion>
-    : Vyre_LibraryOp<mnemonic, expansion,
-                     [AllTypesMatch<["values", "result"]>]> {
-  let results = (outs Vyre_BufferValue:$result);
-  let regions = (region SizedRegion<1>:$identity, SizedRegion<1>:$combiner);
-  let assemblyFormat = [{
-    $values attr-dict `:` qualified(type($values))
-    `identity` $identity `combine` $combiner
-  }];
-  let hasRegionVerifier = 1;
-}
-
-def Vyre_ScanOp : Vyre_MonoidOp<"scan", "arrays::expandScan"> {
+def Vyre_ScanOp : Vyre_MonoidOp<
+    "scan", "arrays::expandScan",
+    [Vyre_Input<"values", Vyre_T, "What to combine">],
+    [Vyre_Flag<"exclusive", "Leave each element out of its own result">],
+    [Vyre_Output<"result", Vyre_T, "The combination up to each element">]> {
   let summary = "Combines the elements up to each one";
   let description = [{
     Element `i` of the result combines elements 0 to `i` in order, or 0 to
@@ -72,10 +64,12 @@ def Vyre_ScanOp : Vyre_MonoidOp<"scan", "arrays::expandScan"> {
     }
     ```
   }];
-  let arguments = (ins Vyre_BufferValue:$values, UnitAttr:$exclusive);
 }
 
-def Vyre_ReduceOp : Vyre_MonoidOp<"reduce", "arrays::expandReduce"> {
+def Vyre_ReduceOp : Vyre_MonoidOp<
+    "reduce", "arrays::expandReduce",
+    [Vyre_Input<"values", Vyre_T, "What to combine">], [],
+    [Vyre_Output<"result", Vyre_T, "One element">]> {
   let summary = "Combines all the elements";
   let description = [{
     The result is one element, which is the identity if there are none. The
@@ -92,16 +86,15 @@ def Vyre_ReduceOp : Vyre_MonoidOp<"reduce", "arrays::expandReduce"> {
     }
     ```
   }];
-  let arguments = (ins Vyre_BufferValue:$values);
 }
 
 defvar Vyre_Numbers = ["u32", "i32", "u64", "i64", "f32"];
 
 def Vyre_PrefixSumOp : Vyre_PortedOp<
     "scan.prefix_sum", "arrays::expandPrefixSum",
-    [Vyre_Input<"values", Vyre_AnyWidth, "The numbers to add up">],
+    [Vyre_Input<"values", Vyre_T, "The numbers to add up">],
     [Vyre_Flag<"exclusive", "Leave each element out of its own sum">],
-    [Vyre_Output<"sums", Vyre_AnyWidth, "The sum up to each element">],
+    [Vyre_Output<"sums", Vyre_T, "The sum up to each element">],
     Vyre_Numbers> {
   let summary = "The running sum of 32- or 64-bit integers, or of floats";
   let description = [{
@@ -115,8 +108,8 @@ def Vyre_PrefixSumOp : Vyre_PortedOp<
 
 def Vyre_SumOp : Vyre_PortedOp<
     "reduce.sum", "arrays::expandSum",
-    [Vyre_Input<"values", Vyre_AnyWidth, "The numbers to add up">], [],
-    [Vyre_Output<"sum", Vyre_AnyWidth, "One element">], Vyre_Numbers> {
+    [Vyre_Input<"values", Vyre_T, "The numbers to add up">], [],
+    [Vyre_Output<"sum", Vyre_T, "One element">], Vyre_Numbers> {
   let summary = "The sum of 32- or 64-bit integers, or of floats";
   let description = [{
     `vyre.reduce` with addition. Integers wrap.
@@ -133,13 +126,13 @@ def Vyre_SumOp : Vyre_PortedOp<
 
 def Vyre_RadixSortOp : Vyre_PortedOp<
     "sort.radix", "arrays::expandRadixSort",
-    [Vyre_Input<"keys", Vyre_AnyWidth, "What to sort by">,
-     Vyre_Input<"values", 32, "One for each key, to move with it",
+    [Vyre_Input<"keys", Vyre_T, "What to sort by">,
+     Vyre_Input<"values", Vyre_I32, "One for each key, to move with it",
                 /*optional=*/true>],
     [Vyre_Flag<"descending", "Put the greatest key first">,
      Vyre_Flag<"signed_keys", "Order integer keys as signed">],
-    [Vyre_Output<"sorted_keys", Vyre_AnyWidth, "The keys in order">,
-     Vyre_Output<"sorted_values", 32, "Their values; none if none were given">],
+    [Vyre_Output<"sorted_keys", Vyre_T, "The keys in order">,
+     Vyre_Output<"sorted_values", Vyre_I32, "Their values; none if none were given">],
     Vyre_Numbers> {
   let summary = "A stable sort of keys, or of keys with values";
   let description = [{

@@ -28,7 +28,9 @@ static constexpr uint32_t hasCount = 1u << 30, hasPrefix = 2u << 30;
 
 /// The keys for each invocation: as many as fit in workgroup memory beside the
 /// counters, and in registers.
-static uint32_t chooseNumRows(const vyre::Target &target, uint32_t itemSize) {
+template <typename Key>
+static uint32_t chooseNumRows(const vyre::Target &target, bool hasValues) {
+  uint32_t itemSize = Key::width / 8 + (hasValues ? 4 : 0);
   constexpr uint32_t maxBytes = 144;
   constexpr uint32_t otherBytes = (numCounterSets + 3) * radix * 4;
   uint32_t room =
@@ -82,10 +84,9 @@ public:
   Sweep(Kernel &k, const SweepParameters &given, KeyOrder<Key> order,
         const vyre::Target &target)
       : k(k), given(given), order(order), target(target),
-        numRows(chooseNumRows(target, Key::width / 8 + (given.values ? 4 : 0))),
+        numRows(chooseNumRows<Key>(target, bool(given.values))),
         maskWords(target.subgroupSize ? (target.subgroupSize + 31) / 32 : 4),
-        tileSize(numRows * radix), me(getRank(k)),
-        length(U32::fromValue(emit::length(given.keys))),
+        tileSize(numRows * radix), me(getRank(k)), length(lengthOf(given.keys)),
         tile(takeTicket(k, target, given.tickets)),
         counters(k.shared<U32>(numCounterSets * radix)),
         shifts(k.shared<U32>(radix, uninit)),
@@ -102,10 +103,8 @@ private:
   }
   /// Keys past the end come last, so that their stores are out of bounds.
   Key loadKey(U32 index) const {
-    return select(
-        index < length,
-        order.encode(emit::load(given.keys, index.toValue(), 1).front()),
-        ~Key(0));
+    return select(index < length, order.encode(loadAny(given.keys, index)),
+                  ~Key(0));
   }
 
   U32 getIndex(U32 row) const {
@@ -222,8 +221,7 @@ template <typename Key>
 std::vector<Key> Sweep<Key>::loadKeys() const {
   std::vector<Value> loaded;
   for (uint32_t row = 0; row < numRows; ++row)
-    loaded.push_back(
-        emit::load(given.keys, getIndex(row).toValue(), 1).front());
+    loaded.push_back(loadAny(given.keys, getIndex(row)));
   std::vector<Var<Key>> keys(numRows);
   for (uint32_t row = 0; row < numRows; ++row)
     keys[row] = order.encode(loaded[row]);
@@ -347,17 +345,15 @@ static Array<U32> findStarts(Program &p, const AnyArray &keys,
         counts.atomicAdd(place * radix + U32(bits >> place * digitBits) % radix,
                          1);
     };
-    U32 length = U32::fromValue(emit::length(given[0]));
+    U32 length = lengthOf(given[0]);
     For(k.globalId(), length / runLength, k.numWorkgroups() * radix,
         [&](U32 run) {
           for (Value key :
                emit::load(given[0], (run * runLength).toValue(), runLength))
             add(key);
         });
-    If(k.globalId() < length % runLength, [&] {
-      add(emit::load(given[0], (length - 1 - k.globalId()).toValue(), 1)
-              .front());
-    });
+    If(k.globalId() < length % runLength,
+       [&] { add(loadAny(given[0], (length - 1 - k.globalId()))); });
     k.barrier(Ordered::Workgroup);
     For(k.localIndex(), numPlaces * radix, radix,
         [&](U32 i) { Buffer<U32>(given[1]).atomicAdd(i, counts[i]); });
@@ -386,7 +382,7 @@ static void sortBy(Expansion &e, const AnyArray &keys) {
   Type word = U32::getType();
 
   std::optional<AnyArray> values = e.anyInput("values");
-  uint32_t numRows = chooseNumRows(target, Key::width / 8 + (values ? 4 : 0));
+  uint32_t numRows = chooseNumRows<Key>(target, values.has_value());
   if (values)
     e.require(values->capacity() == keys.capacity(),
               "sort.radix needs one value for each key");

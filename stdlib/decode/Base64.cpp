@@ -29,13 +29,13 @@ static Classes classify(std::string_view alphabet, bool skipsSpace) {
 
 void noteOddities(Kernel &k, Bytes text, Bytes classes, U32 first, U32 count,
                   Buffer<U32> notes) {
-  Var<U32> firstPad = noOffset, firstInvalid = noOffset, pads;
+  Var<U32> firstPad = nowhere, firstInvalid = nowhere, pads;
   For(0, min(count, text.length() - min(first, text.length())), [&](U32 i) {
     U32 at = first + i;
     U8 found = classes[U32(text[at])];
-    firstPad = min(firstPad, select(found == padClass, at, noOffset));
+    firstPad = min(firstPad, select(found == padClass, at, nowhere));
     firstInvalid =
-        min(firstInvalid, select(found == invalidClass, at, noOffset));
+        min(firstInvalid, select(found == invalidClass, at, nowhere));
     pads += U32(found == padClass);
   });
   noteFirst(k, notes, FirstPad, firstPad);
@@ -49,7 +49,7 @@ static void findDataAfterPad(Kernel &k, const Classes &table, Bytes text,
                              Buffer<U32> notes) {
   U32 pad = ~U32(notes[FirstPad]),
       left = text.length() - min(pad, text.length());
-  Var<U32> found = noOffset;
+  Var<U32> found = nowhere;
   For(k.globalId(), left, k.numWorkgroups() * workgroupSize, [&](U32 i) {
     If((U32(k.table(table)[U32(text[pad + i])]) & notDataFlag) == 0, [&] {
       found = pad + i;
@@ -60,11 +60,6 @@ static void findDataAfterPad(Kernel &k, const Classes &table, Bytes text,
 }
 
 namespace {
-struct Status {
-  U32 code, detail;
-  VYRE_FIELDS(Status, code, detail)
-};
-
 /// What the status depends on.
 struct Findings {
   Input<U32> notes;
@@ -80,10 +75,6 @@ static Status judge(const Findings &found, bool isCanonical) {
   U32 count = found.data.count, pads = found.notes[PadCount];
   U32 size = countBytes(count);
   Status status = {Success, size};
-  // Each fault overrides those before it.
-  auto failIf = [&](Bool condition, Code code, U32 detail) {
-    status = select(condition, Status{code, detail}, status);
-  };
 
   // A reader checks a character before it stores the byte that it completes.
   Bool overflows = size > found.capacity;
@@ -91,20 +82,21 @@ static Status judge(const Findings &found, bool isCanonical) {
   auto isMetFirst = [&](U32 position) {
     return !overflows || position <= overflowAt;
   };
-  failIf(overflows, OutputFull, 0);
+  status.failIf(overflows, OutputFull, 0);
   if (isCanonical)
-    failIf((found.lastValue & ((1 << count * 6 % 8) - 1)) != 0 &&
-               isMetFirst(count - 1),
-           BadCharacter, found.data.end - 1);
+    status.failIf((found.lastValue & ((1 << count * 6 % 8) - 1)) != 0 &&
+                      isMetFirst(count - 1),
+                  BadCharacter, found.data.end - 1);
   U32 invalid = getFirst(found.notes, FirstInvalid);
-  failIf(invalid != noOffset && isMetFirst(found.numValid), BadCharacter,
-         invalid);
+  status.failIf(invalid != nowhere && isMetFirst(found.numValid), BadCharacter,
+                invalid);
 
-  failIf(count % 4 == 1, BadLength, 0);
-  failIf(pads != 0 && ((count + pads) % 4 != 0 || (isCanonical && pads >= 4)),
-         BadPadding, getFirst(found.notes, FirstPad));
+  status.failIf(count % 4 == 1, BadLength, 0);
+  status.failIf(pads != 0 &&
+                    ((count + pads) % 4 != 0 || (isCanonical && pads >= 4)),
+                BadPadding, getFirst(found.notes, FirstPad));
   U32 afterPad = getFirst(found.notes, FirstAfterPad);
-  failIf(afterPad != noOffset, BadPadding, afterPad);
+  status.failIf(afterPad != nowhere, BadPadding, afterPad);
   return status;
 }
 
@@ -147,8 +139,7 @@ static void expand(Expansion &e, std::string_view alphabet) {
       U32 lastValue = U32(classes[U32(text[data.end - 1])]) >> valueShift;
       Status verdict =
           judge({notes, data, numValid, lastValue, capacity}, isCanonical);
-      status.store(0, std::array{verdict.code, verdict.detail});
-      length[0] = select(verdict.code == Success, verdict.detail, 0);
+      verdict.report(status, length, verdict.detail);
     });
   };
   Array<U32> status = e.alloc<U32>(2, uninit), length = e.alloc<U32>(1, uninit);
@@ -201,9 +192,7 @@ std::string vyre::decode::explainBase64Url(const Failure &failure) {
   case base64::BadPadding:
     return "bad padding at offset " + std::to_string(failure.detail) +
            ": '=' may only end the text, and must fill its last group of four";
-  case base64::OutputFull:
-    return "the output is full: raise 'capacity'";
   default:
-    return "status " + std::to_string(failure.code);
+    return dsl::explainCommonCode(failure.code);
   }
 }

@@ -3,19 +3,13 @@
 #ifndef VYRE_STDLIB_DECODE_BASE64_H
 #define VYRE_STDLIB_DECODE_BASE64_H
 
-#include "vyre/Builder/Builder.h"
+#include "vyre/Blocks/Status.h"
 
 namespace vyre::decode::base64 {
 
 using namespace dsl;
 
-enum Code : uint32_t {
-  Success = 0,
-  BadLength = 1,
-  BadCharacter = 2,
-  BadPadding = 3,
-  OutputFull = 5
-};
+enum Code : uint32_t { BadLength = 1, BadCharacter = 2, BadPadding = 3 };
 
 constexpr uint32_t workgroupSize = 256;
 /// A quad is the characters of one 128-bit load.
@@ -57,8 +51,7 @@ inline U32 swapBytes(U32 word) {
   return (rotl(word, 8) & 0x00ff00ff) | (rotr(word, 8) & 0xff00ff00);
 }
 
-/// The words of the buffer in which kernels note what is not plain data. It
-/// starts zeroed, so an offset is kept inverted, and the first is the greatest.
+/// The words of the buffer in which kernels note what is not plain data.
 enum Note : uint32_t {
   FirstPad,
   FirstInvalid,
@@ -66,16 +59,6 @@ enum Note : uint32_t {
   PadCount,
   NumNotes
 };
-
-constexpr uint32_t noOffset = UINT32_MAX;
-
-inline void noteFirst(Kernel &k, Buffer<U32> notes, Note note, U32 offset) {
-  U32 first = k.subgroupReduce(Combiner::MinU, offset);
-  If(offset == first && first != noOffset,
-     [&] { notes.atomicMax(note, ~first); });
-}
-
-inline U32 getFirst(Input<U32> notes, Note note) { return ~notes[note]; }
 
 /// The slow path: notes the padding and invalid characters among the `count`
 /// from `first` on.

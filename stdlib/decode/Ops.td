@@ -4,14 +4,14 @@ include "vyre/Dialect/LibraryOp.td"
 
 def Vyre_DecodeBase64UrlOp : Vyre_PortedOp<
     "decode.base64url", "decode::expandBase64Url",
-    [Vyre_Input<"text", 8, "The characters to decode">,
-     Vyre_ScalarInput<"capacity", 32, "The most bytes to give; by default, all">],
+    [Vyre_Input<"text", Vyre_I8, "The characters to decode">,
+     Vyre_ScalarInput<"capacity", I32, "The most bytes to give; by default, all">],
     [Vyre_Flag<"skip_whitespace",
                "Ignore ASCII white space and a leading UTF-8 byte-order mark",
                /*onCommandLine=*/true>,
      Vyre_Flag<"canonical", "Refuse surplus padding and stray trailing bits">],
-    [Vyre_Output<"bytes", 8, "The decoded bytes; none on failure">,
-     Vyre_Output<"status", 32, "A code, which is 0 on success, and a detail">]> {
+    [Vyre_Output<"bytes", Vyre_I8, "The decoded bytes; none on failure">,
+     Vyre_Status]> {
   let summary = "Decodes base64url (RFC 4648, section 5)";
   let description = [{
     Padding is optional. If there is any, it ends the text and makes its length

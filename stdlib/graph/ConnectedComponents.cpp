@@ -10,14 +10,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expansions.h"
-#include "vyre/Builder/Builder.h"
+#include "vyre/Blocks/Status.h"
 
 using namespace vyre::dsl;
 
 constexpr uint32_t workgroupSize = 256;
 
 namespace {
-enum Code : uint32_t { Success = 0, NodeOutOfRange = 1 };
+enum Code : uint32_t { NodeOutOfRange = 1 };
 } // namespace
 
 /// Points each node on the way at its grandparent, which keeps chains short.
@@ -55,7 +55,6 @@ static void makeSingletons(Kernel &k, Buffer<U32> parents) {
   parents.store(first, std::array{first, first + 1, first + 2, first + 3});
 }
 
-/// `fault` starts as 0, so it holds the first bad edge's index inverted.
 static void uniteEdges(Kernel &k, Input<U32> edges, Buffer<U32> parents,
                        Buffer<U32> fault) {
   U32 edge = k.globalId();
@@ -63,7 +62,7 @@ static void uniteEdges(Kernel &k, Input<U32> edges, Buffer<U32> parents,
   std::array<U32, 2> ends = edges.load<2>(edge * 2);
   If(max(ends[0], ends[1]) < parents.length(), [&] {
     unite(parents, ends[0], ends[1]);
-  }).Else([&] { fault.atomicMax(0, ~edge); });
+  }).Else([&] { noteFirst(k, fault, 0, edge); });
 }
 
 static void labelNodes(Kernel &k, Input<U32> fault, Buffer<U32> parents,
@@ -72,10 +71,9 @@ static void labelNodes(Kernel &k, Input<U32> fault, Buffer<U32> parents,
   U32 node = k.globalId();
   If(node < parents.length(), [&] { labels[node] = findRoot(parents, node); });
   If(node == 0, [&] {
-    Bool hasFailed = fault[0] != 0;
-    status[0] = select(hasFailed, U32(NodeOutOfRange), Success);
-    status[1] = select(hasFailed, ~fault[0], 0);
-    length[0] = select(hasFailed, 0, parents.length());
+    Status verdict;
+    verdict.failAt(getFirst(fault, 0), NodeOutOfRange);
+    verdict.report(status, length, parents.length());
   });
 }
 
@@ -103,7 +101,7 @@ void vyre::graph::expandConnectedComponents(Expansion &e) {
 
 std::string vyre::graph::explainConnectedComponents(const Failure &failure) {
   if (failure.code != NodeOutOfRange)
-    return "status " + std::to_string(failure.code);
+    return explainCommonCode(failure.code);
   return "edge " + std::to_string(failure.detail) +
          " names a node that is not below 'node_count'";
 }

@@ -4,12 +4,12 @@ include "vyre/Dialect/LibraryOp.td"
 
 def Vyre_GraphConnectedComponentsOp : Vyre_PortedOp<
     "graph.connected_components", "graph::expandConnectedComponents",
-    [Vyre_Input<"edges", 32, "A pair of nodes for each edge">,
-     Vyre_ScalarInput<"node_count", 32, "The number of nodes",
+    [Vyre_Input<"edges", Vyre_I32, "A pair of nodes for each edge">,
+     Vyre_ScalarInput<"node_count", I32, "The number of nodes",
                       /*optional=*/false>],
     [],
-    [Vyre_Output<"labels", 32, "A label for each node; none on failure">,
-     Vyre_Output<"status", 32, "A code, which is 0 on success, and a detail">]> {
+    [Vyre_Output<"labels", Vyre_I32, "A label for each node; none on failure">,
+     Vyre_Status]> {
   let summary = "Labels each node with the smallest node of its component";
   let description = [{
     Edges have no direction, come in any order, and may be repeated or join a

@@ -4,12 +4,12 @@ include "vyre/Dialect/LibraryOp.td"
 
 def Vyre_HashXXHash64Op : Vyre_PortedOp<
     "hash.xxhash64", "hash::expandXXHash64",
-    [Vyre_Input<"data", 8, "One message, or the bytes of a batch">,
-     Vyre_Input<"offsets", 32, "The n + 1 bounds of a batch of n messages",
+    [Vyre_Input<"data", Vyre_I8, "One message, or the bytes of a batch">,
+     Vyre_Input<"offsets", Vyre_I32, "The n + 1 bounds of a batch of n messages",
                 /*optional=*/true>,
-     Vyre_ScalarInput<"seed", 64, "The seed; by default, 0">],
+     Vyre_ScalarInput<"seed", I64, "The seed; by default, 0">],
     [],
-    [Vyre_Output<"hash", 64, "The digest of each message">]> {
+    [Vyre_Output<"hash", Vyre_I64, "The digest of each message">]> {
   let summary = "Hashes one message or a batch with XXH64";
   let description = [{
     Without `offsets`, all of `data` is one message. With them, message `i` is

@@ -20,22 +20,16 @@ constexpr uint32_t numLanes = 4, stripeSize = 32;
 constexpr std::array<uint64_t, numLanes> seedOffsets = {prime1 + prime2, prime2,
                                                         0, -prime1};
 
-/// `rotl` by 1 to 31 as two funnel shifts, which drivers do not find in it.
-static U64 rotate(U64 x, uint32_t count) {
-  U64 swapped = joinWords(U32(x >> 32), U32(x));
-  return joinWords(U32(swapped >> (32 - count)), U32(x >> (32 - count)));
-}
-
 /// `product` is the input times `prime2`.
 static U64 accumulate(U64 accumulator, U64 product) {
-  return rotate(accumulator + product, 31) * prime1;
+  return rotl(accumulator + product, 31) * prime1;
 }
 
 static U64 scramble(U64 input) { return accumulate(0, input * prime2); }
 
 static U64 merge(const Accumulators &lanes) {
-  U64 hash = rotate(lanes[0], 1) + rotate(lanes[1], 7) + rotate(lanes[2], 12) +
-             rotate(lanes[3], 18);
+  U64 hash = rotl(lanes[0], 1) + rotl(lanes[1], 7) + rotl(lanes[2], 12) +
+             rotl(lanes[3], 18);
   for (const U64 &lane : lanes)
     hash = (hash ^ scramble(lane)) * prime1 + prime4;
   return hash;
@@ -47,18 +41,18 @@ static void mixTail(Var<U64> &hash, Bytes data, Message tail) {
   Var<U64> next = window.getDoubleWord(0);
   for (uint32_t end = 8; end < stripeSize; end += 8)
     If(end <= tail.length, [&] {
-      hash = rotate(hash ^ scramble(next), 27) * prime1 + prime4;
+      hash = rotl(hash ^ scramble(next), 27) * prime1 + prime4;
       next = window.getDoubleWord(end);
     });
   If((tail.length & 4) != 0, [&] {
     hash =
-        rotate(hash ^ (next.get() & UINT32_MAX) * prime1, 23) * prime2 + prime3;
+        rotl(hash ^ (next.get() & UINT32_MAX) * prime1, 23) * prime2 + prime3;
     next >>= 32;
   });
   for (uint32_t i = 0; i < 3; ++i)
     If(i < tail.length % 4, [&] {
       U64 byte(U32(next) >> 8 * i & 0xff);
-      hash = rotate(hash ^ byte * prime5, 11) * prime1;
+      hash = rotl(hash ^ byte * prime5, 11) * prime1;
     });
 }
 

@@ -4,11 +4,11 @@ include "vyre/Dialect/LibraryOp.td"
 
 def Vyre_WorkgroupUnionFindOp : Vyre_PortedOp<
     "workgroup.union_find", "workgroup::expandUnionFind",
-    [Vyre_Input<"commands", 32, "Four words for each: op, lane, a and b">,
-     Vyre_ScalarInput<"capacity", 32,
+    [Vyre_Input<"commands", Vyre_I32, "Four words for each: op, lane, a and b">,
+     Vyre_ScalarInput<"capacity", I32,
                       "The number of elements; by default, 1,024">],
     [],
-    [Vyre_Output<"results", 32,
+    [Vyre_Output<"results", Vyre_I32,
                  "Four words for each: status, root_a, root_b and value">]> {
   let summary = "Answers a stream of commands on disjoint sets, in order";
   let description = [{

@@ -50,6 +50,9 @@ def make_cases(width):
         for name in names.split():
             yield Case(f"%r = {name} %x, %y : {type}", type, model)
     yield Case(f"%r = arith.addi %x, %y overflow<nsw, nuw> : {type}", type, operator.add)
+    for count in (0, 7, 32, 45, 64) if width == 64 else ():
+        yield Case(f"%n = arith.constant {count} : i64\n%r = vyre.rotl %x, %n : i64", type,
+                   lambda x, _, count=count: rotate_left(x, count))
 
     unary = {
         "math.absi": lambda x, _: abs(s(x)), "math.ctpop": lambda x, _: x.bit_count(),

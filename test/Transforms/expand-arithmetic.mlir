@@ -83,9 +83,9 @@ gpu.module @m {
 
   // CHECK-LABEL: @rotation
   // CHECK-SAME: (%[[a:.*]]: i64)
-  // CHECK-DAG: arith.shli %[[a]], %c59_i64
-  // CHECK-DAG: arith.shrui %[[a]], %c5_i64
-  // CHECK: arith.ori
+  // CHECK: %[[swapped:.*]] = arith.ori
+  // CHECK: arith.shrui %[[a]], %c5_i64
+  // CHECK: arith.shrui %[[swapped]], %c5_i64
   gpu.func @rotation(%a: i64) -> i64 {
     %five = arith.constant 5 : i64
     %0 = vyre.rotr %a, %five : i64

@@ -2,7 +2,6 @@
 
 #include "Case.h"
 #include "Peer.h"
-#include "Timing.h"
 
 #include <numeric>
 
@@ -10,32 +9,27 @@ using namespace llvm;
 using namespace vyre;
 using namespace vyre::bench;
 
-static std::span<const uint32_t> asWords(const Bytes &bytes) {
-  return {reinterpret_cast<const uint32_t *>(bytes.data()), bytes.size() / 4};
-}
-
-static std::span<uint32_t> asWords(Bytes &bytes) {
-  return {reinterpret_cast<uint32_t *>(bytes.data()), bytes.size() / 4};
-}
-
 static void scanOnHost(const Bytes &input, Bytes &output) {
-  std::span<const uint32_t> values = asWords(input);
-  std::partial_sum(values.begin(), values.end(), asWords(output).begin());
+  std::span<const uint32_t> values = viewAs<uint32_t>(input);
+  std::partial_sum(values.begin(), values.end(),
+                   viewAs<uint32_t>(output).begin());
 }
 
 static void reduceOnHost(const Bytes &input, Bytes &output) {
-  std::span<const uint32_t> values = asWords(input);
-  asWords(output)[0] = std::accumulate(values.begin(), values.end(), 0u);
+  std::span<const uint32_t> values = viewAs<uint32_t>(input);
+  viewAs<uint32_t>(output)[0] =
+      std::accumulate(values.begin(), values.end(), 0u);
 }
 
 /// A radix sort, since std::sort would take half a minute.
 static void sortOnHost(const Bytes &input, Bytes &output) {
   constexpr uint32_t digitBits = 11, mask = (1 << digitBits) - 1;
   Bytes spare(input.size());
-  std::span<const uint32_t> from = asWords(input);
+  std::span<const uint32_t> from = viewAs<uint32_t>(input);
   uint32_t shift = 0;
   for (std::span<uint32_t> to :
-       {asWords(output), asWords(spare), asWords(output)}) {
+       {viewAs<uint32_t>(output), viewAs<uint32_t>(spare),
+        viewAs<uint32_t>(output)}) {
     std::vector<uint32_t> next(mask + 1);
     for (uint32_t key : from)
       ++next[key >> shift & mask];
@@ -56,12 +50,15 @@ struct ArrayOp {
 };
 } // namespace
 
-static Expected<Workload> prepare(const Setting &setting, const ArrayOp &op) {
+static Expected<Workload> prepare(const Setting &setting, const ArrayOp &op,
+                                  bool areEqual = false) {
   Workload work;
   if (Error error = compileOp(setting, op.name).moveInto(work.bundle))
     return error;
   bool isReduction = op.peer == cuda::Primitive::Sum;
   Bytes input = makeRandomBytes(alignDown(setting.size, 4));
+  if (areEqual)
+    std::ranges::fill(input, 7);
   Bytes output(isReduction ? 4 : input.size());
   op.onHost(input, output);
   work.units = isReduction ? input.size() : input.size() / 4;
@@ -70,17 +67,14 @@ static Expected<Workload> prepare(const Setting &setting, const ArrayOp &op) {
   work.peer = findPeer(setting, op.peer);
   // The host's sort is too slow to repeat, and no library's best.
   if (op.peer != cuda::Primitive::Sort)
-    work.host = {"C++", [op](const Bytes &from, Bytes &to) {
-                   return measureOnHost([&] {
-                     op.onHost(from, to);
-                     return Error::success();
-                   });
-                 }};
+    work.host = makeHostRival("C++", op.onHost);
   return work;
 }
 
 std::vector<Case> bench::getArrayCases() {
   using enum cuda::Primitive;
+  static constexpr ArrayOp sort = {"sort.radix", "keys", "sorted_keys", Sort,
+                                   sortOnHost};
   return {{"scan", "",
            [](const Setting &setting) {
              return prepare(setting, {"scan.prefix_sum", "values", "sums", Scan,
@@ -91,8 +85,9 @@ std::vector<Case> bench::getArrayCases() {
              return prepare(setting,
                             {"reduce.sum", "values", "sum", Sum, reduceOnHost});
            }},
-          {"sort", "", [](const Setting &setting) {
-             return prepare(setting, {"sort.radix", "keys", "sorted_keys", Sort,
-                                      sortOnHost});
+          {"sort", "",
+           [](const Setting &setting) { return prepare(setting, sort); }},
+          {"sort_equal", "", [](const Setting &setting) {
+             return prepare(setting, sort, /*areEqual=*/true);
            }}};
 }

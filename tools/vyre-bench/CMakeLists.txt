@@ -8,8 +8,10 @@ add_vyre_tool(vyre-bench
     HashCases.cpp
     Measure.cpp
     Peer.cpp
+    Repeatability.cpp
     Report.cpp
     Timing.cpp
+    TreeCases.cpp
     UnionFindCases.cpp
     vyre-bench.cpp
   LINK VyreToolSupport)

@@ -2,6 +2,7 @@
 
 #include "Case.h"
 
+#include "Timing.h"
 #include "support/Errors.h"
 #include "llvm/Support/Endian.h"
 
@@ -24,6 +25,17 @@ Expected<BundleBytes> bench::compileOp(const Setting &setting, StringRef name,
     if (StringRef(op->name) == name)
       return setting.compiler.compile(*op, configuration, setting.target);
   return tools::makeError("the library has no op " + name);
+}
+
+Rival bench::makeHostRival(
+    std::string name, std::function<void(const Bytes &, Bytes &)> compute) {
+  return {std::move(name),
+          [compute = std::move(compute)](const Bytes &input, Bytes &output) {
+            return measureOnHost([&] {
+              compute(input, output);
+              return Error::success();
+            });
+          }};
 }
 
 Bytes bench::makeRandomBytes(uint64_t size) {

@@ -4,12 +4,14 @@
 #define VYRE_TOOLS_VYRE_BENCH_CASE_H
 
 #include "vyre/Pipelines/Compiler.h"
+#include "vyre/cxx/Runtime.h"
 
 #include <functional>
 
 namespace vyre::bench {
 
 using Bytes = std::vector<uint8_t>;
+using Words = std::vector<uint32_t>;
 
 /// A named buffer of a workload.
 struct Data {
@@ -45,8 +47,8 @@ struct Workload {
 /// What a case needs to make its workload.
 struct Setting {
   Compiler &compiler;
+  const runtime::Device &device;
   Target target;
-  llvm::StringRef deviceName;
   /// The size of the main input, in bytes.
   uint64_t size;
 };
@@ -65,11 +67,24 @@ std::vector<Case> getArrayCases();
 std::vector<Case> getHashCases();
 std::vector<Case> getGraphCases();
 Case getUnionFindCase();
+std::vector<Case> getTreeCases();
 
 /// Compiles a program of one library op.
 llvm::Expected<BundleBytes>
 compileOp(const Setting &setting, llvm::StringRef name,
           const OpConfiguration &configuration = {});
+
+/// A rival that runs `compute` on one core.
+Rival makeHostRival(std::string name,
+                    std::function<void(const Bytes &, Bytes &)> compute);
+
+/// Views bytes as the elements that they hold.
+template <typename T, typename Storage>
+auto viewAs(Storage &bytes) {
+  using Element = std::conditional_t<std::is_const_v<Storage>, const T, T>;
+  return std::span(reinterpret_cast<Element *>(bytes.data()),
+                   bytes.size() / sizeof(T));
+}
 
 /// The same bytes in every run.
 Bytes makeRandomBytes(uint64_t size);

@@ -3,7 +3,6 @@
 #include "Case.h"
 
 #include "Peer.h"
-#include "Timing.h"
 
 using namespace llvm;
 using namespace vyre;
@@ -19,13 +18,6 @@ vyre.program @copy(%in: !vyre.buffer<i32>) -> (out: !vyre.buffer<i32>) {
 }
 )mlir";
 
-static Expected<double> measureMemcpy(const Bytes &input, Bytes &output) {
-  return measureOnHost([&] {
-    std::memcpy(output.data(), input.data(), input.size());
-    return Error::success();
-  });
-}
-
 static Expected<Workload> prepare(const Setting &setting) {
   Workload work;
   if (Error error = setting.compiler.compile({source, "copy"}, setting.target)
@@ -35,7 +27,9 @@ static Expected<Workload> prepare(const Setting &setting) {
       {"in", makeRandomBytes(alignDown(setting.size, sizeof(uint32_t)))});
   work.outputs.push_back({"out", work.inputs[0].bytes});
   work.units = 2 * work.inputs[0].bytes.size();
-  work.host = {"memcpy", measureMemcpy};
+  work.host = makeHostRival("memcpy", [](const Bytes &input, Bytes &output) {
+    std::memcpy(output.data(), input.data(), input.size());
+  });
   work.peer = findPeer(setting, cuda::Primitive::Copy);
   return work;
 }

@@ -9,8 +9,6 @@ using namespace llvm;
 using namespace vyre;
 using namespace vyre::bench;
 
-using Words = std::vector<uint32_t>;
-
 static Words labelOnHost(uint32_t numNodes, const Words &edges) {
   Words labels(numNodes);
   std::iota(labels.begin(), labels.end(), 0);

@@ -1,7 +1,6 @@
 //===- HashCases.cpp - Hashing messages -----------------------------------===//
 
 #include "Case.h"
-#include "Timing.h"
 #include "llvm/Support/Endian.h"
 
 #include <random>
@@ -54,12 +53,10 @@ static Expected<Workload> prepare(const Setting &setting,
   work.outputs.push_back(
       {"hash", Bytes((offsets.size() - 1) * sizeof(uint64_t))});
   hashEach(work.inputs[0].bytes, offsets, work.outputs[0].bytes);
-  work.host = {library, [offsets](const Bytes &data, Bytes &digests) {
-                 return measureOnHost([&] {
-                   hashEach(data, offsets, digests);
-                   return Error::success();
-                 });
-               }};
+  work.host =
+      makeHostRival(library, [offsets](const Bytes &data, Bytes &digests) {
+        hashEach(data, offsets, digests);
+      });
   return work;
 }
 
@@ -78,9 +75,20 @@ static Expected<Workload> prepareOne(const Setting &setting) {
   return prepare(setting, {0, uint32_t(divideCeil(setting.size, 256))});
 }
 
+/// One message as long as `prepareOne`'s, among as many bytes in tiny ones.
+static Expected<Workload> prepareSkewed(const Setting &setting) {
+  uint32_t half = divideCeil(setting.size, 256);
+  std::vector<uint32_t> offsets;
+  for (uint32_t offset = 0; offset <= 2 * half;
+       offset += offset == half / 16 * 8 ? half : 8)
+    offsets.push_back(offset);
+  return prepare(setting, offsets);
+}
+
 std::vector<Case> bench::getHashCases() {
   return {{"xxhash64_64", "B", prepareBatch<64, 64>},
           {"xxhash64_4k", "B", prepareBatch<4096, 4096>},
           {"xxhash64_mixed", "B", prepareBatch<0, 256>},
-          {"xxhash64_one", "B", prepareOne}};
+          {"xxhash64_one", "B", prepareOne},
+          {"xxhash64_skewed", "B", prepareSkewed}};
 }

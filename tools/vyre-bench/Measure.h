@@ -4,7 +4,6 @@
 #define VYRE_TOOLS_VYRE_BENCH_MEASURE_H
 
 #include "Case.h"
-#include "vyre/cxx/Runtime.h"
 
 namespace vyre::bench {
 
@@ -19,6 +18,7 @@ public:
   llvm::Error upload(const Workload &work);
   /// `outputs` gets one item for each of the workload's.
   llvm::Error download(const Workload &work, std::vector<Bytes> &outputs) const;
+  runtime::Call &getCall() { return call; }
   const VyreRunStatistics &getStatistics() const {
     return *call.getStatistics();
   }

@@ -37,7 +37,8 @@ static Expected<double> measurePeer(cuda::Primitive primitive,
 
 std::optional<Rival> bench::findPeer(const Setting &setting,
                                      cuda::Primitive primitive) {
-  if (!cuda::selectDevice(setting.deviceName.str().c_str()))
+  if (!cuda::selectDevice(
+          StringRef(setting.device.getInfo().name).str().c_str()))
     return std::nullopt;
   return Rival{primitive == cuda::Primitive::Copy ? "cudaMemcpy" : "CUB",
                std::bind_front(measurePeer, primitive)};

@@ -1,5 +1,6 @@
 //===- vyre-bench.cpp - Times the library against a copy ------------------===//
 
+#include "Repeatability.h"
 #include "Report.h"
 #include "Timing.h"
 #include "support/DeviceTarget.h"
@@ -32,6 +33,9 @@ struct Options {
                          ours};
   cl::opt<bool> profile{"profile", cl::desc("Print the time of each dispatch"),
                         ours};
+  cl::opt<unsigned> recheck{
+      "recheck", cl::value_desc("N"),
+      cl::desc("Run each case N more times, and check every result"), ours};
 };
 
 /// A workload, and the same on the device.
@@ -48,6 +52,7 @@ static std::vector<Case> getAllCases() {
   append_range(cases, getHashCases());
   append_range(cases, getGraphCases());
   cases.push_back(getUnionFindCase());
+  append_range(cases, getTreeCases());
   return cases;
 }
 
@@ -86,17 +91,23 @@ static Expected<uint64_t> chooseSize(const Options &options,
 }
 
 static Error prepare(const Case &subject, const Setting &setting,
-                     const runtime::Device &device, Prepared &prepared) {
+                     Prepared &prepared) {
   if (Error error = subject.prepare(setting).moveInto(prepared.work))
     return error;
-  return Resident::create(device, prepared.work).moveInto(prepared.resident);
+  return Resident::create(setting.device, prepared.work)
+      .moveInto(prepared.resident);
 }
 
-static Error runCase(const Case &subject, Prepared &prepared, Resident &copy,
-                     const Options &options, Report &report) {
+static Error runCase(const Case &subject, const Setting &setting,
+                     Prepared &prepared, Resident &copy, const Options &options,
+                     Report &report) {
   if (Error error = measure(subject, prepared.work, prepared.resident, copy)
                         .moveInto(report.results.emplace_back()))
     return error;
+  if (options.recheck)
+    if (Error error = checkRepeatability(setting, prepared.work,
+                                         prepared.resident, options.recheck))
+      return error;
   if (!options.profile)
     return Error::success();
   if (Error error = warmUp([&] { return copy.run().takeError(); }))
@@ -109,16 +120,15 @@ static Error runCase(const Case &subject, Prepared &prepared, Resident &copy,
 }
 
 static Error runCases(ArrayRef<Case> cases, const Setting &setting,
-                      const runtime::Device &device, const Options &options,
-                      Report &report) {
+                      const Options &options, Report &report) {
   // The copy is the yardstick and the warm-up, whether or not it is reported.
   Prepared copy;
   double seconds = 0;
-  if (Error error = prepare(getCopyCase(), setting, device, copy))
+  if (Error error = prepare(getCopyCase(), setting, copy))
     return addContext("copy", std::move(error));
   if (cases.front().name == "copy") {
-    if (Error error = runCase(cases.consume_front(), copy, copy.resident,
-                              options, report))
+    if (Error error = runCase(cases.consume_front(), setting, copy,
+                              copy.resident, options, report))
       return addContext("copy", std::move(error));
     seconds = report.results.back().seconds;
   } else if (Error error =
@@ -131,10 +141,10 @@ static Error runCases(ArrayRef<Case> cases, const Setting &setting,
 
   for (const Case &subject : cases) {
     Prepared prepared;
-    if (Error error = prepare(subject, setting, device, prepared))
+    if (Error error = prepare(subject, setting, prepared))
       return addContext(subject.name, std::move(error));
     if (Error error =
-            runCase(subject, prepared, copy.resident, options, report))
+            runCase(subject, setting, prepared, copy.resident, options, report))
       return addContext(subject.name, std::move(error));
   }
   return Error::success();
@@ -153,14 +163,14 @@ static Error run(const Options &options) {
     return makeError(Twine(info.name) + " has no timestamps");
 
   Compiler compiler;
-  Setting setting{compiler, {}, info.name, 0};
+  Setting setting{compiler, device, {}, 0};
   if (Error error = getTarget(info, options.target).moveInto(setting.target))
     return error;
   if (Error error = chooseSize(options, info).moveInto(setting.size))
     return error;
 
   Report report{info.name, printTarget(setting.target), setting.size, 0, {}};
-  if (Error error = runCases(cases, setting, device, options, report))
+  if (Error error = runCases(cases, setting, options, report))
     return error;
   options.json ? report.printJson(outs()) : report.printTable(outs());
   outs().flush();

@@ -17,9 +17,12 @@ Expected<const LibraryOpInfo *> tools::findOp(Compiler &compiler,
   name.consume_front("vyre.");
   SmallVector<StringRef> known;
   for (const LibraryOpInfo *op : compiler.getLibraryOps()) {
-    if (StringRef(op->name) == name)
+    if (StringRef(op->name) != name)
+      known.push_back(op->name);
+    else if (op->takesRegions)
+      return makeError(name + " takes regions, so it runs only in a program");
+    else
       return op;
-    known.push_back(op->name);
   }
   return makeUnknownNameError("op", name, known);
 }
@@ -30,7 +33,8 @@ Expected<const LibraryOpInfo *> tools::findOp(Compiler &compiler,
 
 void tools::listOps(raw_ostream &os, Compiler &compiler) {
   for (const LibraryOpInfo *op : compiler.getLibraryOps())
-    os << left_justify(op->name, 27) << ' ' << op->summary << '\n';
+    if (!op->takesRegions)
+      os << left_justify(op->name, 27) << ' ' << op->summary << '\n';
 }
 
 /// ODS descriptions keep the indentation of their source.

@@ -8,25 +8,15 @@
 #ifndef VYRE_BLOCKS_BATCH_H
 #define VYRE_BLOCKS_BATCH_H
 
-#include "vyre/Builder/Builder.h"
+#include "vyre/Blocks/Ranges.h"
 
 namespace vyre::dsl {
 
 /// A range of a buffer of bytes.
-struct Message {
-  U32 start, length;
+using Message = Range;
 
-  /// Up to `most` bytes from `offset` on; none if that is past the end.
-  Message slice(U32 offset, U32 most) const {
-    return {start + offset, min(length - min(offset, length), most)};
-  }
-};
-
-/// Offsets are clamped to the data, and a descending pair is an empty
-/// message.
 inline Message getMessage(Bytes data, Input<U32> offsets, U32 index) {
-  U32 start = offsets[index], end = min(offsets[index + 1], data.length());
-  return {start, end - min(start, end)};
+  return Range::read(offsets, index, data.length());
 }
 
 inline U64 joinWords(U32 low, U32 high) { return U64(high) << 32 | U64(low); }
@@ -136,7 +126,7 @@ struct MessageFunction {
   Array<Result> applyToEach(Program &p, const Array<U8> &data,
                             const Array<U32> &offsets,
                             Scalars... scalars) const {
-    U64 capacity = max(offsets.capacity(), 1) - 1;
+    U64 capacity = countRanges(offsets.capacity());
     Array<Result> results = p.alloc<Result>(capacity, uninit);
     Array<U32> queue = p.alloc<U32>(capacity, uninit);
     Array<U32> queued = p.alloc<U32>(2), count = p.alloc<U32>(1, uninit);
@@ -172,7 +162,7 @@ private:
     return [this](Kernel &k, Bytes data, Input<U32> offsets,
                   Buffer<Result> results, Buffer<U32> count, Buffer<U32> queue,
                   Buffer<U32> queued, Scalars... scalars) {
-      U32 index = k.globalId(), numMessages = max(offsets.length(), 1) - 1;
+      U32 index = k.globalId(), numMessages = countRanges(offsets.length());
       If(index == 0, [&] { count[0] = numMessages; });
       If(index >= numMessages, [] { Return(); });
       Message message = getMessage(data, offsets, index);

@@ -7,20 +7,6 @@
 
 namespace vyre::dsl {
 
-/// A monoid that is made inside each kernel that uses it, from the program's
-/// values that it needs.
-struct MonoidRecipe {
-  MonoidRecipe(const Monoid &monoid)
-      : make([monoid](std::span<const Value>) { return monoid; }) {}
-  MonoidRecipe(std::vector<Value> captures,
-               std::function<Monoid(std::span<const Value>)> make)
-      : captures(std::move(captures)), make(std::move(make)) {}
-
-  std::vector<Value> captures;
-  /// Takes the kernel's parameters for the captures.
-  std::function<Monoid(std::span<const Value>)> make;
-};
-
 /// One element: the combination of all of `values`, in order.
 AnyArray reduceArray(Program &p, const AnyArray &values,
                      const MonoidRecipe &recipe);

@@ -37,7 +37,6 @@ struct Type {
 
   /// Of a buffer or an array.
   Type getElementType() const;
-  bool isBuffer() const;
   /// In bytes, of a scalar, a vector or a struct.
   uint32_t getSize() const;
   /// The number of values that `emit::toWords` gives.

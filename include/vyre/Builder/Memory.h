@@ -193,6 +193,17 @@ private:
   }
 };
 
+/// One element of memory whose type is known only when the builder runs.
+inline Value loadAny(Value memory, Index index) {
+  return emit::load(memory, index.toValue(), 1).front();
+}
+inline void storeAny(Value memory, Index index, Value value) {
+  emit::store(memory, index.toValue(), {&value, 1});
+}
+inline U32 lengthOf(Value memory) {
+  return U32::fromValue(emit::length(memory));
+}
+
 } // namespace vyre::dsl
 
 #endif // VYRE_BUILDER_MEMORY_H

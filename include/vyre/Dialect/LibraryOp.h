@@ -14,7 +14,17 @@ class Expansion;
 
 namespace vyre::detail {
 mlir::LogicalResult verifyLibraryOp(mlir::Operation *op);
+mlir::LogicalResult verifyMonoid(mlir::Operation *op);
 } // namespace vyre::detail
+
+namespace vyre {
+template <typename Op>
+struct HasMonoid : mlir::OpTrait::TraitBase<Op, HasMonoid> {
+  static mlir::LogicalResult verifyRegionTrait(mlir::Operation *op) {
+    return detail::verifyMonoid(op);
+  }
+};
+} // namespace vyre
 
 #include "vyre/Dialect/LibraryOp.h.inc"
 
@@ -28,7 +38,7 @@ void registerLibraryOps(mlir::DialectRegistry &registry) {
   });
 }
 
-/// The library ops that can run alone, sorted by name.
+/// The library ops that have named ports, sorted by name.
 std::vector<const LibraryOpInfo *> getLibraryOps(mlir::MLIRContext &context);
 
 /// Builds a library op from operands and flags that are named after its ports.

@@ -18,7 +18,7 @@ def Vyre_LibraryOpInterface : OpInterface<"LibraryOpInterface"> {
     InterfaceMethod<"Builds the op's replacement.", "void", "expand",
                     (ins "::vyre::dsl::Expansion &":$expansion)>,
     StaticInterfaceMethod<
-        "Describes the op's ports, or gives null if it cannot run alone.",
+        "Describes the op's ports, or gives null if they have no names.",
         "const ::vyre::LibraryOpInfo *", "getInfo", (ins), "",
         "return nullptr;">,
     InterfaceMethod<"The operands of the op's nth input or scalar.",
@@ -47,67 +47,89 @@ class Vyre_LibraryOp<string mnemonic, string expansion, list<Trait> traits = []>
 // Ops with named ports
 //===----------------------------------------------------------------------===//
 
-// As a buffer's width: its element type is one of the op's `elementTypes`.
-defvar Vyre_AnyWidth = 0;
+class Vyre_BuildableBuffer<string element, Pred matches, string build>
+    : Type<matches, "a buffer of " # element, "::vyre::BufferType">,
+      BuildableType<build>;
 
-class Vyre_PortBuffer<int width> {
-  Type type = !if(!eq(width, Vyre_AnyWidth), Vyre_BufferValue,
-                  !cast<Type>(Vyre_BufferOf<width>));
+// The type of a buffer port's elements: its spelling, and the C++ that builds
+// it.
+class Vyre_Element<string spelling, string builder> {
+  string name = spelling;
+  defvar build = "::vyre::BufferType::get(" # builder # ")";
+  defvar matches =
+      CPred<"$_self == " # !subst("$_builder",
+                                  "::mlir::Builder($_self.getContext())", build)>;
+  Type buffer = !if(!empty(builder), Vyre_BufferValue,
+                    !cast<Type>(Vyre_BuildableBuffer<spelling, matches, build>));
 }
 
-class Vyre_Port<string portKind, string portName, int width, string portSummary> {
+def Vyre_I8 : Vyre_Element<"i8", "$_builder.getI8Type()">;
+def Vyre_I32 : Vyre_Element<"i32", "$_builder.getI32Type()">;
+def Vyre_I64 : Vyre_Element<"i64", "$_builder.getI64Type()">;
+def Vyre_F32 : Vyre_Element<"f32", "$_builder.getF32Type()">;
+// Whatever the op's first input holds.
+def Vyre_T : Vyre_Element<"T", "">;
+
+class Vyre_Port<string portKind, string portName, string portType,
+                string portSummary> {
   string kind = portKind;
   string name = portName;
-  string type = !if(!eq(width, Vyre_AnyWidth), "T", "i" # width);
+  string type = portType;
   string summary = portSummary;
   bit isOptional = false;
   string commandLineDefault = "";
 }
 
-class Vyre_OperandPort<string kind, string name, int width, string summary,
+class Vyre_OperandPort<string kind, string name, string type, string summary,
                        Type operandType, bit optional>
-    : Vyre_Port<kind, name, width, summary> {
+    : Vyre_Port<kind, name, type, summary> {
   let isOptional = optional;
   OpVariable variable = !if(optional, Arg<Optional<operandType>, summary>,
                                       Arg<operandType, summary>);
+  // What stands for it after the first input.
   string format = !if(optional, "(`" # name # "` `(` $" # name # "^ `)`)?",
                       !if(!eq(kind, "Scalar"),
-                          "`" # name # "` `(` $" # name # " `)`", "$" # name));
+                          "`" # name # "` `(` $" # name # " `)`",
+                          "`,` $" # name));
 }
 
-class Vyre_Input<string name, int width, string summary, bit optional = false>
-    : Vyre_OperandPort<"Input", name, width, summary,
-                       Vyre_PortBuffer<width>.type, optional>;
+class Vyre_Input<string name, Vyre_Element element, string summary,
+                 bit optional = false>
+    : Vyre_OperandPort<"Input", name, element.name, summary, element.buffer,
+                       optional>;
 
-class Vyre_ScalarInput<string name, int width, string summary,
-                       bit optional = true>
-    : Vyre_OperandPort<"Scalar", name, width, summary, I<width>, optional>;
+class Vyre_ScalarInput<string name, I type, string summary, bit optional = true>
+    : Vyre_OperandPort<"Scalar", name, "i" # type.bitwidth, summary, type,
+                       optional>;
 
 class Vyre_Flag<string name, string summary, bit onCommandLine = false>
-    : Vyre_Port<"Flag", name, 1, summary> {
+    : Vyre_Port<"Flag", name, "i1", summary> {
   let isOptional = true;
   let commandLineDefault = !if(onCommandLine, "true", "false");
 }
 
-class Vyre_Output<string name, int width, string summary>
-    : Vyre_Port<"Output", name, width, summary> {
-  OpVariable variable = Res<Vyre_PortBuffer<width>.type, summary>;
+class Vyre_Output<string name, Vyre_Element element, string summary>
+    : Vyre_Port<"Output", name, element.name, summary> {
+  OpVariable variable = Res<element.buffer, summary>;
 }
+
+def Vyre_Status : Vyre_Output<"status", Vyre_I32,
+                              "A code, which is 0 on success, and a detail">;
 
 // A library op whose ports give its operands, results, syntax and command line.
 // An op with a `status` sets `explain` to a function of the type
-// `std::string(const Failure &)`. If `elementTypes` lists any, such as "u32" and
-// "f32", the first input and some outputs have the width Vyre_AnyWidth.
+// `std::string(const Failure &)`. If the first input holds Vyre_T,
+// `elementTypes` may limit that to some numbers, such as "u32" and "f32".
 class Vyre_PortedOp<string mnemonic, string expansion,
                     list<Vyre_OperandPort> inputs, list<Vyre_Flag> flags,
-                    list<Vyre_Output> outputs, list<string> elementTypes = []>
-    : Vyre_LibraryOp<mnemonic, expansion, [
+                    list<Vyre_Output> outputs, list<string> elementTypes = [],
+                    list<Trait> traits = []>
+    : Vyre_LibraryOp<mnemonic, expansion, traits # [
         DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]
         # !if(!gt(!size(!filter(port, inputs, port.isOptional)), 1),
               [AttrSizedOperandSegments], []<Trait>)
-        # !if(!empty(elementTypes), []<Trait>,
-              !foreach(port, !filter(port, outputs, !eq(port.type, "T")),
-                       AllTypesMatch<[inputs[0].name, port.name]>))> {
+        # !foreach(port, !filter(port, outputs, !eq(port.type, "T")),
+                   AllTypesMatch<[inputs[0].name, port.name]>)> {
   string explain = "nullptr";
 
   let arguments = !con(
@@ -117,10 +139,12 @@ class Vyre_PortedOp<string mnemonic, string expansion,
            !foreach(port, flags, port.name)));
   let results = !dag(outs, !foreach(port, outputs, port.variable),
                      !foreach(port, outputs, port.name));
-  let assemblyFormat =
-      !interleave(!foreach(port, inputs, port.format), " ") # " attr-dict"
-      # !if(!empty(elementTypes), "",
-            " `:` qualified(type($" # inputs[0].name # "))");
+  string portFormat =
+      !foldl("$" # inputs[0].name, !tail(inputs), format, port,
+             format # " " # port.format) # " attr-dict"
+      # !if(!eq(inputs[0].type, "T"),
+            " `:` qualified(type($" # inputs[0].name # "))", "");
+  let assemblyFormat = portFormat;
 
   defvar ports = !listconcat(!foreach(port, inputs, !cast<Vyre_Port>(port)),
                              !foreach(port, flags, !cast<Vyre_Port>(port)),
@@ -139,7 +163,7 @@ class Vyre_PortedOp<string mnemonic, string expansion,
           # !if(port.isOptional, "true", "false") # ", \""
           # port.commandLineDefault # "\"}"), ",\n") # "}, " # explain
       # ", {" # !interleave(!foreach(type, elementTypes, "\"" # type # "\""), ", ")
-      # [{}};
+      # "}, " # !if(!empty(regions), "false", "true") # [{};
       return &info;
     }
 
@@ -147,6 +171,21 @@ class Vyre_PortedOp<string mnemonic, string expansion,
       ::vyre::nameResultsAfterPorts(*this, *getInfo(), setName);
     }
   }];
+}
+
+def Vyre_HasMonoid : NativeOpTrait<"HasMonoid"> {
+  let cppNamespace = "::vyre";
+}
+
+// An op whose regions are the identity and the combiner of its first input's
+// elements.
+class Vyre_MonoidOp<string mnemonic, string expansion,
+                    list<Vyre_OperandPort> inputs, list<Vyre_Flag> flags,
+                    list<Vyre_Output> outputs>
+    : Vyre_PortedOp<mnemonic, expansion, inputs, flags, outputs,
+                    /*elementTypes=*/[], [Vyre_HasMonoid]> {
+  let regions = (region SizedRegion<1>:$identity, SizedRegion<1>:$combiner);
+  let assemblyFormat = portFormat # " `identity` $identity `combine` $combiner";
 }
 
 #endif // VYRE_LIBRARYOP_TD

@@ -56,6 +56,8 @@ struct LibraryOpInfo {
   /// What `T` can be, the default first. `u32` and `i32` are both the IR's i32;
   /// the second sets the op's flag `signed`, if it has one.
   std::vector<std::string_view> elementTypes;
+  /// Such an op cannot run alone.
+  bool takesRegions;
 };
 
 } // namespace vyre

@@ -51,7 +51,7 @@ public:
                                       const OpConfiguration &configuration,
                                       llvm::ArrayRef<Target> targets);
 
-  /// The library ops that can run alone, sorted by name.
+  /// The library ops that have named ports, sorted by name.
   std::vector<const LibraryOpInfo *> getLibraryOps();
 
 private:

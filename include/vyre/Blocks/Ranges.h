@@ -1,0 +1,36 @@
+//===- Ranges.h - A table of ranges -----------------------------*- C++ -*-===//
+
+#ifndef VYRE_BLOCKS_RANGES_H
+#define VYRE_BLOCKS_RANGES_H
+
+#include "vyre/Builder/Builder.h"
+
+namespace vyre::dsl {
+
+/// The number of ranges that a buffer of this many offsets bounds.
+template <typename T>
+Scalar<T> countRanges(Scalar<T> numOffsets) {
+  return max(numOffsets, 1) - 1;
+}
+
+/// Consecutive elements of a buffer.
+struct Range {
+  /// Offsets are clamped to `limit`, and a descending pair is an empty range.
+  static Range read(Input<U32> offsets, U32 index, U32 limit) {
+    U32 start = offsets[index], end = min(offsets[index + 1], limit);
+    return {start, end - min(start, end)};
+  }
+
+  U32 getEnd() const { return start + length; }
+
+  /// Up to `most` elements from `offset` on; none if that is past the end.
+  Range slice(U32 offset, U32 most) const {
+    return {start + offset, min(length - min(offset, length), most)};
+  }
+
+  U32 start, length;
+};
+
+} // namespace vyre::dsl
+
+#endif // VYRE_BLOCKS_RANGES_H

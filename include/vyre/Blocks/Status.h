@@ -1,0 +1,63 @@
+//===- Status.h - Reporting the first fault ---------------------*- C++ -*-===//
+//
+// Kernels note faults in any order, in words that start zeroed. One invocation
+// later turns the notes into the status that a sequential reader would give.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef VYRE_BLOCKS_STATUS_H
+#define VYRE_BLOCKS_STATUS_H
+
+#include "vyre/Builder/Builder.h"
+
+namespace vyre::dsl {
+
+/// The codes that mean the same for every op.
+enum CommonCode : uint32_t { Success = 0, OutputFull = 5 };
+
+std::string explainCommonCode(uint32_t code);
+
+constexpr uint32_t nowhere = UINT32_MAX;
+
+/// Lowers a note to `place`, which may be `nowhere`. Any lanes may call it.
+void noteFirst(Kernel &k, Buffer<U32> notes, U32 note, U32 place);
+
+/// The least place that was noted, or `nowhere`.
+inline U32 getFirst(Input<U32> notes, U32 note) { return ~notes[note]; }
+
+struct Status {
+  /// A fault overrides those before it.
+  void failIf(Bool condition, U32 newCode, U32 newDetail = 0) {
+    code = select(condition, newCode, code);
+    detail = select(condition, newDetail, detail);
+  }
+  void failAt(U32 place, U32 newCode) {
+    failIf(place != nowhere, newCode, place);
+  }
+
+  /// Stores the op's status, and the length of its other results.
+  void report(Buffer<U32> status, Buffer<U32> length, U32 onSuccess) const {
+    status.store(0, std::array{code, detail});
+    length[0] = select(code == Success, onSuccess, 0);
+  }
+
+  U32 code = Success, detail = 0;
+  VYRE_FIELDS(Status, code, detail)
+};
+
+struct Verdict {
+  Status status;
+  /// Of the results, on success.
+  U32 length;
+};
+
+/// Has one invocation judge `evidence`, which are scalars and buffers. Sets the
+/// length of each of `results`, and gives the status.
+Array<U32>
+conclude(Program &p, std::vector<Value> evidence,
+         const std::vector<AnyArray *> &results,
+         const std::function<Verdict(std::span<const Value>)> &judge);
+
+} // namespace vyre::dsl
+
+#endif // VYRE_BLOCKS_STATUS_H

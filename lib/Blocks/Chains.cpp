@@ -1,0 +1,45 @@
+//===- Chains.cpp - Combining along linked lists --------------------------===//
+
+#include "vyre/Blocks/Chains.h"
+
+namespace vyre::dsl {
+
+/// A round makes each link span this many times as far.
+static constexpr uint32_t growth = 4;
+
+static void jump(Kernel &k, const Monoid &monoid, Value links, Value longer) {
+  U32 index = k.globalId(), count = lengthOf(links);
+  If(index >= count, [] { Return(); });
+  Value link = emit::var(loadAny(links, index));
+  For(1, growth, [&](U32) {
+    Link mine = Link::fromValue(emit::get(link));
+    If(mine.next >= count, [] { Break(); });
+    Link next = Link::fromValue(loadAny(links, mine.next));
+    emit::set(link, mine.absorb(monoid, next).toValue());
+  });
+  storeAny(longer, index, emit::get(link));
+}
+
+AnyArray foldChains(Program &p, const AnyArray &links,
+                    const MonoidRecipe &recipe) {
+  constexpr uint32_t workgroupSize = 256;
+  U64 count = links.capacity(), numRounds;
+  for (uint64_t span = 1; span <= UINT32_MAX; span *= growth)
+    numRounds += U64(span < count);
+
+  AnyArray folded = links;
+  p.repeat(numRounds, {.carry = {folded}}, [&](U64) {
+    AnyArray longer =
+        p.allocAny(links.getElementType(), count, /*isZeroed=*/false);
+    recipe.launch(
+        p, {"chains_jump", {workgroupSize}}, divideCeil(count, workgroupSize),
+        {folded.toValue()}, {&longer},
+        [](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
+          jump(k, monoid, given[0], given[1]);
+        });
+    folded = longer;
+  });
+  return folded;
+}
+
+} // namespace vyre::dsl

@@ -1,0 +1,38 @@
+//===- Status.cpp - Reporting the first fault -----------------------------===//
+
+#include "vyre/Blocks/Status.h"
+
+namespace vyre::dsl {
+
+std::string explainCommonCode(uint32_t code) {
+  return code == OutputFull ? "the output is full: raise 'capacity'"
+                            : "status " + std::to_string(code);
+}
+
+// A place is kept inverted, so that a zeroed note is `nowhere`.
+void noteFirst(Kernel &k, Buffer<U32> notes, U32 note, U32 place) {
+  U32 first = k.subgroupReduce(Combiner::MinU, place);
+  If(place == first && first != nowhere,
+     [&] { notes.atomicMax(note, ~first); });
+}
+
+Array<U32>
+conclude(Program &p, std::vector<Value> evidence,
+         const std::vector<AnyArray *> &results,
+         const std::function<Verdict(std::span<const Value>)> &judge) {
+  Array<U32> status = p.alloc<U32>(2, uninit), length = p.alloc<U32>(1, uninit);
+  size_t count = evidence.size();
+  p.launch({"status", {1}}, 1, std::move(evidence),
+           std::array<AnyArray *, 2>{&status, &length},
+           [&](Kernel &, std::span<const Value> given) {
+             Verdict verdict = judge(given.first(count));
+             verdict.status.report(Buffer<U32>(given[count]),
+                                   Buffer<U32>(given[count + 1]),
+                                   verdict.length);
+           });
+  for (AnyArray *result : results)
+    result->setLength(length);
+  return status;
+}
+
+} // namespace vyre::dsl
