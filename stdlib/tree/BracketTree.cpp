@@ -42,7 +42,7 @@ static std::vector<uint32_t> listBases(uint32_t fanout) {
 
 BracketTree::BracketTree(Value buffer, uint32_t fanout) : memory(buffer) {
   for (uint32_t base : listBases(fanout))
-    top += select(lengthOf(buffer) / 2 >> base > maxRoots,
+    top += select((lengthOf(buffer) / 2 >> base) > maxRoots,
                   U32(std::countr_zero(fanout)), 0);
 }
 
