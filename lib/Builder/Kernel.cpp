@@ -125,6 +125,10 @@ void emit::barrier(Ordered memory) {
                         : builder.getAttr<MemoryKindAttr>(MemoryKind(memory)));
 }
 
+Value emit::assumeUniform(Value value) {
+  return wrap(AssumeUniformOp::create(Session::emit(), unwrap(value)));
+}
+
 void emit::fence(Scope scope) {
   FenceOp::create(Session::emit(), vyre::Scope(scope));
 }

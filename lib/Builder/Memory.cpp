@@ -80,6 +80,12 @@ Value emit::atomicLoad(Value memory, Value index) {
       AtomicLoadOp::create(Session::emit(), unwrap(memory), unwrap(index)));
 }
 
+Value emit::loadStale(Value memory, Value index) {
+  mlir::ImplicitLocOpBuilder &builder = Session::emit();
+  return wrap(LoadStaleOp::create(builder, builder.getI32Type(), unwrap(memory),
+                                  unwrap(index)));
+}
+
 void emit::atomicStore(Value memory, Value index, Value value) {
   AtomicStoreOp::create(Session::emit(), unwrap(value), unwrap(memory),
                         unwrap(index));

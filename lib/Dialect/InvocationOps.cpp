@@ -5,6 +5,10 @@
 using namespace mlir;
 using namespace vyre;
 
+OpFoldResult AssumeUniformOp::fold(FoldAdaptor adaptor) {
+  return adaptor.getValue();
+}
+
 LogicalResult SubgroupOp::verify() {
   Combiner combiner = getCombiner();
   bool isForFloats = combiner == Combiner::MinF || combiner == Combiner::MaxF;

@@ -181,6 +181,8 @@ LogicalResult AtomicLoadOp::verify() {
   return verifyAtomic(*this, getMemory());
 }
 
+LogicalResult LoadStaleOp::verify() { return verifyAtomic(*this, getMemory()); }
+
 LogicalResult AtomicStoreOp::verify() {
   return verifyAtomic(*this, getMemory());
 }

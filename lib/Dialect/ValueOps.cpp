@@ -2,12 +2,25 @@
 
 #include "vyre/Dialect/VyreOps.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/CommonFolders.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/IR/PatternMatch.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/APSInt.h"
 
 using namespace mlir;
 using namespace vyre;
+
+bool vyre::detail::isNumber(Attribute operand, int64_t number) {
+  APInt value;
+  return operand && matchPattern(operand, m_ConstantInt(&value)) &&
+         value == APInt(64, number).trunc(value.getBitWidth());
+}
+
+Attribute vyre::detail::getZeroResult(Operation *op) {
+  return Builder(op->getContext()).getZeroAttr(op->getResult(0).getType());
+}
 
 using BinaryRule = APInt (APInt::*)(const APInt &) const;
 
@@ -84,6 +97,76 @@ OpFoldResult FPToSIOp::fold(FoldAdaptor adaptor) {
 }
 
 //===----------------------------------------------------------------------===//
+// Canonical forms
+//===----------------------------------------------------------------------===//
+
+/// Replaces `op` with a `New` of its first operand and a constant.
+template <typename New>
+static LogicalResult replaceWithConstantForm(Operation *op, const APInt &number,
+                                             PatternRewriter &rewriter) {
+  Value x = op->getOperand(0);
+  TypedAttr value = rewriter.getIntegerAttr(getElementTypeOrSelf(x), number);
+  if (auto vector = dyn_cast<VectorType>(x.getType()))
+    value = DenseElementsAttr::get(vector, number);
+  Value y = arith::ConstantOp::create(rewriter, op->getLoc(), value);
+  rewriter.replaceOpWithNewOp<New>(op, x, y);
+  return success();
+}
+
+static std::optional<APInt> matchPowerOfTwo(Value value) {
+  APInt number;
+  if (matchPattern(value, m_ConstantInt(&number)) && number.isPowerOf2())
+    return number;
+  return std::nullopt;
+}
+
+LogicalResult DivUOp::canonicalize(DivUOp op, PatternRewriter &rewriter) {
+  std::optional<APInt> divisor = matchPowerOfTwo(op.getRhs());
+  if (!divisor)
+    return rewriter.notifyMatchFailure(op, "not by a power of two");
+  return replaceWithConstantForm<ShrUOp>(
+      op, APInt(divisor->getBitWidth(), divisor->logBase2()), rewriter);
+}
+
+LogicalResult RemUOp::canonicalize(RemUOp op, PatternRewriter &rewriter) {
+  std::optional<APInt> divisor = matchPowerOfTwo(op.getRhs());
+  if (!divisor)
+    return rewriter.notifyMatchFailure(op, "not by a power of two");
+  return replaceWithConstantForm<arith::AndIOp>(op, *divisor - 1, rewriter);
+}
+
+/// A constant count is less than the width.
+template <typename Shift>
+static LogicalResult wrapCount(Shift op, PatternRewriter &rewriter) {
+  APInt count;
+  if (!matchPattern(op.getRhs(), m_ConstantInt(&count)) ||
+      count.ult(count.getBitWidth()))
+    return rewriter.notifyMatchFailure(op, "no constant count to wrap");
+  return replaceWithConstantForm<Shift>(op, count & (count.getBitWidth() - 1),
+                                        rewriter);
+}
+
+LogicalResult ShlOp::canonicalize(ShlOp op, PatternRewriter &rewriter) {
+  return wrapCount(op, rewriter);
+}
+
+LogicalResult ShrUOp::canonicalize(ShrUOp op, PatternRewriter &rewriter) {
+  return wrapCount(op, rewriter);
+}
+
+LogicalResult ShrSOp::canonicalize(ShrSOp op, PatternRewriter &rewriter) {
+  return wrapCount(op, rewriter);
+}
+
+LogicalResult RotlOp::canonicalize(RotlOp op, PatternRewriter &rewriter) {
+  return wrapCount(op, rewriter);
+}
+
+LogicalResult RotrOp::canonicalize(RotrOp op, PatternRewriter &rewriter) {
+  return wrapCount(op, rewriter);
+}
+
+//===----------------------------------------------------------------------===//
 // Structs
 //===----------------------------------------------------------------------===//
 
@@ -107,9 +190,35 @@ LogicalResult ExtractOp::inferReturnTypes(MLIRContext *,
   return type;
 }
 
+OpFoldResult PackOp::fold(FoldAdaptor) {
+  Value whole;
+  for (auto [position, field] : llvm::enumerate(getFields())) {
+    auto extract = field.getDefiningOp<ExtractOp>();
+    if (!extract || extract.getPosition() != position ||
+        (whole && extract.getInput() != whole))
+      return {};
+    whole = extract.getInput();
+  }
+  return whole.getType() == getType() ? whole : nullptr;
+}
+
 OpFoldResult ExtractOp::fold(FoldAdaptor) {
-  if (auto pack = getInput().getDefiningOp<PackOp>())
+  Value whole = getInput();
+  while (auto insert = whole.getDefiningOp<InsertOp>()) {
+    if (insert.getField() == getField())
+      return insert.getValue();
+    whole = insert.getInput();
+  }
+  if (auto pack = whole.getDefiningOp<PackOp>())
     return pack.getFields()[getPosition()];
+  return {};
+}
+
+OpFoldResult InsertOp::fold(FoldAdaptor) {
+  auto extract = getValue().getDefiningOp<ExtractOp>();
+  if (extract && extract.getInput() == getInput() &&
+      extract.getField() == getField())
+    return getInput();
   return {};
 }
 

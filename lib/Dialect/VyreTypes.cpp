@@ -12,6 +12,8 @@ using namespace vyre;
 
 /// The lowering gives each scalar of a struct a value of its own.
 static constexpr uint32_t maxStructBytes = 4096;
+/// Aliases can nest structs far deeper than the brackets of any one line.
+static constexpr unsigned maxStructDepth = 64;
 
 static ParseResult parseArrayLength(AsmParser &parser, uint32_t &length) {
   SMLoc loc = parser.getCurrentLocation();
@@ -99,6 +101,14 @@ LogicalResult VarType::verify(function_ref<InFlightDiagnostic()> emitError,
   return verifyData(emitError, valueType);
 }
 
+static unsigned getDepth(ArrayRef<Type> fields) {
+  unsigned deepest = 0;
+  for (Type field : fields)
+    if (auto inner = dyn_cast<StructType>(field))
+      deepest = std::max(deepest, getDepth(inner.getTypes()));
+  return deepest + 1;
+}
+
 LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  ArrayRef<StringAttr> names,
                                  ArrayRef<Type> types) {
@@ -117,6 +127,9 @@ LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
   if (size > maxStructBytes)
     return emitError() << "the struct takes " << size << " bytes; the limit is "
                        << maxStructBytes;
+  if (unsigned depth = getDepth(types); depth > maxStructDepth)
+    return emitError() << "structs nest " << depth << " deep; the limit is "
+                       << maxStructDepth;
   return success();
 }
 

@@ -182,3 +182,15 @@ gpu.module @m {
     gpu.return
   }
 }
+
+// -----
+
+vyre.func @stale_long(%b: !vyre.buffer<i64, read_write>, %i: i32) {
+  // expected-error @+1 {{must be 32-bit}}
+  %0 = vyre.load_stale %b[%i] : !vyre.buffer<i64, read_write>
+}
+
+vyre.func @stale_read_only(%b: !vyre.buffer<i32>, %i: i32) {
+  // expected-error @+1 {{needs a read_write buffer or a workgroup array}}
+  %0 = vyre.load_stale %b[%i] : !vyre.buffer<i32>
+}

@@ -100,3 +100,11 @@ gpu.module @lowered {
     gpu.return
   }
 }
+
+// CHECK-LABEL: @stale
+vyre.func @stale(%words: !vyre.buffer<i32, read_write>, %i: i32) {
+  // CHECK-NEXT: = vyre.load_stale %words[%i] : !vyre.buffer<i32, read_write>
+  %0 = vyre.load_stale %words[%i] : !vyre.buffer<i32, read_write>
+  // CHECK-NEXT: = vyre.assume_uniform %i : i32
+  %1 = vyre.assume_uniform %i : i32
+}

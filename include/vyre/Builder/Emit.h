@@ -160,6 +160,7 @@ Value loadWords(Value memory, Value index, Type words);
 void storeWords(Value memory, Value index, Value words);
 Value atomic(Atomic kind, Value memory, Value index, Value value);
 Value atomicLoad(Value memory, Value index);
+Value loadStale(Value memory, Value index);
 void atomicStore(Value memory, Value index, Value value);
 Value compareExchange(Value memory, Value index, Value expected, Value desired);
 
@@ -183,6 +184,7 @@ enum class Id {
 };
 Value id(Id which, Dimension dimension = Dimension::X);
 void barrier(Ordered memory);
+Value assumeUniform(Value value);
 void fence(Scope scope);
 Value subgroup(Lanes lanes, Combiner combiner, Value value);
 Value shuffle(Value value, Value lane);

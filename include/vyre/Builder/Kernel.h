@@ -60,17 +60,32 @@ public:
   }
   uint32_t getNumInvocations() const { return size[0] * size[1] * size[2]; }
 
-  U32 globalId(Dimension d = Dimension::X) { return id(Id::Global, d); }
-  U32 localId(Dimension d = Dimension::X) { return id(Id::Local, d); }
-  U32 workgroupId(Dimension d = Dimension::X) { return id(Id::Workgroup, d); }
-  U32 numWorkgroups(Dimension d = Dimension::X) {
-    return id(Id::NumWorkgroups, d);
+  U32 globalId(Dimension d = Dimension::X, Where where = Where::current()) {
+    return id(Id::Global, where, d);
   }
-  U32 localIndex() { return id(Id::LocalIndex); }
-  U32 laneId() { return id(Id::Lane); }
-  U32 subgroupId() { return id(Id::Subgroup); }
-  U32 subgroupSize() { return id(Id::SubgroupSize); }
-  U32 numSubgroups() { return id(Id::NumSubgroups); }
+  U32 localId(Dimension d = Dimension::X, Where where = Where::current()) {
+    return id(Id::Local, where, d);
+  }
+  U32 workgroupId(Dimension d = Dimension::X, Where where = Where::current()) {
+    return id(Id::Workgroup, where, d);
+  }
+  U32 numWorkgroups(Dimension d = Dimension::X,
+                    Where where = Where::current()) {
+    return id(Id::NumWorkgroups, where, d);
+  }
+  U32 localIndex(Where where = Where::current()) {
+    return id(Id::LocalIndex, where);
+  }
+  U32 laneId(Where where = Where::current()) { return id(Id::Lane, where); }
+  U32 subgroupId(Where where = Where::current()) {
+    return id(Id::Subgroup, where);
+  }
+  U32 subgroupSize(Where where = Where::current()) {
+    return id(Id::SubgroupSize, where);
+  }
+  U32 numSubgroups(Where where = Where::current()) {
+    return id(Id::NumSubgroups, where);
+  }
 
   /// An array that the workgroup shares.
   template <Data T>
@@ -104,6 +119,16 @@ public:
     emit::at(where);
     emit::barrier(memory);
   }
+  /// Promises that the whole workgroup has the same `x`, so that a barrier may
+  /// depend on it.
+  template <Data T>
+  T assumeUniform(const T &x) {
+    return T::fromValue(emit::assumeUniform(x.toValue()));
+  }
+  template <Data T>
+  T assumeUniform(Element<T> &&x) {
+    return assumeUniform(std::move(x).get());
+  }
   void fence(Scope scope) { emit::fence(scope); }
 
   /// These work over the subgroup's active lanes.
@@ -130,7 +155,8 @@ public:
 private:
   using Id = emit::Id;
 
-  static U32 id(Id which, Dimension d = Dimension::X) {
+  static U32 id(Id which, Where where, Dimension d = Dimension::X) {
+    emit::at(where);
     return U32::fromValue(emit::id(which, d));
   }
   template <Data T>

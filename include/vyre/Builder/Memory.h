@@ -182,6 +182,11 @@ public:
   T atomicLoad(Index index) const {
     return T::fromValue(emit::atomicLoad(memory, index.toValue()));
   }
+  /// As cheap as a plain load, and no race with atomics, but the word may be
+  /// any that the element has held since the last plain store.
+  T loadStale(Index index) const {
+    return T::fromValue(emit::loadStale(memory, index.toValue()));
+  }
   void atomicStore(Index index, T x) const {
     emit::atomicStore(memory, index.toValue(), x.toValue());
   }

@@ -49,10 +49,11 @@ def Vyre_NumSubgroupsOp
 def Vyre_BarrierOp : Vyre_Op<"barrier", [Vyre_Invocation]> {
   let summary = "Waits for the whole workgroup";
   let description = [{
-    Every invocation of the workgroup must reach the same barrier. What one of
-    them wrote before it, the others can read after it: in workgroup and storage
-    memory, or in the one that the op names. A barrier that orders `storage`
-    makes the kernel's `read_write` buffers coherent, which may be slower.
+    Every invocation of the workgroup must reach the same barrier, and one that
+    only some might reach does not compile. What one of them wrote before it,
+    the others can read after it: in workgroup and storage memory, or in the one
+    that the op names. A barrier that orders `storage` makes the kernel's
+    `read_write` buffers coherent, which may be slower.
 
     ```mlir
     vyre.barrier
@@ -64,6 +65,25 @@ def Vyre_BarrierOp : Vyre_Op<"barrier", [Vyre_Invocation]> {
   let extraClassDeclaration = [{
     bool orders(MemoryKind kind) { return getMemory().value_or(kind) == kind; }
   }];
+}
+
+def Vyre_AssumeUniformOp : Vyre_Op<"assume_uniform", [
+    Pure, SameOperandsAndResultType, Idempotent]> {
+  let summary = "Promises that the whole workgroup has the same value";
+  let description = [{
+    The result is the operand, and a barrier may depend on it. Use it on what
+    all invocations have read from one place in writable memory. It costs
+    nothing on a device. If the promise is broken at a barrier, the interpreter
+    says so.
+
+    ```mlir
+    %tile = vyre.assume_uniform %ticket : i32
+    ```
+  }];
+  let arguments = (ins Vyre_Data:$value);
+  let results = (outs Vyre_Data:$result);
+  let assemblyFormat = "$value attr-dict `:` type($result)";
+  let hasFolder = 1;
 }
 
 def Vyre_FenceOp : Vyre_Op<"fence", [Vyre_Invocation]> {
@@ -97,9 +117,11 @@ def Vyre_SubgroupOp : Vyre_Op<"subgroup", [
     to this lane, and `exclusive_scan` those before it. Each starts from the
     combiner's identity.
 
-    Integers take `add`, `mul`, `and`, `or`, `xor`, `minu`, `mins`, `maxu` and
-    `maxs`. Floats take `add` and `mul`, associated as the device likes, and
-    `minf` and `maxf`, which pass over NaNs and may give either zero.
+    Floats take `add` and `mul`, associated as the device likes, and `minf` and
+    `maxf`, which pass over NaNs and may give either zero. The combiners for
+    integers are commutative and associative, with these identities:
+    }] # !interleave(!foreach(monoid, Vyre_Monoids,
+             "`" # monoid.combiner # "` " # monoid.identity), ", ") # [{.
 
     ```mlir
     %before = vyre.subgroup exclusive_scan add %count : i32

@@ -224,6 +224,29 @@ def Vyre_AtomicLoadOp : Vyre_AtomicBase<"atomic_load", ["value"]> {
   let assemblyFormat = "$memory `[` $index `]` attr-dict `:` type($memory)";
 }
 
+def Vyre_LoadStaleOp : Vyre_Op<"load_stale", [TypesMatchWith<
+    "value has the element type", "memory", "value",
+    "::vyre::getMemoryElementType($_self)">]> {
+  let summary = "Reads a word that atomics may be updating, perhaps out of date";
+  let description = [{
+    The result is some value that the element has held since the last plain
+    store to it, or else since the kernel began. It may be older than what the
+    invocation has already seen or written there atomically, so never wait for
+    it to change. Not even a fence makes it order other accesses.
+
+    It costs what a plain load does, where `vyre.atomic_load` costs an update.
+    It does not race with atomics, but does with a plain store.
+
+    ```mlir
+    %parent = vyre.load_stale %parents[%i] : !vyre.buffer<i32, read_write>
+    ```
+  }];
+  let arguments = (ins Arg<Vyre_Memory, "", [MemRead]>:$memory, I32:$index);
+  let results = (outs I32:$value);
+  let assemblyFormat = "$memory `[` $index `]` attr-dict `:` type($memory)";
+  let hasVerifier = 1;
+}
+
 def Vyre_AtomicStoreOp : Vyre_AtomicBase<"atomic_store", ["value"]> {
   let summary = "Writes an element atomically";
   let description = [{

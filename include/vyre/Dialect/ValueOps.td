@@ -11,44 +11,63 @@ def Vyre_Integers : TypeConstraint<
 def Vyre_Floats : TypeConstraint<
     And<[Vyre_Data.predicate, FloatLike.predicate]>, "f32 or a vector of f32">;
 
-class Vyre_BinaryOp<string mnemonic, string rule> : Vyre_Op<mnemonic, [
-    Pure, SameOperandsAndResultType, Elementwise]> {
-  let description = rule # "\n\n```mlir\n%c = vyre." # mnemonic
-                    # " %a, %b : i32\n```";
+class Vyre_BinaryOp<string mnemonic, string rule, list<Vyre_FoldingLaw> obeyed>
+    : Vyre_Op<mnemonic, !listconcat(
+        [Pure, SameOperandsAndResultType, Elementwise], obeyed)> {
+  string op = "vyre." # mnemonic;
+  list<Vyre_FoldingLaw> laws = obeyed;
+  let description = rule # "\n\n```mlir\n%c = " # op
+      # " %a, %b : i32\n```\n\nLaws: `"
+      # !interleave(!foreach(law, laws, law.equation), "`, `") # "`.";
   let arguments = (ins Vyre_Integers:$lhs, Vyre_Integers:$rhs);
   let results = (outs Vyre_Integers:$result);
   let assemblyFormat = "$lhs `,` $rhs attr-dict `:` type($result)";
   let hasFolder = 1;
 }
 
-def Vyre_DivUOp : Vyre_BinaryOp<"divu", "`x / 0` is 0."> {
+defvar Vyre_DivisionLaws =
+    [Vyre_RightIdentity<1>, Vyre_LeftAbsorbing<0>, Vyre_ZeroOnRight<0>];
+defvar Vyre_RemainderLaws =
+    [Vyre_LeftAbsorbing<0>, Vyre_ZeroOnRight<0>, Vyre_ZeroOnRight<1>,
+     Vyre_ZeroOnSelf, Vyre_RightIdempotent];
+
+def Vyre_DivUOp : Vyre_BinaryOp<"divu", "`x / 0` is 0.", Vyre_DivisionLaws> {
   let summary = "Unsigned division";
+  let hasCanonicalizeMethod = 1;
 }
 
 def Vyre_DivSOp : Vyre_BinaryOp<"divs",
-    "It truncates toward zero. `x / 0` is 0, and `INT_MIN / -1` is `INT_MIN`."> {
+    "It truncates toward zero. `x / 0` is 0, and `INT_MIN / -1` is `INT_MIN`.",
+    !listconcat(Vyre_DivisionLaws, [Vyre_RightInvolution<-1>])> {
   let summary = "Signed division";
 }
 
-def Vyre_RemUOp : Vyre_BinaryOp<"remu", "`x % 0` is 0."> {
+def Vyre_RemUOp : Vyre_BinaryOp<"remu", "`x % 0` is 0.", Vyre_RemainderLaws> {
   let summary = "Unsigned remainder";
+  let hasCanonicalizeMethod = 1;
 }
 
 def Vyre_RemSOp : Vyre_BinaryOp<"rems",
-    "It has the sign of the dividend. `x % 0` and `INT_MIN % -1` are 0."> {
+    "It has the sign of the dividend. `x % 0` and `INT_MIN % -1` are 0.",
+    !listconcat(Vyre_RemainderLaws, [Vyre_ZeroOnRight<-1>])> {
   let summary = "Signed remainder";
 }
 
-class Vyre_ShiftOp<string mnemonic, string what>
-    : Vyre_BinaryOp<mnemonic, "The count is taken modulo the width."> {
+class Vyre_ShiftOp<string mnemonic, string what, list<Vyre_FoldingLaw> more = []>
+    : Vyre_BinaryOp<mnemonic, "The count is taken modulo the width.",
+        !listconcat([Vyre_RightIdentity<0>, Vyre_LeftAbsorbing<0>], more)> {
   let summary = what;
+  let hasCanonicalizeMethod = 1;
 }
 
 def Vyre_ShlOp : Vyre_ShiftOp<"shl", "Shifts left">;
 def Vyre_ShrUOp : Vyre_ShiftOp<"shru", "Shifts right, filling with zeros">;
-def Vyre_ShrSOp : Vyre_ShiftOp<"shrs", "Shifts right, filling with the sign">;
-def Vyre_RotlOp : Vyre_ShiftOp<"rotl", "Rotates left">;
-def Vyre_RotrOp : Vyre_ShiftOp<"rotr", "Rotates right">;
+def Vyre_ShrSOp : Vyre_ShiftOp<"shrs", "Shifts right, filling with the sign",
+    [Vyre_LeftAbsorbing<-1>]>;
+def Vyre_RotlOp : Vyre_ShiftOp<"rotl", "Rotates left",
+    [Vyre_LeftAbsorbing<-1>, Vyre_Undoes<"RotrOp", "rotr">]>;
+def Vyre_RotrOp : Vyre_ShiftOp<"rotr", "Rotates right",
+    [Vyre_LeftAbsorbing<-1>, Vyre_Undoes<"RotlOp", "rotl">]>;
 
 class Vyre_FloatToIntOp<string mnemonic, string sign> : Vyre_Op<mnemonic, [
     Pure, SameOperandsAndResultShape, Elementwise]> {
@@ -81,6 +100,7 @@ def Vyre_PackOp : Vyre_Op<"pack", [Pure, RangedTypesMatchWith<
   let arguments = (ins Variadic<Vyre_Data>:$fields);
   let results = (outs Vyre_StructType:$result);
   let assemblyFormat = "$fields attr-dict `:` qualified(type($result))";
+  let hasFolder = 1;
 }
 
 def Vyre_ExtractOp : Vyre_Op<"extract", [Pure, InferTypeOpAdaptor]> {
@@ -122,5 +142,6 @@ def Vyre_InsertOp : Vyre_Op<"insert", [
       return *getInput().getType().findField(getField());
     }
   }];
+  let hasFolder = 1;
   let hasVerifier = 1;
 }

@@ -3,6 +3,7 @@
 #ifndef VYRE_DIALECT_VYREOPS_H
 #define VYRE_DIALECT_VYREOPS_H
 
+#include "vyre/Dialect/Laws.h"
 #include "vyre/Dialect/VyreDialect.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"

@@ -8,6 +8,7 @@ include "mlir/IR/SymbolInterfaces.td"
 include "mlir/Interfaces/FunctionInterfaces.td"
 include "mlir/Interfaces/InferTypeOpInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
+include "vyre/Dialect/Laws.td"
 include "vyre/Dialect/VyreAttrs.td"
 include "vyre/Dialect/VyreTypes.td"
 

@@ -19,8 +19,8 @@ bool vyre::isAtomic(Operation *op) {
 
 Value vyre::getAccessedMemory(Operation *op) {
   return TypeSwitch<Operation *, Value>(op)
-      .Case<LoadOp, StoreOp, LoadWordsOp, StoreWordsOp, AtomicOp, AtomicLoadOp,
-            AtomicStoreOp, CompareExchangeOp>(
+      .Case<LoadOp, StoreOp, LoadWordsOp, StoreWordsOp, LoadStaleOp, AtomicOp,
+            AtomicLoadOp, AtomicStoreOp, CompareExchangeOp>(
           [](auto access) { return access.getMemory(); })
       .Default(Value());
 }
@@ -260,7 +260,7 @@ static Values lowerStore(Emitter &e, Operation *op, ValueRange values,
 Values vyre::lowerAccess(Emitter &e, Operation *op,
                          const BoundedMemory &memory) {
   return TypeSwitch<Operation *, Values>(op)
-      .Case<LoadOp, LoadWordsOp>(
+      .Case<LoadOp, LoadWordsOp, LoadStaleOp>(
           [&](auto load) { return lowerLoad(e, op, load.getIndex(), memory); })
       .Case([&](StoreOp store) {
         return lowerStore(e, op, store.getValues(), store.getIndex(), memory);

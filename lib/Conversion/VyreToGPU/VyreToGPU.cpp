@@ -16,7 +16,7 @@ namespace vyre {
 using namespace mlir;
 using namespace vyre;
 
-/// The value of an id or a length. Null for any other op.
+/// The value of an id, a length or an assumption. Null for any other op.
 static Value lowerQuery(Emitter &e, Operation *op, KernelOp kernel,
                         KernelFrame &frame) {
   auto toWord = [&](Value index) {
@@ -34,6 +34,7 @@ static Value lowerQuery(Emitter &e, Operation *op, KernelOp kernel,
       .Case([&](LengthOp query) {
         return frame.getMemory(query.getMemory()).length;
       })
+      .Case([](AssumeUniformOp assumption) { return assumption.getValue(); })
       .Case([&](GlobalIdOp id) {
         Expr first =
             getWorkgroupId(id.getDimension()) * getExtent(id.getDimension());
