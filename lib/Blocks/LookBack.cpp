@@ -9,8 +9,8 @@ U32 takeTicket(Kernel &k, const Target &target, Buffer<U32> counter) {
   auto ticket = k.shared<U32>(1, uninit);
   If(k.localIndex() == 0, [&] { ticket[0] = counter.atomicAdd(0, 1); });
   k.barrier(Ordered::Workgroup);
-  return target.worstSchedule ? k.numWorkgroups() - 1 - ticket[0]
-                              : ticket[0].get();
+  U32 tile = k.assumeUniform(ticket[0]);
+  return target.worstSchedule ? k.numWorkgroups() - 1 - tile : tile;
 }
 
 namespace {

@@ -198,7 +198,7 @@ U32 Sweep<Key>::lookBack() {
     If(end != 0, [&] { stuck.atomicMax(0, end); });
     counts[me] = 0;
     k.barrier(Ordered::Workgroup);
-    U32 missing = stuck[0];
+    U32 missing = k.assumeUniform(stuck[0]);
     If(missing == 0, [&] { Break(); });
 
     // Its workgroup may not be running, so this one counts that tile.
@@ -317,7 +317,7 @@ void Sweep<Key>::run() {
   auto mustRedo = k.shared<U32>(1);
   If(isOutOfOrder, [&] { mustRedo.atomicStore(0, 1); });
   k.barrier(Ordered::Workgroup);
-  If(mustRedo[0] != 0, [&] {
+  If(k.assumeUniform(mustRedo[0]) != 0, [&] {
     // Each counter has advanced to where the next set's began.
     for (uint32_t set = numCounterSets - 1; set > 0; --set)
       counters[set * radix + me] = counters[(set - 1) * radix + me];
