@@ -3,7 +3,7 @@
 // A union-find in which every edge is united at once. A node's parent only ever
 // decreases, so there are no cycles, and a root is the least node of its tree.
 //
-// Parents are written by atomics but read by plain loads, since atomic ones
+// Parents are written by atomics but read by stale loads, since atomic ones
 // would queue up at a large tree's root. A stale parent does no harm: it is a
 // node of the same component, and only an atomic decides what is still a root.
 //
@@ -22,10 +22,10 @@ enum Code : uint32_t { NodeOutOfRange = 1 };
 
 /// Points each node on the way at its grandparent, which keeps chains short.
 static U32 findRoot(Buffer<U32> parents, U32 start) {
-  Var<U32> node = start, parent = parents[start];
+  Var<U32> node = start, parent = parents.loadStale(start);
   While([&] { return parent.get() != node; },
         [&] {
-          U32 grandparent = parents[parent];
+          U32 grandparent = parents.loadStale(parent);
           If(grandparent != parent,
              [&] { parents.atomicMin(node, grandparent); });
           node = parent;
