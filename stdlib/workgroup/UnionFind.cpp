@@ -96,6 +96,9 @@ static void buildForest(Kernel &k, Input<U32> commands, Buffer<Link> links,
          });
        });
 
+    // The rounds write to the forest, which every invocation has just read.
+    k.barrier(Ordered::Storage);
+
     // A tile's bids all beat the last tile's, so none needs clearing.
     U32 bid = first + workgroupSize - me;
     For(0, workgroupSize, [&](U32 round) {
@@ -103,7 +106,7 @@ static void buildForest(Kernel &k, Input<U32> commands, Buffer<Link> links,
       If(bid == k.subgroupReduce(Combiner::MaxU, select(isApart, bid, 0)),
          [&] { bestBids.atomicMax(round, bid); });
       k.barrier(Ordered::Workgroup);
-      U32 best = bestBids[round];
+      U32 best = k.assumeUniform(bestBids[round]);
       If(best <= first, [] { Break(); });
       If(bid == best, [&] {
         Merger merger = mergeByRank(a, b);
