@@ -187,8 +187,9 @@ private:
       For(k.workgroupId() * teamsPerWorkgroup, count,
           k.numWorkgroups() * teamsPerWorkgroup, [&](U32 first) {
             // A team with nothing to do gets an empty message, and no result.
-            U32 index = select(first + team < count, queue[first + team],
-                               results.length());
+            U32 index =
+                select(first + team < count,
+                       queue[min(first + team, count - 1)], results.length());
             Result result =
                 ofMedium(k, data, getMessage(data, offsets, index), scalars...);
             If(k.laneId() % teamSize == 0, [&] { results[index] = result; });
