@@ -15,6 +15,8 @@ target_precompile_headers(VyrePrecompiled PRIVATE
   <llvm/ADT/TypeSwitch.h>)
 
 add_subdirectory(Dialect)
+add_subdirectory(Analysis)
+add_subdirectory(Interpreter)
 add_subdirectory(Transforms)
 add_subdirectory(Conversion)
 add_subdirectory(Builder)

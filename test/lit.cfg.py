@@ -1,8 +1,9 @@
 """The lit suite. lit.site.cfg.py, in the build folder, says where things are.
 
 A test that mentions %run or %python is run once for each device, as a suite of
-its own. `--param devices=NAME,...` picks some; `gpu` and `gpu-portable`, which
-take the default device, run only when they are named.
+its own. `--param devices=NAME,...` picks some. These run only when they
+are named: `gpu` and `gpu-portable`, which take the default device, and
+`interpreter-4` and `interpreter-128`, which are `portable` with such subgroups.
 """
 import importlib
 import os
@@ -16,10 +17,11 @@ root = Path(__file__).parent
 
 def find_devices():
     """Maps each name to its environment and its features."""
-    def device(manifest, *features, flags="", **environment):
+    def device(manifest, *features, flags="", selection="", **environment):
         if manifest:
             environment["VK_DRIVER_FILES"] = manifest
-        environment.update(VYRE_TEST_FLAGS=flags, VYRE_TEST_FEATURES=" ".join(features))
+        environment.update(VYRE_TEST_FLAGS=flags, VYRE_TEST_SELECTION=selection,
+                           VYRE_TEST_FEATURES=" ".join(features))
         return environment, set(features)
 
     portable = "--target portable"
@@ -32,8 +34,18 @@ def find_devices():
         devices["lavapipe"] = device(config.mesa_lavapipe, "long-loops", "native")
         devices["lavapipe-16"] = device(config.mesa_lavapipe, "long-loops", flags=portable,
                                         LP_NATIVE_VECTOR_WIDTH="512")
+    if not devices:
+        lit_config.fatal("no Vulkan driver for the CPU was found; run scripts/setup")
+
+    def interpreter(size, *features, flags=""):
+        return device(None, "interpreter", "long-loops", *features, flags=flags,
+                      selection=f"--device interpreter --subgroup-size {size}")
+
+    devices["interpreter"] = interpreter(32, "native")
     if "devices" not in lit_config.params:
         return devices
+    for size in 4, 128:
+        devices[f"interpreter-{size}"] = interpreter(size, flags=portable)
     devices["gpu"] = device(None, "long-loops", "native")
     devices["gpu-portable"] = device(None, "long-loops", flags=portable)
     return {name: devices[name] for name in lit_config.params["devices"].split(",")}
@@ -44,8 +56,6 @@ config.test_source_root = str(root)
 config.suffixes = [".mlir", ".test", ".py"]
 config.excludes = ["Inputs", "support", "lit.cfg.py"]
 devices = find_devices()
-if not devices:
-    lit_config.fatal("no Vulkan driver for the CPU was found; run scripts/setup")
 sys.dont_write_bytecode = True
 sys.path.append(str(root / "support"))
 config.test_format = importlib.import_module("on_each_device").OnEachDevice(devices)

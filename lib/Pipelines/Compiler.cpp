@@ -4,6 +4,7 @@
 #include "vyre/Dialect/LibraryOp.h"
 #include "vyre/Pipelines/Parser.h"
 #include "vyre/Pipelines/Pipelines.h"
+#include "vyre/Pipelines/SourceModule.h"
 
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
@@ -11,7 +12,7 @@
 using namespace mlir;
 using namespace vyre;
 
-Compiler::Compiler() {
+Compiler::Compiler(PipelineOptions options) : options(options) {
   DialectRegistry registry;
   registerVyreDialects(registry);
   // Starting threads takes longer than compiling a few kernels.
@@ -22,31 +23,33 @@ Compiler::Compiler() {
 
 Compiler::~Compiler() = default;
 
-/// Compiles the module that `load` gives, and turns diagnostics into an error.
-static llvm::Expected<BundleBytes>
-compileLoaded(MLIRContext &context, llvm::SourceMgr &sources,
-              ArrayRef<Target> targets,
-              function_ref<OwningOpRef<ModuleOp>()> load) {
+llvm::Error SourceModule::diagnose(MLIRContext &context,
+                                   function_ref<LogicalResult()> work,
+                                   raw_ostream &warnings) {
   std::string diagnostics;
   llvm::raw_string_ostream stream(diagnostics);
   SourceMgrDiagnosticHandler handler(sources, &context, stream);
-  if (OwningOpRef<ModuleOp> module = load())
-    if (FailureOr<BundleBytes> bundle = compileToBundle(*module, targets);
-        succeeded(bundle))
-      return std::move(*bundle);
-  return llvm::createStringError(StringRef(diagnostics).rtrim());
+  if (failed(work()))
+    return llvm::createStringError(StringRef(diagnostics).rtrim());
+  warnings << diagnostics;
+  return llvm::Error::success();
 }
 
-llvm::Expected<BundleBytes> Compiler::compile(llvm::MemoryBufferRef source,
-                                              ArrayRef<Target> targets) {
-  llvm::SourceMgr sources;
+using Loaded = llvm::Expected<std::unique_ptr<SourceModule>>;
+
+static Loaded load(MLIRContext &context, llvm::MemoryBufferRef text) {
+  auto source = std::make_unique<SourceModule>();
   // The lexer needs a terminating zero, and bytecode an aligned start.
-  sources.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBufferCopy(source.getBuffer(),
-                                           source.getBufferIdentifier()),
+  source->sources.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBufferCopy(text.getBuffer(),
+                                           text.getBufferIdentifier()),
       SMLoc());
-  return compileLoaded(*context, sources, targets,
-                       [&] { return parseModule(sources, *context); });
+  if (llvm::Error error = source->diagnose(context, [&] {
+        source->module = parseModule(source->sources, context);
+        return success(bool(source->module));
+      }))
+    return error;
+  return source;
 }
 
 static OwningOpRef<ModuleOp>
@@ -93,13 +96,61 @@ wrapInProgram(MLIRContext &context, const LibraryOpInfo &info,
   return module;
 }
 
+static Loaded load(MLIRContext &context, const LibraryOpInfo &op,
+                   const OpConfiguration &configuration) {
+  auto source = std::make_unique<SourceModule>();
+  if (llvm::Error error = source->diagnose(context, [&] {
+        source->module = wrapInProgram(context, op, configuration);
+        return success(bool(source->module));
+      }))
+    return error;
+  return source;
+}
+
+static llvm::Expected<BundleBytes>
+compileLoaded(Loaded loaded, ArrayRef<Target> targets,
+              const PipelineOptions &options) {
+  if (!loaded)
+    return loaded.takeError();
+  ModuleOp module = *(*loaded)->module;
+  FailureOr<BundleBytes> bundle;
+  if (llvm::Error error = (*loaded)->diagnose(*module.getContext(), [&] {
+        bundle = compileToBundle(module, targets, options);
+        return LogicalResult(bundle);
+      }))
+    return error;
+  return std::move(*bundle);
+}
+
+static Loaded expandLoaded(Loaded loaded, const Target &target) {
+  if (!loaded)
+    return loaded;
+  ModuleOp module = *(*loaded)->module;
+  if (llvm::Error error = (*loaded)->diagnose(
+          *module.getContext(), [&] { return expandToCore(module, target); }))
+    return error;
+  return loaded;
+}
+
+llvm::Expected<BundleBytes> Compiler::compile(llvm::MemoryBufferRef source,
+                                              ArrayRef<Target> targets) {
+  return compileLoaded(load(*context, source), targets, options);
+}
+
 llvm::Expected<BundleBytes>
 Compiler::compile(const LibraryOpInfo &op, const OpConfiguration &configuration,
                   ArrayRef<Target> targets) {
-  llvm::SourceMgr sources;
-  return compileLoaded(*context, sources, targets, [&] {
-    return wrapInProgram(*context, op, configuration);
-  });
+  return compileLoaded(load(*context, op, configuration), targets, options);
+}
+
+Loaded Compiler::expand(llvm::MemoryBufferRef source, const Target &target) {
+  return expandLoaded(load(*context, source), target);
+}
+
+Loaded Compiler::expand(const LibraryOpInfo &op,
+                        const OpConfiguration &configuration,
+                        const Target &target) {
+  return expandLoaded(load(*context, op, configuration), target);
 }
 
 std::vector<const LibraryOpInfo *> Compiler::getLibraryOps() {

@@ -21,19 +21,30 @@
 using namespace mlir;
 using namespace vyre;
 
-void vyre::buildVyreToGPUPipeline(OpPassManager &pm) {
+static void addExpansionPasses(OpPassManager &pm) {
   // Once for the user's code, and again for what expansion has made of it.
   pm.addPass(createCheckPass());
   pm.addPass(createExpandLibraryPass());
   pm.addPass(createCheckPass());
+}
+
+static void addFlatteningPasses(OpPassManager &pm) {
   pm.addPass(createTotalizePass());
   pm.addPass(createLowerExitsPass());
   pm.addPass(createInlinePass());
   pm.addNestedPass<KernelOp>(createPromoteVariablesPass());
+  // Before anything is optimised, so that every level accepts the same kernels.
+  pm.addNestedPass<KernelOp>(createCheckUniformityPass());
+}
+
+void vyre::buildVyreToGPUPipeline(OpPassManager &pm,
+                                  const PipelineOptions &options) {
+  addExpansionPasses(pm);
+  addFlatteningPasses(pm);
   pm.addPass(createResolveLengthsPass());
   // Not on the whole module: no code may move in a kernel that is SPIR-V.
-  pm.addNestedPass<KernelOp>(createSimplifyPass());
-  pm.addNestedPass<ProgramOp>(createSimplifyPass());
+  pm.addNestedPass<KernelOp>(createSimplifyPass({options.optimize}));
+  pm.addNestedPass<ProgramOp>(createSimplifyPass({options.optimize}));
   pm.addPass(createSymbolDCEPass());
   pm.addPass(createConvertVyreToGPUPass());
 
@@ -44,23 +55,25 @@ void vyre::buildVyreToGPUPipeline(OpPassManager &pm) {
   gpu.addPass(createWidenIntegersPass());
   gpu.addPass(createEmulateInt64Pass());
   gpu.addPass(createScalarizePass());
-  gpu.addPass(createSimplifyPass());
+  gpu.addPass(createSimplifyPass({options.optimize}));
   gpu.addPass(createCheckLoopsPass());
 }
 
-void vyre::buildVyreToSPIRVPipeline(OpPassManager &pm) {
-  buildVyreToGPUPipeline(pm);
+void vyre::buildVyreToSPIRVPipeline(OpPassManager &pm,
+                                    const PipelineOptions &options) {
+  buildVyreToGPUPipeline(pm, options);
   pm.addPass(createConvertVyreGPUToSPIRVPass());
 }
 
-void vyre::registerVyrePasses() {
+void vyre::registerVyrePasses(std::function<PipelineOptions()> getOptions) {
   registerVyreTransformsPasses();
   registerVyreConversionPasses();
-  PassPipelineRegistration<>("vyre-to-gpu", "Lowers kernels to the gpu dialect",
-                             buildVyreToGPUPipeline);
-  PassPipelineRegistration<>("vyre-to-spirv",
-                             "Lowers kernels to the spirv dialect",
-                             buildVyreToSPIRVPipeline);
+  PassPipelineRegistration<>(
+      "vyre-to-gpu", "Lowers kernels to the gpu dialect",
+      [=](OpPassManager &pm) { buildVyreToGPUPipeline(pm, getOptions()); });
+  PassPipelineRegistration<>(
+      "vyre-to-spirv", "Lowers kernels to the spirv dialect",
+      [=](OpPassManager &pm) { buildVyreToSPIRVPipeline(pm, getOptions()); });
 }
 
 void vyre::registerVyreDialects(DialectRegistry &registry) {
@@ -70,13 +83,30 @@ void vyre::registerVyreDialects(DialectRegistry &registry) {
   registerVyreStdlib(registry);
 }
 
+LogicalResult vyre::expandToCore(ModuleOp module, const Target &target) {
+  if (isLowered(module))
+    return emitError(module.getLoc(), "the module is already lowered");
+  PassManager expansion(module.getContext()), flattening(module.getContext());
+  expansion.enableVerifier(false);
+  flattening.enableVerifier(false);
+  expansion.addPass(createSetTargetPass({printTarget(target)}));
+  addExpansionPasses(expansion);
+  addFlatteningPasses(flattening);
+  if (failed(expansion.run(module)))
+    return failure();
+  // Only a flat kernel's barriers can be checked.
+  OwningOpRef<ModuleOp> flat = module.clone();
+  return flattening.run(*flat);
+}
+
 OwningOpRef<ModuleOp> vyre::lowerToSPIRV(ModuleOp module,
-                                         std::optional<Target> target) {
+                                         std::optional<Target> target,
+                                         const PipelineOptions &options) {
   PassManager pm(module.getContext());
   pm.enableVerifier(false);
   if (target)
     pm.addPass(createSetTargetPass({printTarget(*target)}));
-  buildVyreToSPIRVPipeline(pm);
+  buildVyreToSPIRVPipeline(pm, options);
   OwningOpRef<ModuleOp> lowered = module.clone();
   if (failed(pm.run(*lowered)))
     return nullptr;
@@ -84,10 +114,12 @@ OwningOpRef<ModuleOp> vyre::lowerToSPIRV(ModuleOp module,
 }
 
 FailureOr<std::vector<uint8_t>>
-vyre::compileToBundle(ModuleOp module, ArrayRef<Target> targets) {
+vyre::compileToBundle(ModuleOp module, ArrayRef<Target> targets,
+                      const PipelineOptions &options) {
   SmallVector<OwningOpRef<ModuleOp>> variants;
   auto add = [&](const Target &target) {
-    return success(bool(variants.emplace_back(lowerToSPIRV(module, target))));
+    return success(
+        bool(variants.emplace_back(lowerToSPIRV(module, target, options))));
   };
   for (const Target &target : targets)
     if (failed(add(target)))

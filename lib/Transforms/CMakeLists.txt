@@ -2,6 +2,7 @@ add_vyre_library(VyreTransforms PCH
   SOURCES
     Check.cpp
     CheckLoops.cpp
+    CheckUniformity.cpp
     Emitter.cpp
     EmulateInt64.cpp
     ExpandArithmetic.cpp
@@ -16,4 +17,4 @@ add_vyre_library(VyreTransforms PCH
     Totalize.cpp
     WidenIntegers.cpp
     Words.cpp
-  LINK VyreDialect VyreSchema)
+  LINK VyreAnalysis VyreDialect VyreSchema)

@@ -14,6 +14,14 @@ namespace vyre {
 using namespace mlir;
 using namespace vyre;
 
+/// Only for the ops that vyre-check-uniformity may refuse: a new location for
+/// every op would take as much memory as the ops do.
+static void noteCaller(Operation *inlined, Location caller) {
+  inlined->walk([&](BarrierOp barrier) {
+    barrier->setLoc(CallSiteLoc::get(barrier.getLoc(), caller));
+  });
+}
+
 /// Upstream's inliner would refuse a read_write buffer that is passed to a
 /// helper that only reads it, and would canonicalize.
 static LogicalResult inlineCalls(Operation *root, SymbolTable &symbols,
@@ -30,7 +38,7 @@ static LogicalResult inlineCalls(Operation *root, SymbolTable &symbols,
     IRMapping mapping;
     mapping.map(callee.getArguments(), call.getArguments());
     for (Operation &op : callee.front().without_terminator())
-      builder.clone(op, mapping);
+      noteCaller(builder.clone(op, mapping), call.getLoc());
     for (auto [result, value] : llvm::zip_equal(
              call.getResults(), callee.front().back().getOperands()))
       result.replaceAllUsesWith(mapping.lookup(value));

@@ -91,9 +91,11 @@ static void exportValues(Block &block) {
   }
 }
 
-/// Puts the ops from `begin` up to `end` in an `scf.if` that tests `skip`.
+/// Puts the ops from `begin` up to `end` in an `scf.if` that tests `skip`. It
+/// has no location, so that diagnostics pass over it to the user's branch.
 static scf::IfOp guardOps(Operation *begin, Operation *end, Value skip) {
   Emitter e(begin);
+  e.setLoc(e.getUnknownLoc());
   auto guard = scf::IfOp::create(e, Value(~e(GetOp::create(e, skip))));
   moveOps(begin, end, *guard.thenBlock());
   exportValues(*guard.thenBlock());
@@ -201,7 +203,8 @@ bool ExitLowering::lowerLoop(LoopOp op) {
   IfOp test = findLeadingTest(body);
   if (test)
     goesOn = goesOn & ~e(test.getCondition());
-  scf::ConditionOp::create(e, goesOn, ValueRange());
+  scf::ConditionOp::create(e, test ? test.getLoc() : op.getLoc(), goesOn,
+                           ValueRange());
   if (test) {
     moveOps(&body.front(), test, *before);
     test.erase();

@@ -5,6 +5,7 @@
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Dominance.h"
+#include "mlir/IR/Iterators.h"
 #include "mlir/Transforms/CSE.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
@@ -25,18 +26,33 @@ static bool isWanted(const RewritePattern &pattern) {
       [&](StringRef name) { return pattern.getDebugName().ends_with(name); });
 }
 
+static void removeDeadOps(Operation *root) {
+  root->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (op != root && isOpTriviallyDead(op))
+      op->erase();
+  });
+}
+
 namespace {
 struct Simplify : vyre::impl::SimplifyPassBase<Simplify> {
+  using SimplifyPassBase::SimplifyPassBase;
+
   LogicalResult initialize(MLIRContext *context) override {
     RewritePatternSet candidates(context);
     scf::IfOp::getCanonicalizationPatterns(candidates, context);
     llvm::erase_if(candidates.getNativePatterns(),
                    [](const auto &pattern) { return !isWanted(*pattern); });
+    for (RegisteredOperationName name :
+         context->getRegisteredOperationsByDialect(
+             VyreDialect::getDialectNamespace()))
+      name.getCanonicalizationPatterns(candidates, context);
     patterns = std::move(candidates);
     return success();
   }
 
   void runOnOperation() override {
+    if (!optimize)
+      return removeDeadOps(getOperation());
     GreedyRewriteConfig config;
     config.setUseTopDownTraversal().setRegionSimplificationLevel(
         GreedySimplifyRegionLevel::Disabled);

@@ -157,7 +157,8 @@ vyre.program @counted(%n: !words, %most: i64) -> (out: !words) {
 // STATE-DAG: old = [1, 2]
 // STATE-DAG: a = [6, 7]
 // STATE-DAG: b = [1, 2]
-// RESIZED: the capacity of a state changed, at {{.*}}programs.mlir
+// RESIZED-DAG: the capacity of a state changed
+// RESIZED-DAG: programs.mlir
 vyre.program @stateful() state(%a: !words, %b: !words) -> (old: !words) {
   %one = arith.constant 1 : i64
   %unit = arith.constant 1 : i32

@@ -13,12 +13,13 @@ khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDA
 END
 
 read -ra flags <<<"${VYRE_TEST_FLAGS:-}"
+read -ra selection <<<"${VYRE_TEST_SELECTION:-}"
 for argument; do
   [[ $argument == --target* || $argument == *.vyre ]] && flags=()
 done
 
 VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_SETTINGS_PATH=$scratch \
-  VYRE_SAVE_SPIRV=$scratch vyre-run "${flags[@]}" "$@"
+  VYRE_SAVE_SPIRV=$scratch vyre-run "${selection[@]}" "${flags[@]}" "$@"
 status=$?
 
 shopt -s nullglob

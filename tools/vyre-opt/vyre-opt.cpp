@@ -21,6 +21,10 @@ static llvm::cl::opt<std::string>
            llvm::cl::desc("The target to compile for (default: portable)"),
            llvm::cl::value_desc("name"));
 
+static llvm::cl::opt<bool>
+    unoptimized("O0",
+                llvm::cl::desc("Leave optimisation out of the pipelines"));
+
 static constexpr StringLiteral tool = "vyre-opt";
 
 [[noreturn]] static void fail(const Twine &message) {
@@ -31,7 +35,7 @@ int main(int argc, char **argv) {
   vyre::tools::InitTool init(argc, argv);
   DialectRegistry registry;
   vyre::registerVyreDialects(registry);
-  vyre::registerVyrePasses();
+  vyre::registerVyrePasses([] { return vyre::PipelineOptions{!unoptimized}; });
   registerTransformsPasses();
   auto [inputPath, outputPath] = registerAndParseCLIOptions(
       argc, argv, "vyre's optimizer driver\n", registry);

@@ -88,6 +88,9 @@ static Error checkNames(const VyreEntry &entry, const Options &options) {
   if (entry.isKernel && !options.grid)
     return makeError(
         formatv("'{0}' is a kernel; give --grid X[,Y,Z]", entry.name));
+  if (!entry.isKernel && options.grid)
+    return makeError(
+        formatv("'{0}' is a program, which takes no grid", entry.name));
   return Error::success();
 }
 
@@ -103,69 +106,61 @@ toBuffer(Expected<std::string> bytes) {
 }
 
 static Expected<std::unique_ptr<MemoryBuffer>>
-readInput(StringRef value, const VyreType &type, const VyreDeviceInfo &device) {
+readInput(StringRef value, const VyreType &type, BufferLimit limit) {
   if (!value.consume_front("@"))
     return toBuffer(parseElements(value, type));
   constexpr uint64_t npyHeaderBytes = 1 << 16;
-  auto file = readFile(
-      value, device.maxBufferBytes + (isNpyPath(value) ? npyHeaderBytes : 0),
-      Twine("the limit for a buffer on ") + device.name);
+  auto file =
+      readFile(value, limit.bytes + (isNpyPath(value) ? npyHeaderBytes : 0),
+               Twine("the limit for a buffer on ") + limit.device);
   if (!file || !isNpyPath(value))
     return file;
   return toBuffer(decodeNpy((*file)->getBuffer(), type));
 }
 
-static Error makeBuffer(const VyreParameter &parameter, const Options &options,
-                        const runtime::Device &device, Argument &argument) {
+static Error readArgument(const VyreParameter &parameter,
+                          const Options &options, BufferLimit limit,
+                          Argument &argument) {
+  const VyreType &type = *parameter.type;
+  if (parameter.kind == VYRE_PARAMETER_SCALAR)
+    return parseScalar(options.params.at(parameter.name), *type.leaves[0])
+        .moveInto(argument.bits);
   if (auto size = options.sizes.find(parameter.name);
       size != options.sizes.end()) {
     uint64_t count = 0;
     if (Error error = parseCount(size->second).moveInto(count))
       return error;
-    uint64_t bytes = SaturatingMultiply<uint64_t>(count, parameter.type->size);
-    return check(runtime::Buffer::zeroed(device, bytes))
-        .moveInto(argument.buffer);
+    argument.size = SaturatingMultiply<uint64_t>(count, type.size);
+    return Error::success();
   }
-  if (Error error = readInput(options.inputs.at(parameter.name),
-                              *parameter.type, device.getInfo())
+  if (Error error = readInput(options.inputs.at(parameter.name), type, limit)
                         .moveInto(argument.contents))
     return error;
-  return check(runtime::Buffer::copyOf(device, argument.contents->getBuffer()))
-      .moveInto(argument.buffer);
+  argument.size = argument.contents->getBufferSize();
+  return Error::success();
 }
 
-static Error bindScalar(const VyreParameter &parameter, StringRef text,
-                        runtime::Call &call) {
-  Expected<uint64_t> bits = parseScalar(text, *parameter.type->leaves[0]);
-  if (!bits)
-    return addContext(Twine("'") + parameter.name + "'", bits.takeError());
-  return check(call.setScalar(parameter.name, *bits));
-}
-
-Expected<std::vector<Argument>>
-tools::bindArguments(const Options &options, const runtime::Device &device,
-                     runtime::Call &call) {
-  const VyreEntry &entry = call.getEntry();
+Expected<std::vector<Argument>> tools::readArguments(const Options &options,
+                                                     const VyreEntry &entry,
+                                                     BufferLimit limit) {
   if (Error error = checkNames(entry, options))
     return error;
-  if (const auto &grid = options.grid)
-    if (Error error = check(call.setGrid((*grid)[0], (*grid)[1], (*grid)[2])))
-      return error;
-  for (const VyreParameter *parameter : runtime::getParameters(entry))
-    if (parameter->kind == VYRE_PARAMETER_SCALAR)
-      if (Error error =
-              bindScalar(*parameter, options.params.at(parameter->name), call))
-        return error;
-
-  std::vector<Argument> arguments;
-  for (const VyreParameter *parameter : runtime::getParameters(entry)) {
-    Argument &argument = arguments.emplace_back();
-    if (parameter->kind == VYRE_PARAMETER_SCALAR)
-      continue;
-    if (Error error = makeBuffer(*parameter, options, device, argument))
-      return addContext(Twine("'") + parameter->name + "'", std::move(error));
-    if (Error error = check(call.setBuffer(parameter->name, argument.buffer)))
-      return error;
+  std::vector<Argument> arguments(entry.parameterCount);
+  // Scalars first: a slip in one should not cost the wait for a stream.
+  for (bool wantsScalars : {true, false}) {
+    for (auto [parameter, argument] :
+         zip_equal(runtime::getParameters(entry), arguments)) {
+      if ((parameter->kind == VYRE_PARAMETER_SCALAR) != wantsScalars)
+        continue;
+      if (Error error = readArgument(*parameter, options, limit, argument))
+        return addContext(Twine("'") + parameter->name + "'", std::move(error));
+      if (argument.size % parameter->type->size && argument.contents)
+        return makeError(formatv("'{0}' has {1} bytes, which is not a whole "
+                                 "number of {2} ({3} bytes each)",
+                                 parameter->name, argument.size,
+                                 parameter->type->spelling,
+                                 parameter->type->size));
+    }
   }
   return arguments;
 }

@@ -9,18 +9,26 @@
 
 namespace vyre::tools {
 
-/// What was given for one parameter. A scalar has neither part.
+/// What was given for one parameter.
 struct Argument {
-  runtime::Buffer buffer;
-  /// The buffer's bytes, unless it was made by --size.
+  /// A scalar's.
+  uint64_t bits = 0;
+  /// A buffer's, in bytes.
+  uint64_t size = 0;
+  /// Null for the zeros that --size asks for.
   std::unique_ptr<llvm::MemoryBuffer> contents;
 };
 
-/// Checks the names in `options` against the call's signature, and only then
-/// reads the inputs and gives them to `call`.
-llvm::Expected<std::vector<Argument>>
-bindArguments(const Options &options, const runtime::Device &device,
-              runtime::Call &call);
+struct BufferLimit {
+  uint64_t bytes;
+  llvm::StringRef device;
+};
+
+/// Checks the names in `options` against the signature, and only then reads the
+/// inputs.
+llvm::Expected<std::vector<Argument>> readArguments(const Options &options,
+                                                    const VyreEntry &entry,
+                                                    BufferLimit limit);
 
 } // namespace vyre::tools
 

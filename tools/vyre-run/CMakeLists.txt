@@ -1,3 +1,8 @@
+# The one file that needs MLIR's headers.
+add_vyre_library(VyreInterpreterBackend PCH
+  SOURCES InterpreterBackend.cpp
+  LINK VyreInterpreter VyreToolSupport)
+
 add_vyre_tool(vyre-run
   SOURCES
     Arguments.cpp
@@ -7,8 +12,9 @@ add_vyre_tool(vyre-run
     Options.cpp
     Outputs.cpp
     Run.cpp
+    VulkanBackend.cpp
     vyre-run.cpp
-  LINK VyreToolSupport)
+  LINK VyreInterpreterBackend VyreToolSupport)
 # These take most of each file's time to compile.
 target_precompile_headers(vyre-run PRIVATE
   <llvm/ADT/StringExtras.h> <llvm/ADT/StringMap.h> <llvm/Support/Error.h>

@@ -34,11 +34,13 @@ struct Flags {
                               ours};
   cl::opt<std::string> grid{"grid", cl::value_desc("X[,Y,Z]"),
                             cl::desc("A bare kernel's workgroups"), ours};
-  cl::opt<std::string> device{"device", cl::value_desc("INDEX|PART-OF-NAME"),
+  cl::opt<std::string> device{"device",
+                              cl::value_desc("INDEX|PART-OF-NAME|interpreter"),
                               cl::desc("The device to run on"), ours};
   cl::opt<std::string> target{"target", cl::value_desc("SPEC"),
                               cl::desc("Compile for this, not for the device"),
                               ours};
+  cl::opt<bool> unoptimized{"O0", cl::desc("Do not optimise"), ours};
   cl::opt<double> timeout{"timeout", cl::value_desc("SECONDS"),
                           cl::desc("Give up after this long (default 300)"),
                           ours};
@@ -46,6 +48,22 @@ struct Flags {
                         ours};
   cl::opt<bool> listDevices{"list-devices", cl::desc("List the devices"), ours};
   cl::opt<bool> listOps{"list-ops", cl::desc("List the library ops"), ours};
+
+  cl::OptionCategory interpreterCategory{"With --device interpreter"};
+  cl::cat its{interpreterCategory};
+
+  cl::opt<uint32_t> subgroupSize{
+      "subgroup-size", cl::value_desc("N"),
+      cl::desc("The lanes in a subgroup (default 32)"), its};
+  cl::opt<uint64_t> seed{"seed", cl::value_desc("N"),
+                         cl::desc("Pick another schedule"), its};
+  cl::opt<uint64_t> maxSteps{
+      "max-steps", cl::value_desc("N"),
+      cl::desc("The steps that a workgroup may take (default 100000000)"),
+      cl::init(interpreter::Options().maxSteps), its};
+  cl::opt<bool> reportOutOfBounds{
+      "report-out-of-bounds",
+      cl::desc("Warn of each op that goes out of bounds"), its};
 };
 } // namespace
 
@@ -100,6 +118,20 @@ static Error parseValues(const Flags &flags, Options &options) {
   return Error::success();
 }
 
+static Error parseInterpreterOptions(const Flags &flags, Options &options) {
+  const cl::Option *own[] = {&flags.subgroupSize, &flags.seed, &flags.maxSteps,
+                             &flags.reportOutOfBounds};
+  for (const cl::Option *option : own)
+    if (option->getNumOccurrences() && !options.wantsInterpreter())
+      return makeError("--" + option->ArgStr + " needs --device interpreter");
+  if (flags.subgroupSize.getNumOccurrences())
+    options.subgroupSize = flags.subgroupSize;
+  options.interpreter.seed = flags.seed;
+  options.interpreter.maxSteps = flags.maxSteps;
+  options.interpreter.reportOutOfBounds = flags.reportOutOfBounds;
+  return Error::success();
+}
+
 Expected<Options> tools::parseOptions(int argc, char **argv) {
   static Flags flags;
   Options options;
@@ -117,7 +149,7 @@ Expected<Options> tools::parseOptions(int argc, char **argv) {
     });
     options.describeOp = arguments.size() != static_cast<size_t>(argc);
   }
-  cl::HideUnrelatedOptions(flags.category);
+  cl::HideUnrelatedOptions({&flags.category, &flags.interpreterCategory});
   cl::ParseCommandLineOptions(arguments.size(), arguments.data(), overview);
 
   options.path = flags.path;
@@ -125,11 +157,14 @@ Expected<Options> tools::parseOptions(int argc, char **argv) {
   options.op = flags.op;
   options.device = flags.device;
   options.target = flags.target;
+  options.pipeline.optimize = !flags.unoptimized;
   options.timeoutSeconds = flags.timeout;
   options.profile = flags.profile;
   options.listDevices = flags.listDevices;
   options.listOps = flags.listOps;
   if (Error error = parseValues(flags, options))
+    return error;
+  if (Error error = parseInterpreterOptions(flags, options))
     return error;
 
   if (!options.op.empty() && !options.entry.empty())

@@ -3,6 +3,8 @@
 #ifndef VYRE_TOOLS_VYRE_RUN_OPTIONS_H
 #define VYRE_TOOLS_VYRE_RUN_OPTIONS_H
 
+#include "vyre/Interpreter/Options.h"
+#include "vyre/Pipelines/Options.h"
 #include "llvm/Support/Error.h"
 
 #include <array>
@@ -14,6 +16,8 @@ namespace vyre::tools {
 using Assignments = std::map<std::string, std::string, std::less<>>;
 
 struct Options {
+  bool wantsInterpreter() const { return device == "interpreter"; }
+
   /// The module or bundle, or with `op` the first input.
   std::string path;
   std::string entry;
@@ -22,6 +26,10 @@ struct Options {
   std::optional<std::array<uint64_t, 3>> grid;
   std::string device;
   std::string target;
+  PipelineOptions pipeline;
+  /// Its subgroup size and its time-out are still the defaults.
+  interpreter::Options interpreter;
+  std::optional<uint32_t> subgroupSize;
   /// 0 for the runtime's default.
   double timeoutSeconds = 0;
   bool profile = false;

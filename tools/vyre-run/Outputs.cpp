@@ -20,30 +20,16 @@ uint32_t Output::getWord(size_t index) const {
              : 0;
 }
 
-static Error download(const runtime::Buffer &buffer, std::string &bytes) {
-  bytes.resize(buffer.size());
-  return check(buffer.read(0, bytes.data(), bytes.size()));
-}
-
-Expected<std::vector<Output>>
-tools::fetchOutputs(const runtime::Call &call, ArrayRef<Argument> arguments) {
+std::vector<Output> tools::nameOutputs(const VyreEntry &entry,
+                                       std::vector<std::string> contents) {
   std::vector<Output> outputs;
-  for (auto [parameter, argument] :
-       zip_equal(runtime::getParameters(call.getEntry()), arguments)) {
-    if (parameter->kind != VYRE_PARAMETER_STATE)
-      continue;
-    outputs.push_back({parameter->name, parameter->type, nullptr, {}});
-    if (Error error = download(argument.buffer, outputs.back().bytes))
-      return error;
-  }
-  for (const VyreResult *result : runtime::getResults(call.getEntry())) {
-    runtime::Buffer buffer;
-    if (Error error = check(call.getResult(result->name)).moveInto(buffer))
-      return error;
+  for (const VyreParameter *parameter : runtime::getParameters(entry))
+    if (parameter->kind == VYRE_PARAMETER_STATE)
+      outputs.push_back({parameter->name, parameter->type, nullptr, {}});
+  for (const VyreResult *result : runtime::getResults(entry))
     outputs.push_back({result->name, result->type, result, {}});
-    if (Error error = download(buffer, outputs.back().bytes))
-      return error;
-  }
+  for (auto [output, bytes] : zip_equal(outputs, contents))
+    output.bytes = std::move(bytes);
   return outputs;
 }
 

@@ -24,8 +24,9 @@ struct Output {
   bool isFailure() const { return isStatus() && getWord(0); }
 };
 
-llvm::Expected<std::vector<Output>>
-fetchOutputs(const runtime::Call &call, llvm::ArrayRef<Argument> arguments);
+/// `contents` are those of each state, and then of each result.
+std::vector<Output> nameOutputs(const VyreEntry &entry,
+                                std::vector<std::string> contents);
 
 /// Writes the outputs that `options` name, and prints the rest.
 llvm::Error writeOutputs(std::vector<Output> outputs, const Options &options);

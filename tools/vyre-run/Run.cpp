@@ -2,12 +2,11 @@
 
 #include "Run.h"
 
+#include "Backend.h"
 #include "LibraryOps.h"
 #include "Outputs.h"
-#include "support/DeviceTarget.h"
 #include "support/Errors.h"
 #include "support/Files.h"
-#include "support/Profile.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/WithColor.h"
@@ -22,25 +21,25 @@ constexpr int opFailedStatus = 3;
 namespace {
 class Runner {
 public:
-  explicit Runner(Options options) : options(std::move(options)) {}
+  explicit Runner(Options given)
+      : options(std::move(given)), compiler(options.pipeline),
+        backend(options.wantsInterpreter()
+                    ? createInterpreterBackend(options, compiler)
+                    : createVulkanBackend(options, compiler)) {}
 
   Error printListing();
   Expected<int> run();
 
 private:
-  Error openDevice();
   Error loadOp();
   Error loadFile();
-  Error loadCompiled(Expected<BundleBytes> bytes);
   Expected<const VyreEntry *> chooseEntry() const;
   std::string explain(const Output &status, ArrayRef<Argument> arguments);
-  Expected<int> execute(runtime::Call &call);
+  Expected<int> execute(const VyreEntry &entry);
 
   Options options;
   Compiler compiler;
-  runtime::Device device;
-  Target target;
-  runtime::Bundle bundle;
+  std::unique_ptr<Backend> backend;
 };
 } // namespace
 
@@ -82,21 +81,8 @@ Error Runner::printListing() {
 }
 
 //===----------------------------------------------------------------------===//
-// Getting a bundle
+// Loading
 //===----------------------------------------------------------------------===//
-
-Error Runner::openDevice() {
-  if (Error error =
-          check(runtime::Device::open(options.device)).moveInto(device))
-    return error;
-  return getTarget(device.getInfo(), options.target).moveInto(target);
-}
-
-Error Runner::loadCompiled(Expected<BundleBytes> bytes) {
-  if (!bytes)
-    return bytes.takeError();
-  return check(runtime::Bundle::load(*bytes)).moveInto(bundle);
-}
 
 Error Runner::loadOp() {
   Expected<const LibraryOpInfo *> op = findOp(compiler, options.op);
@@ -105,9 +91,7 @@ Error Runner::loadOp() {
   Expected<OpConfiguration> configuration = configureOp(**op, options);
   if (!configuration)
     return configuration.takeError();
-  if (Error error = openDevice())
-    return error;
-  return loadCompiled(compiler.compile(**op, *configuration, target));
+  return backend->loadOp(**op, *configuration);
 }
 
 Error Runner::loadFile() {
@@ -115,25 +99,14 @@ Error Runner::loadFile() {
   if (Error error = readFile(options.path, INT32_MAX, "the limit for a program")
                         .moveInto(file))
     return error;
-  ArrayRef<uint8_t> bytes = arrayRefFromStringRef(file->getBuffer());
   if (options.path.ends_with(".vyre") ||
-      vyreIsBundle(bytes.data(), bytes.size())) {
-    if (!options.target.empty())
-      return makeError("a bundle is already compiled, so it takes no --target");
-    if (Error error = check(runtime::Bundle::load(bytes)).moveInto(bundle))
-      return addContext(file->getBufferIdentifier(), std::move(error));
-    return openDevice();
-  }
-  if (Error error = openDevice())
-    return error;
-  // MLIR's lexer needs a null at the end, which a mapped file lacks.
-  file = MemoryBuffer::getMemBufferCopy(file->getBuffer(),
-                                        file->getBufferIdentifier());
-  return loadCompiled(compiler.compile(*file, target));
+      vyreIsBundle(file->getBufferStart(), file->getBufferSize()))
+    return backend->loadBundle(*file);
+  return backend->loadSource(*file);
 }
 
 Expected<const VyreEntry *> Runner::chooseEntry() const {
-  std::vector<const VyreEntry *> entries = bundle.getEntries();
+  std::vector<const VyreEntry *> entries = backend->getEntries();
   auto getNames = [&] {
     return to_vector(map_range(entries, [](const VyreEntry *entry) {
       return StringRef(entry->name);
@@ -173,23 +146,16 @@ std::string Runner::explain(const Output &status,
                  failure.code, failure.detail);
 }
 
-Expected<int> Runner::execute(runtime::Call &call) {
+Expected<int> Runner::execute(const VyreEntry &entry) {
   std::vector<Argument> arguments;
-  if (Error error = bindArguments(options, device, call).moveInto(arguments))
+  if (Error error = readArguments(options, entry, backend->getBufferLimit())
+                        .moveInto(arguments))
     return error;
-  runtime::RunOptions settings;
-  settings.timeoutSeconds = options.timeoutSeconds;
-  settings.profile = options.profile;
-  if (runtime::Status status = call.run(settings); !status.ok())
-    return makeError(status.getMessage() + (status.getCode() == VYRE_TIMED_OUT
-                                                ? "; --timeout sets the limit"
-                                                : ""));
-  if (options.profile)
-    printProfile(errs(), *call.getStatistics());
+  std::vector<std::string> contents;
+  if (Error error = backend->run(entry, arguments).moveInto(contents))
+    return error;
 
-  std::vector<Output> outputs;
-  if (Error error = fetchOutputs(call, arguments).moveInto(outputs))
-    return error;
+  std::vector<Output> outputs = nameOutputs(entry, std::move(contents));
   auto failure = std::ranges::find_if(outputs, &Output::isFailure);
   bool hasFailed = failure != outputs.end();
   if (hasFailed) {
@@ -209,11 +175,7 @@ Expected<int> Runner::run() {
   Expected<const VyreEntry *> entry = chooseEntry();
   if (!entry)
     return entry.takeError();
-  Expected<runtime::Call> call =
-      check(runtime::Call::create(device, bundle, (*entry)->name));
-  if (!call)
-    return call.takeError();
-  return execute(*call);
+  return execute(**entry);
 }
 
 Expected<int> tools::run(Options options) {

@@ -43,6 +43,9 @@ static cl::list<std::string> targetSpecs(
         "The target (default: portable); repeat it for a bundle's variants"),
     cl::value_desc("name"), cl::cat(category));
 
+static cl::opt<bool> unoptimized("O0", cl::desc("Do not optimise"),
+                                 cl::cat(category));
+
 template <typename T>
 static LogicalResult writeBinary(const FailureOr<std::vector<T>> &data,
                                  raw_ostream &out) {
@@ -54,11 +57,13 @@ static LogicalResult writeBinary(const FailureOr<std::vector<T>> &data,
 
 static LogicalResult translate(ModuleOp module, ArrayRef<vyre::Target> targets,
                                raw_ostream &out) {
+  vyre::PipelineOptions options{!unoptimized};
   if (action == Action::Bundle)
-    return writeBinary(vyre::compileToBundle(module, targets), out);
+    return writeBinary(vyre::compileToBundle(module, targets, options), out);
 
   OwningOpRef<ModuleOp> lowered = vyre::lowerToSPIRV(
-      module, targets.empty() ? std::nullopt : std::optional(targets.front()));
+      module, targets.empty() ? std::nullopt : std::optional(targets.front()),
+      options);
   if (!lowered)
     return failure();
   if (action == Action::SPIRV)

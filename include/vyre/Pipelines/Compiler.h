@@ -5,6 +5,7 @@
 
 #include "vyre/Dialect/LibraryOpInfo.h"
 #include "vyre/Dialect/Target.h"
+#include "vyre/Pipelines/Options.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -19,6 +20,8 @@ class MLIRContext;
 } // namespace mlir
 
 namespace vyre {
+
+struct SourceModule;
 
 /// The contents of a .vyre file.
 using BundleBytes = std::vector<uint8_t>;
@@ -38,7 +41,7 @@ struct OpConfiguration {
 /// gets one variant for each target.
 class Compiler {
 public:
-  Compiler();
+  explicit Compiler(PipelineOptions options = {});
   ~Compiler();
 
   /// Compiles MLIR text or bytecode. Diagnostics use the buffer's identifier.
@@ -51,10 +54,19 @@ public:
                                       const OpConfiguration &configuration,
                                       llvm::ArrayRef<Target> targets);
 
+  /// These stop at the core IR, which the interpreter runs. The module lives no
+  /// longer than the compiler.
+  llvm::Expected<std::unique_ptr<SourceModule>>
+  expand(llvm::MemoryBufferRef source, const Target &target);
+  llvm::Expected<std::unique_ptr<SourceModule>>
+  expand(const LibraryOpInfo &op, const OpConfiguration &configuration,
+         const Target &target);
+
   /// The library ops that have named ports, sorted by name.
   std::vector<const LibraryOpInfo *> getLibraryOps();
 
 private:
+  PipelineOptions options;
   std::unique_ptr<mlir::MLIRContext> context;
 };
 

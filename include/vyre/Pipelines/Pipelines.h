@@ -4,6 +4,7 @@
 #define VYRE_PIPELINES_PIPELINES_H
 
 #include "vyre/Dialect/Target.h"
+#include "vyre/Pipelines/Options.h"
 
 #include "mlir/IR/BuiltinOps.h"
 
@@ -14,26 +15,37 @@ class OpPassManager;
 namespace vyre {
 
 /// From a module of kernels and programs to one of gpu.modules and plans.
-void buildVyreToGPUPipeline(mlir::OpPassManager &pm);
+void buildVyreToGPUPipeline(mlir::OpPassManager &pm,
+                            const PipelineOptions &options = {});
 
 /// The same, and on to spirv.modules.
-void buildVyreToSPIRVPipeline(mlir::OpPassManager &pm);
+void buildVyreToSPIRVPipeline(mlir::OpPassManager &pm,
+                              const PipelineOptions &options = {});
 
 /// Registers every pass and both pipelines, for textual pipelines and flags.
-void registerVyrePasses();
+/// `getOptions` is called whenever one of the pipelines is built.
+void registerVyrePasses(std::function<PipelineOptions()> getOptions = [] {
+  return PipelineOptions();
+});
 
 /// Registers vyre, its standard library, and the dialects that it lowers to.
 void registerVyreDialects(mlir::DialectRegistry &registry);
 
+/// Replaces the library ops of `module` with what they are on `target`, and
+/// refuses what no target can run.
+mlir::LogicalResult expandToCore(mlir::ModuleOp module, const Target &target);
+
 /// A copy of `module` that is lowered to SPIR-V for `target`, or for the
 /// module's own if there is none. Null on failure.
-mlir::OwningOpRef<mlir::ModuleOp> lowerToSPIRV(mlir::ModuleOp module,
-                                               std::optional<Target> target);
+mlir::OwningOpRef<mlir::ModuleOp>
+lowerToSPIRV(mlir::ModuleOp module, std::optional<Target> target,
+             const PipelineOptions &options = {});
 
 /// Compiles a variant for each target. With no targets, the bundle is for the
 /// module's own, and also for a driver that needs its loops checked.
 mlir::FailureOr<std::vector<uint8_t>>
-compileToBundle(mlir::ModuleOp module, llvm::ArrayRef<Target> targets);
+compileToBundle(mlir::ModuleOp module, llvm::ArrayRef<Target> targets,
+                const PipelineOptions &options = {});
 
 } // namespace vyre
 

@@ -76,6 +76,15 @@ def PromoteVariablesPass
   }];
 }
 
+def CheckUniformityPass
+    : Vyre_Pass<"vyre-check-uniformity", "::vyre::KernelOp"> {
+  let summary = "Refuses a barrier that only some invocations might reach";
+  let description = [{
+    The error has notes at the branches that lead to it, and at the value that
+    differs between invocations. It follows `vyre-promote-variables`.
+  }];
+}
+
 def ResolveLengthsPass : Vyre_ModulePass<"vyre-resolve-lengths"> {
   let summary = "Passes lengths and grids from the device to their kernels";
   let description = [{
@@ -90,10 +99,14 @@ def ResolveLengthsPass : Vyre_ModulePass<"vyre-resolve-lengths"> {
 def SimplifyPass : Vyre_Pass<"vyre-simplify"> {
   let summary = "Folds, merges and removes ops";
   let description = [{
-    Runs the folders, common subexpression elimination and a few patterns for
-    `scf.if`. It stands in for `canonicalize`, whose patterns for `scf.while`
-    miscompile a loop that forwards one value twice.
+    Runs the folders, common subexpression elimination, the patterns of vyre's
+    ops and a few for `scf.if`. It stands in for `canonicalize`, whose patterns
+    for `scf.while` miscompile a loop that forwards one value twice.
   }];
+  let options = [
+    Option<"optimize", "optimize", "bool", "true",
+           "If false, only remove dead ops">
+  ];
 }
 
 //===----------------------------------------------------------------------===//

@@ -1,0 +1,3 @@
+add_vyre_library(VyreAnalysis PCH
+  SOURCES Uniformity.cpp
+  LINK VyreDialect)
