@@ -24,6 +24,7 @@ add_library(VyreRuntime STATIC
   lib/Pipeline.cpp
   lib/Queue.cpp
   lib/Recorder.cpp
+  lib/ScratchLayout.cpp
   lib/ScratchPool.cpp
   lib/Staging.cpp
   lib/Timestamps.cpp

@@ -19,6 +19,10 @@ vyre_tablegen(vyre-headers Transforms/Passes.td Transforms/Passes.h.inc
   -gen-pass-decls -name VyreTransforms)
 vyre_tablegen(vyre-reference Transforms/Passes.td "${reference}/transforms.md" -gen-pass-doc)
 
+vyre_tablegen(vyre-headers Optimizer/Passes.td Optimizer/Passes.h.inc
+  -gen-pass-decls -name VyreOptimizer)
+vyre_tablegen(vyre-reference Optimizer/Passes.td "${reference}/optimizer.md" -gen-pass-doc)
+
 vyre_tablegen(vyre-headers Conversion/Passes.td Conversion/Passes.h.inc
   -gen-pass-decls -name VyreConversion)
 vyre_tablegen(vyre-reference Conversion/Passes.td "${reference}/conversions.md" -gen-pass-doc)

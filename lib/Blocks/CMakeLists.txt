@@ -6,5 +6,6 @@ add_vyre_library(VyreBlocks
     Monoid.cpp
     Scan.cpp
     Status.cpp
+    Streams.cpp
     Tiles.cpp
   LINK VyreBuilder VyreSchema)

@@ -20,8 +20,7 @@ static void jump(Kernel &k, const Monoid &monoid, Value links, Value longer) {
   storeAny(longer, index, emit::get(link));
 }
 
-AnyArray foldChains(Program &p, const AnyArray &links,
-                    const MonoidRecipe &recipe) {
+AnyArray foldChains(Program &p, const AnyArray &links, const Monoid &monoid) {
   constexpr uint32_t workgroupSize = 256;
   U64 count = links.capacity(), numRounds;
   for (uint64_t span = 1; span <= UINT32_MAX; span *= growth)
@@ -31,12 +30,10 @@ AnyArray foldChains(Program &p, const AnyArray &links,
   p.repeat(numRounds, {.carry = {folded}}, [&](U64) {
     AnyArray longer =
         p.allocAny(links.getElementType(), count, /*isZeroed=*/false);
-    recipe.launch(
-        p, {"chains_jump", {workgroupSize}}, divideCeil(count, workgroupSize),
-        {folded.toValue()}, {&longer},
-        [](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
-          jump(k, monoid, given[0], given[1]);
-        });
+    p.launch({"chains_jump", {workgroupSize}}, divideCeil(count, workgroupSize),
+             [&](Kernel &k) {
+               jump(k, monoid, folded.readAny(), longer.writeAny());
+             });
     folded = longer;
   });
   return folded;

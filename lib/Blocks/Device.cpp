@@ -14,9 +14,9 @@ namespace vyre::dsl {
 /// Each subgroup combines `numChunks` consecutive chunks, and each workgroup
 /// stores one total.
 static void reduceTiles(Kernel &k, const Monoid &monoid, const Tiling &tiling,
-                        Value values, U32 numChunks, Value totals) {
+                        const Source &values, U32 numChunks, Value totals) {
   U32 chunkSize = tiling.getChunkSize(k);
-  U32 length = lengthOf(values);
+  U32 length = values.length();
   U32 begin = (k.workgroupId() * k.numSubgroups() + k.subgroupId()) * numChunks;
   Accumulator sum(monoid);
   For(begin, min(begin + numChunks, divideCeil(length, chunkSize)),
@@ -35,22 +35,20 @@ static void reduceTiles(Kernel &k, const Monoid &monoid, const Tiling &tiling,
   If(k.localIndex() == 0, [&] { storeAny(totals, k.workgroupId(), total); });
 }
 
-AnyArray reduceArray(Program &p, const AnyArray &values,
-                     const MonoidRecipe &recipe) {
+AnyArray reduceArray(Program &p, const Source &values, const Monoid &monoid) {
   Tiling tiling(values.getElementType(), /*bytesPerInvocation=*/64);
-  auto reduceTo = [&](const AnyArray &input, uint32_t most) {
+  auto reduceTo = [&](const Source &input, uint32_t most) {
     U64 numTiles = max(divideCeil(input.capacity(), tiling.getTileSize()), 1);
     U64 tilesEach = divideCeil(numTiles, most),
         count = divideCeil(numTiles, tilesEach);
+    U32 chunksEach(tilesEach);
     AnyArray totals =
         p.allocAny(input.getElementType(), count, /*isZeroed=*/false);
-    recipe.launch(
-        p, {"reduce", {tiling.workgroupSize}, /*fullSubgroups=*/true}, count,
-        {input.toValue(), U32(tilesEach).toValue()}, {&totals},
-        [&](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
-          reduceTiles(k, monoid, tiling, given[0], U32::fromValue(given[1]),
-                      given[2]);
-        });
+    p.launch({"reduce", {tiling.workgroupSize}, /*fullSubgroups=*/true}, count,
+             [&](Kernel &k) {
+               reduceTiles(k, monoid, tiling, input, capture(chunksEach),
+                           totals.writeAny());
+             });
     return totals;
   };
   // Enough workgroups to end evenly, and few enough for one to add up at once.
@@ -81,8 +79,9 @@ static Value scanChunk(Kernel &k, const Monoid &monoid, Runs &runs,
 }
 
 static void scanTile(Kernel &k, const Monoid &monoid, const Tiling &tiling,
-                     const Target &target, bool isExclusive, Value values,
-                     Value results, Value states, Buffer<U32> tickets) {
+                     const Target &target, bool isExclusive,
+                     const Source &values, Sink &results, Value states,
+                     Buffer<U32> tickets) {
   auto getFirst = [&](U32 tile, U32 subgroup) {
     return tile * tiling.getTileSize() + subgroup * tiling.getChunkSize(k);
   };
@@ -123,22 +122,24 @@ static void scanTile(Kernel &k, const Monoid &monoid, const Tiling &tiling,
   tiling.store(k, results, first, runs);
 }
 
-AnyArray scanArray(Program &p, const Target &target, const AnyArray &values,
-                   const MonoidRecipe &recipe, bool isExclusive) {
-  Type type = values.getElementType();
-  Tiling tiling(type, /*bytesPerInvocation=*/128);
+void scanInto(Program &p, const Target &target, const Source &values,
+              const Monoid &monoid, bool isExclusive, Sink &results) {
+  Tiling tiling(monoid.type, /*bytesPerInvocation=*/128);
   U64 numTiles = divideCeil(values.capacity(), tiling.getTileSize());
-  AnyArray results = p.allocLike(type, {&values, 1}, /*isZeroed=*/false);
-  AnyArray states = LookBack(type, target).allocate(p, numTiles),
-           tickets = p.alloc<U32>(1);
-  recipe.launch(
-      p, {"scan", {tiling.workgroupSize}, /*fullSubgroups=*/true}, numTiles,
-      {values.toValue()}, {&results, &states, &tickets},
-      [&](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
-        scanTile(k, monoid, tiling, target, isExclusive, given[0], given[1],
-                 given[2], Buffer<U32>(given[3]));
-      });
-  return results;
+  AnyArray states = LookBack(monoid.type, target).allocate(p, numTiles);
+  Array<U32> tickets = p.alloc<U32>(1);
+  p.launch({"scan", {tiling.workgroupSize}, /*fullSubgroups=*/true}, numTiles,
+           [&](Kernel &k) {
+             scanTile(k, monoid, tiling, target, isExclusive, values, results,
+                      states.writeAny(), tickets.write());
+           });
+}
+
+AnyArray scanArray(Program &p, const Target &target, const Source &values,
+                   const Monoid &monoid, bool isExclusive) {
+  Sink results(p, monoid.type, values);
+  scanInto(p, target, values, monoid, isExclusive, results);
+  return results.getBuffers().front();
 }
 
 } // namespace vyre::dsl

@@ -16,20 +16,13 @@ void noteFirst(Kernel &k, Buffer<U32> notes, U32 note, U32 place) {
      [&] { notes.atomicMax(note, ~first); });
 }
 
-Array<U32>
-conclude(Program &p, std::vector<Value> evidence,
-         const std::vector<AnyArray *> &results,
-         const std::function<Verdict(std::span<const Value>)> &judge) {
+Array<U32> conclude(Program &p, const std::vector<AnyArray *> &results,
+                    const std::function<Verdict()> &judge) {
   Array<U32> status = p.alloc<U32>(2, uninit), length = p.alloc<U32>(1, uninit);
-  size_t count = evidence.size();
-  p.launch({"status", {1}}, 1, std::move(evidence),
-           std::array<AnyArray *, 2>{&status, &length},
-           [&](Kernel &, std::span<const Value> given) {
-             Verdict verdict = judge(given.first(count));
-             verdict.status.report(Buffer<U32>(given[count]),
-                                   Buffer<U32>(given[count + 1]),
-                                   verdict.length);
-           });
+  p.launch({"status", {1}}, 1, [&](Kernel &) {
+    Verdict verdict = judge();
+    verdict.status.report(status.write(), length.write(), verdict.length);
+  });
   for (AnyArray *result : results)
     result->setLength(length);
   return status;

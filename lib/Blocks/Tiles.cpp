@@ -6,10 +6,6 @@
 
 namespace vyre::dsl {
 
-uint32_t getWideRunLength(uint32_t elementSize) {
-  return 16 / std::gcd(elementSize, 16u);
-}
-
 Tiling::Tiling(Type element, uint32_t bytesPerInvocation,
                uint32_t workgroupSize)
     : workgroupSize(workgroupSize) {
@@ -26,40 +22,40 @@ static U32 getRunStart(Kernel &k, const Tiling &tiling, U32 first,
   return first + (k.subgroupSize() * row + k.laneId()) * tiling.runLength;
 }
 
-Runs Tiling::load(Kernel &k, Value buffer, U32 first,
+Runs Tiling::load(Kernel &k, const Source &source, U32 first,
                   const Monoid &monoid) const {
-  Runs runs;
+  std::vector<U32> starts;
   for (uint32_t row = 0; row < numRows; ++row)
-    runs.push_back(emit::load(
-        buffer, getRunStart(k, *this, first, row).toValue(), runLength));
+    starts.push_back(getRunStart(k, *this, first, row));
+  Runs runs = source.load(starts, runLength);
 
-  for (std::vector<Value> &run : runs)
+  for (Run &run : runs)
     for (Value &element : run)
       element = emit::var(element);
-  U32 length = lengthOf(buffer);
+  U32 length = source.length();
   If(length - min(first, length) < getChunkSize(k), [&] {
     for (uint32_t row = 0; row < numRows; ++row)
       for (uint32_t i = 0; i < runLength; ++i)
-        If(getRunStart(k, *this, first, row) + i >= length,
+        If(starts[row] + i >= length,
            [&] { emit::set(runs[row][i], monoid.identity()); });
   });
-  for (std::vector<Value> &run : runs)
+  for (Run &run : runs)
     for (Value &element : run)
       element = emit::get(element);
   return runs;
 }
 
-std::vector<Value> Tiling::loadRow(Kernel &k, Value buffer, U32 first, U32 row,
-                                   const Monoid &monoid) const {
+Run Tiling::loadRow(Kernel &k, const Source &source, U32 first, U32 row,
+                    const Monoid &monoid) const {
   Tiling single = *this;
   single.numRows = 1;
-  return single.load(k, buffer, first + row * single.getChunkSize(k), monoid)
+  return single.load(k, source, first + row * single.getChunkSize(k), monoid)
       .front();
 }
 
-void Tiling::store(Kernel &k, Value buffer, U32 first, const Runs &runs) const {
+void Tiling::store(Kernel &k, Sink &sink, U32 first, const Runs &runs) const {
   for (uint32_t row = 0; row < numRows; ++row)
-    emit::store(buffer, getRunStart(k, *this, first, row).toValue(), runs[row]);
+    sink.store(getRunStart(k, *this, first, row), runs[row]);
 }
 
 Value foldRun(const Monoid &monoid, std::span<const Value> run) {

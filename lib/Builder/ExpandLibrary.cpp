@@ -33,6 +33,44 @@ static void recordStatus(LibraryOpInterface op) {
   }
 }
 
+/// Whether the op is a map that another's expansion takes in.
+static bool isFused(mlir::Operation *op) {
+  if (op->hasOneUse() && getFusedProducer(*op->use_begin()))
+    return true;
+  return llvm::any_of(op->getOperands(), [&](mlir::Value input) {
+    auto output = dyn_cast<mlir::OpResult>(input);
+    return output && getFusedConsumer(output) == op;
+  });
+}
+
+static mlir::LogicalResult expand(LibraryOpInterface op,
+                                  mlir::SymbolTable &symbols,
+                                  const Target &target) {
+  llvm::SmallVector<mlir::Operation *> producers;
+  for (mlir::OpOperand &input : op->getOpOperands())
+    if (mlir::Operation *producer = getFusedProducer(input))
+      producers.push_back(producer);
+  // A consumer may use values that come after the op.
+  for (mlir::OpResult output : op->getResults())
+    if (mlir::Operation *consumer = getFusedConsumer(output))
+      op->moveBefore(consumer);
+
+  Session session(symbols, op.getLoc());
+  session.caller = op.getLoc();
+  session.builder.setInsertionPoint(op);
+  Expansion expansion(op, target);
+  op.expand(expansion);
+  if (!op->use_empty())
+    emit::error("the expansion did not replace the op");
+  if (session.hasFailed)
+    return mlir::failure();
+  op.erase();
+  for (mlir::Operation *producer : producers)
+    if (producer->use_empty())
+      producer->erase();
+  return mlir::success();
+}
+
 namespace {
 struct ExpandLibrary : impl::ExpandLibraryPassBase<ExpandLibrary> {
   void runOnOperation() override {
@@ -41,23 +79,17 @@ struct ExpandLibrary : impl::ExpandLibraryPassBase<ExpandLibrary> {
     // An expansion may call other library ops.
     for (bool isTopLevel = true;; isTopLevel = false) {
       llvm::SmallVector<LibraryOpInterface> ops;
-      getOperation().walk([&](LibraryOpInterface op) { ops.push_back(op); });
+      getOperation().walk([&](LibraryOpInterface op) {
+        if (!isFused(op))
+          ops.push_back(op);
+      });
       if (ops.empty())
         return;
       if (isTopLevel)
         llvm::for_each(ops, recordStatus);
-      for (LibraryOpInterface op : ops) {
-        Session session(symbols, op.getLoc());
-        session.caller = op.getLoc();
-        session.builder.setInsertionPoint(op);
-        Expansion expansion(op, target);
-        op.expand(expansion);
-        if (!op->use_empty())
-          emit::error("the expansion did not replace the op");
-        if (session.hasFailed)
+      for (LibraryOpInterface op : ops)
+        if (failed(expand(op, symbols, target)))
           return signalPassFailure();
-        op.erase();
-      }
     }
   }
 };

@@ -4,20 +4,10 @@
 #include "Session.h"
 #include "vyre/Dialect/LibraryOp.h"
 
-#include "mlir/IR/Matchers.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 namespace vyre::dsl {
-
-std::vector<Value> RegionFunction::call(std::span<const Value> arguments,
-                                        std::span<const Value> captured) const {
-  llvm::SmallVector<mlir::Value> operands = unwrap(arguments);
-  operands.append(unwrap(captured));
-  auto callee = cast<FuncOp>(helper);
-  return wrapAll(CallOp::create(Session::emit(), callee.getResultTypes(),
-                                callee.getSymName(), operands)
-                     .getResults());
-}
 
 Value Expansion::getOperand(std::string_view port) const {
   return wrap(getPortValue(cast<LibraryOpInterface>(op), port));
@@ -27,45 +17,91 @@ bool Expansion::flag(std::string_view port) const {
   return op->hasAttrOfType<mlir::UnitAttr>(port);
 }
 
-std::vector<Value> Expansion::getOperands() const {
-  return wrapAll(op->getOperands());
-}
-
-std::vector<Type> Expansion::getResultTypes() const {
-  std::vector<Type> types;
-  for (mlir::Type type : op->getResultTypes())
-    types.push_back(wrap(type));
-  return types;
-}
-
-RegionFunction Expansion::takeRegion(unsigned position) {
-  mlir::Region &region = op->getRegion(position);
-  mlir::IRRewriter rewriter(op->getContext());
-  // Constants are copied in, so that the kernel can fold them.
-  llvm::SmallVector<mlir::Value> captures = mlir::makeRegionIsolatedFromAbove(
-      rewriter, region, [](mlir::Operation *used) {
-        return matchPattern(used, mlir::m_Constant());
-      });
+/// Moves a region into a helper, whose callers capture what it used.
+static Function outline(mlir::Region &region) {
+  mlir::Operation *owner = region.getParentOp();
+  mlir::IRRewriter rewriter(owner->getContext());
+  llvm::SmallVector<mlir::Value> captures =
+      mlir::makeRegionIsolatedFromAbove(rewriter, region);
 
   mlir::Operation *yield = region.front().getTerminator();
   rewriter.clearInsertionPoint();
-  auto helper = FuncOp::create(
-      rewriter, op->getLoc(), (op->getName().stripDialect() + ".body").str(),
-      rewriter.getFunctionType(region.getArgumentTypes(),
-                               yield->getOperandTypes()));
+  auto helper =
+      FuncOp::create(rewriter, owner->getLoc(),
+                     (owner->getName().stripDialect() + ".body").str(),
+                     rewriter.getFunctionType(region.getArgumentTypes(),
+                                              yield->getOperandTypes()));
   helper.getBody().takeBody(region);
   rewriter.setInsertionPoint(yield);
   rewriter.replaceOpWithNewOp<ReturnOp>(yield, yield->getOperands());
   Session::get().declare(helper);
-  return {helper, wrapAll(captures)};
+  return [=](std::span<const Value> arguments) mutable {
+    llvm::SmallVector<mlir::Value> operands = unwrap(arguments);
+    for (mlir::Value outer : captures)
+      operands.push_back(unwrap(emit::capture(wrap(outer))));
+    return wrapAll(CallOp::create(Session::emit(), helper.getResultTypes(),
+                                  helper.getSymName(), operands)
+                       .getResults());
+  };
+}
+
+static bool mayLoop(mlir::Operation *map) {
+  return map
+      ->walk([](mlir::Operation *op) {
+        return isa<CallOp, LoopOp, mlir::LoopLikeOpInterface>(op)
+                   ? mlir::WalkResult::interrupt()
+                   : mlir::WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+static Mapping takeMap(mlir::Operation *map) {
+  Mapping mapping;
+  for (mlir::Value input : map->getOperands())
+    mapping.inputs.emplace_back(wrap(input));
+  for (mlir::Type type : map->getResultTypes())
+    mapping.resultTypes.push_back(wrap(type).getElementType());
+  mapping.mayLoop = mayLoop(map);
+  mapping.function = outline(map->getRegion(0));
+  return mapping;
+}
+
+Function Expansion::takeRegion(unsigned position) {
+  return outline(op->getRegion(position));
+}
+
+Mapping Expansion::takeMapping() { return takeMap(op); }
+
+std::optional<Mapping> Expansion::takeProducer(std::string_view port) {
+  auto input = dyn_cast<mlir::OpResult>(unwrap(getOperand(port)));
+  if (!input || !getFusedProducer(*input.use_begin()))
+    return std::nullopt;
+  Mapping mapping = takeMap(input.getOwner());
+  mapping.port = input.getResultNumber();
+  return mapping;
+}
+
+std::optional<Mapping> Expansion::takeConsumer(std::string_view port) {
+  auto output = cast<mlir::OpResult>(unwrap(getOperand(port)));
+  consumer = getFusedConsumer(output);
+  if (!consumer)
+    return std::nullopt;
+  Mapping mapping = takeMap(consumer);
+  mapping.port = output.use_begin()->getOperandNumber();
+  mapping.inputs.erase(mapping.inputs.begin() + mapping.port);
+  return mapping;
 }
 
 void Expansion::replaceWith(const std::vector<AnyArray> &results) {
   auto values = llvm::map_to_vector(
       results, [](const AnyArray &result) { return unwrap(result.toValue()); });
-  if (!llvm::equal(mlir::ValueRange(values).getTypes(), op->getResultTypes()))
+  mlir::Operation *replaced = consumer ? consumer : op;
+  if (!llvm::equal(mlir::ValueRange(values).getTypes(),
+                   replaced->getResultTypes()))
     return emit::error("the expansion's results do not have the op's types");
-  op->replaceAllUsesWith(values);
+  replaced->replaceAllUsesWith(values);
+  if (consumer)
+    consumer->erase();
 }
 
 } // namespace vyre::dsl

@@ -4,6 +4,9 @@
 #include "Session.h"
 #include "vyre/Dialect/LibraryOp.h"
 
+#include "mlir/IR/Matchers.h"
+#include "llvm/Support/SaveAndRestore.h"
+
 namespace vyre::dsl {
 
 U64 AnyArray::capacity() const {
@@ -67,23 +70,61 @@ void Program::dispatchAny(AnyKernel kernel, const Grid &grid,
     array->update(wrap(result));
 }
 
-void Program::launch(
-    const KernelOptions &options, const Grid &grid, std::vector<Value> read,
-    std::span<AnyArray *const> written,
-    const std::function<void(Kernel &, std::span<const Value>)> &body,
-    Where where) {
+mlir::Value Launch::getParameter(mlir::Value outer, mlir::Type type) {
+  mlir::Value &parameter = parameters[{outer, type}];
+  if (!parameter)
+    parameter = cast<KernelOp>(kernel).appendParameter(
+        type, "arg" + llvm::Twine(parameters.size() - 1));
+  return parameter;
+}
+
+/// Null, after an error, unless `outer` can be passed to a launch.
+static Launch *findLaunch(mlir::Value outer) {
+  Launch *launch = Session::get().launch;
+  if (launch &&
+      !launch->kernel->isAncestor(outer.getParentBlock()->getParentOp()))
+    return launch;
+  emit::error("only the body of a launch can read, write or capture, and only "
+              "a value of the program");
+  return nullptr;
+}
+
+Value emit::capture(Value outer) {
+  mlir::Value value = unwrap(outer);
+  Launch *launch = findLaunch(value);
+  if (!launch)
+    return outer;
+  if (matchPattern(value, mlir::m_Constant()))
+    return wrap(Session::emit().clone(*value.getDefiningOp())->getResult(0));
+  return wrap(launch->getParameter(value, value.getType()));
+}
+
+Value AnyArray::writeAny() {
+  Launch *launch = findLaunch(unwrap(value));
+  if (!launch)
+    return value;
+  if (!llvm::is_contained(launch->written, this))
+    launch->written.push_back(this);
+  return wrap(launch->getParameter(
+      unwrap(value),
+      unwrap(Type::buffer(getElementType(), Access::ReadWrite))));
+}
+
+void Program::launch(const KernelOptions &options, const Grid &grid,
+                     const std::function<void(Kernel &)> &body, Where where) {
   emit::at(where);
-  std::vector<Value> arguments = std::move(read);
-  std::vector<Type> parameters;
-  for (Value argument : arguments)
-    parameters.push_back(argument.getType());
-  for (AnyArray *array : written) {
-    arguments.push_back(array->toValue());
-    parameters.push_back(
-        Type::buffer(array->getElementType(), Access::ReadWrite));
-  }
-  dispatchAny(defineKernel(options, parameters, body), grid, arguments,
-              written);
+  Session &session = Session::get();
+  Launch launch;
+  AnyKernel kernel =
+      defineKernel(options, {}, [&](Kernel &k, std::span<const Value>) {
+        launch.kernel = session.builder.getBlock()->getParentOp();
+        llvm::SaveAndRestore guard(session.launch, &launch);
+        body(k);
+      });
+  std::vector<Value> arguments;
+  for (auto [outer, type] : llvm::make_first_range(launch.parameters))
+    arguments.push_back(wrap(outer));
+  dispatchAny(kernel, grid, arguments, launch.written);
 }
 
 AnyArray Program::allocAny(Type element, U64 capacity, bool isZeroed) {

@@ -10,6 +10,18 @@
 
 namespace vyre::dsl {
 
+class AnyArray;
+
+/// The arguments of the kernel that Program::launch is building.
+struct Launch {
+  /// Adds a parameter unless `outer` has one of this type.
+  mlir::Value getParameter(mlir::Value outer, mlir::Type type);
+
+  mlir::Operation *kernel;
+  llvm::MapVector<std::pair<mlir::Value, mlir::Type>, mlir::Value> parameters;
+  std::vector<AnyArray *> written;
+};
+
 /// While one lives, the builder's functions on this thread emit through it.
 class Session {
 public:
@@ -41,6 +53,7 @@ public:
   mlir::ImplicitLocOpBuilder builder;
   /// If set, locations are given as called from here.
   mlir::LocationAttr caller;
+  Launch *launch = nullptr;
   bool hasFailed = false;
 
 private:

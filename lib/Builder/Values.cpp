@@ -67,6 +67,10 @@ static Value create(Arguments... arguments) {
   return wrap(op->getResults().back());
 }
 
+Value emit::zero(Type type) {
+  return fromWords(type, std::vector(type.countWords(), U32(0).toValue()));
+}
+
 Value emit::constant(Type type, uint64_t bits) {
   mlir::Type scalar = unwrap(type);
   llvm::APInt value =

@@ -207,7 +207,14 @@ ParseResult KernelOp::parse(OpAsmParser &parser, OperationState &state) {
         if (succeeded(parser.parseOptionalKeyword("full_subgroups")))
           state.addAttribute(getFullSubgroupsAttrName(state.name),
                              builder.getUnitAttr());
-        return success();
+        if (failed(parser.parseOptionalKeyword("widened_by")))
+          return success();
+        IntegerAttr factor;
+        return failure(parser.parseLParen() ||
+                       parser.parseAttribute(factor, builder.getI32Type(),
+                                             getWidenedByAttrName(state.name),
+                                             state.attributes) ||
+                       parser.parseRParen());
       });
 }
 
@@ -219,6 +226,8 @@ void KernelOp::print(OpAsmPrinter &printer) {
     printer << " workgroup_size(";
     llvm::interleaveComma(extents, printer);
     printer << (getFullSubgroups() ? ") full_subgroups" : ")");
+    if (std::optional<uint32_t> factor = getWidenedBy())
+      printer << " widened_by(" << *factor << ')';
   });
 }
 

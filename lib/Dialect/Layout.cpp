@@ -35,3 +35,8 @@ Layout vyre::getLayout(Type type) {
 uint32_t vyre::getElementSize(Type memoryType) {
   return getLayout(getMemoryElementType(memoryType)).size;
 }
+
+uint64_t vyre::getArrayBytes(Type arrayType) {
+  uint64_t length = cast<ArrayType>(arrayType).getLength();
+  return llvm::alignTo(length * getElementSize(arrayType), 4);
+}

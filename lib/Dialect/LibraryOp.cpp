@@ -115,6 +115,33 @@ Value vyre::getPortValue(LibraryOpInterface op, StringRef name) {
   return nullptr;
 }
 
+bool vyre::acceptsFusion(Operation *op, Value buffer) {
+  auto ported = dyn_cast<LibraryOpInterface>(op);
+  const LibraryOpInfo *info = ported ? ported.getInfo() : nullptr;
+  return info && llvm::any_of(info->ports, [&](const Port &port) {
+           return port.acceptsFusion &&
+                  getPortValue(ported, port.name) == buffer;
+         });
+}
+
+ElementwiseOpInterface vyre::getFusedProducer(OpOperand &input) {
+  auto map = input.get().getDefiningOp<ElementwiseOpInterface>();
+  if (map && map.getIntoConsumer() && map->hasOneUse() &&
+      acceptsFusion(input.getOwner(), input.get()))
+    return map;
+  return nullptr;
+}
+
+ElementwiseOpInterface vyre::getFusedConsumer(OpResult output) {
+  if (!output.hasOneUse() || !acceptsFusion(output.getOwner(), output))
+    return nullptr;
+  auto map = dyn_cast<ElementwiseOpInterface>(*output.user_begin());
+  if (map && map.getIntoProducer() && !map.getIntoConsumer() &&
+      map->getBlock() == output.getParentBlock())
+    return map;
+  return nullptr;
+}
+
 void vyre::nameResultsAfterPorts(Operation *op, const LibraryOpInfo &info,
                                  OpAsmSetValueNameFn setName) {
   unsigned result = 0;

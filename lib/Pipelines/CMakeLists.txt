@@ -3,4 +3,4 @@ add_vyre_library(VyrePipelines PCH
     Compiler.cpp
     Parser.cpp
     Pipelines.cpp
-  LINK VyreConversion VyreStdlib VyreTarget)
+  LINK VyreConversion VyreOptimizer VyreStdlib VyreTarget)

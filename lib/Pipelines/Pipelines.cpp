@@ -4,6 +4,7 @@
 #include "vyre/Conversion/Passes.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Dialect/VyreOps.h"
+#include "vyre/Optimizer/Passes.h"
 #include "vyre/Stdlib.h"
 #include "vyre/Target/Export.h"
 #include "vyre/Transforms/Passes.h"
@@ -21,9 +22,11 @@
 using namespace mlir;
 using namespace vyre;
 
-static void addExpansionPasses(OpPassManager &pm) {
+static void addExpansionPasses(OpPassManager &pm, bool fuses) {
   // Once for the user's code, and again for what expansion has made of it.
   pm.addPass(createCheckPass());
+  if (fuses)
+    pm.addPass(createFuseMapsPass());
   pm.addPass(createExpandLibraryPass());
   pm.addPass(createCheckPass());
 }
@@ -37,21 +40,35 @@ static void addFlatteningPasses(OpPassManager &pm) {
   pm.addNestedPass<KernelOp>(createCheckUniformityPass());
 }
 
+static void addKernelOptimizations(OpPassManager &pm) {
+  pm.addNestedPass<KernelOp>(createUnrollLoopsPass());
+  pm.addNestedPass<KernelOp>(createLoopInvariantCodeMotionPass());
+  pm.addNestedPass<KernelOp>(createSimplifyPass());
+  pm.addPass(createRemoveZeroingPass());
+  pm.addNestedPass<KernelOp>(createWidenAccessesPass());
+}
+
 void vyre::buildVyreToGPUPipeline(OpPassManager &pm,
                                   const PipelineOptions &options) {
-  addExpansionPasses(pm);
+  addExpansionPasses(pm, options.optimize);
   addFlatteningPasses(pm);
+  if (options.optimize)
+    pm.addPass(createRemoveDeadOutputsPass());
   pm.addPass(createResolveLengthsPass());
   // Not on the whole module: no code may move in a kernel that is SPIR-V.
   pm.addNestedPass<KernelOp>(createSimplifyPass({options.optimize}));
   pm.addNestedPass<ProgramOp>(createSimplifyPass({options.optimize}));
   pm.addPass(createSymbolDCEPass());
+  if (options.optimize)
+    addKernelOptimizations(pm);
   pm.addPass(createConvertVyreToGPUPass());
 
   OpPassManager &gpu = pm.nest<gpu::GPUModuleOp>();
   gpu.addPass(createScalarizePass());
   gpu.addPass(createExpandSubgroupOpsPass());
   gpu.addPass(createExpandArithmeticPass());
+  if (options.optimize)
+    gpu.addPass(createRemoveGuardsPass());
   gpu.addPass(createWidenIntegersPass());
   gpu.addPass(createEmulateInt64Pass());
   gpu.addPass(createScalarizePass());
@@ -67,6 +84,7 @@ void vyre::buildVyreToSPIRVPipeline(OpPassManager &pm,
 
 void vyre::registerVyrePasses(std::function<PipelineOptions()> getOptions) {
   registerVyreTransformsPasses();
+  registerVyreOptimizerPasses();
   registerVyreConversionPasses();
   PassPipelineRegistration<>(
       "vyre-to-gpu", "Lowers kernels to the gpu dialect",
@@ -90,7 +108,7 @@ LogicalResult vyre::expandToCore(ModuleOp module, const Target &target) {
   expansion.enableVerifier(false);
   flattening.enableVerifier(false);
   expansion.addPass(createSetTargetPass({printTarget(target)}));
-  addExpansionPasses(expansion);
+  addExpansionPasses(expansion, /*fuses=*/false);
   addFlatteningPasses(flattening);
   if (failed(expansion.run(module)))
     return failure();

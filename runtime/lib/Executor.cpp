@@ -1,6 +1,7 @@
 //===- Executor.cpp - Walks a plan ----------------------------------------===//
 
 #include "Executor.h"
+#include "ScratchLayout.h"
 
 using namespace vyre;
 using namespace vyre::rt;
@@ -29,11 +30,11 @@ Status Executor::checkRequirements(const fb::Entry &entry,
 }
 
 StatusOr<std::vector<uint64_t>> Executor::run(std::vector<Region> homes) {
-  // An empty buffer is still bound, so it too needs memory.
-  for (Region &home : homes) {
-    if (home.buffer && home.size)
-      continue;
-    VYRE_ASSIGN(home, device.scratch.acquire(home.size));
+  for (const ScratchGroup &group : layOutScratch(*plan.entry, homes)) {
+    VYRE_ASSIGN(Region memory, device.scratch.acquire(group.size));
+    for (uint32_t slot : group.slots)
+      homes[slot] = memory.getPrefix(homes[slot].size);
+    statistics.totals.scratchBytes += group.size;
   }
   slots = homes;
   VYRE_TRY(execute(*plan.entry->steps(), 0));
@@ -210,8 +211,10 @@ StatusOr<Launch> Executor::prepareLaunch(const fb::Dispatch &dispatch,
   if (isProfiling) {
     VyreDispatchTime *&time = times[&dispatch];
     if (!time)
-      time = &statistics.profile.append({kernel.name()->c_str(), 0, 0});
+      time = &statistics.profile.append({kernel.name()->c_str(), 0, 0, 0});
     ++time->count;
+    for (const Launch::Binding &binding : launch.bindings)
+      time->boundBytes += binding.region.size;
     launch.time = time;
   }
   return launch;

@@ -2,7 +2,8 @@
 
 include "vyre/Dialect/LibraryOp.td"
 
-def Vyre_MapOp : Vyre_LibraryOp<"map", "arrays::expandMap"> {
+def Vyre_MapOp : Vyre_LibraryOp<"map", "arrays::expandMap",
+                                [Vyre_ElementwiseOpInterface]> {
   let summary = "Applies a region to each element";
   let description = [{
     The region is given element `i` of each input, and yields element `i` of
@@ -12,7 +13,9 @@ def Vyre_MapOp : Vyre_LibraryOp<"map", "arrays::expandMap"> {
     ids, barriers, subgroup ops or workgroup arrays. It may use the program's
     scalars, read its buffers, and call helpers. The op is one kernel, so its
     buffers count toward the target's limit, which is 8 on `portable`. The
-    region is inlined up to 17 times, each with its own private arrays.
+    region is inlined up to 16 times, each with its own private arrays.
+
+    `vyre-fuse-maps` sets `into_consumer` and `into_producer`.
 
     ```mlir
     %sums = vyre.map %xs, %ys : !vyre.buffer<f32>, !vyre.buffer<f32>
@@ -24,7 +27,8 @@ def Vyre_MapOp : Vyre_LibraryOp<"map", "arrays::expandMap"> {
     }
     ```
   }];
-  let arguments = (ins Variadic<Vyre_BufferValue>:$inputs);
+  let arguments = (ins Variadic<Vyre_BufferValue>:$inputs,
+                       UnitAttr:$into_consumer, UnitAttr:$into_producer);
   let results = (outs Variadic<Vyre_BufferValue>:$results);
   let regions = (region SizedRegion<1>:$body);
   let assemblyFormat = [{
@@ -40,9 +44,9 @@ def Vyre_MapOp : Vyre_LibraryOp<"map", "arrays::expandMap"> {
 
 def Vyre_ScanOp : Vyre_MonoidOp<
     "scan", "arrays::expandScan",
-    [Vyre_Input<"values", Vyre_T, "What to combine">],
+    [Vyre_FusingInput<"values", Vyre_T, "What to combine">],
     [Vyre_Flag<"exclusive", "Leave each element out of its own result">],
-    [Vyre_Output<"result", Vyre_T, "The combination up to each element">]> {
+    [Vyre_FusingOutput<"result", Vyre_T, "The combination up to each element">]> {
   let summary = "Combines the elements up to each one";
   let description = [{
     Element `i` of the result combines elements 0 to `i` in order, or 0 to
@@ -68,7 +72,7 @@ def Vyre_ScanOp : Vyre_MonoidOp<
 
 def Vyre_ReduceOp : Vyre_MonoidOp<
     "reduce", "arrays::expandReduce",
-    [Vyre_Input<"values", Vyre_T, "What to combine">], [],
+    [Vyre_FusingInput<"values", Vyre_T, "What to combine">], [],
     [Vyre_Output<"result", Vyre_T, "One element">]> {
   let summary = "Combines all the elements";
   let description = [{
@@ -92,9 +96,9 @@ defvar Vyre_Numbers = ["u32", "i32", "u64", "i64", "f32"];
 
 def Vyre_PrefixSumOp : Vyre_PortedOp<
     "scan.prefix_sum", "arrays::expandPrefixSum",
-    [Vyre_Input<"values", Vyre_T, "The numbers to add up">],
+    [Vyre_FusingInput<"values", Vyre_T, "The numbers to add up">],
     [Vyre_Flag<"exclusive", "Leave each element out of its own sum">],
-    [Vyre_Output<"sums", Vyre_T, "The sum up to each element">],
+    [Vyre_FusingOutput<"sums", Vyre_T, "The sum up to each element">],
     Vyre_Numbers> {
   let summary = "The running sum of 32- or 64-bit integers, or of floats";
   let description = [{
@@ -108,7 +112,7 @@ def Vyre_PrefixSumOp : Vyre_PortedOp<
 
 def Vyre_SumOp : Vyre_PortedOp<
     "reduce.sum", "arrays::expandSum",
-    [Vyre_Input<"values", Vyre_T, "The numbers to add up">], [],
+    [Vyre_FusingInput<"values", Vyre_T, "The numbers to add up">], [],
     [Vyre_Output<"sum", Vyre_T, "One element">], Vyre_Numbers> {
   let summary = "The sum of 32- or 64-bit integers, or of floats";
   let description = [{

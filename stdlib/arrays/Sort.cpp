@@ -337,7 +337,8 @@ static Array<U32> findStarts(Program &p, const AnyArray &keys,
   constexpr uint32_t numPlaces = Key::width / digitBits,
                      runLength = 128 / Key::width;
   constexpr uint32_t maxWorkgroups = 2048;
-  auto count = [&](Kernel &k, std::span<const Value> given) {
+  Array<U32> starts = p.alloc<U32>(numPlaces * radix);
+  auto count = [&](Kernel &k) {
     auto counts = k.shared<U32>(numPlaces * radix);
     auto add = [&](Value key) {
       Key bits = order.encode(key);
@@ -345,24 +346,21 @@ static Array<U32> findStarts(Program &p, const AnyArray &keys,
         counts.atomicAdd(place * radix + U32(bits >> place * digitBits) % radix,
                          1);
     };
-    U32 length = lengthOf(given[0]);
+    U32 length = lengthOf(keys.readAny());
     For(k.globalId(), length / runLength, k.numWorkgroups() * radix,
         [&](U32 run) {
-          for (Value key :
-               emit::load(given[0], (run * runLength).toValue(), runLength))
+          for (Value key : emit::load(keys.readAny(),
+                                      (run * runLength).toValue(), runLength))
             add(key);
         });
     If(k.globalId() < length % runLength,
-       [&] { add(loadAny(given[0], (length - 1 - k.globalId()))); });
+       [&] { add(loadAny(keys.readAny(), (length - 1 - k.globalId()))); });
     k.barrier(Ordered::Workgroup);
     For(k.localIndex(), numPlaces * radix, radix,
-        [&](U32 i) { Buffer<U32>(given[1]).atomicAdd(i, counts[i]); });
+        [&](U32 i) { starts.write().atomicAdd(i, counts[i]); });
   };
-  Array<U32> starts = p.alloc<U32>(numPlaces * radix);
-  AnyArray *written = &starts;
   p.launch({"sort_count", {radix}},
-           min(divideCeil(keys.capacity(), 16 * radix), maxWorkgroups),
-           {keys.toValue()}, {&written, 1}, count);
+           min(divideCeil(keys.capacity(), 16 * radix), maxWorkgroups), count);
 
   auto accumulate = [](Kernel &k, Buffer<U32> counts) {
     U32 i = k.workgroupId() * radix + getRank(k);
@@ -430,7 +428,7 @@ static void sortBy(Expansion &e, const AnyArray &keys) {
 }
 
 void vyre::arrays::expandRadixSort(Expansion &e) {
-  AnyArray keys = *e.anyInput("keys");
+  AnyArray keys = e.input("keys");
   if (keys.getElementType().getSize() == 8)
     sortBy<U64>(e, keys);
   else

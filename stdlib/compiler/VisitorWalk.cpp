@@ -156,20 +156,13 @@ void vyre::compiler::expandVisitorWalk(Expansion &e) {
            });
 
   Array<U32> order = e.alloc<U32>(capacity ? U64(*capacity) : numNodes, uninit);
-  Array<U32> status =
-      conclude(e,
-               {offsets.toValue(), children.toValue(), walks.toValue(),
-                root.toValue(), room.toValue(), capacity.value_or(0).toValue()},
-               {&order}, [&](std::span<const Value> given) {
-                 Graph graph = {Input<U32>(given[0]), Input<U32>(given[1])};
-                 Status verdict =
-                     judge(graph, Input<Walk>(given[2]),
-                           U32::fromValue(given[3]), U32::fromValue(given[4]));
-                 U32 most =
-                     capacity ? U32::fromValue(given[5]) : graph.countNodes();
-                 verdict.failIf(verdict.detail > most, OutputFull, most);
-                 return Verdict{verdict, verdict.detail};
-               });
+  Array<U32> status = conclude(e, {&order}, [&] {
+    Graph graph = {offsets.read(), children.read()};
+    Status verdict = judge(graph, walks.read(), capture(root), capture(room));
+    U32 most = capacity ? capture(*capacity) : graph.countNodes();
+    verdict.failIf(verdict.detail > most, OutputFull, most);
+    return Verdict{verdict, verdict.detail};
+  });
   e.dispatch(e.kernel({"walk_find", {workgroupSize}}, findNodes),
              divideCeil(order.capacity(), workgroupSize), offsets, children,
              walks, root, order);

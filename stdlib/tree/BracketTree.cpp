@@ -81,15 +81,14 @@ BracketTree BracketTree::build(Kernel &k, const Monoid &monoid,
   return tree;
 }
 
-void BracketTree::complete(Program &p, const MonoidRecipe &recipe,
-                           AnyArray &buffer, uint32_t fanout) {
+void BracketTree::complete(Program &p, const Monoid &monoid, AnyArray &buffer,
+                           uint32_t fanout) {
   for (uint32_t base : listBases(fanout)) {
-    auto raise = [&](Kernel &k, const Monoid &monoid,
-                     std::span<const Value> given) {
-      BracketTree whole(given[0], fanout);
+    auto raise = [&](Kernel &k) {
+      BracketTree whole(buffer.writeAny(), fanout);
       U32 me = k.localIndex(), first = k.workgroupId() * fanout;
       // No search reads a segment that runs past the last leaf.
-      U32 last = (lengthOf(given[0]) / 2 >> base) - 1;
+      U32 last = (lengthOf(buffer.writeAny()) / 2 >> base) - 1;
       BracketTree part =
           build(k, monoid, whole.get(min(first + me, last) << base, base));
       If(me != 0, [&] {
@@ -99,9 +98,8 @@ void BracketTree::complete(Program &p, const MonoidRecipe &recipe,
       });
     };
     U64 count = buffer.capacity() / 2 >> base;
-    recipe.launch(p, {"brackets_raise", {fanout}},
-                  select(count > maxRoots, divideCeil(count, fanout), 0), {},
-                  {&buffer}, raise);
+    p.launch({"brackets_raise", {fanout}},
+             select(count > maxRoots, divideCeil(count, fanout), 0), raise);
   }
 }
 

@@ -50,7 +50,7 @@ public:
   BracketTree(Value buffer, uint32_t fanout);
 
   /// Fills in the buffer of a tree whose leaves are set.
-  static void complete(Program &p, const MonoidRecipe &recipe, AnyArray &buffer,
+  static void complete(Program &p, const Monoid &monoid, AnyArray &buffer,
                        uint32_t fanout);
 
   /// The 2^level leaves from `begin`, which is a multiple of their number.

@@ -6,31 +6,33 @@
 
 namespace vyre::tree {
 
+using TreeScan = decltype(scanUp);
+
 //===----------------------------------------------------------------------===//
 // Any monoid
 //===----------------------------------------------------------------------===//
 
-static NodeStream streamValues(Expansion &e) {
-  std::vector<AnyArray> inputs = {*e.anyInput("values"), *e.anyInput("kinds")};
-  e.require(inputs[0].capacity() == inputs[1].capacity(),
+static void scanValues(Expansion &e, TreeScan &scan) {
+  AnyArray values = e.input("values");
+  Array<U32> kinds = e.input<U32>("kinds");
+  e.require(values.capacity() == kinds.capacity(),
             "a scan of a tree needs one kind for each value");
-  return {inputs,
-          [](std::span<const Value> given, U32 index) {
-            return Node{Input<U32>(given[1])[index], loadAny(given[0], index)};
-          },
-          {e.allocLike(inputs[0].getElementType(), inputs, /*isZeroed=*/false)},
-          [](std::span<const Value> given, U32 index, const Node &result) {
-            storeAny(given[0], index, result.value);
-          }};
+  Type type = values.getElementType();
+  std::vector<AnyArray> inputs = {values, kinds};
+  AnyArray results = e.allocLike(type, inputs, /*isZeroed=*/false);
+  auto load = [&](U32 index) {
+    return Node{kinds.read()[index], loadAny(values.readAny(), index)};
+  };
+  auto store = [&](U32 index, const Node &result) {
+    storeAny(results.writeAny(), index, result.value);
+  };
+  e.replaceWith(scan(e, e.getTarget(), {inputs, load, {&results}, store},
+                     Monoid::take(e, type)));
 }
 
-void expandScanUp(Expansion &e) {
-  e.replaceWith(scanUp(e, e.getTarget(), streamValues(e), MonoidRecipe(e)));
-}
+void expandScanUp(Expansion &e) { scanValues(e, scanUp); }
 
-void expandScanDown(Expansion &e) {
-  e.replaceWith(scanDown(e, e.getTarget(), streamValues(e), MonoidRecipe(e)));
-}
+void expandScanDown(Expansion &e) { scanValues(e, scanDown); }
 
 //===----------------------------------------------------------------------===//
 // Boxes
@@ -75,34 +77,29 @@ static Monoid getLeastRanks() {
 }
 
 /// In a union the outermost edge wins, and in an intersection the innermost.
-static NodeStream streamBoxes(Expansion &e, bool isUnion) {
-  std::vector<AnyArray> inputs = {*e.anyInput("nodes")};
-  return {inputs,
-          [=](std::span<const Value> given, U32 index) {
-            auto [kind, box] = Input<BoxNode>(given[0])[index];
-            Ranks ranks = {rank(box[0], !isUnion), rank(box[1], !isUnion),
-                           rank(box[2], isUnion), rank(box[3], isUnion)};
-            return Node{kind, ranks.toValue()};
-          },
-          {e.allocLike(F32x4::getType(), inputs, /*isZeroed=*/false)},
-          [=](std::span<const Value> given, U32 index, const Node &result) {
-            Ranks ranks = Ranks::fromValue(result.value);
-            Buffer<F32x4> boxes(given[0]);
-            boxes[index] = F32x4{
-                {unrank(ranks.left, !isUnion), unrank(ranks.top, !isUnion),
-                 unrank(ranks.right, isUnion), unrank(ranks.bottom, isUnion)}};
-          }};
+static void scanBoxes(Expansion &e, bool isUnion) {
+  Array<BoxNode> nodes = e.input<BoxNode>("nodes");
+  Array<F32x4> boxes = e.allocLike<F32x4>(nodes, uninit);
+  auto load = [&](U32 index) {
+    auto [kind, box] = nodes.read()[index];
+    Ranks ranks = {rank(box[0], !isUnion), rank(box[1], !isUnion),
+                   rank(box[2], isUnion), rank(box[3], isUnion)};
+    return Node{kind, ranks.toValue()};
+  };
+  auto store = [&](U32 index, const Node &result) {
+    Ranks ranks = Ranks::fromValue(result.value);
+    boxes.write()[index] =
+        F32x4{{unrank(ranks.left, !isUnion), unrank(ranks.top, !isUnion),
+               unrank(ranks.right, isUnion), unrank(ranks.bottom, isUnion)}};
+  };
+  TreeScan &scan = isUnion ? scanUp : scanDown;
+  e.replaceWith(scan(e, e.getTarget(), {{nodes}, load, {&boxes}, store},
+                     getLeastRanks()));
 }
 
-void expandBoxUnion(Expansion &e) {
-  e.replaceWith(scanUp(e, e.getTarget(), streamBoxes(e, /*isUnion=*/true),
-                       getLeastRanks()));
-}
+void expandBoxUnion(Expansion &e) { scanBoxes(e, /*isUnion=*/true); }
 
-void expandBoxIntersection(Expansion &e) {
-  e.replaceWith(scanDown(e, e.getTarget(), streamBoxes(e, /*isUnion=*/false),
-                         getLeastRanks()));
-}
+void expandBoxIntersection(Expansion &e) { scanBoxes(e, /*isUnion=*/false); }
 
 //===----------------------------------------------------------------------===//
 // Matching
@@ -126,36 +123,27 @@ static Monoid getPathEnds() {
 }
 
 void expandMatchBrackets(Expansion &e) {
-  std::vector<AnyArray> inputs = {*e.anyInput("kinds")};
-  auto allocate = [&] {
-    return Array<U32>(
-        e.allocLike(U32::getType(), inputs, /*isZeroed=*/false).toValue());
-  };
-  Array<U32> partners = allocate();
-  auto clear = [](Kernel &k, Buffer<U32> partners) {
-    partners[k.globalId()] = nowhere;
-  };
   constexpr uint32_t workgroupSize = 256;
-  e.dispatch(e.kernel({"brackets_clear", {workgroupSize}}, clear),
-             divideCeil(partners.capacity(), workgroupSize), partners);
+  Array<U32> kinds = e.input<U32>("kinds");
+  Array<U32> partners = e.allocLike<U32>(kinds, uninit), parents = partners;
+  e.launch({"brackets_clear", {workgroupSize}},
+           divideCeil(partners.capacity(), workgroupSize),
+           [&](Kernel &k) { partners.write()[k.globalId()] = nowhere; });
 
-  NodeStream stream = {
-      inputs,
-      [](std::span<const Value> given, U32 index) {
-        return Node{Input<U32>(given[0])[index],
-                    PathEnd{nowhere, index}.toValue()};
-      },
-      {partners, allocate()},
-      [](std::span<const Value> given, U32 index, const Node &result) {
-        Buffer<U32> partners(given[0]), parents(given[1]);
-        PathEnd path = PathEnd::fromValue(result.value);
-        parents[index] = path.parent;
-        If(result.kind == Close, [&] {
-          partners[index] = path.node;
-          partners[path.node] = index;
-        });
-      }};
-  e.replaceWith(scanDown(e, e.getTarget(), stream, getPathEnds()));
+  auto load = [&](U32 index) {
+    return Node{kinds.read()[index], PathEnd{nowhere, index}.toValue()};
+  };
+  auto store = [&](U32 index, const Node &result) {
+    PathEnd path = PathEnd::fromValue(result.value);
+    parents.write()[index] = path.parent;
+    If(result.kind == Close, [&] {
+      partners.write()[index] = path.node;
+      partners.write()[path.node] = index;
+    });
+  };
+  e.replaceWith(scanDown(e, e.getTarget(),
+                         {{kinds}, load, {&partners, &parents}, store},
+                         getPathEnds()));
 }
 
 std::string explainBrackets(const Failure &failure) {

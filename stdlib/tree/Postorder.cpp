@@ -156,8 +156,7 @@ void vyre::tree::expandPostorder(Expansion &e) {
              cover(numNodes), offsets, children, tour, changes, afterLast);
   Array<U32> numParents(scanArray(e, e.getTarget(), changes,
                                   Monoid::sum(U32::getType()),
-                                  /*isExclusive=*/false)
-                            .toValue());
+                                  /*isExclusive=*/false));
   e.dispatch(e.kernel({"postorder_exits", {workgroupSize}}, linkExits),
              cover(children.capacity()), offsets, children, numParents,
              afterLast, root, tour, notes);
@@ -166,7 +165,7 @@ void vyre::tree::expandPostorder(Expansion &e) {
   Array<Leg> legs = e.alloc<Leg>(numLegs, uninit);
   e.dispatch(e.kernel({"postorder_measure", {workgroupSize}}, measureLegs),
              cover(numLegs), offsets, tour, notes, root, legs);
-  Array<Leg> rests(foldChains(e, legs, Monoid::sum(U32::getType())).toValue());
+  Array<Leg> rests(foldChains(e, legs, Monoid::sum(U32::getType())));
 
   Array<U32> order = e.alloc<U32>(numNodes, uninit);
   Array<U32> status = e.alloc<U32>(2, uninit), length = e.alloc<U32>(1, uninit);

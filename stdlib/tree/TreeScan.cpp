@@ -13,24 +13,13 @@
 
 namespace vyre::tree {
 
+/// Of the kernels that do not work on a tile.
+static constexpr uint32_t workgroupSize = 256;
+
 /// One node for each invocation, and as many as workgroup memory has room for.
 static uint32_t chooseTileSize(const Target &target, uint32_t bytesPerNode) {
   return std::clamp(std::bit_floor(target.maxSharedBytes / bytesPerNode), 16U,
                     256U);
-}
-
-static std::vector<Value> listValues(const std::vector<AnyArray> &arrays,
-                                     std::vector<Value> first = {}) {
-  for (const AnyArray &array : arrays)
-    first.push_back(array.toValue());
-  return first;
-}
-
-static std::vector<AnyArray *> listWritten(std::vector<AnyArray> &arrays,
-                                           std::vector<AnyArray *> first = {}) {
-  for (AnyArray &array : arrays)
-    first.push_back(&array);
-  return first;
 }
 
 namespace {
@@ -40,22 +29,21 @@ struct Outcome {
   explicit Outcome(Program &p)
       : status(p.alloc<U32>(2, uninit)), length(p.alloc<U32>(1, uninit)) {}
 
-  /// `given` starts with a kernel's parameters for the two buffers.
-  static void report(std::span<const Value> given, const Status &verdict,
-                     U32 numNodes = 0) {
-    verdict.report(Buffer<U32>(given[0]), Buffer<U32>(given[1]), numNodes);
+  void reportSuccess(U32 numNodes) {
+    Status().report(status.write(), length.write(), numNodes);
   }
-  static void reportIfFirst(std::span<const Value> given, const Match &open,
-                            U32 close) {
-    If(!open.isFound && open.skip == 0,
-       [&] { report(given, {CloseWithNoOpen, close}); });
+  void reportIfFirst(const Match &open, U32 close) {
+    If(!open.isFound && open.skip == 0, [&] {
+      Status{CloseWithNoOpen, close}.report(status.write(), length.write(), 0);
+    });
   }
 
-  std::vector<AnyArray> appendTo(std::vector<AnyArray> outputs) const {
-    for (AnyArray &output : outputs)
-      output.setLength(length);
-    outputs.push_back(status);
-    return outputs;
+  std::vector<AnyArray> finish(const NodeStream &stream) const {
+    std::vector<AnyArray> results;
+    for (AnyArray *output : stream.outputs)
+      results.emplace_back(*output).setLength(length);
+    results.push_back(status);
+    return results;
   }
 
   Array<U32> status, length;
@@ -65,14 +53,11 @@ struct Outcome {
 namespace {
 /// A workgroup's nodes, and this invocation's among them.
 struct Tile {
-  Tile(Kernel &k, const Monoid &monoid, const NodeStream &stream,
-       std::span<const Value> inputs)
+  Tile(Kernel &k, const Monoid &monoid, const NodeStream &stream)
       : size(k.getNumInvocations()), me(k.localIndex()),
         number(k.workgroupId()), index(number * size + me),
-        numNodes(lengthOf(inputs.front())), node(stream.load(inputs, index)) {
-    for (Value input : inputs.subspan(1))
-      numNodes = min(numNodes, lengthOf(input));
-    exists = index < numNodes;
+        exists(index < readShortestLength(stream.inputs)),
+        node(stream.load(index)) {
     node.kind = select(exists, node.kind, Leaf);
     node.value = emit::select(exists.toValue(), node.value, monoid.identity());
   }
@@ -82,7 +67,7 @@ struct Tile {
   }
 
   uint32_t size;
-  U32 me, number, index, numNodes;
+  U32 me, number, index;
   Bool exists;
   Node node;
 };
@@ -102,7 +87,7 @@ static U32 locateOpen(uint32_t tileSize, U32 tile, U32 opensAfter) {
 /// from it to the tile's edge on the side of its partner.
 static void scanTileUp(Kernel &k, const Monoid &monoid, const Tile &tile,
                        const BracketTree &tiles, Value loose,
-                       const std::function<void(Value)> &store) {
+                       const NodeStream &stream) {
   const Node &node = tile.node;
   BracketTree nodes = BracketTree::build(k, monoid, tile.getLeaf(node.value));
   If(tile.me == 0, [&] { tiles.set(tile.number, 0, nodes.getRoot()); });
@@ -126,16 +111,15 @@ static void scanTileUp(Kernel &k, const Monoid &monoid, const Tile &tile,
       sum.prepend(nodes.get(open.leaf).total);
     }).Else([&] { keep(tile.number * tile.size + open.skip); });
   });
-  If(isSettled, [&] { store(sum.get()); });
+  If(isSettled, [&] { stream.store(tile.index, {node.kind, sum.get()}); });
 }
 
 /// The invocations that share a tile's loose closes. Most tiles have few.
 static constexpr uint32_t teamSize = 32;
 
 static void settleCloses(Kernel &k, const Monoid &monoid, uint32_t tileSize,
-                         Value tileBuffer, Value loose,
-                         std::span<const Value> outcome,
-                         const std::function<void(U32, Value)> &store) {
+                         Value tileBuffer, Value loose, Outcome &outcome,
+                         const NodeStream &stream) {
   BracketTree tiles(tileBuffer, tileSize);
   U32 tile = k.globalId() / teamSize;
   If(tile >= lengthOf(tileBuffer) / 2, [] { Return(); });
@@ -144,55 +128,39 @@ static void settleCloses(Kernel &k, const Monoid &monoid, uint32_t tileSize,
     Accumulator sum(monoid);
     sum.set(close.value);
     Match open = tiles.findOpen(tile, rank, sum);
-    Outcome::reportIfFirst(outcome, open, close.next);
+    outcome.reportIfFirst(open, close.next);
     If(!open.isFound, [] { Return(); });
     U32 place = locateOpen(tileSize, open.leaf, open.skip);
     sum.prepend(Link::fromValue(loadAny(loose, place)).value);
-    store(close.next, sum.get());
+    stream.store(close.next, {Close, sum.get()});
   });
 }
 
 std::vector<AnyArray> scanUp(Program &p, const Target &target,
-                             const NodeStream &stream,
-                             const MonoidRecipe &recipe) {
-  Type segment = Segment::getType(recipe.getType());
+                             const NodeStream &stream, const Monoid &monoid) {
+  Type segment = Segment::getType(monoid.type);
   uint32_t tileSize = chooseTileSize(target, 2 * segment.getSize());
-  size_t numInputs = stream.inputs.size();
-  std::vector<AnyArray> outputs = stream.outputs;
-  U64 numTiles = max(divideCeil(outputs.front().capacity(), tileSize), 1);
+  U64 numTiles =
+      max(divideCeil(stream.outputs.front()->capacity(), tileSize), 1);
   AnyArray tiles = p.allocAny(segment, 2 * numTiles, /*isZeroed=*/false);
-  AnyArray loose = p.allocAny(Link::getType(recipe.getType()),
-                              numTiles * tileSize, /*isZeroed=*/false);
+  AnyArray loose = p.allocAny(Link::getType(monoid.type), numTiles * tileSize,
+                              /*isZeroed=*/false);
   Outcome outcome(p);
 
-  recipe.launch(
-      p, {"scan_up_tiles", {tileSize}}, numTiles, listValues(stream.inputs),
-      listWritten(outputs, {&outcome.status, &outcome.length, &tiles, &loose}),
-      [&](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
-        Tile tile(k, monoid, stream, given.first(numInputs));
-        std::span written = given.subspan(numInputs);
-        If(tile.index == 0,
-           [&] { Outcome::report(written, {}, tile.numNodes); });
-        scanTileUp(k, monoid, tile, {written[2], tileSize}, written[3],
-                   [&](Value sum) {
-                     stream.store(written.subspan(4), tile.index,
-                                  {tile.node.kind, sum});
-                   });
-      });
-  BracketTree::complete(p, recipe, tiles, tileSize);
-  constexpr uint32_t workgroupSize = 256;
-  recipe.launch(
-      p, {"scan_up_closes", {workgroupSize}},
-      divideCeil(numTiles, workgroupSize / teamSize),
-      {tiles.toValue(), loose.toValue()},
-      listWritten(outputs, {&outcome.status, &outcome.length}),
-      [&](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
-        settleCloses(k, monoid, tileSize, given[0], given[1], given.subspan(2),
-                     [&](U32 index, Value sum) {
-                       stream.store(given.subspan(4), index, {Close, sum});
-                     });
-      });
-  return outcome.appendTo(outputs);
+  p.launch({"scan_up_tiles", {tileSize}}, numTiles, [&](Kernel &k) {
+    Tile tile(k, monoid, stream);
+    If(tile.index == 0,
+       [&] { outcome.reportSuccess(readShortestLength(stream.inputs)); });
+    scanTileUp(k, monoid, tile, {tiles.writeAny(), tileSize}, loose.writeAny(),
+               stream);
+  });
+  BracketTree::complete(p, monoid, tiles, tileSize);
+  p.launch({"scan_up_closes", {workgroupSize}},
+           divideCeil(numTiles, workgroupSize / teamSize), [&](Kernel &k) {
+             settleCloses(k, monoid, tileSize, tiles.readAny(), loose.readAny(),
+                          outcome, stream);
+           });
+  return outcome.finish(stream);
 }
 
 //===----------------------------------------------------------------------===//
@@ -242,9 +210,8 @@ namespace {
 /// The part of a scan down that needs only the tile. It is done twice, which
 /// costs less memory than keeping it.
 struct TileDown : Tile {
-  TileDown(Kernel &k, const Monoid &monoid, const NodeStream &stream,
-           std::span<const Value> inputs)
-      : Tile(k, monoid, stream, inputs), ignored(trivial),
+  TileDown(Kernel &k, const Monoid &monoid, const NodeStream &stream)
+      : Tile(k, monoid, stream), ignored(trivial),
         nodes(BracketTree::build(k, trivial, getLeaf(trivial.identity()))),
         open(nodes.findOpen(me, 0, ignored)),
         path(climb(k, monoid, *this, open)) {}
@@ -275,90 +242,73 @@ static Link linkTo(const Match &open, const Monoid &monoid, uint32_t tileSize,
 }
 
 /// For each tile, the combination of the opens that enclose all of it.
-static AnyArray findBases(Program &p, const MonoidRecipe &recipe,
-                          uint32_t tileSize, const AnyArray &tiles,
-                          const AnyArray &paths) {
-  constexpr uint32_t workgroupSize = 256;
+static AnyArray findBases(Program &p, const Monoid &monoid, uint32_t tileSize,
+                          const AnyArray &tiles, const AnyArray &paths) {
   U64 numTiles = tiles.capacity() / 2;
-  AnyArray links = p.allocAny(Link::getType(recipe.getType()), numTiles,
+  AnyArray links = p.allocAny(Link::getType(monoid.type), numTiles,
                               /*isZeroed=*/false);
-  recipe.launch(
-      p, {"scan_down_links", {workgroupSize}},
-      divideCeil(numTiles, workgroupSize), {tiles.toValue(), paths.toValue()},
-      {&links},
-      [&](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
-        U32 tile = k.globalId();
-        If(tile >= lengthOf(given[2]), [] { Return(); });
-        BracketTree tree(given[0], tileSize);
-        Match open = findOuter(tree, tile, tree.get(tile).closes);
-        storeAny(given[2], tile,
-                 linkTo(open, monoid, tileSize, given[1]).toValue());
-      });
-  return foldChains(p, links, recipe);
+  p.launch({"scan_down_links", {workgroupSize}},
+           divideCeil(numTiles, workgroupSize), [&](Kernel &k) {
+             U32 tile = k.globalId();
+             If(tile >= lengthOf(links.writeAny()), [] { Return(); });
+             BracketTree tree(tiles.readAny(), tileSize);
+             Match open = findOuter(tree, tile, tree.get(tile).closes);
+             storeAny(
+                 links.writeAny(), tile,
+                 linkTo(open, monoid, tileSize, paths.readAny()).toValue());
+           });
+  return foldChains(p, links, monoid);
 }
 
 std::vector<AnyArray> scanDown(Program &p, const Target &target,
-                               const NodeStream &stream,
-                               const MonoidRecipe &recipe) {
+                               const NodeStream &stream, const Monoid &monoid) {
   Type segment = Segment::getType(Bool::getType());
-  uint32_t tileSize =
-      chooseTileSize(target, 2 * segment.getSize() +
-                                 Link::getType(recipe.getType()).getSize());
-  size_t numInputs = stream.inputs.size();
-  std::vector<AnyArray> outputs = stream.outputs;
-  U64 numTiles = max(divideCeil(outputs.front().capacity(), tileSize), 1);
+  uint32_t tileSize = chooseTileSize(
+      target, 2 * segment.getSize() + Link::getType(monoid.type).getSize());
+  U64 numTiles =
+      max(divideCeil(stream.outputs.front()->capacity(), tileSize), 1);
   AnyArray tiles = p.allocAny(segment, 2 * numTiles, /*isZeroed=*/false);
   AnyArray paths =
-      p.allocAny(recipe.getType(), numTiles * tileSize, /*isZeroed=*/false);
+      p.allocAny(monoid.type, numTiles * tileSize, /*isZeroed=*/false);
   Outcome outcome(p);
 
-  recipe.launch(
-      p, {"scan_down_tiles", {tileSize}}, numTiles, listValues(stream.inputs),
-      {&tiles, &paths, &outcome.status, &outcome.length},
-      [&](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
-        TileDown tile(k, monoid, stream, given.first(numInputs));
-        If(tile.me == 0, [&] {
-          BracketTree(given[numInputs], tileSize)
-              .set(tile.number, 0, tile.nodes.getRoot());
-        });
-        If(tile.index == 0,
-           [&] { Outcome::report(given.last(2), {}, tile.numNodes); });
-        If(tile.node.kind == Open, [&] {
-          tile.nodes.ifLoose(tile.me, tile.ignored, [&](U32 opensAfter) {
-            storeAny(given[numInputs + 1],
-                     locateOpen(tileSize, tile.number, opensAfter),
-                     tile.path.inner);
-          });
-        });
+  p.launch({"scan_down_tiles", {tileSize}}, numTiles, [&](Kernel &k) {
+    TileDown tile(k, monoid, stream);
+    If(tile.index == 0,
+       [&] { outcome.reportSuccess(readShortestLength(stream.inputs)); });
+    If(tile.me == 0, [&] {
+      BracketTree(tiles.writeAny(), tileSize)
+          .set(tile.number, 0, tile.nodes.getRoot());
+    });
+    If(tile.node.kind == Open, [&] {
+      tile.nodes.ifLoose(tile.me, tile.ignored, [&](U32 opensAfter) {
+        storeAny(paths.writeAny(),
+                 locateOpen(tileSize, tile.number, opensAfter),
+                 tile.path.inner);
       });
+    });
+  });
   BracketTree::complete(p, getTrivialMonoid(), tiles, tileSize);
-  AnyArray bases = findBases(p, recipe, tileSize, tiles, paths);
+  AnyArray bases = findBases(p, monoid, tileSize, tiles, paths);
 
-  recipe.launch(
-      p, {"scan_down_nodes", {tileSize}}, numTiles,
-      listValues(stream.inputs,
-                 {tiles.toValue(), paths.toValue(), bases.toValue()}),
-      listWritten(outputs, {&outcome.status, &outcome.length}),
-      [&](Kernel &k, const Monoid &monoid, std::span<const Value> given) {
-        TileDown tile(k, monoid, stream, given.subspan(3, numInputs));
-        std::span written = given.subspan(3 + numInputs);
-        If(!tile.exists, [] { Return(); });
-        Match open =
-            findOuter({given[0], tileSize}, tile.number, tile.path.skip);
-        If(tile.node.kind == Close && !tile.open.isFound, [&] {
-          Outcome::reportIfFirst(written, open, tile.index);
-          If(!open.isFound, [] { Return(); });
-        });
-        Link outer = linkTo(open, monoid, tileSize, given[1]);
-        Accumulator sum(monoid);
-        sum.set(monoid.combine(outer.value, tile.path.inner));
-        If(open.isFound, [&] {
-          sum.prepend(Link::fromValue(loadAny(given[2], outer.next)).value);
-        });
-        stream.store(written.subspan(2), tile.index,
-                     {tile.node.kind, sum.get()});
-      });
-  return outcome.appendTo(outputs);
+  p.launch({"scan_down_nodes", {tileSize}}, numTiles, [&](Kernel &k) {
+    TileDown tile(k, monoid, stream);
+    If(!tile.exists, [] { Return(); });
+    Match open =
+        findOuter({tiles.readAny(), tileSize}, tile.number, tile.path.skip);
+    If(tile.node.kind == Close && !tile.open.isFound, [&] {
+      outcome.reportIfFirst(open, tile.index);
+      If(!open.isFound, [] { Return(); });
+    });
+    Link outer = linkTo(open, monoid, tileSize, paths.readAny());
+    Accumulator sum(monoid);
+    sum.set(monoid.combine(outer.value, tile.path.inner));
+    If(open.isFound, [&] {
+      sum.prepend(Link::fromValue(loadAny(bases.readAny(), outer.next)).value);
+    });
+    stream.store(tile.index, {tile.node.kind, sum.get()});
+  });
+  return outcome.finish(stream);
 }
 
 } // namespace vyre::tree

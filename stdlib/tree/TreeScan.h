@@ -19,26 +19,22 @@ struct Node {
   Value value;
 };
 
-/// How a scan reads its nodes and writes their results. The functions take the
-/// kernel's parameters for the buffers.
+/// How a scan reads its nodes and writes their results, in a `launch`.
 struct NodeStream {
   /// There is a node for each element of the shortest.
   std::vector<AnyArray> inputs;
-  std::function<Node(std::span<const Value>, U32 index)> load;
-  /// Each as long as the inputs.
-  std::vector<AnyArray> outputs;
+  std::function<Node(U32 index)> load;
+  /// Each as long as that.
+  std::vector<AnyArray *> outputs;
   /// Called once for each node.
-  std::function<void(std::span<const Value>, U32 index, const Node &result)>
-      store;
+  std::function<void(U32 index, const Node &result)> store;
 };
 
 /// These give the stream's outputs, and then the status.
 std::vector<AnyArray> scanUp(Program &p, const Target &target,
-                             const NodeStream &stream,
-                             const MonoidRecipe &recipe);
+                             const NodeStream &stream, const Monoid &monoid);
 std::vector<AnyArray> scanDown(Program &p, const Target &target,
-                               const NodeStream &stream,
-                               const MonoidRecipe &recipe);
+                               const NodeStream &stream, const Monoid &monoid);
 
 } // namespace vyre::tree
 

@@ -7,11 +7,16 @@
 
 void vyre::tools::printProfile(llvm::raw_ostream &os,
                                const VyreRunStatistics &statistics) {
-  os << llvm::formatv("{0,12} {1,8}  {2}\n", "device ms", "count", "kernel");
+  os << llvm::formatv("{0,12} {1,8} {2,10}  {3}\n", "device ms", "count",
+                      "GB/s", "kernel");
   for (const VyreDispatchTime *time : runtime::getProfile(statistics))
-    os << llvm::formatv("{0,12:f4} {1,8}  {2}\n", 1e3 * time->seconds,
-                        time->count, time->kernel);
-  os << llvm::formatv("{0,12:f4} {1,8}  in all; submissions: {2}\n",
-                      1e3 * statistics.deviceSeconds, statistics.dispatches,
-                      statistics.submissions);
+    os << llvm::formatv(
+        "{0,12:f4} {1,8} {2,10:f1}  {3}\n", 1e3 * time->seconds, time->count,
+        time->seconds > 0 ? 1e-9 * time->boundBytes / time->seconds : 0,
+        time->kernel);
+  os << llvm::formatv("{0,12:f4} {1,8} {2,10}  in all; submissions: {3}, "
+                      "barriers: {4}, scratch: {5} bytes\n",
+                      1e3 * statistics.deviceSeconds, statistics.dispatches, "",
+                      statistics.submissions, statistics.barriers,
+                      statistics.scratchBytes);
 }

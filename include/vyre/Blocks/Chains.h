@@ -32,8 +32,7 @@ struct Link {
 /// Gives each link the combination of its chain's values, from the last to its
 /// own. Chains may merge; a link that leads to a cycle gets any value. It jumps
 /// pointers, so it takes n log n work: thin out a long list first.
-AnyArray foldChains(Program &p, const AnyArray &links,
-                    const MonoidRecipe &recipe);
+AnyArray foldChains(Program &p, const AnyArray &links, const Monoid &monoid);
 
 } // namespace vyre::dsl
 

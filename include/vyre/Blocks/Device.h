@@ -4,17 +4,19 @@
 #define VYRE_BLOCKS_DEVICE_H
 
 #include "vyre/Blocks/Monoid.h"
+#include "vyre/Blocks/Streams.h"
 
 namespace vyre::dsl {
 
 /// One element: the combination of all of `values`, in order.
-AnyArray reduceArray(Program &p, const AnyArray &values,
-                     const MonoidRecipe &recipe);
+AnyArray reduceArray(Program &p, const Source &values, const Monoid &monoid);
 
 /// The combination of the elements up to each one, or before it if
 /// `isExclusive`. It reads and writes each element once.
-AnyArray scanArray(Program &p, const Target &target, const AnyArray &values,
-                   const MonoidRecipe &recipe, bool isExclusive);
+void scanInto(Program &p, const Target &target, const Source &values,
+              const Monoid &monoid, bool isExclusive, Sink &results);
+AnyArray scanArray(Program &p, const Target &target, const Source &values,
+                   const Monoid &monoid, bool isExclusive);
 
 } // namespace vyre::dsl
 

@@ -20,39 +20,14 @@ struct Monoid {
   }
   /// Addition of an integer or a float.
   static Monoid sum(Type type);
+  /// Takes the regions of a Vyre_MonoidOp, for use in a `launch`.
+  static Monoid take(Expansion &e, Type type);
 
   Type type;
   std::function<Value()> identity;
   std::function<Value(Value, Value)> combine;
   /// The same combiner as a subgroup op, if it is one. Those all commute.
   std::optional<Combiner> builtin = std::nullopt;
-};
-
-/// A monoid that is made inside each kernel that uses it, from the program's
-/// values that it needs.
-class MonoidRecipe {
-public:
-  using Body =
-      std::function<void(Kernel &, const Monoid &, std::span<const Value>)>;
-
-  MonoidRecipe(const Monoid &monoid)
-      : type(monoid.type),
-        make([monoid](std::span<const Value>) { return monoid; }) {}
-  /// Takes the regions of a Vyre_MonoidOp.
-  explicit MonoidRecipe(Expansion &e);
-
-  Type getType() const { return type; }
-
-  /// As Program::launch, for a kernel that is also given the monoid.
-  void launch(Program &p, const KernelOptions &options, const Grid &grid,
-              std::vector<Value> read, const std::vector<AnyArray *> &written,
-              const Body &body, Where where = Where::current()) const;
-
-private:
-  Type type;
-  std::vector<Value> captures;
-  /// Takes the kernel's parameters for the captures.
-  std::function<Monoid(std::span<const Value>)> make;
 };
 
 /// A running combination, which may be updated in branches and loops.

@@ -51,12 +51,10 @@ struct Verdict {
   U32 length;
 };
 
-/// Has one invocation judge `evidence`, which are scalars and buffers. Sets the
-/// length of each of `results`, and gives the status.
-Array<U32>
-conclude(Program &p, std::vector<Value> evidence,
-         const std::vector<AnyArray *> &results,
-         const std::function<Verdict(std::span<const Value>)> &judge);
+/// Launches `judge` as one invocation. Sets the length of each of `results`,
+/// and gives the status.
+Array<U32> conclude(Program &p, const std::vector<AnyArray *> &results,
+                    const std::function<Verdict()> &judge);
 
 } // namespace vyre::dsl
 

@@ -4,11 +4,12 @@
 #define VYRE_BLOCKS_TILES_H
 
 #include "vyre/Blocks/Monoid.h"
+#include "vyre/Blocks/Streams.h"
 
 namespace vyre::dsl {
 
 /// The elements that one invocation holds, run by run.
-using Runs = std::vector<std::vector<Value>>;
+using Runs = std::vector<Run>;
 
 /// How a workgroup with full subgroups divides a tile. Each subgroup has a
 /// chunk of consecutive elements, which is a number of rows. In a row, each
@@ -26,18 +27,15 @@ struct Tiling {
 
   /// This lane's runs of the chunk that starts at element `first`. The identity
   /// stands in for elements past the end.
-  Runs load(Kernel &k, Value buffer, U32 first, const Monoid &monoid) const;
+  Runs load(Kernel &k, const Source &source, U32 first,
+            const Monoid &monoid) const;
   /// The same for one row, which takes fewer registers.
-  std::vector<Value> loadRow(Kernel &k, Value buffer, U32 first, U32 row,
-                             const Monoid &monoid) const;
-  void store(Kernel &k, Value buffer, U32 first, const Runs &runs) const;
+  Run loadRow(Kernel &k, const Source &source, U32 first, U32 row,
+              const Monoid &monoid) const;
+  void store(Kernel &k, Sink &sink, U32 first, const Runs &runs) const;
 
   uint32_t workgroupSize, runLength, numRows;
 };
-
-/// The fewest elements of this size that are a whole number of 128-bit
-/// accesses.
-uint32_t getWideRunLength(uint32_t elementSize);
 
 /// The combination of a run from left to right.
 Value foldRun(const Monoid &monoid, std::span<const Value> run);

@@ -130,6 +130,8 @@ enum class Binary {
 };
 
 Value constant(Type type, uint64_t bits);
+/// Of a scalar, a vector or a struct.
+Value zero(Type type);
 Value unary(Unary op, Value x);
 Value binary(Binary op, Sign sign, Value x, Value y);
 Value fma(Value x, Value y, Value z);
@@ -145,6 +147,10 @@ Value extract(Value whole, unsigned position);
 /// The bits of any scalar, vector or struct as i32 values, and back.
 std::vector<Value> toWords(Value value);
 Value fromWords(Type type, std::span<const Value> words);
+
+/// In the body of a `launch`, the kernel's parameter for a scalar of the
+/// program, or for a buffer that it reads.
+Value capture(Value outer);
 
 Value var(Value initial);
 Value get(Value var);

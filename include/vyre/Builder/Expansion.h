@@ -12,24 +12,19 @@ class Operation;
 
 namespace vyre::dsl {
 
-/// A library op's region, as a helper that its kernels can call.
-class RegionFunction {
-public:
-  /// The program's values that the region uses. A kernel that calls it takes
-  /// these as parameters.
-  const std::vector<Value> &getCaptures() const { return captures; }
+/// Code for the body of a `launch`, from some values to others.
+using Function = std::function<std::vector<Value>(std::span<const Value>)>;
 
-  /// `captured` are the kernel's parameters for the captures.
-  std::vector<Value> call(std::span<const Value> arguments,
-                          std::span<const Value> captured) const;
-
-private:
-  friend class Expansion;
-  RegionFunction(mlir::Operation *helper, std::vector<Value> captures)
-      : helper(helper), captures(std::move(captures)) {}
-
-  mlir::Operation *helper;
-  std::vector<Value> captures;
+/// A function of element `i` of each of some buffers.
+struct Mapping {
+  std::vector<AnyArray> inputs;
+  std::vector<Type> resultTypes;
+  Function function;
+  /// If not, it is safe to call on any values at all.
+  bool mayLoop = false;
+  /// Where it meets the op that it is fused with: a result of a producer, or
+  /// the input that a consumer's `inputs` leave out.
+  unsigned port = 0;
 };
 
 /// The program that takes a library op's place. An expansion reads the op's
@@ -45,7 +40,10 @@ public:
   Array<T> input(std::string_view port) const {
     return Array<T>(getOperand(port));
   }
-  /// An optional input, or one whose element type varies.
+  AnyArray input(std::string_view port) const {
+    return AnyArray(getOperand(port));
+  }
+  /// An optional input.
   std::optional<AnyArray> anyInput(std::string_view port) const {
     if (Value value = getOperand(port))
       return AnyArray(value);
@@ -60,18 +58,21 @@ public:
   }
   bool flag(std::string_view port) const;
 
-  /// For an op with no named ports.
-  std::vector<Value> getOperands() const;
-  std::vector<Type> getResultTypes() const;
-  /// Moves a region of the op, so call it once for each.
-  RegionFunction takeRegion(unsigned position);
+  /// These move a region, so call them once for each.
+  Function takeRegion(unsigned position);
+  /// The op itself, if it is element-wise.
+  Mapping takeMapping();
+  /// The map that is fused at a port, if any. If a consumer is taken, it is its
+  /// results that `replaceWith` replaces.
+  std::optional<Mapping> takeProducer(std::string_view port);
+  std::optional<Mapping> takeConsumer(std::string_view port);
 
   void replaceWith(const std::vector<AnyArray> &results);
 
 private:
   Value getOperand(std::string_view port) const;
 
-  mlir::Operation *op;
+  mlir::Operation *op, *consumer = nullptr;
   Target target;
 };
 

@@ -31,6 +31,11 @@ public:
   /// Gives the buffer the length that the one word of `length` holds.
   void setLength(const AnyArray &length);
 
+  /// In the body of a `launch`, the kernel's parameter for this buffer. If it
+  /// both reads and writes one, it reads the old contents.
+  Value readAny() const { return emit::capture(value); }
+  Value writeAny();
+
 private:
   friend class Program;
 
@@ -44,7 +49,25 @@ private:
 template <Data T>
 struct Array : AnyArray {
   explicit Array(Value value) : AnyArray(value) {}
+  explicit Array(const AnyArray &array) : AnyArray(array) {}
+
+  Input<T> read() const { return Input<T>(readAny()); }
+  Buffer<T> write() { return Buffer<T>(writeAny()); }
 };
+
+/// In the body of a `launch`, the kernel's parameter for a program's scalar.
+template <typename T>
+Scalar<T> capture(const Scalar<T> &outer) {
+  return Scalar<T>::fromValue(emit::capture(outer.toValue()));
+}
+
+/// In the body of a `launch`, the least length of some buffers.
+inline U32 readShortestLength(std::span<const AnyArray> buffers) {
+  U32 least = UINT32_MAX;
+  for (const AnyArray &buffer : buffers)
+    least = min(least, lengthOf(buffer.readAny()));
+  return least;
+}
 
 /// How many workgroups to dispatch.
 struct Grid {
@@ -141,12 +164,10 @@ public:
     dispatchAny(kernel, grid, {arguments.toValue()...}, written);
   }
 
-  /// Builds a kernel for arguments whose types are known only at run time, and
-  /// dispatches it. Its parameters are `read`, which are scalars and buffers,
-  /// and then `written`.
+  /// Builds a kernel and dispatches it. Its parameters are whatever `body`
+  /// reads, writes and captures of the program's.
   void launch(const KernelOptions &options, const Grid &grid,
-              std::vector<Value> read, std::span<AnyArray *const> written,
-              const std::function<void(Kernel &, std::span<const Value>)> &body,
+              const std::function<void(Kernel &)> &body,
               Where where = Where::current());
 
   /// `written` lists the arguments for the kernel's writable parameters.
@@ -163,6 +184,10 @@ public:
   Array<T> alloc(U64 capacity, Uninit) {
     return Array<T>(
         allocAny(T::getType(), capacity, /*isZeroed=*/false).toValue());
+  }
+  template <Data T>
+  Array<T> allocLike(const AnyArray &model, Uninit) {
+    return Array<T>(allocLike(T::getType(), {&model, 1}, /*isZeroed=*/false));
   }
   AnyArray allocAny(Type element, U64 capacity, bool isZeroed);
   /// A buffer as long as the shortest of `models`.

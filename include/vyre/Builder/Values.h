@@ -184,7 +184,7 @@ public:
     requires(isInteger && std::is_unsigned_v<T>)
   {
     Scalar quotient = x / y;
-    return quotient + Scalar(x % y != 0);
+    return select(x % y == 0, quotient, quotient + 1);
   }
   friend Scalar rotl(Scalar x, U32 count)
     requires(isInteger)

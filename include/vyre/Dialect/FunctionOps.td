@@ -42,6 +42,9 @@ def Vyre_KernelOp : Vyre_FunctionOp<"kernel"> {
     at least 4. The workgroup's first extent must then be a multiple of the
     device's subgroup size.
 
+    `vyre-widen-accesses` sets `widened_by(N)`: hosts then see a workgroup of N
+    times the first extent, as they did before.
+
     ```mlir
     vyre.kernel @fill(%out: !vyre.buffer<i32, read_write>, %value: i32)
         workgroup_size(256) {
@@ -52,7 +55,8 @@ def Vyre_KernelOp : Vyre_FunctionOp<"kernel"> {
   }];
   let arguments = !con(functionArguments, (ins
     ConfinedAttr<DenseI32ArrayAttr, [DenseArrayCount<3>]>:$workgroup_size,
-    UnitAttr:$full_subgroups
+    UnitAttr:$full_subgroups,
+    OptionalAttr<ConfinedAttr<I32Attr, [IntMinValue<2>, IntMaxValue<16>]>>:$widened_by
   ));
   let builders = [
     OpBuilder<(ins "::llvm::StringRef":$name, "::mlir::TypeRange":$parameters,

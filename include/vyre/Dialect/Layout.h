@@ -29,6 +29,13 @@ Layout getLayout(mlir::Type type);
 /// The size in bytes of an element of a buffer or an array.
 uint32_t getElementSize(mlir::Type memoryType);
 
+/// The whole words that an array takes, in bytes.
+uint64_t getArrayBytes(mlir::Type arrayType);
+
+/// In one kernel. CPU drivers copy these for each lane. On much more they take
+/// minutes to compile, or end the process.
+constexpr uint64_t maxPrivateBytes = 16384, maxTableBytes = 4096;
+
 } // namespace vyre
 
 #endif // VYRE_DIALECT_LAYOUT_H

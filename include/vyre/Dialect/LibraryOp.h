@@ -58,6 +58,18 @@ mlir::Type parseElementType(mlir::MLIRContext *context, llvm::StringRef name);
 /// The operand or result at the port `name`. Null if there is none.
 mlir::Value getPortValue(LibraryOpInterface op, llvm::StringRef name);
 
+/// A kernel that a map can run inside has at most this many buffers of its own,
+/// and as many scalar words.
+constexpr unsigned maxOwnArguments = 3;
+
+/// Whether `buffer` is at a port of `op` that accepts fusion.
+bool acceptsFusion(mlir::Operation *op, mlir::Value buffer);
+
+/// The map that is marked to run inside the op at this operand or result, if it
+/// still can.
+ElementwiseOpInterface getFusedProducer(mlir::OpOperand &input);
+ElementwiseOpInterface getFusedConsumer(mlir::OpResult output);
+
 void nameResultsAfterPorts(mlir::Operation *op, const LibraryOpInfo &info,
                            mlir::OpAsmSetValueNameFn setName);
 

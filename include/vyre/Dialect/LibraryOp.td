@@ -29,6 +29,21 @@ def Vyre_LibraryOpInterface : OpInterface<"LibraryOpInterface"> {
   let verify = "return ::vyre::detail::verifyLibraryOp($_op);";
 }
 
+def Vyre_ElementwiseOpInterface : OpInterface<"ElementwiseOpInterface"> {
+  let cppNamespace = "::vyre";
+  let description = [{
+    A library op whose one region maps element `i` of each operand to element
+    `i` of each result. It may be marked to run inside the loads of the op that
+    consumes it, or inside the stores of one that produces an operand.
+  }];
+  let methods = [
+    InterfaceMethod<"", "bool", "getIntoConsumer">,
+    InterfaceMethod<"", "void", "setIntoConsumer", (ins "bool":$isSet)>,
+    InterfaceMethod<"", "bool", "getIntoProducer">,
+    InterfaceMethod<"", "void", "setIntoProducer", (ins "bool":$isSet)>
+  ];
+}
+
 // The base of every library op. `expansion` names a function of the type
 // `void(dsl::Expansion &)`.
 class Vyre_LibraryOp<string mnemonic, string expansion, list<Trait> traits = []>
@@ -78,6 +93,7 @@ class Vyre_Port<string portKind, string portName, string portType,
   string summary = portSummary;
   bit isOptional = false;
   string commandLineDefault = "";
+  bit acceptsFusion = false;
 }
 
 class Vyre_OperandPort<string kind, string name, string type, string summary,
@@ -111,6 +127,19 @@ class Vyre_Flag<string name, string summary, bit onCommandLine = false>
 class Vyre_Output<string name, Vyre_Element element, string summary>
     : Vyre_Port<"Output", name, element.name, summary> {
   OpVariable variable = Res<element.buffer, summary>;
+}
+
+// Ports that the expansion reads through a dsl::Source, or writes through a
+// dsl::Sink, so that a map can run inside it. Such an output is the op's only
+// one.
+class Vyre_FusingInput<string name, Vyre_Element element, string summary>
+    : Vyre_Input<name, element, summary> {
+  let acceptsFusion = true;
+}
+
+class Vyre_FusingOutput<string name, Vyre_Element element, string summary>
+    : Vyre_Output<name, element, summary> {
+  let acceptsFusion = true;
 }
 
 def Vyre_Status : Vyre_Output<"status", Vyre_I32,
@@ -161,7 +190,8 @@ class Vyre_PortedOp<string mnemonic, string expansion,
           "{::vyre::Port::Kind::" # port.kind # ", \"" # port.name # "\", \""
           # port.type # "\", R\"md(" # port.summary # ")md\", "
           # !if(port.isOptional, "true", "false") # ", \""
-          # port.commandLineDefault # "\"}"), ",\n") # "}, " # explain
+          # port.commandLineDefault # "\", "
+          # !if(port.acceptsFusion, "true", "false") # "}"), ",\n") # "}, " # explain
       # ", {" # !interleave(!foreach(type, elementTypes, "\"" # type # "\""), ", ")
       # "}, " # !if(!empty(regions), "false", "true") # [{};
       return &info;

@@ -33,6 +33,8 @@ struct Port {
   bool isOptional = false;
   /// What `vyre-run --op` gives the port when the user does not; may be empty.
   std::string_view commandLineDefault;
+  /// A map can run inside the op's loads from it, or its stores to it.
+  bool acceptsFusion = false;
 };
 
 /// The two words of a `status` result, when the first is not 0.

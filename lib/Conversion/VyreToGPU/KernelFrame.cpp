@@ -223,7 +223,8 @@ void KernelFrame::addPrivateArray(ArrayOp op) {
     zeroView(e, view, 4, e.i32(0), 1);
 }
 
-void KernelFrame::addTable(TableOp op) {
+static memref::GlobalOp defineTable(TableOp op, StringRef kernelName,
+                                    gpu::GPUModuleOp module) {
   SmallVector<uint32_t> words(countPieces(op.getType(), 4));
   uint32_t size = getElementSize(op.getType()), offset = 0;
   auto values = cast<DenseElementsAttr>(op.getValues());
@@ -237,17 +238,24 @@ void KernelFrame::addTable(TableOp op) {
   Emitter e(op.getLoc(), module.getBodyRegion());
   MemRefType type =
       getViewType(e.getContext(), StorageClass::Function, words.size(), 4);
-  std::string name = (kernel.getSymName() + "_table" +
-                      Twine(module.getBody()->getOperations().size()))
-                         .str();
-  memref::GlobalOp::create(
+  std::string name =
+      (kernelName + "_table" + Twine(module.getBody()->getOperations().size()))
+          .str();
+  return memref::GlobalOp::create(
       e, name, e.getStringAttr("private"), type,
       DenseElementsAttr::get(
           RankedTensorType::get(words.size(), e.getI32Type()), ArrayRef(words)),
       /*constant=*/true, /*alignment=*/nullptr);
-  e.setInsertionPoint(op);
-  addMemory(op, describeArray(e, op.getType(),
-                              memref::GetGlobalOp::create(e, type, name), 4));
+}
+
+void KernelFrame::addTable(TableOp op) {
+  memref::GlobalOp &global = tables[op.getValues()];
+  if (!global)
+    global = defineTable(op, kernel.getSymName(), module);
+  Emitter e(op);
+  Value view =
+      memref::GetGlobalOp::create(e, global.getType(), global.getName());
+  addMemory(op, describeArray(e, op.getType(), view, 4));
 }
 
 Value KernelFrame::getBaseWorkgroup(Dimension dimension) const {

@@ -7,6 +7,7 @@
 #include "vyre/Dialect/VyreOps.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 #include <deque>
 #include <map>
@@ -55,6 +56,7 @@ private:
   /// The widest first, so that the driver needs no padding between them.
   std::multimap<uint32_t, mlir::Value, std::greater<>> workgroupArrays;
   Emitter::Values pushConstants, privateArrays;
+  llvm::DenseMap<mlir::Attribute, mlir::memref::GlobalOp> tables;
 };
 
 } // namespace vyre

@@ -12,30 +12,28 @@ using namespace vyre;
 
 /// All that Vulkan promises, and all that most devices have.
 static constexpr uint64_t maxDepth = 64;
-/// CPU drivers copy these for each lane. On much more they take minutes to
-/// compile, or end the process.
-static constexpr uint64_t maxPrivateBytes = 16384;
-static constexpr uint64_t maxTableBytes = 4096;
 
 uint32_t vyre::getNumWords(Type scalar) {
   return llvm::divideCeil(getLayout(scalar).size, 4);
 }
 
-static uint64_t getArrayBytes(KernelOp kernel, Space space) {
+/// Equal tables are one.
+static uint64_t sumArrayBytes(KernelOp kernel, Space space) {
   uint64_t total = 0;
+  DenseSet<Attribute> tables;
   kernel.walk([&](Operation *op) {
-    if (!isa<ArrayOp, TableOp>(op))
+    auto table = dyn_cast<TableOp>(op);
+    if (table ? !tables.insert(table.getValues()).second : !isa<ArrayOp>(op))
       return;
     auto type = cast<ArrayType>(op->getResult(0).getType());
     if (type.getSpace() == space)
-      total +=
-          llvm::alignTo(uint64_t(type.getLength()) * getElementSize(type), 4);
+      total += getArrayBytes(type);
   });
   return total;
 }
 
 uint64_t vyre::getSharedBytes(KernelOp kernel) {
-  return getArrayBytes(kernel, Space::Workgroup);
+  return sumArrayBytes(kernel, Space::Workgroup);
 }
 
 /// The name of a feature that `op` needs and `target` lacks, if there is one.
@@ -64,17 +62,17 @@ LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
     bool isOfTarget = true;
   };
   for (auto [amount, limit, what, isOfTarget] : {
-           Need{kernel.getNumInvocations(), target.maxInvocations,
-                "invocations in a workgroup"},
+           Need{kernel.getNumInvocations() * kernel.getWidenedBy().value_or(1),
+                target.maxInvocations, "invocations in a workgroup"},
            Need{storage, target.maxStorageBuffers, "storage buffers"},
            Need{uniform, target.maxUniformBuffers, "uniform buffers"},
            Need{4 * words, target.maxPushConstantBytes,
                 "bytes of push constants"},
            Need{getSharedBytes(kernel), target.maxSharedBytes,
                 "bytes of workgroup memory"},
-           Need{getArrayBytes(kernel, Space::Private), maxPrivateBytes,
+           Need{sumArrayBytes(kernel, Space::Private), maxPrivateBytes,
                 "bytes of private arrays", false},
-           Need{getArrayBytes(kernel, Space::Constant), maxTableBytes,
+           Need{sumArrayBytes(kernel, Space::Constant), maxTableBytes,
                 "bytes of tables", false},
            Need{uint64_t(kernel.getWorkgroupSize()[2]), maxDepth,
                 "invocations along z", false},

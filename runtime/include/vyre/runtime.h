@@ -281,6 +281,8 @@ typedef struct VyreDispatchTime {
   const char *kernel;
   uint64_t count;
   double seconds;
+  /// The sizes of its buffers, which it may use in part or more than once.
+  uint64_t boundBytes;
 } VyreDispatchTime;
 
 typedef struct VyreRunStatistics {
@@ -293,6 +295,8 @@ typedef struct VyreRunStatistics {
   /// Empty unless the run was profiled.
   size_t profileCount;
   const VyreDispatchTime *const *profile;
+  /// The memory of the buffers that are neither arguments nor results.
+  uint64_t scratchBytes;
 } VyreRunStatistics;
 
 /// NULL unless the latest run succeeded. Valid until the next run.

@@ -1,0 +1,73 @@
+//===- Streams.h - Elements on their way in and out -------------*- C++ -*-===//
+//
+// A kernel that reads through a Source and writes through a Sink can have
+// element-wise functions applied in its registers. That is how maps are fused.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef VYRE_BLOCKS_STREAMS_H
+#define VYRE_BLOCKS_STREAMS_H
+
+#include "vyre/Builder/Builder.h"
+
+namespace vyre::dsl {
+
+/// Consecutive elements.
+using Run = std::vector<Value>;
+
+/// The fewest elements of this size that are a whole number of 128-bit
+/// accesses.
+uint32_t getWideRunLength(uint32_t elementSize);
+
+/// Applies a mapping to whole buffers, in one kernel.
+std::vector<AnyArray> mapArrays(Program &p, const Mapping &mapping);
+
+/// Elements to read: a buffer's, or one result of a mapping.
+class Source {
+public:
+  Source(const AnyArray &buffer);
+  Source(Mapping mapping) : mapping(std::move(mapping)) {}
+  /// A port that is a Vyre_FusingInput.
+  static Source of(Expansion &e, std::string_view port);
+
+  Type getElementType() const { return mapping.resultTypes[mapping.port]; }
+  /// It is as long as the shortest of these.
+  const std::vector<AnyArray> &getBuffers() const { return mapping.inputs; }
+  U64 capacity() const;
+
+  /// The rest is for the body of a `launch`.
+  U32 length() const { return readShortestLength(mapping.inputs); }
+  /// A run from each of `starts`. Elements past the end have any value.
+  std::vector<Run> load(std::span<const U32> starts, uint32_t count) const;
+  Value operator[](U32 index) const { return load({&index, 1}, 1)[0][0]; }
+
+private:
+  Mapping mapping;
+};
+
+/// Where elements go: to a new buffer, or through a mapping to new buffers.
+class Sink {
+public:
+  /// It takes as many elements as `like` has.
+  Sink(Program &p, Type element, const Source &like);
+  /// A port that is a Vyre_FusingOutput. The op is then replaced with the
+  /// sink's buffers.
+  static Sink of(Expansion &e, std::string_view port, Type element,
+                 const Source &like);
+
+  const std::vector<AnyArray> &getBuffers() const { return outputs; }
+
+  /// For the body of a `launch`. Elements past the end are dropped.
+  void store(U32 first, const Run &run);
+
+private:
+  /// The elements stand in for the mapping's input `port`, which it lacks.
+  Sink(Program &p, Mapping mapping, const Source &like);
+
+  Mapping mapping;
+  std::vector<AnyArray> outputs;
+};
+
+} // namespace vyre::dsl
+
+#endif // VYRE_BLOCKS_STREAMS_H

@@ -1,0 +1,247 @@
+//===- WidenAccesses.cpp - One invocation works for its neighbours --------===//
+//
+// Invocations that do not cooperate may run in any order, so any interleaving
+// of a few of them is one that the kernel allows. Here they go op by op.
+//
+//===----------------------------------------------------------------------===//
+
+#include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/VyreOps.h"
+#include "vyre/Optimizer/Passes.h"
+#include "vyre/Transforms/Emitter.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/IRMapping.h"
+#include "mlir/IR/Matchers.h"
+#include "mlir/IR/Remarks.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+#include <numeric>
+
+namespace vyre {
+#define GEN_PASS_DEF_WIDENACCESSESPASS
+#include "vyre/Optimizer/Passes.h.inc"
+} // namespace vyre
+
+using namespace mlir;
+using namespace vyre;
+
+using Values = Emitter::Values;
+
+static constexpr uint32_t wideBytes = 16;
+/// A kernel with more is not held back by its accesses.
+static constexpr unsigned maxOps = 256;
+/// A workgroup stays a whole number of most GPUs' subgroups.
+static constexpr uint32_t granularity = 32;
+
+/// Whether neighbours have neighbouring values, from a multiple of any factor.
+/// A run from there cannot wrap.
+static bool isConsecutive(Value index) {
+  APInt offset;
+  if (auto sum = index.getDefiningOp<arith::AddIOp>();
+      sum && matchPattern(sum.getRhs(), m_ConstantInt(&offset)) &&
+      offset.urem(wideBytes) == 0)
+    index = sum.getLhs();
+  auto id = index.getDefiningOp<GlobalIdOp>();
+  return id && id.getDimension() == Dimension::X;
+}
+
+/// The size of the element that neighbours access side by side in `op`, or 0.
+static uint32_t getConsecutiveSize(Operation *op) {
+  return TypeSwitch<Operation *, uint32_t>(op)
+      .Case<LoadOp, StoreOp>([](auto access) {
+        Type type = access.getMemory().getType();
+        return isa<BufferType>(type) && access.getValues().size() == 1 &&
+                       isConsecutive(access.getIndex())
+                   ? getElementSize(type)
+                   : 0;
+      })
+      .Default(0u);
+}
+
+/// Whether `op` gives an invocation's place along x.
+static bool isPlace(Operation *op) {
+  return TypeSwitch<Operation *, bool>(op)
+      .Case<GlobalIdOp, LocalIdOp>(
+          [](auto id) { return id.getDimension() == Dimension::X; })
+      .Default(isa<LocalIndexOp>(op));
+}
+
+static bool hasConsecutiveAccess(Operation *root) {
+  return root
+      ->walk([](Operation *op) {
+        return getConsecutiveSize(op) ? WalkResult::interrupt()
+                                      : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+namespace {
+/// Emits the ops of several neighbours in place of one's.
+class Widener {
+public:
+  Widener(Emitter &e, uint32_t factor, uint32_t workgroupSize)
+      : e(e), workgroupSize(workgroupSize), neighbours(factor) {}
+
+  void widenBody(Block &body) {
+    widenIds(body);
+    widen(body);
+  }
+
+private:
+  void widen(Block &block) {
+    for (Operation &op : block.without_terminator())
+      widen(&op);
+  }
+  void widen(Operation *op);
+  void widenBranch(scf::IfOp op);
+  void copyForEach(Operation *op) {
+    for (IRMapping &neighbour : neighbours)
+      e.clone(*op, neighbour);
+  }
+  void widenIds(Block &body);
+
+  /// Value by value, and neighbour by neighbour within each.
+  Values lookup(ValueRange values) const {
+    Values copies;
+    for (Value value : values)
+      for (const IRMapping &neighbour : neighbours)
+        copies.push_back(neighbour.lookupOrDefault(value));
+    return copies;
+  }
+  void map(ValueRange values, ValueRange copies) {
+    for (auto [position, copy] : llvm::enumerate(copies))
+      neighbours[position % neighbours.size()].map(
+          values[position / neighbours.size()], copy);
+  }
+
+  Emitter &e;
+  uint32_t workgroupSize;
+  SmallVector<IRMapping, 0> neighbours;
+};
+} // namespace
+
+/// Hoists the ids that change out of `body`, so that copies of a branch use the
+/// new ones too.
+void Widener::widenIds(Block &body) {
+  body.walk([&](Operation *op) {
+    auto size = dyn_cast<WorkgroupSizeOp>(op);
+    if (size && size.getDimension() == Dimension::X) {
+      size.replaceAllUsesWith(Value(e.i32(workgroupSize)));
+    } else if (isPlace(op)) {
+      op->moveBefore(e.getBlock(), e.getInsertionPoint());
+      Expr first = e(op->getResult(0)) * neighbours.size();
+      for (auto [offset, neighbour] : llvm::enumerate(neighbours))
+        neighbour.map(op->getResult(0), Value(first + offset));
+    }
+  });
+}
+
+/// Neighbours seldom part, except at the end of the data.
+void Widener::widenBranch(scf::IfOp op) {
+  auto together = [&](Block *block) {
+    widen(*block);
+    return lookup(block->back().getOperands());
+  };
+  auto apart = [&] {
+    copyForEach(op);
+    return lookup(op.getResults());
+  };
+  Expr all = e.i1(true), any = e.i1(false);
+  for (Value condition : lookup(op.getCondition())) {
+    all = all & condition;
+    any = any | condition;
+  }
+  auto otherwise = [&] {
+    if (!op.elseBlock())
+      return apart();
+    return e.ifElse(any, apart, [&] { return together(op.elseBlock()); });
+  };
+  map(op.getResults(),
+      e.ifElse(all, [&] { return together(op.thenBlock()); }, otherwise));
+}
+
+void Widener::widen(Operation *op) {
+  e.setLoc(op->getLoc());
+  if (auto branch = dyn_cast<scf::IfOp>(op); branch && hasConsecutiveAccess(op))
+    return widenBranch(branch);
+  if (!getConsecutiveSize(op))
+    return copyForEach(op);
+  if (auto store = dyn_cast<StoreOp>(op)) {
+    StoreOp::create(e, lookup(store.getValues()), store.getMemory(),
+                    lookup(store.getIndex()).front());
+    return;
+  }
+  auto load = cast<LoadOp>(op);
+  SmallVector<Type> types(neighbours.size(), load.getType(0));
+  map(load.getValues(), LoadOp::create(e, types, load.getMemory(),
+                                       lookup(load.getIndex()).front())
+                            .getValues());
+}
+
+/// Says why the kernel cannot be widened, or gives nothing.
+static std::string findObstacle(KernelOp kernel) {
+  if (kernel.getNumInvocations() != uint64_t(kernel.getWorkgroupSize()[0]))
+    return "its workgroup has more than one dimension";
+  if (kernel.getWorkgroupSize()[0] % (2 * granularity) != 0)
+    return "its workgroup's size is not a multiple of 64";
+  std::string obstacle;
+  unsigned numOps = 0;
+  kernel.getBody().walk([&](Operation *op) {
+    bool isPlain =
+        isa<LoadOp, LoadWordsOp, StoreOp, StoreWordsOp, scf::IfOp>(op) ||
+        (isPure(op) && !isa<scf::WhileOp, LaneIdOp, SubgroupIdOp,
+                            SubgroupSizeOp, NumSubgroupsOp>(op));
+    if (!isPlain)
+      obstacle = isa<scf::WhileOp>(op)
+                     ? "it has a loop"
+                     : ("it uses " + op->getName().getStringRef()).str();
+    else if (++numOps > maxOps)
+      obstacle = "it has more than " + std::to_string(maxOps) + " ops";
+    return obstacle.empty() ? WalkResult::advance() : WalkResult::interrupt();
+  });
+  return obstacle;
+}
+
+/// The neighbours that make every consecutive access a wide one.
+static uint32_t countNeighbours(KernelOp kernel) {
+  uint32_t factor = 1, widest = 0;
+  kernel.walk([&](Operation *op) {
+    uint32_t size = getConsecutiveSize(op);
+    factor = std::max(factor, wideBytes / std::gcd(size, wideBytes));
+    widest = std::max(widest, size);
+  });
+  // More would take too many registers.
+  return factor * widest <= 8 * wideBytes ? factor : 1;
+}
+
+static void widen(KernelOp kernel, uint32_t factor) {
+  Block &body = kernel.front();
+  Block scalar;
+  scalar.getOperations().splice(scalar.end(), body.getOperations());
+  Emitter e(kernel.getLoc(), &body, body.end());
+  int32_t size = kernel.getWorkgroupSize()[0];
+  Widener(e, factor, size).widenBody(scalar);
+  ReturnOp::create(e);
+  kernel.setWorkgroupSize({size / int32_t(factor), 1, 1});
+  kernel.setWidenedBy(factor);
+}
+
+namespace {
+struct WidenAccesses : vyre::impl::WidenAccessesPassBase<WidenAccesses> {
+  void runOnOperation() override {
+    KernelOp kernel = getOperation();
+    uint32_t factor = countNeighbours(kernel);
+    if (factor == 1 || kernel.getWidenedBy())
+      return markAllAnalysesPreserved();
+    std::string obstacle = findObstacle(kernel);
+    if (obstacle.empty())
+      return widen(
+          kernel, std::gcd(factor, kernel.getWorkgroupSize()[0] / granularity));
+    remark::missed(kernel.getLoc(),
+                   remark::RemarkOpts::name("NotWidened").category("widening"))
+        << remark::reason("kernel '{0}' is not widened: {1}",
+                          kernel.getSymName(), obstacle);
+  }
+};
+} // namespace
