@@ -189,7 +189,8 @@ static std::string findObstacle(KernelOp kernel) {
   unsigned numOps = 0;
   kernel.getBody().walk([&](Operation *op) {
     bool isPlain =
-        isa<LoadOp, LoadWordsOp, StoreOp, StoreWordsOp, scf::IfOp>(op) ||
+        isa<LoadOp, LoadWordsOp, StoreOp, StoreWordsOp, scf::IfOp, ReturnOp>(
+            op) ||
         (isPure(op) && !isa<scf::WhileOp, LaneIdOp, SubgroupIdOp,
                             SubgroupSizeOp, NumSubgroupsOp>(op));
     if (!isPlain)

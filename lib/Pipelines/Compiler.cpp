@@ -6,6 +6,7 @@
 #include "vyre/Pipelines/Pipelines.h"
 #include "vyre/Pipelines/SourceModule.h"
 
+#include "mlir/IR/Remarks.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -19,6 +20,13 @@ Compiler::Compiler(PipelineOptions options) : options(options) {
   context =
       std::make_unique<MLIRContext>(registry, MLIRContext::Threading::DISABLED);
   context->printOpOnDiagnostic(false);
+  if (!options.printsRemarks)
+    return;
+  remark::RemarkCategories categories;
+  categories.missed = ".*";
+  (void)remark::enableOptimizationRemarks(
+      *context, nullptr, std::make_unique<remark::RemarkEmittingPolicyAll>(),
+      categories, /*printAsEmitRemarks=*/true);
 }
 
 Compiler::~Compiler() = default;
@@ -114,10 +122,13 @@ compileLoaded(Loaded loaded, ArrayRef<Target> targets,
     return loaded.takeError();
   ModuleOp module = *(*loaded)->module;
   FailureOr<BundleBytes> bundle;
-  if (llvm::Error error = (*loaded)->diagnose(*module.getContext(), [&] {
-        bundle = compileToBundle(module, targets, options);
-        return LogicalResult(bundle);
-      }))
+  if (llvm::Error error = (*loaded)->diagnose(
+          *module.getContext(),
+          [&] {
+            bundle = compileToBundle(module, targets, options);
+            return LogicalResult(bundle);
+          },
+          options.printsRemarks ? llvm::errs() : llvm::nulls()))
     return error;
   return std::move(*bundle);
 }

@@ -7,6 +7,7 @@ add_vyre_tool(vyre-bench
     GraphCases.cpp
     HashCases.cpp
     Measure.cpp
+    OptimizerCases.cpp
     Peer.cpp
     Repeatability.cpp
     Report.cpp
@@ -17,6 +18,12 @@ add_vyre_tool(vyre-bench
   LINK VyreToolSupport)
 target_precompile_headers(vyre-bench PRIVATE
   <llvm/ADT/StringSet.h> <llvm/Support/Error.h> <llvm/Support/FormatVariadic.h>)
+
+set(xor "${PROJECT_SOURCE_DIR}/examples/xor.mlir")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${xor}")
+file(READ "${xor}" xor)
+file(CONFIGURE OUTPUT Xor.inc CONTENT "R\"mlir(@xor@)mlir\"\n" @ONLY)
+target_include_directories(vyre-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 find_package(OpenSSL QUIET COMPONENTS Crypto)
 if(OpenSSL_FOUND)

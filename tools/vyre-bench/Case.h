@@ -68,6 +68,7 @@ std::vector<Case> getHashCases();
 std::vector<Case> getGraphCases();
 Case getUnionFindCase();
 std::vector<Case> getTreeCases();
+std::vector<Case> getOptimizerCases();
 
 /// Compiles a program of one library op.
 llvm::Expected<BundleBytes>

@@ -9,7 +9,7 @@ using namespace llvm;
 using namespace vyre::bench;
 
 void Report::printTable(raw_ostream &os) const {
-  constexpr const char *row = "{0,-20} {1,10} {2,14} {3,8} {4,15}  {5}\n";
+  constexpr const char *row = "{0,-24} {1,10} {2,14} {3,8} {4,15}  {5}\n";
   os << device << ", inputs of " << size << " bytes\n";
   os << formatv(row, "case", "device ms", "rate", "of copy", "with transfers",
                 "one CPU core");

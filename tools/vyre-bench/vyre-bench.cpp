@@ -33,6 +33,7 @@ struct Options {
                          ours};
   cl::opt<bool> profile{"profile", cl::desc("Print the time of each dispatch"),
                         ours};
+  cl::opt<bool> unoptimized{"O0", cl::desc("Do not optimise"), ours};
   cl::opt<unsigned> recheck{
       "recheck", cl::value_desc("N"),
       cl::desc("Run each case N more times, and check every result"), ours};
@@ -53,6 +54,7 @@ static std::vector<Case> getAllCases() {
   append_range(cases, getGraphCases());
   cases.push_back(getUnionFindCase());
   append_range(cases, getTreeCases());
+  append_range(cases, getOptimizerCases());
   return cases;
 }
 
@@ -162,7 +164,7 @@ static Error run(const Options &options) {
   if (!info.hasTimestamps)
     return makeError(Twine(info.name) + " has no timestamps");
 
-  Compiler compiler;
+  Compiler compiler({.optimize = !options.unoptimized});
   Setting setting{compiler, device, {}, 0};
   if (Error error = getTarget(info, options.target).moveInto(setting.target))
     return error;

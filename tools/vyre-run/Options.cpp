@@ -44,8 +44,9 @@ struct Flags {
   cl::opt<double> timeout{"timeout", cl::value_desc("SECONDS"),
                           cl::desc("Give up after this long (default 300)"),
                           ours};
-  cl::opt<bool> profile{"profile", cl::desc("Print the time of each dispatch"),
-                        ours};
+  cl::opt<bool> profile{
+      "profile", cl::desc("Time each dispatch, and say what was not optimised"),
+      ours};
   cl::opt<bool> listDevices{"list-devices", cl::desc("List the devices"), ours};
   cl::opt<bool> listOps{"list-ops", cl::desc("List the library ops"), ours};
 
@@ -158,6 +159,7 @@ Expected<Options> tools::parseOptions(int argc, char **argv) {
   options.device = flags.device;
   options.target = flags.target;
   options.pipeline.optimize = !flags.unoptimized;
+  options.pipeline.printsRemarks = flags.profile;
   options.timeoutSeconds = flags.timeout;
   options.profile = flags.profile;
   options.listDevices = flags.listDevices;

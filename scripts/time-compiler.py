@@ -1,0 +1,91 @@
+#!/usr/bin/env python3
+"""Times vyre-translate as a whole process. Usage: time-compiler.py BUILD"""
+import re
+import shutil
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+XOR_IN_GLSL = """#version 450
+layout(local_size_x = 256) in;
+layout(binding = 0) readonly buffer A { uint a[]; };
+layout(binding = 1) readonly buffer B { uint b[]; };
+layout(binding = 2) buffer Out { uint result[]; };
+void main() { uint i = gl_GlobalInvocationID.x; result[i] = a[i] ^ b[i]; }
+"""
+
+
+def measure(*command: object, runs: int = 9) -> float:
+    """The median, in milliseconds."""
+    times = []
+    for _ in range(runs):
+        start = time.perf_counter()
+        subprocess.run(list(map(str, command)), check=True, stdout=subprocess.DEVNULL)
+        times.append(1e3 * (time.perf_counter() - start))
+    return statistics.median(times)
+
+
+def write_kernel(num_ops: int) -> str:
+    """A chain of loads, guarded arithmetic, branches, early exits and stores."""
+    buffer = "!vyre.buffer<i32, read_write>"
+    steps = (f"""%a{i} = vyre.load %data[%x{i}] : {buffer}
+        %b{i} = vyre.divu %x{i}, %a{i} : i32
+        %c{i} = vyre.shl %b{i}, %a{i} : i32
+        %p{i} = arith.cmpi ult, %c{i}, %n : i32
+        vyre.if %p{i} {{ vyre.store %c{i}, %data[%b{i}] : {buffer} }}
+        %q{i} = arith.cmpi eq, %a{i}, %n : i32
+        vyre.if %q{i} {{ vyre.return }}
+        %x{i + 1} = arith.addi %c{i}, %x{i} : i32\n""" for i in range(num_ops // 10))
+    return (f"vyre.kernel @long(%data: {buffer}, %n: i32) workgroup_size(64) {{\n"
+            f"%x0 = vyre.global_id x\n{''.join(steps)}}}")
+
+
+def write_program(run: Path, op: str) -> str:
+    """The op alone, with all of its operands."""
+    text = subprocess.check_output([run, "--op", op, "--help"], text=True)
+    ports = re.findall(r"^  --(\w+) (\w+) \((buffer of )?(T|[if]\d+|vector<.*>|!.*>)(.*)\)$",
+                       text, re.M)
+    types = {name: f"!vyre.buffer<{'i32' if element == 'T' else element}>" if is_buffer else element
+             for _, name, is_buffer, element, _ in ports}
+    given = [(name, kind == "param" or "optional" in rest)
+             for kind, name, _, _, rest in ports if kind != "output"]
+    results = [name for kind, name, *_ in ports if kind == "output"]
+    operands = "".join(f" {name}(%{name})" if is_named else f", %{name}"
+                       for name, is_named in given)[1:]
+    suffix = ": " + types[ports[0][1]] if ports[0][3] == "T" else ""
+    values = ", ".join(f"%r#{i}" for i in range(len(results)))
+    return f"""vyre.program @op({", ".join(f"%{name}: {types[name]}" for name, _ in given)})
+        -> ({", ".join(f"{name}: {types[name]}" for name in results)}) {{
+      %r:{len(results)} = vyre.{op} {operands} {suffix}
+      vyre.return {values} : {", ".join(types[name] for name in results)}
+    }}"""
+
+
+def main(tools: Path, scratch: Path) -> None:
+    def translate(source: str, target: str = "portable", runs: int = 3) -> float:
+        (scratch / "in.mlir").write_text(source)
+        return measure(tools / "vyre-translate", "--vyre-to-bundle", scratch / "in.mlir",
+                       "--target", target, runs=runs)
+
+    xor = Path(__file__).parents[1] / "examples/xor.mlir"
+    print(f"{measure(tools / 'vyre-translate', '--vyre-to-spirv', xor):8.1f} ms  xor")
+    if shutil.which("glslangValidator"):
+        glsl = scratch / "xor.comp"
+        glsl.write_text(XOR_IN_GLSL)
+        print(f"{measure('glslangValidator', '-V', glsl, '-o', scratch / 'xor.spv'):8.1f} ms  "
+              "xor in GLSL, by glslangValidator")
+    for num_ops in 1000, 10_000:
+        print(f"{translate(write_kernel(num_ops), runs=5):8.1f} ms  {num_ops} ops")
+    ops = subprocess.check_output([tools / "vyre-run", "--list-ops"], text=True).splitlines()
+    for op in (line.split()[0] for line in ops):
+        program = write_program(tools / "vyre-run", op)
+        print(f"{translate(program, 'desktop'):8.1f} ms  {op}; "
+              f"{translate(program):.1f} on portable")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as folder:
+        main(Path(sys.argv[1]) / "bin", Path(folder))
