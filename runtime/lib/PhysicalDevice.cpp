@@ -221,6 +221,9 @@ void PhysicalDevice::queryMemory() {
 StatusOr<VkDevice> PhysicalDevice::createDevice() const {
   Features wanted;
   std::vector<const char *> names;
+  // Otherwise it loads from a constant index even where a guard has failed.
+  wanted.core.features.robustBufferAccess =
+      driverId == VK_DRIVER_ID_GOOGLE_SWIFTSHADER;
   if (info.features & VYRE_FEATURE_INT64)
     wanted.core.features.shaderInt64 = VK_TRUE;
   if (info.features & VYRE_FEATURE_INT64_ATOMICS) {

@@ -95,3 +95,13 @@ vyre.kernel @last_one_adds(%parts: !out, %tickets: !out, %sum: !out) workgroup_s
   }
   vyre.store %total, %sum[%zero] : !out
 }
+
+// A driver may load from a constant address before it looks at the guard.
+// RUN: %run %s --entry far --grid 1 --input out=5,6 | FileCheck %s --check-prefix=FAR
+// FAR: out = [0, 6]
+vyre.kernel @far(%out: !out) workgroup_size(1) {
+  %zero = arith.constant 0 : i32
+  %far = arith.constant 0x10000000 : i32
+  %x = vyre.load %out[%far] : !out
+  vyre.store %x, %out[%zero] : !out
+}

@@ -85,18 +85,31 @@ def check_on_device(type, cases, pairs):
 
 
 def check_folded(type, cases, pairs):
-    """The constant folder must agree with the device."""
-    blocks = "".join(f"""vyre.if %true {{
-        %x = arith.constant {x:#x} : {type}
-        %y = arith.constant {y:#x} : {type}
-        %base = arith.constant {row * len(cases)} : i32
-        {"".join(case.emit(index) for index, case in enumerate(cases))}
-    }}""" for row, (x, y) in enumerate(pairs))
-    source = f"""
-    vyre.kernel @test(%out: !vyre.buffer<i64, read_write>) workgroup_size(1) {{
-      %true = arith.constant true
-      {blocks}
-    }}"""
-    results = harness.run(source, ["out"], {}, {"out": len(pairs) * len(cases)},
-                          flags=["--grid", 1])
-    compare(f"constant {type}", cases, pairs, results["out"])
+    """Our constant folder must agree with the device, and so must the driver's.
+
+    Only the driver's can see into a table.
+    """
+    def define(name, bits):
+        return f"{name} = arith.constant {bits:#x} : {type}"
+
+    def look_up(name, bits):
+        entry = ("false", "true")[bits] if type == "i1" else hex(bits)
+        return f"""{name}.table = vyre.table dense<{entry}> : tensor<1x{type}>
+            {name} = vyre.load {name}.table[%zero] : !vyre.array<1 x {type}, constant>"""
+
+    for make in define, look_up:
+        blocks = "".join(f"""vyre.if %true {{
+            {make("%x", x)}
+            {make("%y", y)}
+            %base = arith.constant {row * len(cases)} : i32
+            {"".join(case.emit(index) for index, case in enumerate(cases))}
+        }}""" for row, (x, y) in enumerate(pairs))
+        source = f"""
+        vyre.kernel @test(%out: !vyre.buffer<i64, read_write>) workgroup_size(1) {{
+          %true = arith.constant true
+          %zero = arith.constant 0 : i32
+          {blocks}
+        }}"""
+        results = harness.run(source, ["out"], {}, {"out": len(pairs) * len(cases)},
+                              flags=["--grid", 1])
+        compare(f"{make.__name__} {type}", cases, pairs, results["out"])

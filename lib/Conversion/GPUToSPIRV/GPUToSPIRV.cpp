@@ -26,6 +26,28 @@ static LogicalResult convertUnary(Op op, PatternRewriter &rewriter) {
   return success();
 }
 
+/// SPIR-V's optimiser, which SwiftShader runs, folds some signed ops by the
+/// sign of their operands' type. So those get types that have one.
+template <typename Op, typename SPIRVOp>
+static LogicalResult convertSigned(Op op, PatternRewriter &rewriter) {
+  Type signless = op->getOperand(0).getType();
+  if (!signless.isSignlessInteger() || signless.isInteger(1))
+    return rewriter.notifyMatchFailure(op, "not on one integer");
+  Type withSign = rewriter.getIntegerType(signless.getIntOrFloatBitWidth(),
+                                          /*isSigned=*/true);
+  SmallVector<Value> operands;
+  for (Value operand : op->getOperands())
+    operands.push_back(
+        spirv::BitcastOp::create(rewriter, op.getLoc(), withSign, operand));
+  bool givesInteger = op.getType() == signless;
+  Value result = SPIRVOp::create(
+      rewriter, op.getLoc(), givesInteger ? withSign : op.getType(), operands);
+  if (givesInteger)
+    result = spirv::BitcastOp::create(rewriter, op.getLoc(), signless, result);
+  rewriter.replaceOp(op, result);
+  return success();
+}
+
 static LogicalResult convertBody(spirv::FuncOp function,
                                  const SPIRVTypeConverter &converter) {
   MLIRContext *context = function.getContext();
@@ -42,7 +64,10 @@ static LogicalResult convertBody(spirv::FuncOp function,
   populateSubgroupToSPIRVPatterns(patterns);
   patterns.add(convertUnary<math::CtPopOp, spirv::BitCountOp>)
       .add(convertUnary<math::Exp2Op, spirv::GLExp2Op>)
-      .add(convertUnary<math::Log2Op, spirv::GLLog2Op>, /*benefit=*/2);
+      .add(convertUnary<math::Log2Op, spirv::GLLog2Op>, /*benefit=*/2)
+      .add(convertSigned<arith::MinSIOp, spirv::GLSMinOp>, /*benefit=*/2)
+      .add(convertSigned<arith::MaxSIOp, spirv::GLSMaxOp>, /*benefit=*/2)
+      .add(convertSigned<arith::SIToFPOp, spirv::ConvertSToFOp>, /*benefit=*/2);
 
   std::unique_ptr<SPIRVConversionTarget> target =
       SPIRVConversionTarget::get(converter.getTargetEnv().getAttr());
