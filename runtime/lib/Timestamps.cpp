@@ -36,11 +36,12 @@ uint32_t Timestamps::record(VkCommandBuffer commands) {
 Status Timestamps::fetch() {
   if (!pool.get())
     return {};
-  return checkVk(context.vk.vkGetQueryPoolResults(
-                     context.device, pool.get(), 0, size(),
-                     size() * sizeof(uint64_t), ticks.data(), sizeof(uint64_t),
-                     VK_QUERY_RESULT_64_BIT),
-                 "read the timestamps");
+  VkResult result = context.vk.vkGetQueryPoolResults(
+      context.device, pool.get(), 0, size(), size() * sizeof(uint64_t),
+      ticks.data(), sizeof(uint64_t), VK_QUERY_RESULT_64_BIT);
+  if (result == VK_ERROR_DEVICE_LOST)
+    context.markLost();
+  return checkVk(result, "read the timestamps");
 }
 
 double Timestamps::getSecondsBetween(uint32_t first, uint32_t second) const {

@@ -8,6 +8,7 @@ add_executable(vyre-runtime-tests
   DiskCacheTest.cpp
   ExpressionsTest.cpp
   FaultTest.cpp
+  FaultyDriver.cpp
   InteropTest.cpp
   PlanBuilder.cpp
   PlanTest.cpp
@@ -20,6 +21,8 @@ target_precompile_headers(vyre-runtime-tests PRIVATE
 # Optimising the tests themselves would only slow the build.
 target_compile_options(vyre-runtime-tests PRIVATE -O0)
 
+set(VYRE_TEST_BUNDLE "" CACHE FILEPATH "Inputs/Kernels.mlir as a bundle, for a build without the compiler")
+set(bundle "${VYRE_TEST_BUNDLE}")
 if(VYRE_BUILD_COMPILER)
   set(bundle "${CMAKE_CURRENT_BINARY_DIR}/Kernels.vyre")
   add_custom_command(OUTPUT "${bundle}"
@@ -29,9 +32,17 @@ if(VYRE_BUILD_COMPILER)
     VERBATIM)
   add_custom_target(vyre-runtime-test-kernels ALL DEPENDS "${bundle}")
   add_dependencies(vyre-test-depends vyre-runtime-test-kernels)
-  target_sources(vyre-runtime-tests PRIVATE KernelTest.cpp)
+endif()
+if(bundle)
+  target_sources(vyre-runtime-tests PRIVATE KernelTest.cpp StressTest.cpp)
   target_compile_definitions(vyre-runtime-tests PRIVATE "VYRE_TEST_BUNDLE=\"${bundle}\"")
 endif()
+
+# Only scripts/test-slow builds this, with -fsanitize=fuzzer-no-link throughout.
+add_executable(vyre-bundle-fuzzer EXCLUDE_FROM_ALL BundleFuzzer.cpp PlanBuilder.cpp)
+target_include_directories(vyre-bundle-fuzzer PRIVATE "${PROJECT_SOURCE_DIR}/runtime/lib")
+target_link_libraries(vyre-bundle-fuzzer PRIVATE VyreRuntime VyreSchema GTest::gmock)
+target_link_options(vyre-bundle-fuzzer PRIVATE -fsanitize=fuzzer)
 
 add_executable(vyre-runtime-c-test CAPITest.c)
 set_target_properties(vyre-runtime-c-test PROPERTIES C_STANDARD 99 C_EXTENSIONS OFF)

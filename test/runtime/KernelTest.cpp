@@ -1,6 +1,7 @@
 //===- KernelTest.cpp - Running the compiler's kernels --------------------===//
 
 #include "Application.h"
+#include "Kernels.h"
 
 #include <bit>
 #include <fstream>
@@ -9,9 +10,7 @@ using namespace vyre::test;
 
 static Call prepare(const std::string &entry,
                     const Device &device = getDevice()) {
-  std::ifstream file(VYRE_TEST_BUNDLE, std::ios::binary);
-  std::vector<uint8_t> bytes(std::istreambuf_iterator<char>(file), {});
-  return must(Call::create(device, must(Bundle::load(bytes)), entry));
+  return must(Call::create(device, loadKernels(), entry));
 }
 
 /// Runs a bare kernel whose buffer `name` starts as `words`, and returns that.
@@ -150,6 +149,19 @@ TEST(Kernel, IsCachedOnDiskAndSurvivesDamageThere) {
   resize_file(file, 20);
   EXPECT_EQ(runOnNewDevice(), Words{1});
   EXPECT_GT(file_size(file), 20u);
+
+  // Drivers trust what they are given, so a changed byte must not reach one.
+  auto read = [&] {
+    std::ifstream stream(file, std::ios::binary);
+    return std::string(std::istreambuf_iterator<char>(stream), {});
+  };
+  for (size_t eighth = 0; eighth <= 8; ++eighth) {
+    std::string damaged = read();
+    damaged[(damaged.size() - 1) * eighth / 8] ^= 0x40;
+    std::ofstream(file, std::ios::binary) << damaged;
+    EXPECT_EQ(runOnNewDevice(), Words{1});
+    EXPECT_NE(read(), damaged) << eighth;
+  }
 }
 
 TEST(Program, CarriesStateAcrossRuns) {
