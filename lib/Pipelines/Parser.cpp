@@ -4,60 +4,194 @@
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/thread.h"
 
 using namespace mlir;
 
 /// Room for 256 levels of regions once they are lowered and printed
 /// generically.
-static constexpr unsigned maxBrackets = 1500;
+static constexpr size_t maxDepth = 1500;
+/// MLIR recurses for each term of an affine expression.
+static constexpr size_t maxAffineLength = 4096;
+/// What other aliases may add to one. Each could double the last.
+static constexpr size_t maxAliasGrowth = 16 << 20;
 
-/// The offset just past the string that starts at `at`.
-static size_t skipString(StringRef text, size_t at) {
-  for (++at; at < text.size() && text[at] != '"' && text[at] != '\n'; ++at)
-    at += text[at] == '\\';
-  return at + 1;
+static InFlightDiagnostic refuseDepth(Location loc, StringRef what,
+                                      size_t depth) {
+  return emitError(loc, what) << " nest " << depth << " deep; the limit is "
+                              << maxDepth << ", and 256 for regions";
 }
 
-std::optional<llvm::SMDiagnostic>
-vyre::checkNesting(llvm::MemoryBufferRef source) {
-  if (isBytecode(source))
-    return std::nullopt;
-  StringRef text = source.getBuffer();
-  unsigned depth = 0;
-  for (size_t at = 0; at < text.size();) {
+namespace {
+/// Measures text as it would be with its aliases written out.
+class TextScanner {
+public:
+  TextScanner(llvm::MemoryBufferRef source, MLIRContext &context)
+      : source(source), text(source.getBuffer()), context(context) {}
+
+  LogicalResult scan();
+
+private:
+  struct Alias {
+    size_t depth = 0, length = 0, growth = 0;
+  };
+
+  void skipString();
+  LogicalResult scanAlias();
+  LogicalResult open();
+  void close(char opener);
+  LogicalResult reach(size_t depth);
+  Location locate() const;
+
+  llvm::MemoryBufferRef source;
+  StringRef text;
+  MLIRContext &context;
+  size_t at = 0;
+  /// The offsets of the brackets that are open.
+  SmallVector<size_t> brackets;
+  std::optional<size_t> affineStart;
+  llvm::StringMap<Alias> aliases;
+  /// The alias whose definition has begun at `definitionStart`, if any.
+  Alias *defining = nullptr;
+  size_t definitionStart = 0;
+};
+} // namespace
+
+Location TextScanner::locate() const {
+  StringRef before = text.take_front(at);
+  return FileLineColLoc::get(&context, source.getBufferIdentifier(),
+                             before.count('\n') + 1, at - before.rfind('\n'));
+}
+
+void TextScanner::skipString() {
+  for (++at; at < text.size() && text[at] != '"' && text[at] != '\n'; ++at)
+    at += text[at] == '\\';
+}
+
+LogicalResult TextScanner::reach(size_t depth) {
+  if (defining)
+    defining->depth = std::max(defining->depth, depth);
+  if (depth > maxDepth)
+    return refuseDepth(locate(), "brackets", depth);
+  return success();
+}
+
+LogicalResult TextScanner::open() {
+  StringRef before = text.take_front(at).rtrim();
+  if (!affineStart &&
+      (before.ends_with("affine_map") || before.ends_with("affine_set")))
+    affineStart = at;
+  brackets.push_back(at);
+  return reach(brackets.size());
+}
+
+/// A `<` or a `>` may be a comparison, which has no partner.
+void TextScanner::close(char opener) {
+  while (opener != '<' && !brackets.empty() && text[brackets.back()] == '<')
+    brackets.pop_back();
+  if (!brackets.empty() && text[brackets.back()] == opener)
+    brackets.pop_back();
+  if (affineStart && (brackets.empty() || brackets.back() < *affineStart))
+    affineStart.reset();
+}
+
+LogicalResult TextScanner::scanAlias() {
+  size_t end = at + 1;
+  while (end < text.size() &&
+         (llvm::isAlnum(text[end]) || StringRef("_$.-").contains(text[end])) &&
+         !text.substr(end).starts_with("->"))
+    ++end;
+  StringRef name = text.slice(at, end), rest = text.substr(end).ltrim();
+  if (brackets.empty() && rest.consume_front("=")) {
+    defining = &aliases[name];
+    definitionStart = text.size() - rest.ltrim().size();
+    at = definitionStart - 1;
+    return success();
+  }
+  Alias used = aliases.lookup(name);
+  if (defining &&
+      (defining->growth += used.length + used.growth) > maxAliasGrowth)
+    return emitError(locate(), "other aliases add ")
+           << defining->growth << " characters to this one; the limit is "
+           << maxAliasGrowth;
+  LogicalResult result = reach(brackets.size() + used.depth);
+  at = end - 1;
+  return result;
+}
+
+LogicalResult TextScanner::scan() {
+  constexpr StringLiteral openers = "([{<", closers = ")]}>";
+  for (; at < text.size(); ++at) {
+    if (affineStart && at - *affineStart > maxAffineLength)
+      return emitError(locate(), "an affine expression is longer than ")
+             << maxAffineLength << " characters";
+    char next = text[at];
+    if (llvm::isAlnum(next) || next == ' ')
+      continue;
     StringRef rest = text.substr(at);
     if (rest.starts_with("//")) {
-      at = text.find('\n', at);
-    } else if (rest.starts_with("\"")) {
-      at = skipString(text, at);
+      at = std::min(text.find('\n', at), text.size()) - 1;
+    } else if (next == '"') {
+      skipString();
     } else if (rest.starts_with("->")) {
-      at += 2;
-    } else if (StringRef("([{<").contains(text[at]) && ++depth > maxBrackets) {
-      StringRef before = text.take_front(at);
-      llvm::SourceMgr none;
-      return llvm::SMDiagnostic(
-          none, SMLoc(), source.getBufferIdentifier(), before.count('\n') + 1,
-          at - (before.rfind('\n') + 1), llvm::SourceMgr::DK_Error,
-          ("brackets nest " + Twine(depth) + " deep; the limit is " +
-           Twine(maxBrackets) + ", and 256 for regions")
-              .str(),
-          /*LineStr=*/"", /*Ranges=*/{});
-    } else {
-      depth -= depth != 0 && StringRef(")]}>").contains(text[at]);
       ++at;
+    } else if (next == '\n' && defining && brackets.empty()) {
+      std::exchange(defining, nullptr)->length = at - definitionStart;
+    } else if (next == '#' || next == '!') {
+      if (failed(scanAlias()))
+        return failure();
+    } else if (openers.contains(next)) {
+      if (failed(open()))
+        return failure();
+    } else if (size_t kind = closers.find(next); kind != StringRef::npos) {
+      close(openers[kind]);
     }
   }
-  return std::nullopt;
+  return success();
+}
+
+static LogicalResult checkRegions(Block &top) {
+  SmallVector<std::pair<Block *, size_t>> pending = {{&top, 0}};
+  while (!pending.empty()) {
+    auto [block, depth] = pending.pop_back_val();
+    if (depth > maxDepth)
+      return refuseDepth(block->getParent()->getLoc(), "regions", depth);
+    for (Operation &op : *block)
+      for (Region &region : op.getRegions())
+        for (Block &inner : region)
+          pending.emplace_back(&inner, depth + 1);
+  }
+  return success();
+}
+
+/// Reads it on a stack that is deep enough for as many levels as could fit in
+/// the file. Only the part that is used takes memory.
+static LogicalResult checkBytecode(llvm::MemoryBufferRef source,
+                                   MLIRContext &context) {
+  constexpr uint64_t leastStack = 8 << 20, mostStack = 1 << 30, perByte = 128;
+  std::optional<unsigned> stackSize =
+      std::min(leastStack + perByte * source.getBufferSize(), mostStack);
+  LogicalResult result = failure();
+  llvm::thread(stackSize, [&] {
+    Block top;
+    if (succeeded(readBytecodeFile(
+            source, &top, ParserConfig(&context, /*verifyAfterParse=*/false))))
+      result = checkRegions(top);
+  }).join();
+  return result;
+}
+
+LogicalResult vyre::checkNesting(llvm::MemoryBufferRef source,
+                                 MLIRContext &context) {
+  return isBytecode(source) ? checkBytecode(source, context)
+                            : TextScanner(source, context).scan();
 }
 
 OwningOpRef<ModuleOp> vyre::parseModule(llvm::SourceMgr &sources,
                                         MLIRContext &context) {
-  if (std::optional<llvm::SMDiagnostic> error =
-          checkNesting(*sources.getMemoryBuffer(sources.getMainFileID()))) {
-    emitError(FileLineColLoc::get(&context, error->getFilename(),
-                                  error->getLineNo(), error->getColumnNo() + 1),
-              error->getMessage());
+  if (failed(checkNesting(*sources.getMemoryBuffer(sources.getMainFileID()),
+                          context)))
     return nullptr;
-  }
   return parseSourceFile<ModuleOp>(sources, &context);
 }

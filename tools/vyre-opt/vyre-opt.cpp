@@ -31,6 +31,19 @@ static constexpr StringLiteral tool = "vyre-opt";
   vyre::tools::exitWithError(tool, vyre::tools::makeError(message));
 }
 
+static LogicalResult checkInput(llvm::MemoryBufferRef input,
+                                const DialectRegistry &registry,
+                                const MlirOptMainConfig &config) {
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.allowUnregisteredDialects(config.shouldAllowUnregisteredDialects());
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(
+      llvm::MemoryBuffer::getMemBuffer(input, /*RequiresNullTerminator=*/false),
+      SMLoc());
+  SourceMgrDiagnosticHandler handler(sources, &context);
+  return vyre::checkNesting(input, context);
+}
+
 int main(int argc, char **argv) {
   vyre::tools::InitTool init(argc, argv);
   DialectRegistry registry;
@@ -62,10 +75,8 @@ int main(int argc, char **argv) {
       openInputFile(inputPath, &problem);
   if (!input)
     fail(problem);
-  if (std::optional<llvm::SMDiagnostic> error = vyre::checkNesting(*input)) {
-    error->print(nullptr, llvm::errs());
+  if (failed(checkInput(*input, registry, config)))
     return 1;
-  }
   std::string output;
   llvm::raw_string_ostream stream(output);
   if (failed(MlirOptMain(stream, std::move(input), registry, config)))

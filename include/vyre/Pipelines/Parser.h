@@ -8,8 +8,10 @@
 
 namespace vyre {
 
-/// Finds text that nests deep enough to overflow the stack of MLIR's parser.
-std::optional<llvm::SMDiagnostic> checkNesting(llvm::MemoryBufferRef source);
+/// Refuses text or bytecode that nests deep enough to overflow MLIR's stack, as
+/// it parses, prints or destroys it. Bytecode is read to find that out.
+mlir::LogicalResult checkNesting(llvm::MemoryBufferRef source,
+                                 mlir::MLIRContext &context);
 
 /// Parses and verifies MLIR text or bytecode. Null on failure.
 mlir::OwningOpRef<mlir::ModuleOp> parseModule(llvm::SourceMgr &sources,

@@ -51,6 +51,37 @@ def doublings(count):
     return helper("f0", "") + "".join(helpers) + kernel(call(f"f{count}"))
 
 
+def comparisons(depth):
+    """Each `>=` looks like the end of a bracket."""
+    level = "vyre.if %c {\nvyre.barrier {a = affine_set<(d0): (d0 >= 0, d0 <= 9)>}\n"
+    return kernel(level * depth + "}\n" * depth)
+
+
+def negations(count):
+    return kernel(f"vyre.barrier {{a = affine_map<(d0) -> ({'- ' * count}d0)>}}\n")
+
+
+def aliases(count, sigil, first, step):
+    return f"{sigil}a0 = {first}\n" + "".join(
+        f"{sigil}a{n + 1} = {step.replace('_', f'{sigil}a{n}')}\n" for n in range(count))
+
+
+def attributes(depth):
+    return aliases(depth, "#", "1", "[_]") + kernel(f"vyre.barrier {{a = #a{depth}}}\n")
+
+
+def structs(depth):
+    return aliases(depth, "!", "i32", "!vyre.struct<a: _>") + kernel("")
+
+
+def doubled_types(count):
+    return aliases(count, "!", "i32", "tuple<_, _>") + kernel("").replace("i1", f"!a{count}")
+
+
+def modules(depth):
+    return "module {\n" * depth + "}\n" * depth
+
+
 def exits(count):
     return kernel("vyre.if %c { vyre.return }\nvyre.barrier\n" * count)
 
