@@ -63,6 +63,7 @@ config.test_format = importlib.import_module("on_each_device").OnEachDevice(devi
 path = [config.tools, str(root / "support"), config.llvm_tools, os.environ["PATH"]]
 config.environment["PATH"] = os.pathsep.join(path)
 config.environment["PYTHONPATH"] = str(root / "support")
+config.environment["MLIR_INCLUDE_DIR"] = config.mlir_includes.split(";")[0]
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 # A current spirv-val refuses some of what Debian's accepts.

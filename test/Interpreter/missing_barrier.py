@@ -19,8 +19,8 @@ CAUGHT = re.compile(r"\.cpp:\d+:\d+: error: (data race|.*before anything has wri
 
 def interpret(lines):
     Path(sys.argv[1]).write_text("\n".join(lines))
-    return subprocess.run(["vyre-run", "--device", "interpreter", sys.argv[1], "--param", "n=20000"],
-                          capture_output=True, text=True)
+    command = ["vyre-run", "--device", "interpreter", sys.argv[1], "--param", "n=20000"]
+    return subprocess.run(command, capture_output=True, text=True)
 
 
 lines = subprocess.run(["vyre-opt", "--vyre-expand-library", "--mlir-print-debuginfo"],
