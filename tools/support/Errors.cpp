@@ -38,7 +38,8 @@ Error tools::makeUnknownNameError(const Twine &kind, StringRef name,
 void tools::exitWithError(StringRef tool, Error error) {
   std::string message = toString(std::move(error));
   // The compiler's diagnostics come with a location and a severity.
-  if (!StringRef(message).split('\n').first.contains("error: "))
+  StringRef first = StringRef(message).split('\n').first;
+  if (!first.contains("error: ") && !first.contains(": warning: "))
     WithColor::error(errs(), tool);
   errs() << StringRef(message).rtrim('\n') << '\n';
   // A kernel that timed out still runs on a CPU driver's threads, and the
