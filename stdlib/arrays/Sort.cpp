@@ -317,7 +317,10 @@ void Sweep<Key>::run() {
   auto mustRedo = k.shared<U32>(1);
   If(isOutOfOrder, [&] { mustRedo.atomicStore(0, 1); });
   k.barrier(Ordered::Workgroup);
-  If(k.assumeUniform(mustRedo[0]) != 0, [&] {
+  // In the last tile, a key may also have swapped with one past the end, which
+  // looks no different if its digits so far are all ones.
+  Bool isPartial = length - tile * tileSize < tileSize;
+  If(k.assumeUniform(mustRedo[0]) != 0 || isPartial, [&] {
     // Each counter has advanced to where the next set's began.
     for (uint32_t set = numCounterSets - 1; set > 0; --set)
       counters[set * radix + me] = counters[(set - 1) * radix + me];

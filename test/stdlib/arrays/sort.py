@@ -39,6 +39,8 @@ def make_keys(width, count):
 for count in 0, 1, TILES - 1, TILES + 1:
     check("u32", make_keys(32, count), with_values=count != TILES - 1)
 check("u32", [7] * 5000)
+# By their first digit, these tie with the keys past the end.
+check("u32", [key << 8 | 255 for key in range(100)], with_values=False)
 check("i32", make_keys(32, 5000), descending=True)
 check("f32", make_keys(32, 5000), with_values=False)
 check("u64", make_keys(64, 5000), with_values=False, descending=True)
