@@ -14,6 +14,7 @@
 #include "vyre/Dialect/VyreDialect.h"
 
 #include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
 
 #include <forward_list>
 
