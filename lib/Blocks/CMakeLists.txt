@@ -4,7 +4,11 @@ add_vyre_library(VyreBlocks
     Device.cpp
     LookBack.cpp
     Monoid.cpp
+    Quads.cpp
+    Rewrite.cpp
     Scan.cpp
+    Segments.cpp
+    Select.cpp
     Status.cpp
     Streams.cpp
     Tiles.cpp

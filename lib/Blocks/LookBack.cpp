@@ -153,4 +153,23 @@ Value LookBack::run(Kernel &k, const Monoid &monoid, Value states, U32 tile,
   return prefix.get();
 }
 
+ChainedScan::ChainedScan(Program &p, const Target &target, Monoid monoid,
+                         U64 numTiles)
+    : target(target), monoid(std::move(monoid)),
+      lookBack(this->monoid.type, target),
+      states(lookBack.allocate(p, numTiles)), tickets(p.alloc<U32>(1)) {}
+
+Value ChainedScan::findPrefix(Kernel &k, U32 tile, Value total,
+                              const std::function<Value(U32)> &recompute) {
+  Value shared =
+      emit::array(monoid.type, 1, Space::Workgroup, /*isZeroed=*/false);
+  If(k.subgroupId() == 0, [&] {
+    Value prefix =
+        lookBack.run(k, monoid, states.writeAny(), tile, total, recompute);
+    If(k.laneId() == 0, [&] { storeAny(shared, 0, prefix); });
+  });
+  k.barrier(Ordered::Workgroup);
+  return loadAny(shared, 0);
+}
+
 } // namespace vyre::dsl

@@ -16,6 +16,12 @@ void noteFirst(Kernel &k, Buffer<U32> notes, U32 note, U32 place) {
      [&] { notes.atomicMax(note, ~first); });
 }
 
+Array<U32> computeWord(Program &p, const std::function<U32()> &compute) {
+  Array<U32> word = p.alloc<U32>(1, uninit);
+  p.launch({"word", {1}}, 1, [&](Kernel &) { word.write()[0] = compute(); });
+  return word;
+}
+
 Array<U32> conclude(Program &p, const std::vector<AnyArray *> &results,
                     const std::function<Verdict()> &judge) {
   Array<U32> status = p.alloc<U32>(2, uninit), length = p.alloc<U32>(1, uninit);

@@ -32,6 +32,8 @@ static std::vector<Run> applyToRuns(const Mapping &mapping,
     std::vector<Value> arguments, yielded;
     for (const Run &input : inputs)
       arguments.push_back(input[i]);
+    if (mapping.takesIndex)
+      arguments.push_back((first + i).toValue());
     if (mapping.mayLoop) {
       for (Type type : mapping.resultTypes)
         yielded.push_back(emit::var(emit::zero(type)));
@@ -116,6 +118,19 @@ Source Source::of(Expansion &e, std::string_view port) {
   return e.input(port);
 }
 
+Source Source::map(Type type, const Transform &transform) const {
+  auto function = [inner = mapping, transform](std::span<const Value> given) {
+    Value element = inner.function(
+        given.first(given.size() - !inner.takesIndex))[inner.port];
+    return std::vector{transform(element, U32::fromValue(given.back()))};
+  };
+  return Mapping{.inputs = mapping.inputs,
+                 .resultTypes = {type},
+                 .function = function,
+                 .mayLoop = mapping.mayLoop,
+                 .takesIndex = true};
+}
+
 U64 Source::capacity() const {
   U64 least = UINT64_MAX;
   for (const AnyArray &input : mapping.inputs)
@@ -157,10 +172,12 @@ Sink Sink::of(Expansion &e, std::string_view port, Type element,
   return {e, e.takeConsumer(port).value_or(getIdentity(element, {})), like};
 }
 
-void Sink::store(U32 first, const Run &run) {
-  std::vector<Run> inputs = loadRuns(mapping.inputs, first, run.size());
+void Sink::store(U32 start, Run run) {
+  for (uint32_t i = 0; first && i < run.size(); ++i)
+    run[i] = first(run[i], start + i);
+  std::vector<Run> inputs = loadRuns(mapping.inputs, start, run.size());
   inputs.insert(inputs.begin() + mapping.port, run);
-  mapAndStore(mapping, inputs, first, outputs);
+  mapAndStore(mapping, inputs, start, outputs);
 }
 
 } // namespace vyre::dsl

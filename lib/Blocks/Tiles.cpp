@@ -1,6 +1,7 @@
 //===- Tiles.cpp - Wide loads and stores of a tile ------------------------===//
 
 #include "vyre/Blocks/Tiles.h"
+#include "vyre/Blocks/Scan.h"
 
 #include <numeric>
 
@@ -17,26 +18,26 @@ Tiling::Tiling(Type element, uint32_t bytesPerInvocation,
   numRows = count / runLength;
 }
 
-static U32 getRunStart(Kernel &k, const Tiling &tiling, U32 first,
-                       uint32_t row) {
-  return first + (k.subgroupSize() * row + k.laneId()) * tiling.runLength;
+std::vector<U32> Tiling::getRunStarts(Kernel &k, U32 first) const {
+  std::vector<U32> starts;
+  for (uint32_t row = 0; row < numRows; ++row)
+    starts.push_back(first + (k.subgroupSize() * row + k.laneId()) * runLength);
+  return starts;
 }
 
 Runs Tiling::load(Kernel &k, const Source &source, U32 first,
-                  const Monoid &monoid) const {
-  std::vector<U32> starts;
-  for (uint32_t row = 0; row < numRows; ++row)
-    starts.push_back(getRunStart(k, *this, first, row));
+                  const Range &bounds, const Monoid &monoid) const {
+  std::vector<U32> starts = getRunStarts(k, first);
   Runs runs = source.load(starts, runLength);
 
   for (Run &run : runs)
     for (Value &element : run)
       element = emit::var(element);
-  U32 length = source.length();
-  If(length - min(first, length) < getChunkSize(k), [&] {
+  U32 end = bounds.getEnd();
+  If(first < bounds.start || end - min(first, end) < getChunkSize(k), [&] {
     for (uint32_t row = 0; row < numRows; ++row)
       for (uint32_t i = 0; i < runLength; ++i)
-        If(starts[row] + i >= length,
+        If(starts[row] + i - bounds.start >= bounds.length,
            [&] { emit::set(runs[row][i], monoid.identity()); });
   });
   for (Run &run : runs)
@@ -45,22 +46,64 @@ Runs Tiling::load(Kernel &k, const Source &source, U32 first,
   return runs;
 }
 
-Run Tiling::loadRow(Kernel &k, const Source &source, U32 first, U32 row,
-                    const Monoid &monoid) const {
-  Tiling single = *this;
-  single.numRows = 1;
-  return single.load(k, source, first + row * single.getChunkSize(k), monoid)
-      .front();
-}
-
 void Tiling::store(Kernel &k, Sink &sink, U32 first, const Runs &runs) const {
+  std::vector<U32> starts = getRunStarts(k, first);
   for (uint32_t row = 0; row < numRows; ++row)
-    sink.store(getRunStart(k, *this, first, row), runs[row]);
+    sink.store(starts[row], runs[row]);
 }
 
-Value foldRun(const Monoid &monoid, std::span<const Value> run) {
+static Value foldRun(const Monoid &monoid, std::span<const Value> run) {
   return std::accumulate(run.begin() + 1, run.end(), run.front(),
                          monoid.combine);
+}
+
+Value Tiling::reduce(Kernel &k, const Source &source, const Range &range,
+                     const Monoid &monoid) const {
+  Accumulator sum(monoid);
+  For(range.start / runLength, divideCeil(range.getEnd(), runLength),
+      getChunkSize(k) / runLength, [&](U32 firstRun) {
+        for (const Run &run :
+             load(k, source, firstRun * runLength, range, monoid)) {
+          // If the order does not matter, the lanes need not meet until the
+          // end.
+          Value mine = foldRun(monoid, run);
+          sum.append(monoid.commutes ? mine : reduceSubgroup(k, monoid, mine));
+        }
+      });
+  return monoid.commutes ? reduceSubgroup(k, monoid, sum.get()) : sum.get();
+}
+
+Value Tiling::recomputeTotal(Kernel &k, const Source &source, U32 tile,
+                             const Range &bounds, const Monoid &monoid) const {
+  Tiling single = *this;
+  single.numRows = 1;
+  Accumulator total(monoid);
+  For(0, k.numSubgroups(), [&](U32 subgroup) {
+    Accumulator rows(monoid);
+    For(0, numRows, [&](U32 row) {
+      U32 first =
+          getChunkStart(k, tile, subgroup) + row * single.getChunkSize(k);
+      Run run = single.load(k, source, first, bounds, monoid).front();
+      rows.append(scanSubgroup(k, monoid, foldRun(monoid, run)).total);
+    });
+    total.append(rows.get());
+  });
+  return total.get();
+}
+
+Value scanChunk(Kernel &k, const Monoid &monoid, Runs &runs, bool isExclusive) {
+  Value total = monoid.identity();
+  for (Run &run : runs) {
+    Scanned row = scanSubgroup(k, monoid, foldRun(monoid, run));
+    Value sum = monoid.combine(total, row.before);
+    for (Value &element : run) {
+      Value next = monoid.combine(sum, element);
+      element = isExclusive ? sum : next;
+      sum = next;
+    }
+    total = monoid.combine(total, row.total);
+  }
+  return total;
 }
 
 } // namespace vyre::dsl

@@ -73,6 +73,8 @@ static mlir::LogicalResult expand(LibraryOpInterface op,
 
 namespace {
 struct ExpandLibrary : impl::ExpandLibraryPassBase<ExpandLibrary> {
+  using Base::Base;
+
   void runOnOperation() override {
     mlir::SymbolTable symbols(getOperation());
     Target target = lookupTarget(getOperation());
@@ -80,7 +82,8 @@ struct ExpandLibrary : impl::ExpandLibraryPassBase<ExpandLibrary> {
     for (bool isTopLevel = true;; isTopLevel = false) {
       llvm::SmallVector<LibraryOpInterface> ops;
       getOperation().walk([&](LibraryOpInterface op) {
-        if (!isFused(op))
+        if (isEarly ? op->hasTrait<InKernel>() || op->hasTrait<IsMap>()
+                    : !isFused(op))
           ops.push_back(op);
       });
       if (ops.empty())

@@ -6,6 +6,7 @@
 
 #include "mlir/Interfaces/LoopLikeInterface.h"
 #include "mlir/Transforms/RegionUtils.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 namespace vyre::dsl {
 
@@ -15,6 +16,41 @@ Value Expansion::getOperand(std::string_view port) const {
 
 bool Expansion::flag(std::string_view port) const {
   return op->hasAttrOfType<mlir::UnitAttr>(port);
+}
+
+std::string_view Expansion::choice(std::string_view port) const {
+  if (auto given = op->getAttrOfType<mlir::StringAttr>(port))
+    return given.getValue();
+  const std::vector<Port> &ports =
+      cast<LibraryOpInterface>(op).getInfo()->ports;
+  return std::ranges::find(ports, port, &Port::name)->choices.front();
+}
+
+std::vector<Value> Expansion::getOperands() const {
+  return wrapAll(op->getOperands());
+}
+
+void Expansion::replaceValue(Value result) {
+  op->getResult(0).replaceAllUsesWith(unwrap(result));
+}
+
+AnyArray Expansion::map(const AnyArray &input,
+                        const std::function<Value(Value)> &function) {
+  Session &session = Session::get();
+  mlir::ImplicitLocOpBuilder &builder = Session::emit();
+  // A copy of the buffer's type stands in until the region has given one.
+  mlir::OperationState state(op->getLoc(), "vyre.map", unwrap(input.toValue()),
+                             unwrap(input.toValue()).getType());
+  mlir::Block &body = state.addRegion()->emplaceBlock();
+  mlir::Value result = builder.create(state)->getResult(0);
+  session.fill<YieldOp>(body, [&] {
+    llvm::SaveAndRestore guard(session.isInMap, true);
+    mlir::Value yielded = unwrap(function(
+        wrap(body.addArgument(unwrap(input.getElementType()), op->getLoc()))));
+    YieldOp::create(builder, yielded);
+    result.setType(BufferType::get(yielded.getType()));
+  });
+  return AnyArray(wrap(result));
 }
 
 /// Moves a region into a helper, whose callers capture what it used.

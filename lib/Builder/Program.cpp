@@ -90,6 +90,8 @@ static Launch *findLaunch(mlir::Value outer) {
 }
 
 Value emit::capture(Value outer) {
+  if (Session::get().isInMap)
+    return outer;
   mlir::Value value = unwrap(outer);
   Launch *launch = findLaunch(value);
   if (!launch)

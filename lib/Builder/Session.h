@@ -54,6 +54,8 @@ public:
   /// If set, locations are given as called from here.
   mlir::LocationAttr caller;
   Launch *launch = nullptr;
+  /// A map's region uses the program's values as they are.
+  bool isInMap = false;
   bool hasFailed = false;
 
 private:

@@ -17,7 +17,16 @@ LogicalResult vyre::detail::verifyLibraryOp(Operation *op) {
       return op->emitOpError("has no flag ") << attribute.getName();
 
   const LibraryOpInfo *info = cast<LibraryOpInterface>(op).getInfo();
-  if (!info || info->elementTypes.empty() || op->getNumOperands() == 0)
+  if (!info)
+    return success();
+  for (const Port &port : info->ports)
+    if (auto choice = op->getAttrOfType<StringAttr>(port.name);
+        choice &&
+        !llvm::is_contained(port.choices, std::string_view(choice.getValue())))
+      return op->emitOpError("has no ")
+             << StringRef(port.name) << " " << choice << "; it has "
+             << llvm::to_vector_of<StringRef>(port.choices);
+  if (info->elementTypes.empty() || op->getNumOperands() == 0)
     return success();
   Type given = getMemoryElementType(op->getOperand(0).getType());
   llvm::SetVector<Type> allowed;
@@ -71,7 +80,8 @@ Type vyre::getPortType(MLIRContext *context, const Port &port,
 Operation *vyre::createLibraryOp(OpBuilder &builder, Location loc,
                                  const LibraryOpInfo &info,
                                  const llvm::StringMap<Value> &operands,
-                                 const llvm::StringMap<bool> &flags) {
+                                 const llvm::StringMap<bool> &flags,
+                                 const llvm::StringMap<std::string> &choices) {
   OperationState state(loc, ("vyre." + StringRef(info.name)).str());
   Value first = operands.lookup(info.ports.front().name);
   Type elementType =
@@ -81,7 +91,10 @@ Operation *vyre::createLibraryOp(OpBuilder &builder, Location loc,
     if (port.kind == Port::Kind::Output) {
       state.addTypes(getPortType(builder.getContext(), port, elementType));
     } else if (port.kind == Port::Kind::Flag) {
-      if (flags.lookup(port.name))
+      if (choices.contains(port.name))
+        state.addAttribute(port.name,
+                           builder.getStringAttr(choices.at(port.name)));
+      else if (flags.lookup(port.name))
         state.addAttribute(port.name, builder.getUnitAttr());
     } else {
       Value operand = operands.lookup(port.name);

@@ -83,7 +83,8 @@ LogicalResult
 KernelAbiAttr::verify(function_ref<InFlightDiagnostic()> emitError,
                       ArrayAttr names, FunctionType signature,
                       DenseI32ArrayAttr workgroupSize, bool /*fullSubgroups*/,
-                      uint32_t /*sharedBytes*/, Loops /*loops*/) {
+                      uint32_t /*sharedBytes*/, Loops /*loops*/,
+                      uint32_t /*widenedBy*/) {
   if (names.size() != signature.getNumInputs() ||
       !llvm::all_of(names, llvm::IsaPred<StringAttr>))
     return emitError() << "expected a name for each parameter";

@@ -31,8 +31,6 @@ using Values = Emitter::Values;
 static constexpr uint32_t wideBytes = 16;
 /// A kernel with more is not held back by its accesses.
 static constexpr unsigned maxOps = 256;
-/// A workgroup stays a whole number of most GPUs' subgroups.
-static constexpr uint32_t granularity = 32;
 
 /// Whether neighbours have neighbouring values, from a multiple of any factor.
 /// A run from there cannot wrap.
@@ -59,14 +57,6 @@ static uint32_t getConsecutiveSize(Operation *op) {
       .Default(0u);
 }
 
-/// Whether `op` gives an invocation's place along x.
-static bool isPlace(Operation *op) {
-  return TypeSwitch<Operation *, bool>(op)
-      .Case<GlobalIdOp, LocalIdOp>(
-          [](auto id) { return id.getDimension() == Dimension::X; })
-      .Default(isa<LocalIndexOp>(op));
-}
-
 static bool hasConsecutiveAccess(Operation *root) {
   return root
       ->walk([](Operation *op) {
@@ -84,8 +74,7 @@ public:
       : e(e), workgroupSize(workgroupSize), neighbours(factor) {}
 
   void widenBody(Block &body) {
-    widenIds(body);
-    widen(body);
+    e.ifThen(widenIds(body), [&] { widen(body); });
   }
 
 private:
@@ -99,7 +88,7 @@ private:
     for (IRMapping &neighbour : neighbours)
       e.clone(*op, neighbour);
   }
-  void widenIds(Block &body);
+  Expr widenIds(Block &body);
 
   /// Value by value, and neighbour by neighbour within each.
   Values lookup(ValueRange values) const {
@@ -121,20 +110,34 @@ private:
 };
 } // namespace
 
-/// Hoists the ids that change out of `body`, so that copies of a branch use the
-/// new ones too.
-void Widener::widenIds(Block &body) {
+/// Maps the ids along x to the neighbours', and tells whether those are in the
+/// grid.
+Expr Widener::widenIds(Block &body) {
+  uint32_t factor = neighbours.size();
+  Expr global = e(GlobalIdOp::create(e, Dimension::X)) * factor;
+  Expr spread = e(LocalIdOp::create(e, Dimension::X)) * factor;
+  Expr local = spread % workgroupSize;
+  Expr group = e(WorkgroupIdOp::create(e, Dimension::X)) * factor +
+               spread / workgroupSize;
   body.walk([&](Operation *op) {
-    auto size = dyn_cast<WorkgroupSizeOp>(op);
-    if (size && size.getDimension() == Dimension::X) {
-      size.replaceAllUsesWith(Value(e.i32(workgroupSize)));
-    } else if (isPlace(op)) {
+    auto replace = [&](Expr first, bool differs) {
+      Value id = op->getResult(0);
+      // Out of the body, so that no copy of a branch has the old one.
       op->moveBefore(e.getBlock(), e.getInsertionPoint());
-      Expr first = e(op->getResult(0)) * neighbours.size();
       for (auto [offset, neighbour] : llvm::enumerate(neighbours))
-        neighbour.map(op->getResult(0), Value(first + offset));
-    }
+        neighbour.map(id, Value(first + (differs ? offset : 0)));
+    };
+    TypeSwitch<Operation *>(op)
+        .Case([&](LocalIndexOp) { replace(local, true); })
+        .Case<GlobalIdOp, LocalIdOp, WorkgroupIdOp>([&](auto id) {
+          if (id.getDimension() == Dimension::X)
+            replace(isa<GlobalIdOp>(op)  ? global
+                    : isa<LocalIdOp>(op) ? local
+                                         : group,
+                    !isa<WorkgroupIdOp>(op));
+        });
   });
+  return group < NumWorkgroupsOp::create(e, Dimension::X).getResult();
 }
 
 /// Neighbours seldom part, except at the end of the data.
@@ -183,8 +186,8 @@ void Widener::widen(Operation *op) {
 static std::string findObstacle(KernelOp kernel) {
   if (kernel.getNumInvocations() != uint64_t(kernel.getWorkgroupSize()[0]))
     return "its workgroup has more than one dimension";
-  if (kernel.getWorkgroupSize()[0] % (2 * granularity) != 0)
-    return "its workgroup's size is not a multiple of 64";
+  if (kernel.getWorkgroupSize()[0] % 2 != 0)
+    return "its workgroup's size is odd";
   std::string obstacle;
   unsigned numOps = 0;
   kernel.getBody().walk([&](Operation *op) {
@@ -224,7 +227,6 @@ static void widen(KernelOp kernel, uint32_t factor) {
   int32_t size = kernel.getWorkgroupSize()[0];
   Widener(e, factor, size).widenBody(scalar);
   ReturnOp::create(e);
-  kernel.setWorkgroupSize({size / int32_t(factor), 1, 1});
   kernel.setWidenedBy(factor);
 }
 
@@ -237,8 +239,8 @@ struct WidenAccesses : vyre::impl::WidenAccessesPassBase<WidenAccesses> {
       return markAllAnalysesPreserved();
     std::string obstacle = findObstacle(kernel);
     if (obstacle.empty())
-      return widen(
-          kernel, std::gcd(factor, kernel.getWorkgroupSize()[0] / granularity));
+      return widen(kernel,
+                   std::gcd(factor, uint32_t(kernel.getWorkgroupSize()[0])));
     remark::missed(kernel.getLoc(),
                    remark::RemarkOpts::name("NotWidened").category("widening"))
         << remark::reason("kernel '{0}' is not widened: {1}",

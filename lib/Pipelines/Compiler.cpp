@@ -83,7 +83,7 @@ wrapInProgram(MLIRContext &context, const LibraryOpInfo &info,
       return nullptr;
     }
     elementType = parseElementType(&context, name);
-    flags["signed_keys"] |= name.starts_with("i");
+    flags["is_signed"] |= name.starts_with("i");
   }
 
   llvm::StringMap<Value> operands;
@@ -96,9 +96,10 @@ wrapInProgram(MLIRContext &context, const LibraryOpInfo &info,
           getPortType(&context, port, elementType), port.name);
   }
   builder.setInsertionPointToEnd(&program.front());
-  ReturnOp::create(
-      builder, loc,
-      createLibraryOp(builder, loc, info, operands, flags)->getResults());
+  ReturnOp::create(builder, loc,
+                   createLibraryOp(builder, loc, info, operands, flags,
+                                   configuration.choices)
+                       ->getResults());
   if (failed(verify(*module)))
     return nullptr;
   return module;

@@ -25,8 +25,10 @@ using namespace vyre;
 static void addExpansionPasses(OpPassManager &pm, bool fuses) {
   // Once for the user's code, and again for what expansion has made of it.
   pm.addPass(createCheckPass());
-  if (fuses)
+  if (fuses) {
+    pm.addPass(createExpandLibraryPass({.isEarly = true}));
     pm.addPass(createFuseMapsPass());
+  }
   pm.addPass(createExpandLibraryPass());
   pm.addPass(createCheckPass());
 }

@@ -35,6 +35,7 @@ static FailureOr<fb::KernelT> describeKernel(LoweredKernel &kernel,
     description.subgroup_size = target.subgroupSize;
   description.full_subgroups = kernel.abi.getFullSubgroups();
   description.loops = fb::Loops(kernel.abi.getLoops());
+  description.widened_by = kernel.abi.getWidenedBy();
   return description;
 }
 

@@ -66,6 +66,7 @@ static json::Value describeKernel(LoweredKernel &kernel) {
   return json::Object{{"name", kernel.getName()},
                       {"workgroup_size",
                        json::Array(kernel.abi.getWorkgroupSize().asArrayRef())},
+                      {"widened_by", kernel.abi.getWidenedBy()},
                       {"full_subgroups", kernel.abi.getFullSubgroups()},
                       {"shared_bytes", kernel.abi.getSharedBytes()},
                       {"capabilities", std::move(capabilities)},

@@ -118,7 +118,8 @@ static LogicalResult checkHostOp(Operation *op) {
   if (isHostArithmetic(op))
     return checkTypes(op, isScalar, "a program");
   if (isa<AllocOp, AllocLikeOp, CapacityOp, DispatchOp, LibraryOpInterface,
-          RepeatOp, RequireOp, ReturnOp, SetLengthOp, YieldOp>(op))
+          RepeatOp, RequireOp, ReturnOp, SetLengthOp, YieldOp>(op) &&
+      !op->hasTrait<InKernel>())
     return success();
   return op->emitOpError("is not supported in a program");
 }

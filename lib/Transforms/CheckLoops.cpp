@@ -94,7 +94,7 @@ struct CheckLoops : vyre::impl::CheckLoopsPassBase<CheckLoops> {
         VyreDialect::abiAttrName,
         KernelAbiAttr::get(&getContext(), abi.getNames(), abi.getSignature(),
                            abi.getWorkgroupSize(), abi.getFullSubgroups(),
-                           abi.getSharedBytes(), loops));
+                           abi.getSharedBytes(), loops, abi.getWidenedBy()));
   }
 };
 } // namespace

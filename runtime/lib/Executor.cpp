@@ -226,7 +226,8 @@ Status Executor::dispatch(const fb::Dispatch &dispatch) {
     grid[axis] = values[dispatch.grid()->Get(axis)];
   if (std::ranges::count(grid, uint64_t{0}))
     return {};
-  VYRE_TRY(checkGrid(*plan.variant->kernels()->Get(dispatch.kernel()), grid));
+  const fb::Kernel &kernel = *plan.variant->kernels()->Get(dispatch.kernel());
+  VYRE_TRY(checkGrid(kernel, grid));
   VYRE_ASSIGN(Launch launch, prepareLaunch(dispatch, grid));
 
   // An indirect dispatch only saves idle workgroups, so it can be passed over.
@@ -240,6 +241,7 @@ Status Executor::dispatch(const fb::Dispatch &dispatch) {
       return recorder.launch(launch);
     }
   }
+  grid[0] = (grid[0] - 1) / std::max(kernel.widened_by(), 1u) + 1;
   return launchInPieces(launch, grid);
 }
 

@@ -10,11 +10,20 @@ class Expansion;
 namespace vyre::arrays {
 
 void expandMap(dsl::Expansion &e);
+/// With no regions, the monoid is addition.
+template <bool hasRegions>
 void expandScan(dsl::Expansion &e);
-void expandPrefixSum(dsl::Expansion &e);
+template <bool hasRegions>
 void expandReduce(dsl::Expansion &e);
-void expandSum(dsl::Expansion &e);
+void expandMin(dsl::Expansion &e);
+void expandMax(dsl::Expansion &e);
+void expandArgMin(dsl::Expansion &e);
+void expandArgMax(dsl::Expansion &e);
+void expandCount(dsl::Expansion &e);
+void expandAny(dsl::Expansion &e);
+void expandAll(dsl::Expansion &e);
 void expandRadixSort(dsl::Expansion &e);
+void expandUnique(dsl::Expansion &e);
 
 } // namespace vyre::arrays
 

@@ -2,6 +2,8 @@
 
 #include "Expansions.h"
 #include "vyre/Blocks/Device.h"
+#include "vyre/Blocks/Segments.h"
+#include "vyre/Blocks/Select.h"
 
 using namespace vyre::dsl;
 
@@ -9,31 +11,57 @@ void vyre::arrays::expandMap(Expansion &e) {
   e.replaceWith(mapArrays(e, e.takeMapping()));
 }
 
-static void replaceWithScan(Expansion &e, const Source &values,
-                            const Monoid &monoid, std::string_view output) {
-  Sink results = Sink::of(e, output, monoid.type, values);
-  scanInto(e, e.getTarget(), values, monoid, e.flag("exclusive"), results);
+template <bool hasRegions>
+static Monoid getMonoid(Expansion &e, const Source &values) {
+  return hasRegions ? Monoid::take(e, values.getElementType())
+                    : Monoid::sum(values.getElementType());
+}
+
+template <bool hasRegions>
+void vyre::arrays::expandScan(Expansion &e) {
+  Source values = Source::of(e, "values");
+  Monoid monoid = getMonoid<hasRegions>(e, values);
+  Sink results =
+      Sink::of(e, hasRegions ? "result" : "sums", monoid.type, values);
+  bool isExclusive = e.flag("exclusive");
+  if (std::optional<AnyArray> offsets = e.anyInput("offsets"))
+    scanSegments(e, e.getTarget(), values, Array<U32>(*offsets), monoid,
+                 isExclusive, results);
+  else
+    scanInto(e, e.getTarget(), values, monoid, isExclusive, results);
   e.replaceWith(results.getBuffers());
 }
 
-void vyre::arrays::expandScan(Expansion &e) {
-  Source values = Source::of(e, "values");
-  replaceWithScan(e, values, Monoid::take(e, values.getElementType()),
-                  "result");
-}
-
-void vyre::arrays::expandPrefixSum(Expansion &e) {
-  Source values = Source::of(e, "values");
-  replaceWithScan(e, values, Monoid::sum(values.getElementType()), "sums");
-}
-
+template <bool hasRegions>
 void vyre::arrays::expandReduce(Expansion &e) {
   Source values = Source::of(e, "values");
-  e.replaceWith(
-      {reduceArray(e, values, Monoid::take(e, values.getElementType()))});
+  Monoid monoid = getMonoid<hasRegions>(e, values);
+  std::optional<AnyArray> offsets = e.anyInput("offsets");
+  e.replaceWith({offsets
+                     ? reduceSegments(e, values, Array<U32>(*offsets), monoid)
+                     : reduceArray(e, values, monoid)});
 }
 
-void vyre::arrays::expandSum(Expansion &e) {
-  Source values = Source::of(e, "values");
-  e.replaceWith({reduceArray(e, values, Monoid::sum(values.getElementType()))});
+template void vyre::arrays::expandScan<false>(Expansion &);
+template void vyre::arrays::expandScan<true>(Expansion &);
+template void vyre::arrays::expandReduce<false>(Expansion &);
+template void vyre::arrays::expandReduce<true>(Expansion &);
+
+void vyre::arrays::expandUnique(Expansion &e) {
+  std::vector<std::string_view> flags;
+  if (e.flag("is_signed"))
+    flags.emplace_back("is_signed");
+  AnyArray sorted =
+      e.call("sort.radix", {{"keys", e.getOperand("keys")}}, flags).front();
+  Source isFirst =
+      Source(sorted).map(U32::getType(), [&](Value key, U32 index) {
+        std::vector<Value> before =
+            emit::toWords(loadAny(sorted.readAny(), index - 1));
+        Bool differs = index == 0;
+        for (size_t i = 0; Value word : emit::toWords(key))
+          differs |= U32::fromValue(word) != U32::fromValue(before[i++]);
+        return U32(differs).toValue();
+      });
+  e.replaceWith(
+      selectElements(e, e.getTarget(), sorted, isFirst, /*wantsRest=*/false));
 }

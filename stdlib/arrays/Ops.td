@@ -42,9 +42,15 @@ def Vyre_MapOp : Vyre_LibraryOp<"map", "arrays::expandMap",
 // Scans and reductions
 //===----------------------------------------------------------------------===//
 
+def Vyre_Starts : Vyre_Input<"offsets", Vyre_I32,
+                            "Where segments start, in any order", true>;
+def Vyre_Bounds : Vyre_Input<"offsets", Vyre_I32,
+                            "The n + 1 bounds of n segments", true>;
+
 def Vyre_ScanOp : Vyre_MonoidOp<
-    "scan", "arrays::expandScan",
-    [Vyre_FusingInput<"values", Vyre_T, "What to combine">],
+    "scan", "arrays::expandScan<true>",
+    [Vyre_FusingInput<"values", Vyre_T, "What to combine">,
+     Vyre_Starts],
     [Vyre_Flag<"exclusive", "Leave each element out of its own result">],
     [Vyre_FusingOutput<"result", Vyre_T, "The combination up to each element">]> {
   let summary = "Combines the elements up to each one";
@@ -53,6 +59,9 @@ def Vyre_ScanOp : Vyre_MonoidOp<
     `i - 1` with `exclusive`. The regions are as that of `vyre.map`. The
     combiner must be associative, and need not commute. With floats, every run
     on one device associates the same way, and so gives the same bits.
+
+    With `offsets` the scan is segmented: it starts afresh at each element that
+    they name. That takes a bit of scratch for each element.
 
     Each element is read and written once. Scratch is under 2% of the input,
     beside one tile's state. `portable` has room for elements of 240 bytes.
@@ -71,13 +80,19 @@ def Vyre_ScanOp : Vyre_MonoidOp<
 }
 
 def Vyre_ReduceOp : Vyre_MonoidOp<
-    "reduce", "arrays::expandReduce",
-    [Vyre_FusingInput<"values", Vyre_T, "What to combine">], [],
-    [Vyre_Output<"result", Vyre_T, "One element">]> {
+    "reduce", "arrays::expandReduce<true>",
+    [Vyre_FusingInput<"values", Vyre_T, "What to combine">,
+     Vyre_Bounds], [],
+    [Vyre_Output<"result", Vyre_T, "One element, or one for each segment">]> {
   let summary = "Combines all the elements";
   let description = [{
     The result is one element, which is the identity if there are none. The
     regions are as those of `vyre.scan`. Scratch is at most 8,192 elements.
+
+    With `offsets` it is segmented, and element `i` of the result combines those
+    from `offsets[i]` up to `offsets[i + 1]`. Offsets are clamped, and a
+    descending pair is an empty segment. Segments of any lengths are spread over
+    the device, with an element of scratch for each 8,192.
 
     ```mlir
     %product = vyre.reduce %values : !vyre.buffer<f32> identity {
@@ -92,11 +107,10 @@ def Vyre_ReduceOp : Vyre_MonoidOp<
   }];
 }
 
-defvar Vyre_Numbers = ["u32", "i32", "u64", "i64", "f32"];
-
 def Vyre_PrefixSumOp : Vyre_PortedOp<
-    "scan.prefix_sum", "arrays::expandPrefixSum",
-    [Vyre_FusingInput<"values", Vyre_T, "The numbers to add up">],
+    "scan.prefix_sum", "arrays::expandScan<false>",
+    [Vyre_FusingInput<"values", Vyre_T, "The numbers to add up">,
+     Vyre_Starts],
     [Vyre_Flag<"exclusive", "Leave each element out of its own sum">],
     [Vyre_FusingOutput<"sums", Vyre_T, "The sum up to each element">],
     Vyre_Numbers> {
@@ -111,18 +125,64 @@ def Vyre_PrefixSumOp : Vyre_PortedOp<
 }
 
 def Vyre_SumOp : Vyre_PortedOp<
-    "reduce.sum", "arrays::expandSum",
-    [Vyre_FusingInput<"values", Vyre_T, "The numbers to add up">], [],
-    [Vyre_Output<"sum", Vyre_T, "One element">], Vyre_Numbers> {
+    "reduce.sum", "arrays::expandReduce<false>",
+    [Vyre_FusingInput<"values", Vyre_T, "The numbers to add up">,
+     Vyre_Bounds], [],
+    [Vyre_Output<"sum", Vyre_T, "One element, or one for each segment">], Vyre_Numbers> {
   let summary = "The sum of 32- or 64-bit integers, or of floats";
   let description = [{
     `vyre.reduce` with addition. Integers wrap.
 
     ```mlir
     %total = vyre.reduce.sum %weights : !vyre.buffer<f32>
+    %totals = vyre.reduce.sum %weights offsets(%rows) : !vyre.buffer<f32>
     ```
   }];
 }
+
+class Vyre_ReductionOp<string name, string expansion, Vyre_Element result,
+                       string output, list<Vyre_Flag> flags, string text>
+    : Vyre_PortedOp<"reduce." # name, "arrays::" # expansion,
+                    [Vyre_FusingInput<"values", Vyre_T, "The numbers">], flags,
+                    [Vyre_Output<output, result, "One element">],
+                    Vyre_AllNumbers> {
+  let description = text # "\n\n```mlir\n%" # output # " = vyre.reduce." # name
+      # " %values : !vyre.buffer<f32>\n```";
+}
+
+let summary = "The least of some numbers" in
+def Vyre_MinOp : Vyre_ReductionOp<
+    "min", "expandMin", Vyre_T, "min", [Vyre_IsSigned],
+    "A NaN loses to a number. With no values, it is the greatest integer or NaN.">;
+
+let summary = "The greatest of some numbers" in
+def Vyre_MaxOp : Vyre_ReductionOp<
+    "max", "expandMax", Vyre_T, "max", [Vyre_IsSigned],
+    "A NaN loses to a number. With no values, it is the least integer or NaN.">;
+
+defvar Vyre_IndexRules = "Of equal numbers, -0 and +0 too, the first wins, and "
+    "a NaN loses to a number. With no values, it is 2^32 - 1.";
+
+let summary = "The index of the least of some numbers" in
+def Vyre_ArgMinOp : Vyre_ReductionOp<
+    "argmin", "expandArgMin", Vyre_I32, "index", [Vyre_IsSigned], Vyre_IndexRules>;
+
+let summary = "The index of the greatest of some numbers" in
+def Vyre_ArgMaxOp : Vyre_ReductionOp<
+    "argmax", "expandArgMax", Vyre_I32, "index", [Vyre_IsSigned], Vyre_IndexRules>;
+
+let summary = "Counts the elements that are not 0" in
+def Vyre_CountOp : Vyre_ReductionOp<
+    "count", "expandCount", Vyre_I32, "count", [],
+    "To count by a predicate, put a `vyre.map` before it: that is fused.">;
+
+let summary = "Whether any element is not 0" in
+def Vyre_AnyOp : Vyre_ReductionOp<
+    "any", "expandAny", Vyre_I32, "any", [], "It is 1 or 0, and 0 with no values.">;
+
+let summary = "Whether no element is 0" in
+def Vyre_AllOp : Vyre_ReductionOp<
+    "all", "expandAll", Vyre_I32, "all", [], "It is 1 or 0, and 1 with no values.">;
 
 //===----------------------------------------------------------------------===//
 // Sorting
@@ -134,7 +194,7 @@ def Vyre_RadixSortOp : Vyre_PortedOp<
      Vyre_Input<"values", Vyre_I32, "One for each key, to move with it",
                 /*optional=*/true>],
     [Vyre_Flag<"descending", "Put the greatest key first">,
-     Vyre_Flag<"signed_keys", "Order integer keys as signed">],
+     Vyre_IsSigned],
     [Vyre_Output<"sorted_keys", Vyre_T, "The keys in order">,
      Vyre_Output<"sorted_values", Vyre_I32, "Their values; none if none were given">],
     Vyre_Numbers> {
@@ -151,6 +211,21 @@ def Vyre_RadixSortOp : Vyre_PortedOp<
     ```mlir
     %keys, %none = vyre.sort.radix %scores {descending} : !vyre.buffer<f32>
     %ids, %rows = vyre.sort.radix %column values(%numbers) : !vyre.buffer<i64>
+    ```
+  }];
+}
+
+def Vyre_UniqueOp : Vyre_PortedOp<
+    "sort.unique", "arrays::expandUnique",
+    [Vyre_Input<"keys", Vyre_T, "In any order">], [Vyre_IsSigned],
+    [Vyre_Output<"unique", Vyre_T, "Each key once, in order">], Vyre_Numbers> {
+  let summary = "The distinct keys, sorted";
+  let description = [{
+    The order is that of `vyre.sort.radix`, so floats are the same only if their
+    bits are. Scratch is that of the sort and its result.
+
+    ```mlir
+    %distinct = vyre.sort.unique %keys : !vyre.buffer<i32>
     ```
   }];
 }

@@ -378,7 +378,7 @@ static Array<U32> findStarts(Program &p, const AnyArray &keys,
 template <typename Key>
 static void sortBy(Expansion &e, const AnyArray &keys) {
   const vyre::Target &target = e.getTarget();
-  KeyOrder<Key> order{keys.getElementType(), e.flag("signed_keys"),
+  KeyOrder<Key> order{keys.getElementType(), e.flag("is_signed"),
                       e.flag("descending")};
   Type word = U32::getType();
 

@@ -9,6 +9,7 @@
 
 #include "Expansions.h"
 #include "vyre/Blocks/Ranges.h"
+#include "vyre/Blocks/Scalars.h"
 #include "vyre/Blocks/Status.h"
 
 using namespace vyre::dsl;
@@ -40,8 +41,6 @@ struct Graph {
 };
 } // namespace
 
-static U32 addSaturating(U32 x, U32 y) { return x + min(y, ~x); }
-
 /// While a child is walked, its parent and later siblings are on the stack.
 static U32 countWaiting(const Range &siblings, U32 place) {
   return siblings.getEnd() - place;
@@ -52,7 +51,7 @@ static Walk measure(const Graph &graph, Input<Walk> walks, U32 node) {
   Var<U32> size = 1, room = below.length + 1;
   For(below.start, below.getEnd(), [&](U32 place) {
     Walk child = walks[graph.children[place]];
-    size = addSaturating(size, child.size);
+    size = addSaturating(size.get(), child.size);
     room = max(room.get(),
                select(child.isKnown(), child.room + countWaiting(below, place),
                       maxRoom + 1));
@@ -101,7 +100,7 @@ static Status judge(const Graph &graph, Input<Walk> walks, U32 root, U32 room) {
           left = roomBelow;
           Break();
         });
-        emitted = addSaturating(emitted, walks[node].size);
+        emitted = addSaturating(emitted.get(), walks[node].size);
       });
     });
   });

@@ -5,9 +5,10 @@
 !out = !vyre.buffer<i32, read_write>
 
 // CHECK-LABEL: @gather
-// CHECK-SAME: workgroup_size(64) widened_by(4)
+// CHECK-SAME: workgroup_size(256) widened_by(4)
 // CHECK: %[[first:.*]] = arith.muli %{{.*}}, %c4_i32
-// CHECK: scf.if
+// CHECK: vyre.num_workgroups x
+// CHECK-COUNT-2: scf.if
 // CHECK-NEXT: %{{.*}}:4 = vyre.load %from[%[[first]]]
 // CHECK-COUNT-4: vyre.load %a
 // CHECK-NEXT: vyre.store %{{.*}}, %{{.*}}, %{{.*}}, %{{.*}}, %out[%[[first]]]
@@ -53,8 +54,8 @@ vyre.kernel @square(%out: !out) workgroup_size(64, 2) {
   vyre.store %i, %out[%i] : !out
 }
 
-// WHY: remark: {{.*}}not a multiple of 64
-vyre.kernel @small(%out: !out) workgroup_size(32) {
+// WHY: remark: {{.*}}size is odd
+vyre.kernel @odd(%out: !out) workgroup_size(33) {
   %i = vyre.global_id x
   vyre.store %i, %out[%i] : !out
 }

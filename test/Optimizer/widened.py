@@ -4,7 +4,7 @@ from harness import expect, pack, run, unpack
 
 SOURCE = """
 !out = !vyre.buffer<i32, read_write>
-vyre.kernel @test(%bytes: !vyre.buffer<i8>, %out: !out, %limit: i32) workgroup_size(128) {
+vyre.kernel @test(%bytes: !vyre.buffer<i8>, %out: !out, %limit: i32) workgroup_size(24) {
   %sixteen = arith.constant 16 : i32
   %i = vyre.global_id x
   %later = arith.addi %i, %sixteen : i32
@@ -23,9 +23,9 @@ vyre.kernel @test(%bytes: !vyre.buffer<i8>, %out: !out, %limit: i32) workgroup_s
   }
 }"""
 data = bytes(range(1, 220))
-for groups, count in (3, 500), (4, 499):
+for groups, count in (13, 500), (21, 499):
     got = run(SOURCE, ["out"], {"bytes": pack("i8", data)}, {"out": count}, {"limit": 261},
               flags=["--grid", groups])
     expect(f"{groups} workgroups", unpack("i32", got["out"]),
-           [0 if i >= 128 * groups else i // 128 * 128 if i >= 261
-            else sum(data[i + 16:i + 17]) + i % 128 for i in range(count)])
+           [0 if i >= 24 * groups else i // 24 * 24 if i >= 261
+            else sum(data[i + 16:i + 17]) + i % 24 for i in range(count)])

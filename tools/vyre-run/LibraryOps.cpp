@@ -57,14 +57,17 @@ void tools::describeOp(raw_ostream &os, const LibraryOpInfo &op) {
   os << op.name << ": " << op.summary << "\n\n";
   for (const Port &port : op.ports) {
     os << "  " << getOption(port) << ' ' << port.name << " (";
-    if (port.kind == Port::Kind::Flag)
+    if (!port.choices.empty())
+      os << join(to_vector_of<StringRef>(port.choices), ", ");
+    else if (port.kind == Port::Kind::Flag)
       os << "true or false";
     else
       os << (port.kind == Port::Kind::Scalar ? "" : "buffer of ") << port.type;
     if (!port.commandLineDefault.empty())
       os << "; default " << port.commandLineDefault;
     else if (port.kind == Port::Kind::Flag)
-      os << "; default false";
+      os << "; default "
+         << (port.choices.empty() ? "false" : port.choices.front());
     else if (port.isOptional)
       os << "; optional";
     os << ")\n";
@@ -116,7 +119,7 @@ static Error connectStreams(const LibraryOpInfo &op, Options &options) {
     return Error::success();
   for (const Port &port : op.ports)
     if (port.kind == Port::Kind::Output && port.type == "i8" &&
-        options.outputs.emplace(port.name, "@-").second)
+        port.name != "hash" && options.outputs.emplace(port.name, "@-").second)
       break;
   return Error::success();
 }
@@ -150,8 +153,10 @@ Expected<OpConfiguration> tools::configureOp(const LibraryOpInfo &op,
       configuration.given.insert(port.name);
       continue;
     }
-    if (Error error =
-            parseBool(value->second).moveInto(configuration.flags[port.name]))
+    if (!port.choices.empty())
+      configuration.choices[port.name] = value->second;
+    else if (Error error = parseBool(value->second)
+                               .moveInto(configuration.flags[port.name]))
       return addContext(Twine("'") + port.name + "'", std::move(error));
     values.erase(value);
   }

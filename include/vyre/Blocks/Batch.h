@@ -9,6 +9,7 @@
 #define VYRE_BLOCKS_BATCH_H
 
 #include "vyre/Blocks/Ranges.h"
+#include "vyre/Blocks/Scalars.h"
 
 namespace vyre::dsl {
 
@@ -18,8 +19,6 @@ using Message = Range;
 inline Message getMessage(Bytes data, Input<U32> offsets, U32 index) {
   return Range::read(offsets, index, data.length());
 }
-
-inline U64 joinWords(U32 low, U32 high) { return U64(high) << 32 | U64(low); }
 
 /// A short piece of a message, in registers. However it is aligned, it
 /// arrives in aligned 128-bit loads, all issued before any is used.

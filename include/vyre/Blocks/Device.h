@@ -18,6 +18,14 @@ void scanInto(Program &p, const Target &target, const Source &values,
 AnyArray scanArray(Program &p, const Target &target, const Source &values,
                    const Monoid &monoid, bool isExclusive);
 
+/// A scan of what `summarize` computes for each piece of some work. An
+/// invocation then visits its piece with the combination of those before. Both
+/// are also called for pieces past the last.
+void scanPieces(
+    Program &p, const Target &target, std::string_view name, U64 numPieces,
+    const Monoid &monoid, const std::function<Value(U32 piece)> &summarize,
+    const std::function<void(Kernel &, U32 piece, Value before)> &visit);
+
 } // namespace vyre::dsl
 
 #endif // VYRE_BLOCKS_DEVICE_H

@@ -51,6 +51,24 @@ private:
   uint32_t pieceBits, numCells;
 };
 
+/// Tickets and a look-back with their scratch, for one `launch`.
+class ChainedScan {
+public:
+  ChainedScan(Program &p, const Target &target, Monoid monoid, U64 numTiles);
+
+  /// The whole workgroup calls each once, and each ends with a barrier.
+  U32 takeTile(Kernel &k) { return takeTicket(k, target, tickets.write()); }
+  Value findPrefix(Kernel &k, U32 tile, Value total,
+                   const std::function<Value(U32 tile)> &recompute);
+
+private:
+  const Target &target;
+  Monoid monoid;
+  LookBack lookBack;
+  AnyArray states;
+  Array<U32> tickets;
+};
+
 } // namespace vyre::dsl
 
 #endif // VYRE_BLOCKS_LOOKBACK_H

@@ -26,8 +26,10 @@ struct Monoid {
   Type type;
   std::function<Value()> identity;
   std::function<Value(Value, Value)> combine;
-  /// The same combiner as a subgroup op, if it is one. Those all commute.
+  /// The same combiner as a subgroup op, if it is one.
   std::optional<Combiner> builtin = std::nullopt;
+  /// Then a reduction may take elements in another order, though a fixed one.
+  bool commutes = builtin.has_value();
 };
 
 /// A running combination, which may be updated in branches and loops.

@@ -13,6 +13,12 @@ Scalar<T> countRanges(Scalar<T> numOffsets) {
   return max(numOffsets, 1) - 1;
 }
 
+/// The number of whole windows, `step` apart, in `length` elements.
+template <typename T>
+Scalar<T> countWindows(Scalar<T> length, Scalar<T> window, Scalar<T> step) {
+  return select(length < window, 0, (length - window) / step + 1);
+}
+
 /// Consecutive elements of a buffer.
 struct Range {
   /// Offsets are clamped to `limit`, and a descending pair is an empty range.

@@ -51,6 +51,9 @@ struct Verdict {
   U32 length;
 };
 
+/// A buffer of the one word that `compute` gives, launched as one invocation.
+Array<U32> computeWord(Program &p, const std::function<U32()> &compute);
+
 /// Launches `judge` as one invocation. Sets the length of each of `results`,
 /// and gives the status.
 Array<U32> conclude(Program &p, const std::vector<AnyArray *> &results,

@@ -22,6 +22,9 @@ uint32_t getWideRunLength(uint32_t elementSize);
 /// Applies a mapping to whole buffers, in one kernel.
 std::vector<AnyArray> mapArrays(Program &p, const Mapping &mapping);
 
+/// Kernel code from an element and its index to another. It must not loop.
+using Transform = std::function<Value(Value, U32 index)>;
+
 /// Elements to read: a buffer's, or one result of a mapping.
 class Source {
 public:
@@ -34,6 +37,8 @@ public:
   /// It is as long as the shortest of these.
   const std::vector<AnyArray> &getBuffers() const { return mapping.inputs; }
   U64 capacity() const;
+  /// The elements after `transform`, which gives a `type`.
+  Source map(Type type, const Transform &transform) const;
 
   /// The rest is for the body of a `launch`.
   U32 length() const { return readShortestLength(mapping.inputs); }
@@ -57,8 +62,11 @@ public:
 
   const std::vector<AnyArray> &getBuffers() const { return outputs; }
 
+  /// Has elements go through `transform` first.
+  void prepend(Transform transform) { first = std::move(transform); }
+
   /// For the body of a `launch`. Elements past the end are dropped.
-  void store(U32 first, const Run &run);
+  void store(U32 start, Run run);
 
 private:
   /// The elements stand in for the mapping's input `port`, which it lacks.
@@ -66,6 +74,7 @@ private:
 
   Mapping mapping;
   std::vector<AnyArray> outputs;
+  Transform first;
 };
 
 } // namespace vyre::dsl

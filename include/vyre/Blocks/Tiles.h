@@ -4,6 +4,7 @@
 #define VYRE_BLOCKS_TILES_H
 
 #include "vyre/Blocks/Monoid.h"
+#include "vyre/Blocks/Ranges.h"
 #include "vyre/Blocks/Streams.h"
 
 namespace vyre::dsl {
@@ -25,20 +26,32 @@ struct Tiling {
     return k.subgroupSize() * (numRows * runLength);
   }
 
-  /// This lane's runs of the chunk that starts at element `first`. The identity
-  /// stands in for elements past the end.
-  Runs load(Kernel &k, const Source &source, U32 first,
+  U32 getChunkStart(Kernel &k, U32 tile, U32 subgroup) const {
+    return tile * getTileSize() + subgroup * getChunkSize(k);
+  }
+  /// Where this lane's runs start, in the chunk that starts at `first`.
+  std::vector<U32> getRunStarts(Kernel &k, U32 first) const;
+
+  /// This lane's runs of that chunk. The identity stands in for elements
+  /// outside `bounds`.
+  Runs load(Kernel &k, const Source &source, U32 first, const Range &bounds,
             const Monoid &monoid) const;
-  /// The same for one row, which takes fewer registers.
-  Run loadRow(Kernel &k, const Source &source, U32 first, U32 row,
-              const Monoid &monoid) const;
   void store(Kernel &k, Sink &sink, U32 first, const Runs &runs) const;
+
+  /// Each of these is called by one whole subgroup.
+  Value reduce(Kernel &k, const Source &source, const Range &range,
+               const Monoid &monoid) const;
+  /// Exactly the total that `scanChunk` and `scanAcrossSubgroups` give for a
+  /// tile, but in few registers.
+  Value recomputeTotal(Kernel &k, const Source &source, U32 tile,
+                       const Range &bounds, const Monoid &monoid) const;
 
   uint32_t workgroupSize, runLength, numRows;
 };
 
-/// The combination of a run from left to right.
-Value foldRun(const Monoid &monoid, std::span<const Value> run);
+/// Replaces each element of a chunk with its result within the chunk, and gives
+/// the chunk's total.
+Value scanChunk(Kernel &k, const Monoid &monoid, Runs &runs, bool isExclusive);
 
 } // namespace vyre::dsl
 

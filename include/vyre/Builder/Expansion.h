@@ -25,6 +25,8 @@ struct Mapping {
   /// Where it meets the op that it is fused with: a result of a producer, or
   /// the input that a consumer's `inputs` leave out.
   unsigned port = 0;
+  /// The function takes the element's index too, last.
+  bool takesIndex = false;
 };
 
 /// The program that takes a library op's place. An expansion reads the op's
@@ -49,6 +51,10 @@ public:
       return AnyArray(value);
     return std::nullopt;
   }
+  template <Data T>
+  T requiredScalar(std::string_view port) const {
+    return T::fromValue(getOperand(port));
+  }
   /// An optional scalar.
   template <Data T>
   std::optional<T> scalar(std::string_view port) const {
@@ -57,6 +63,18 @@ public:
     return std::nullopt;
   }
   bool flag(std::string_view port) const;
+  std::string_view choice(std::string_view port) const;
+  /// Null if it is not given.
+  Value getOperand(std::string_view port) const;
+
+  /// For an op that a kernel uses.
+  std::vector<Value> getOperands() const;
+  void replaceValue(Value result);
+
+  /// A `vyre.map` of one buffer, which can be fused like any other. `function`
+  /// may read and capture as a `launch` does.
+  AnyArray map(const AnyArray &input,
+               const std::function<Value(Value)> &function);
 
   /// These move a region, so call them once for each.
   Function takeRegion(unsigned position);
@@ -70,8 +88,6 @@ public:
   void replaceWith(const std::vector<AnyArray> &results);
 
 private:
-  Value getOperand(std::string_view port) const;
-
   mlir::Operation *op, *consumer = nullptr;
   Target target;
 };

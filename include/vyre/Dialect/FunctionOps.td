@@ -42,8 +42,8 @@ def Vyre_KernelOp : Vyre_FunctionOp<"kernel"> {
     at least 4. The workgroup's first extent must then be a multiple of the
     device's subgroup size.
 
-    `vyre-widen-accesses` sets `widened_by(N)`: hosts then see a workgroup of N
-    times the first extent, as they did before.
+    `vyre-widen-accesses` sets `widened_by(N)`: only the first 1/N of the
+    workgroups along x then do anything, so a host may leave the rest out.
 
     ```mlir
     vyre.kernel @fill(%out: !vyre.buffer<i32, read_write>, %value: i32)

@@ -19,6 +19,12 @@ mlir::LogicalResult verifyMonoid(mlir::Operation *op);
 
 namespace vyre {
 template <typename Op>
+struct InKernel : mlir::OpTrait::TraitBase<Op, InKernel> {};
+
+template <typename Op>
+struct IsMap : mlir::OpTrait::TraitBase<Op, IsMap> {};
+
+template <typename Op>
 struct HasMonoid : mlir::OpTrait::TraitBase<Op, HasMonoid> {
   static mlir::LogicalResult verifyRegionTrait(mlir::Operation *op) {
     return detail::verifyMonoid(op);
@@ -43,10 +49,12 @@ std::vector<const LibraryOpInfo *> getLibraryOps(mlir::MLIRContext &context);
 
 /// Builds a library op from operands and flags that are named after its ports.
 /// The verifier reports an operand that is missing or has the wrong type.
-mlir::Operation *createLibraryOp(mlir::OpBuilder &builder, mlir::Location loc,
-                                 const LibraryOpInfo &info,
-                                 const llvm::StringMap<mlir::Value> &operands,
-                                 const llvm::StringMap<bool> &flags);
+mlir::Operation *
+createLibraryOp(mlir::OpBuilder &builder, mlir::Location loc,
+                const LibraryOpInfo &info,
+                const llvm::StringMap<mlir::Value> &operands,
+                const llvm::StringMap<bool> &flags,
+                const llvm::StringMap<std::string> &choices = {});
 
 /// The type of an input, a scalar or an output, if `T` is `elementType`.
 mlir::Type getPortType(mlir::MLIRContext *context, const Port &port,

@@ -11,8 +11,8 @@ include "vyre/Dialect/VyreTypes.td"
 def Vyre_LibraryOpInterface : OpInterface<"LibraryOpInterface"> {
   let cppNamespace = "::vyre";
   let description = [{
-    An op of a program that `vyre-expand-library` replaces with kernels and
-    dispatches.
+    An op that `vyre-expand-library` replaces: in a program with kernels and
+    dispatches, and in a kernel with other ops.
   }];
   let methods = [
     InterfaceMethod<"Builds the op's replacement.", "void", "expand",
@@ -58,6 +58,26 @@ class Vyre_LibraryOp<string mnemonic, string expansion, list<Trait> traits = []>
   let extraClassDeclaration = expandDeclaration;
 }
 
+def Vyre_InKernel : NativeOpTrait<"InKernel"> {
+  let cppNamespace = "::vyre";
+}
+
+// A library op that kernels use. Its expansion is kernel code.
+class Vyre_KernelLibraryOp<string mnemonic, string expansion,
+                           list<Trait> traits = []>
+    : Vyre_Op<mnemonic, traits # [Vyre_LibraryOpInterface, Vyre_InKernel]> {
+  let extraClassDeclaration = [{
+    void expand(::vyre::dsl::Expansion &expansion) {
+      }] # expansion # [{(expansion);
+    }
+  }];
+}
+
+// The op expands to a `vyre.map`, so it does that before maps are fused.
+def Vyre_IsMap : NativeOpTrait<"IsMap"> {
+  let cppNamespace = "::vyre";
+}
+
 //===----------------------------------------------------------------------===//
 // Ops with named ports
 //===----------------------------------------------------------------------===//
@@ -94,6 +114,7 @@ class Vyre_Port<string portKind, string portName, string portType,
   bit isOptional = false;
   string commandLineDefault = "";
   bit acceptsFusion = false;
+  list<string> choices = [];
 }
 
 class Vyre_OperandPort<string kind, string name, string type, string summary,
@@ -118,10 +139,29 @@ class Vyre_ScalarInput<string name, I type, string summary, bit optional = true>
     : Vyre_OperandPort<"Scalar", name, "i" # type.bitwidth, summary, type,
                        optional>;
 
+// A first input that is one Vyre_T.
+class Vyre_ElementInput<string name, string summary>
+    : Vyre_OperandPort<"Scalar", name, "T", summary, Vyre_Scalar, false>;
+
 class Vyre_Flag<string name, string summary, bit onCommandLine = false>
     : Vyre_Port<"Flag", name, "i1", summary> {
   let isOptional = true;
   let commandLineDefault = !if(onCommandLine, "true", "false");
+  Attr attribute = UnitAttr;
+}
+
+defvar Vyre_Numbers = ["u32", "i32", "u64", "i64", "f32"];
+defvar Vyre_AllNumbers = Vyre_Numbers # ["u8", "i8", "u16", "i16"];
+
+// The command line sets it for a type such as i32.
+def Vyre_IsSigned : Vyre_Flag<"is_signed", "Take integers as signed">;
+
+// A flag that is one of some names. The first is the default.
+class Vyre_Choice<string name, list<string> names, string summary>
+    : Vyre_Flag<name, summary> {
+  let choices = names;
+  let commandLineDefault = "";
+  let attribute = OptionalAttr<StrAttr>;
 }
 
 class Vyre_Output<string name, Vyre_Element element, string summary>
@@ -145,6 +185,11 @@ class Vyre_FusingOutput<string name, Vyre_Element element, string summary>
 def Vyre_Status : Vyre_Output<"status", Vyre_I32,
                               "A code, which is 0 on success, and a detail">;
 
+class Vyre_Strings<list<string> strings> {
+  string braced =
+      "{" # !interleave(!foreach(text, strings, "\"" # text # "\""), ", ") # "}";
+}
+
 // A library op whose ports give its operands, results, syntax and command line.
 // An op with a `status` sets `explain` to a function of the type
 // `std::string(const Failure &)`. If the first input holds Vyre_T,
@@ -158,13 +203,16 @@ class Vyre_PortedOp<string mnemonic, string expansion,
         # !if(!gt(!size(!filter(port, inputs, port.isOptional)), 1),
               [AttrSizedOperandSegments], []<Trait>)
         # !foreach(port, !filter(port, outputs, !eq(port.type, "T")),
-                   AllTypesMatch<[inputs[0].name, port.name]>)> {
+                   TypesMatchWith<"it has the first input's elements", inputs[0].name, port.name,
+                       "::vyre::BufferType::get(::vyre::getMemoryElementType($_self))">)> {
   string explain = "nullptr";
+  // See LibraryOpInfo.
+  string findCut = "nullptr";
 
   let arguments = !con(
       !dag(ins, !foreach(port, inputs, port.variable),
            !foreach(port, inputs, port.name)),
-      !dag(ins, !foreach(port, flags, Arg<UnitAttr, port.summary>),
+      !dag(ins, !foreach(port, flags, Arg<port.attribute, port.summary>),
            !foreach(port, flags, port.name)));
   let results = !dag(outs, !foreach(port, outputs, port.variable),
                      !foreach(port, outputs, port.name));
@@ -191,9 +239,10 @@ class Vyre_PortedOp<string mnemonic, string expansion,
           # port.type # "\", R\"md(" # port.summary # ")md\", "
           # !if(port.isOptional, "true", "false") # ", \""
           # port.commandLineDefault # "\", "
-          # !if(port.acceptsFusion, "true", "false") # "}"), ",\n") # "}, " # explain
-      # ", {" # !interleave(!foreach(type, elementTypes, "\"" # type # "\""), ", ")
-      # "}, " # !if(!empty(regions), "false", "true") # [{};
+          # !if(port.acceptsFusion, "true", "false") # ", "
+          # Vyre_Strings<port.choices>.braced # "}"), ",\n") # "}, " # explain
+      # ", " # Vyre_Strings<elementTypes>.braced # ", "
+      # !if(!empty(regions), "false", "true") # ", " # findCut # [{};
       return &info;
     }
 

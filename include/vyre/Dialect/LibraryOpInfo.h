@@ -35,6 +35,8 @@ struct Port {
   std::string_view commandLineDefault;
   /// A map can run inside the op's loads from it, or its stores to it.
   bool acceptsFusion = false;
+  /// If there are any, a flag is one of these names, by default the first.
+  std::vector<std::string_view> choices = {};
 };
 
 /// The two words of a `status` result, when the first is not 0.
@@ -43,6 +45,13 @@ struct Failure {
   uint32_t detail;
   /// The op's first input, if the caller has it.
   std::optional<std::span<const uint8_t>> input;
+  /// Where that starts, if it is a piece of a stream.
+  uint64_t base = 0;
+
+  /// For a detail that is an offset in the input.
+  std::string describeOffset() const {
+    return " at offset " + std::to_string(base + detail);
+  }
 };
 
 /// Generated from the op's ODS definition.
@@ -56,10 +65,14 @@ struct LibraryOpInfo {
   /// Says what went wrong and where. Null if the op has no status.
   std::string (*explain)(const Failure &);
   /// What `T` can be, the default first. `u32` and `i32` are both the IR's i32;
-  /// the second sets the op's flag `signed`, if it has one.
+  /// the second sets the op's flag `is_signed`, if it has one.
   std::vector<std::string_view> elementTypes;
   /// Such an op cannot run alone.
   bool takesRegions;
+  /// Null unless the op can take its first input in pieces. Given bytes that
+  /// more follow, it says how many make a piece. The pieces' outputs are then
+  /// joined, unless the op has the ports `resume` and `partial`.
+  size_t (*findCut)(std::span<const uint8_t> bytes);
 };
 
 } // namespace vyre

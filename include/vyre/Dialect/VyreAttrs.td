@@ -19,7 +19,8 @@ def Vyre_KernelAbiAttr : AttrDef<Vyre_Dialect, "KernelAbi"> {
     "::mlir::DenseI32ArrayAttr":$workgroup_size,
     "bool":$full_subgroups,
     "uint32_t":$shared_bytes,
-    EnumParameter<Vyre_Loops>:$loops
+    EnumParameter<Vyre_Loops>:$loops,
+    DefaultValuedParameter<"uint32_t", "1">:$widened_by
   );
   let assemblyFormat = "`<` struct(params) `>`";
   let genVerifyDecl = 1;

@@ -52,7 +52,7 @@ def WidenAccessesPass : Pass<"vyre-widen-accesses", "::vyre::KernelOp"> {
   let description = [{
     If a kernel's invocations do not cooperate, each one takes on the work of
     some neighbours, and their accesses at `vyre.global_id x` become runs. The
-    workgroup shrinks to match, so the grid stays as it was. A remark of the
+    runtime then launches that many times fewer workgroups. A remark of the
     category `widening` says why a kernel was left alone. It follows
     `vyre-simplify`.
   }];

@@ -34,6 +34,8 @@ struct OpConfiguration {
   llvm::StringMap<bool> flags = {};
   /// One of the op's `elementTypes`, or empty for the first.
   std::string elementType = {};
+  /// The flags that are one of some names.
+  llvm::StringMap<std::string> choices = {};
 };
 
 /// The compiler with the standard library, for programs that do not otherwise

@@ -42,6 +42,10 @@ def ExpandLibraryPass : Vyre_ModulePass<"vyre-expand-library"> {
     Each op builds its own replacement for the module's target, through
     `LibraryOpInterface`.
   }];
+  let options = [
+    Option<"isEarly", "early", "bool", "false",
+           "Expand only the ops of kernels and those that are maps">
+  ];
 }
 
 def TotalizePass : Vyre_ModulePass<"vyre-totalize"> {

@@ -102,14 +102,11 @@ static LogicalResult convertModule(gpu::GPUModuleOp source, KernelAbiAttr abi,
       builder, source.getLoc(), spirv::AddressingModel::Logical,
       spirv::MemoryModel::GLSL450, std::nullopt, source.getName());
   module->setDiscardableAttrs(source->getDiscardableAttrDictionary());
-  // A widened kernel has fewer invocations than its ABI says.
-  ArrayRef<int32_t> size =
-      (*kernels.begin()).getKnownBlockSize().value_or(abi.getWorkgroupSize());
   FailureOr<spirv::FuncOp> function =
       moveKernel(*kernels.begin(), module, converter);
   if (failed(function) || failed(convertBody(*function, converter)))
     return failure();
-  declareEntryPoint(*function, size, lookupTarget(source));
+  declareEntryPoint(*function, abi.getWorkgroupSize(), lookupTarget(source));
   source.erase();
   return success();
 }

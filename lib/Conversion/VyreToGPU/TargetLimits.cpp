@@ -62,8 +62,8 @@ LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
     bool isOfTarget = true;
   };
   for (auto [amount, limit, what, isOfTarget] : {
-           Need{kernel.getNumInvocations() * kernel.getWidenedBy().value_or(1),
-                target.maxInvocations, "invocations in a workgroup"},
+           Need{kernel.getNumInvocations(), target.maxInvocations,
+                "invocations in a workgroup"},
            Need{storage, target.maxStorageBuffers, "storage buffers"},
            Need{uniform, target.maxUniformBuffers, "uniform buffers"},
            Need{4 * words, target.maxPushConstantBytes,

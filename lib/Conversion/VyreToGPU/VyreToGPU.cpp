@@ -97,14 +97,12 @@ static LogicalResult convertKernel(KernelOp kernel, const Target &target) {
   Emitter e(kernel);
   auto module = gpu::GPUModuleOp::create(e, kernel.getSymName());
   module.setVisibility(kernel.getVisibility());
-  SmallVector<int32_t> declared(kernel.getWorkgroupSize());
-  declared[0] *= kernel.getWidenedBy().value_or(1);
   module->setAttr(VyreDialect::abiAttrName,
-                  KernelAbiAttr::get(e.getContext(), kernel.getArgNames(),
-                                     kernel.getFunctionType(),
-                                     e.getDenseI32ArrayAttr(declared),
-                                     kernel.getFullSubgroups(),
-                                     getSharedBytes(kernel), Loops::Unchecked));
+                  KernelAbiAttr::get(
+                      e.getContext(), kernel.getArgNames(),
+                      kernel.getFunctionType(), kernel.getWorkgroupSizeAttr(),
+                      kernel.getFullSubgroups(), getSharedBytes(kernel),
+                      Loops::Unchecked, kernel.getWidenedBy().value_or(1)));
   KernelFrame frame(kernel, module, target);
   lowerBody(kernel, frame);
   frame.finish();

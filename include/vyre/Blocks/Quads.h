@@ -1,0 +1,45 @@
+//===- Quads.h - Visiting bytes sixteen at a time ---------------*- C++ -*-===//
+//
+// A quad is the bytes of one 128-bit load.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef VYRE_BLOCKS_QUADS_H
+#define VYRE_BLOCKS_QUADS_H
+
+#include "vyre/Builder/Builder.h"
+
+namespace vyre::dsl {
+
+constexpr uint32_t quadSize = 16;
+
+/// Visits a quad of each buffer, and their offset.
+using QuadVisitor = std::function<void(std::span<const U32x4>, U32 offset)>;
+
+/// A grid of workgroups of 256 for `forEachQuad`. It fills a device, but is
+/// small enough for each subgroup to end with an atomic on one word.
+U64 coverQuads(U64 capacity, uint32_t maxWorkgroups = 4096);
+
+/// Shares out among the grid the quads that start below `length`. An invocation
+/// visits its own in order. Bytes past the end of a buffer are 0.
+void forEachQuad(Kernel &k, std::span<const Bytes> buffers, U32 length,
+                 const QuadVisitor &visit);
+
+/// Adds up `x` over a subgroup's active lanes, into one word.
+void addAcrossLanes(Kernel &k, Buffer<U32> sums, U32 index, U32 x);
+
+/// Copies a table of up to one entry for each invocation to workgroup memory,
+/// where lookups are fastest. It ends with a barrier.
+template <std::ranges::contiguous_range Range>
+auto shareTable(Kernel &k, const Range &values) {
+  auto table = k.table(values);
+  using T = typename decltype(table)::ElementType;
+  Buffer<T> shared = k.shared<T>(std::size(values), uninit);
+  shared[k.localIndex()] = table[k.localIndex()];
+  k.barrier(Ordered::Workgroup);
+  return Input<T>(shared);
+}
+
+} // namespace vyre::dsl
+
+#endif // VYRE_BLOCKS_QUADS_H

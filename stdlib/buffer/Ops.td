@@ -1,0 +1,180 @@
+//===- Ops.td - Buffers, and moving their elements ---------*- tablegen -*-===//
+
+include "vyre/Dialect/LibraryOp.td"
+
+def Vyre_BufferCopyOp : Vyre_PortedOp<
+    "buffer.copy", "buffer::expandCopy",
+    [Vyre_Input<"values", Vyre_T, "What to copy">], [],
+    [Vyre_Output<"copy", Vyre_T, "The same elements">], Vyre_AllNumbers,
+    [Vyre_IsMap]> {
+  let summary = "Copies a buffer";
+  let description = [{
+    It is a `vyre.map`, and fuses as one. A program seldom needs it, since its
+    buffers are values.
+
+    ```mlir
+    %copy = vyre.buffer.copy %values : !vyre.buffer<f32>
+    ```
+  }];
+}
+
+def Vyre_BufferFillOp : Vyre_PortedOp<
+    "buffer.fill", "buffer::expandFill",
+    [Vyre_ElementInput<"value", "What every element is">,
+     Vyre_ScalarInput<"count", I32, "The number of elements", false>], [],
+    [Vyre_Output<"values", Vyre_T, "The new buffer">], Vyre_AllNumbers> {
+  let summary = "A new buffer of one value";
+  let description = [{
+    ```mlir
+    %ones = vyre.buffer.fill %one count(%n) : f32
+    ```
+  }];
+}
+
+def Vyre_BufferByteSwapOp : Vyre_PortedOp<
+    "buffer.byte_swap", "buffer::expandByteSwap",
+    [Vyre_Input<"values", Vyre_T, "Numbers of one byte order">], [],
+    [Vyre_Output<"swapped", Vyre_T, "The same in the other">], Vyre_AllNumbers,
+    [Vyre_IsMap]> {
+  let summary = "Reverses the bytes of each element";
+  let description = [{
+    It is a `vyre.map`, and fuses as one.
+
+    ```mlir
+    %native = vyre.buffer.byte_swap %big_endian : !vyre.buffer<i16>
+    ```
+  }];
+}
+
+def Vyre_BufferEqualOp : Vyre_PortedOp<
+    "buffer.equal", "buffer::expandEqual",
+    [Vyre_Input<"left", Vyre_I8, "Some bytes">,
+     Vyre_Input<"right", Vyre_I8, "Some others">], [],
+    [Vyre_Output<"equal", Vyre_I32, "1 or 0">,
+     Vyre_Output<"offset", Vyre_I32, "The first difference, or 2^32 - 1">]> {
+  let summary = "Compares two buffers of bytes";
+  let description = [{
+    If one is the start of the other, they differ where it ends.
+
+    ```mlir
+    %equal, %offset = vyre.buffer.equal %left, %right
+    ```
+  }];
+}
+
+defvar Vyre_ByteSearch = [
+    Vyre_Input<"data", Vyre_I8, "The bytes to search">,
+    Vyre_ScalarInput<"byte", I8, "What to look for", false>];
+
+def Vyre_BufferFindByteOp : Vyre_PortedOp<
+    "buffer.find_byte", "buffer::expandFindByte", Vyre_ByteSearch, [],
+    [Vyre_Output<"offset", Vyre_I32, "The first place, or 2^32 - 1">]> {
+  let summary = "Finds the first occurrence of a byte";
+  let description = [{
+    ```mlir
+    %offset = vyre.buffer.find_byte %text byte(%newline)
+    ```
+  }];
+}
+
+def Vyre_BufferCountByteOp : Vyre_PortedOp<
+    "buffer.count_byte", "buffer::expandCountByte", Vyre_ByteSearch, [],
+    [Vyre_Output<"count", Vyre_I32, "One element">]> {
+  let summary = "Counts the occurrences of a byte";
+  let description = [{
+    ```mlir
+    %lines = vyre.buffer.count_byte %text byte(%newline)
+    ```
+  }];
+}
+
+//===----------------------------------------------------------------------===//
+// Moving elements
+//===----------------------------------------------------------------------===//
+
+def Vyre_DataGatherOp : Vyre_PortedOp<
+    "data.gather", "buffer::expandGather",
+    [Vyre_Input<"values", Vyre_T, "What to pick from">,
+     Vyre_Input<"indices", Vyre_I32, "Which to pick">], [],
+    [Vyre_Output<"gathered", Vyre_T, "A value for each index">], Vyre_AllNumbers,
+    [Vyre_IsMap]> {
+  let summary = "Picks elements by their indices";
+  let description = [{
+    An index out of range gives 0. It is a `vyre.map` of `indices`, and fuses as
+    one.
+
+    ```mlir
+    %picked = vyre.data.gather %values, %indices : !vyre.buffer<f32>
+    ```
+  }];
+}
+
+def Vyre_DataScatterOp : Vyre_PortedOp<
+    "data.scatter", "buffer::expandScatter",
+    [Vyre_Input<"values", Vyre_T, "What to place">,
+     Vyre_Input<"indices", Vyre_I32, "Where each goes">,
+     Vyre_ScalarInput<"count", I32,
+                      "The number of places; by default, that of values">], [],
+    [Vyre_Output<"scattered", Vyre_T, "An element for each place">],
+    Vyre_AllNumbers, [Vyre_IsMap]> {
+  let summary = "Places elements at their indices";
+  let description = [{
+    Of several values for one place, the last wins. A place with none is 0, and
+    an index out of range is dropped. The op ends in a `vyre.map`, which fuses
+    with its consumer. Scratch is a word for each place.
+
+    ```mlir
+    %placed = vyre.data.scatter %values, %indices count(%n) : !vyre.buffer<f32>
+    ```
+  }];
+}
+
+defvar Vyre_Flagged = [
+    Vyre_FusingInput<"values", Vyre_T, "What to choose from">,
+    Vyre_FusingInput<"flags", Vyre_I8, "For each value, 0 to leave it out">];
+def Vyre_Kept : Vyre_Output<"kept", Vyre_T, "The chosen values, in order">;
+
+def Vyre_DataCompactOp : Vyre_PortedOp<
+    "data.compact", "buffer::expandCompact", Vyre_Flagged, [], [Vyre_Kept],
+    Vyre_AllNumbers> {
+  let summary = "Keeps the flagged elements";
+  let description = [{
+    It makes one pass, and the length stays on the device. To keep by a
+    predicate, make the flags with a `vyre.map`: it is fused.
+
+    ```mlir
+    %kept = vyre.data.compact %values, %flags : !vyre.buffer<f32>
+    ```
+  }];
+}
+
+def Vyre_DataPartitionOp : Vyre_PortedOp<
+    "data.partition", "buffer::expandPartition", Vyre_Flagged, [],
+    [Vyre_Kept, Vyre_Output<"rest", Vyre_T, "The others, in order">],
+    Vyre_AllNumbers> {
+  let summary = "Separates the flagged elements from the rest";
+  let description = [{
+    As `vyre.data.compact`, with both sides.
+
+    ```mlir
+    %kept, %rest = vyre.data.partition %values, %flags : !vyre.buffer<f32>
+    ```
+  }];
+}
+
+def Vyre_DataTransposeOp : Vyre_PortedOp<
+    "data.transpose", "buffer::expandTranspose",
+    [Vyre_Input<"values", Vyre_T, "A matrix, row by row">,
+     Vyre_ScalarInput<"columns", I32, "The length of a row", false>], [],
+    [Vyre_Output<"transposed", Vyre_T, "The same, column by column">],
+    Vyre_AllNumbers> {
+  let summary = "Transposes a matrix";
+  let description = [{
+    The run fails with a message unless the capacity is a whole number of rows.
+    If a length from the device ends within a row, that row is left out.
+
+    ```mlir
+    %transposed = vyre.data.transpose %matrix columns(%n) : !vyre.buffer<f32>
+    ```
+  }];
+}

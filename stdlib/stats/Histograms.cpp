@@ -1,0 +1,130 @@
+//===- Histograms.cpp - Counts of bytes, and what follows from them -------===//
+
+#include "Expansions.h"
+#include "vyre/Blocks/Quads.h"
+#include "vyre/Blocks/Ranges.h"
+#include "vyre/Blocks/Scalars.h"
+#include "vyre/Blocks/Scan.h"
+#include "vyre/Blocks/Status.h"
+
+#include <numbers>
+
+namespace vyre::stats {
+
+using namespace dsl;
+
+/// Also the workgroup's size: an invocation looks after one bin.
+static constexpr uint32_t numBins = 256;
+
+/// Each of `numCopies` neighbouring invocations counts in banks of its own, so
+/// that no data makes them wait for each other.
+static void countBytes(Kernel &k, Bytes data, Buffer<U32> counts,
+                       uint32_t numCopies) {
+  auto copies = k.shared<U32>(numBins * numCopies);
+  U32 me = k.localIndex();
+  forEachQuad(k, {&data, 1}, data.length(), [&](auto quads, U32) {
+    for (uint32_t i = 0; i < quadSize; ++i)
+      copies.atomicAdd(
+          getByte(quads[0][i / 4], i % 4) * numCopies + me % numCopies, 1);
+  });
+  k.barrier(Ordered::Workgroup);
+  // The last quad is filled out with zeros.
+  U32 sum = select(k.globalId() == 0, -(-data.length() % quadSize), 0);
+  for (uint32_t copy = 0; copy < numCopies; ++copy)
+    sum += copies[me * numCopies + (me + copy) % numCopies];
+  counts.atomicAdd(me, sum);
+}
+
+static Array<U32> makeHistogram(Expansion &e, const Array<U8> &data) {
+  uint32_t numCopies = std::min(
+      std::bit_floor(e.getTarget().maxSharedBytes / (4 * numBins)), 32U);
+  Array<U32> counts = e.alloc<U32>(numBins);
+  e.launch({"byte_histogram", {numBins}}, coverQuads(data.capacity(), 2048),
+           [&](Kernel &k) {
+             countBytes(k, data.read(), counts.write(), numCopies);
+           });
+  return counts;
+}
+
+static F32 sumOverBins(Kernel &k, F32 term) {
+  return F32::fromValue(
+      scanWorkgroup(k, Monoid::sum(F32::getType()), term.toValue()).total);
+}
+
+using Term = F32(U32 count, U32 total);
+
+static F32 getEntropyTerm(U32 count, U32 total) {
+  F32 bits = log(F32(total) / F32(count)) * std::numbers::log2e;
+  return select(count == 0 || count == total, 0,
+                F32(count) / F32(total) * bits);
+}
+
+static F32 getChiSquareTerm(U32 count, U32 total) {
+  // In integers, since the two may be too close for floats.
+  F32 excess = F32(I64(U64(count) * numBins - U64(total))) * (1.0 / numBins);
+  return select(total == 0, 0, excess * excess * numBins / F32(total));
+}
+
+static void replaceWithSum(Expansion &e, Term &term) {
+  Array<U8> data = e.input<U8>("data");
+  Array<U32> counts = makeHistogram(e, data);
+  Array<F32> result = e.alloc<F32>(1, uninit);
+  e.launch({"sum_over_bins", {numBins}, /*fullSubgroups=*/true}, 1,
+           [&](Kernel &k) {
+             F32 sum = sumOverBins(
+                 k, term(counts.read()[getRank(k)], data.read().length()));
+             If(k.localIndex() == 0, [&] { result.write()[0] = sum; });
+           });
+  e.replaceWith({result});
+}
+
+void expandByteHistogram(Expansion &e) {
+  e.replaceWith({makeHistogram(e, e.input<U8>("data"))});
+}
+
+void expandEntropy(Expansion &e) { replaceWithSum(e, getEntropyTerm); }
+
+void expandChiSquare(Expansion &e) { replaceWithSum(e, getChiSquareTerm); }
+
+/// A workgroup slides one histogram over `numEach` windows.
+static void slide(Kernel &k, Bytes data, U32 window, U32 step, U32 numEach,
+                  Buffer<F32> entropies) {
+  auto counts = k.shared<U32>(numBins);
+  auto add = [&](U32 begin, U32 end, U32 change) {
+    For(k.localIndex(), end - begin, numBins,
+        [&](U32 i) { counts.atomicAdd(U32(data[begin + i]), change); });
+  };
+  U32 first = k.workgroupId() * numEach;
+  For(first, min(first + numEach, countWindows(data.length(), window, step)),
+      [&](U32 index) {
+        U32 start = index * step;
+        U32 moved = select(index == first, window, step);
+        add(start + window - moved, start + window, 1);
+        If(index != first, [&] { add(start - step, start, -1); });
+        k.barrier(Ordered::Workgroup);
+        F32 sum = sumOverBins(k, getEntropyTerm(counts[getRank(k)], window));
+        If(k.localIndex() == 0, [&] { entropies[index] = sum; });
+      });
+}
+
+void expandSlidingEntropy(Expansion &e) {
+  Array<U8> data = e.input<U8>("data");
+  U32 window = e.scalar<U32>("window").value_or(256);
+  U32 step = e.scalar<U32>("step").value_or(1);
+  e.require(window != 0 && step != 0, "'window' and 'step' must be positive");
+  U64 capacity = countWindows(data.capacity(), U64(window), U64(step));
+  // Enough to pay for counting the first, while the dispatch stays short.
+  U32 numEach = min(divideCeil(window, step), 4096);
+  Array<F32> entropies = e.alloc<F32>(capacity, uninit);
+  e.launch({"sliding_entropy", {numBins}, /*fullSubgroups=*/true},
+           divideCeil(capacity, U64(numEach)), [&](Kernel &k) {
+             slide(k, data.read(), capture(window), capture(step),
+                   capture(numEach), entropies.write());
+           });
+  entropies.setLength(computeWord(e, [&] {
+    return countWindows(data.read().length(), capture(window), capture(step));
+  }));
+  e.replaceWith({entropies});
+}
+
+} // namespace vyre::stats

@@ -1,0 +1,91 @@
+//===- Ops.td - Statistics ---------------------------------*- tablegen -*-===//
+
+include "vyre/Dialect/LibraryOp.td"
+
+def Vyre_Sample : Vyre_Input<"data", Vyre_I8, "The bytes to measure">;
+
+def Vyre_StatsByteHistogramOp : Vyre_PortedOp<
+    "stats.byte_histogram", "stats::expandByteHistogram", [Vyre_Sample], [],
+    [Vyre_Output<"counts", Vyre_I32, "One for each of the 256 values">]> {
+  let summary = "Counts each value of a byte";
+  let description = [{
+    ```mlir
+    %counts = vyre.stats.byte_histogram %data
+    ```
+  }];
+}
+
+def Vyre_StatsEntropyOp : Vyre_PortedOp<
+    "stats.entropy", "stats::expandEntropy", [Vyre_Sample], [],
+    [Vyre_Output<"entropy", Vyre_F32, "From 0 to 8">]> {
+  let summary = "The Shannon entropy of some bytes, in bits for each";
+  let description = [{
+    That of no bytes is 0.
+
+    ```mlir
+    %entropy = vyre.stats.entropy %data
+    ```
+  }];
+}
+
+def Vyre_StatsSlidingEntropyOp : Vyre_PortedOp<
+    "stats.sliding_entropy", "stats::expandSlidingEntropy",
+    [Vyre_Sample,
+     Vyre_ScalarInput<"window", I32, "The bytes in a window; by default, 256">,
+     Vyre_ScalarInput<"step", I32, "From one window to the next; by default, 1">],
+    [], [Vyre_Output<"entropies", Vyre_F32, "One for each whole window">]> {
+  let summary = "The entropy of each window of some bytes";
+  let description = [{
+    Window `i` starts at `i * step`. A workgroup counts one window, and slides
+    it along for up to 4,096 more.
+
+    ```mlir
+    %entropies = vyre.stats.sliding_entropy %data window(%size) step(%stride)
+    ```
+  }];
+}
+
+def Vyre_StatsChiSquareOp : Vyre_PortedOp<
+    "stats.chi_square", "stats::expandChiSquare", [Vyre_Sample], [],
+    [Vyre_Output<"chi_square", Vyre_F32, "About 255 for random bytes">]> {
+  let summary = "Pearson's statistic of some bytes against a uniform spread";
+  let description = [{
+    That of no bytes is 0.
+
+    ```mlir
+    %statistic = vyre.stats.chi_square %data
+    ```
+  }];
+}
+
+class Vyre_MomentOp<string name, string expansion, list<Vyre_Flag> flags>
+    : Vyre_PortedOp<
+          "stats." # name, expansion,
+          [Vyre_FusingInput<"values", Vyre_T, "The numbers">],
+          flags # [Vyre_IsSigned], [Vyre_Output<name, Vyre_F32, "One element">],
+          ["f32"] # !listremove(Vyre_AllNumbers, ["f32"])>;
+
+def Vyre_StatsMeanOp : Vyre_MomentOp<"mean", "stats::expandMean", []> {
+  let summary = "The mean of some numbers";
+  let description = [{
+    It is computed in `f32`, by merging partial means, so a long sum neither
+    overflows nor stalls. That of no numbers is NaN.
+
+    ```mlir
+    %mean = vyre.stats.mean %values : !vyre.buffer<f32>
+    ```
+  }];
+}
+
+def Vyre_StatsVarianceOp : Vyre_MomentOp<
+    "variance", "stats::expandVariance",
+    [Vyre_Flag<"sample", "Divide by one less than the count">]> {
+  let summary = "The variance of some numbers";
+  let description = [{
+    It is computed as the mean is, and is NaN if the divisor is not positive.
+
+    ```mlir
+    %variance = vyre.stats.variance %values {sample} : !vyre.buffer<f32>
+    ```
+  }];
+}
