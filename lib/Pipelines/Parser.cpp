@@ -178,6 +178,9 @@ static LogicalResult checkBytecode(llvm::MemoryBufferRef source,
     if (succeeded(readBytecodeFile(
             source, &top, ParserConfig(&context, /*verifyAfterParse=*/false))))
       result = checkRegions(top);
+    // From the outside in, each level would visit all those within it.
+    top.dropAllReferences();
+    top.walk([](Operation *op) { op->erase(); });
   }).join();
   return result;
 }
