@@ -58,16 +58,21 @@ function(vyre_tablegen target input output)
   add_dependencies(${target} vyre-generate-${name})
 endfunction()
 
-# add_vyre_library(<name> SOURCES <file>... [LINK <library>...] [PCH])
+# add_vyre_library(<name> SOURCES <file>... [LINK <library>...] [PCH | KERNELS])
 #
-# PCH is for libraries whose every file includes MLIR's headers.
+# PCH is for libraries whose every file includes MLIR's headers. KERNELS is for
+# those that only use the builder: their code runs once, to emit ops, so it is
+# not worth optimising.
 function(add_vyre_library name)
-  cmake_parse_arguments(ARG "PCH" "" "SOURCES;LINK" ${ARGN})
+  cmake_parse_arguments(ARG "PCH;KERNELS" "" "SOURCES;LINK" ${ARGN})
   add_library(${name} STATIC ${ARG_SOURCES})
   target_link_libraries(${name} PUBLIC VyreHeaders ${ARG_LINK})
   add_dependencies(${name} vyre-headers)
   if(ARG_PCH)
     target_precompile_headers(${name} REUSE_FROM VyrePrecompiled)
+  elseif(ARG_KERNELS)
+    target_precompile_headers(${name} PRIVATE <algorithm> <vyre/Builder/Builder.h>)
+    target_compile_options(${name} PRIVATE -O0)
   endif()
 endfunction()
 

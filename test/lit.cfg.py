@@ -4,6 +4,9 @@ A test that mentions %run or %python is run once for each device, as a suite of
 its own. `--param devices=NAME,...` picks some. These run only when they
 are named: `gpu` and `gpu-portable`, which take the default device, and
 `interpreter-4` and `interpreter-128`, which are `portable` with such subgroups.
+
+Drivers are slow to compile the whole library, so the tests that require
+`whole-library` run on one of them and the interpreter, or on the named devices.
 """
 import importlib
 import os
@@ -43,11 +46,15 @@ def find_devices():
 
     devices["interpreter"] = interpreter(32, "native")
     if "devices" not in lit_config.params:
+        for name in devices.keys() & {next(iter(devices)), "interpreter"}:
+            devices[name][1].add("whole-library")
         return devices
     for size in 4, 128:
         devices[f"interpreter-{size}"] = interpreter(size, flags=portable)
     devices["gpu"] = device(None, "long-loops", "native")
     devices["gpu-portable"] = device(None, "long-loops", flags=portable)
+    for _, features in devices.values():
+        features.add("whole-library")
     return {name: devices[name] for name in lit_config.params["devices"].split(",")}
 
 
@@ -68,7 +75,8 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 # A current spirv-val refuses some of what Debian's accepts.
 config.environment["SPIRV_VAL"] = shutil.which("spirv-val", path=config.mesa_tools) or "spirv-val"
-for name in "VK_DRIVER_FILES", "VK_LAYER_PATH", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS":
+for name in ("VK_DRIVER_FILES", "VK_LAYER_PATH", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS",
+             "VYRE_TEST_MUTATIONS", "VYRE_TEST_PROGRAMS"):
     if name in os.environ and (name != "VK_DRIVER_FILES" or "devices" in lit_config.params):
         config.environment[name] = os.environ[name]
 

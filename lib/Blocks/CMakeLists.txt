@@ -1,8 +1,13 @@
-add_vyre_library(VyreBlocks
+add_vyre_library(VyreBlocks KERNELS
   SOURCES
+    Blake.cpp
+    BlockHash.cpp
     Chains.cpp
+    Checksum.cpp
     Device.cpp
+    Keccak.cpp
     LookBack.cpp
+    MerkleDamgard.cpp
     Monoid.cpp
     Quads.cpp
     Rewrite.cpp
@@ -11,5 +16,7 @@ add_vyre_library(VyreBlocks
     Select.cpp
     Status.cpp
     Streams.cpp
+    TableHashes.cpp
     Tiles.cpp
+    XXHash3.cpp
   LINK VyreBuilder VyreSchema)

@@ -1,6 +1,7 @@
 //===- Chains.cpp - Combining along linked lists --------------------------===//
 
 #include "vyre/Blocks/Chains.h"
+#include "vyre/Blocks/Ranges.h"
 
 namespace vyre::dsl {
 
@@ -22,12 +23,10 @@ static void jump(Kernel &k, const Monoid &monoid, Value links, Value longer) {
 
 AnyArray foldChains(Program &p, const AnyArray &links, const Monoid &monoid) {
   constexpr uint32_t workgroupSize = 256;
-  U64 count = links.capacity(), numRounds;
-  for (uint64_t span = 1; span <= UINT32_MAX; span *= growth)
-    numRounds += U64(span < count);
+  U64 count = links.capacity();
 
   AnyArray folded = links;
-  p.repeat(numRounds, {.carry = {folded}}, [&](U64) {
+  p.repeat(countLevels(count, growth), {.carry = {folded}}, [&](U64) {
     AnyArray longer =
         p.allocAny(links.getElementType(), count, /*isZeroed=*/false);
     p.launch({"chains_jump", {workgroupSize}}, divideCeil(count, workgroupSize),

@@ -1,6 +1,7 @@
 //===- Quads.cpp - Visiting bytes sixteen at a time -----------------------===//
 
 #include "vyre/Blocks/Quads.h"
+#include "vyre/Blocks/Batch.h"
 
 namespace vyre::dsl {
 
@@ -27,6 +28,29 @@ void forEachQuad(Kernel &k, std::span<const Bytes> buffers, U32 length,
         for (uint32_t row = 0; row < quadsPerTrip; ++row)
           If(getOffset(row) < length,
              [&] { visit(rows[row], getOffset(row)); });
+      });
+}
+
+U32 loadUnaligned(Bytes data, U32 offset) {
+  // For an aligned word, both loads are of that word and no other.
+  return shiftAcross(data.loadWords<U32>(offset & ~3U),
+                     data.loadWords<U32>((offset + 3) & ~3U), 8 * offset);
+}
+
+void copyBytes(Kernel &k, Bytes source, U32 from, Buffer<U8> target, Range to) {
+  U32 head = min(-to.start % quadSize, to.length),
+      numQuads = (to.length - head) / quadSize;
+  For(k.localIndex(), numQuads, k.getNumInvocations(), [&](U32 quad) {
+    U32 offset = head + quad * quadSize;
+    Window window(source, {from + offset, quadSize}, quadSize);
+    target.storeWords(
+        (to.start + offset) & -quadSize,
+        U32x4::generate([&](unsigned i) { return window.getWord(4 * i); }));
+  });
+  For(k.localIndex(), to.length - numQuads * quadSize, k.getNumInvocations(),
+      [&](U32 i) {
+        U32 offset = select(i < head, i, i + numQuads * quadSize);
+        target[to.start + offset] = source[from + offset];
       });
 }
 

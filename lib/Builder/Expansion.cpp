@@ -14,6 +14,10 @@ Value Expansion::getOperand(std::string_view port) const {
   return wrap(getPortValue(cast<LibraryOpInterface>(op), port));
 }
 
+std::string_view Expansion::getName() const {
+  return op->getName().getStringRef();
+}
+
 bool Expansion::flag(std::string_view port) const {
   return op->hasAttrOfType<mlir::UnitAttr>(port);
 }

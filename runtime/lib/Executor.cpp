@@ -140,7 +140,7 @@ Status Executor::repeat(const fb::Repeat &repeat, unsigned depth) {
     VYRE_TRY(deadline.check());
     values.setTrip(depth, trip);
     VYRE_TRY(execute(*repeat.body(), depth + 1));
-    if (!repeat.batch() || (trip + 1) % repeat.batch())
+    if (!repeat.batch() || (trip + 1) % repeat.batch() || trip + 1 == count)
       continue;
     uint32_t flag = 1;
     if (repeat.flag() >= 0)

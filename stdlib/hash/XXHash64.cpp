@@ -6,16 +6,17 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expansions.h"
+#include "Pieces.h"
 #include "vyre/Blocks/Batch.h"
+#include "vyre/Blocks/Rounds.h"
+#include "vyre/Blocks/XXHash.h"
 
 using namespace vyre::dsl;
+using namespace vyre::dsl::xxhash;
 
 using Hash = MessageFunction<U64, U64>;
 using Accumulators = Vec<U64, 4>;
 
-constexpr uint64_t prime1 = 0x9e3779b185ebca87, prime2 = 0xc2b2ae3d27d4eb4f,
-                   prime3 = 0x165667b19e3779f9, prime4 = 0x85ebca77c2b2ae63,
-                   prime5 = 0x27d4eb2f165667c5;
 constexpr uint32_t numLanes = 4, stripeSize = 32;
 constexpr std::array<uint64_t, numLanes> seedOffsets = {prime1 + prime2, prime2,
                                                         0, -prime1};
@@ -56,18 +57,12 @@ static void mixTail(Var<U64> &hash, Bytes data, Message tail) {
     });
 }
 
-static U64 avalanche(U64 hash) {
-  hash = (hash ^ hash >> 33) * prime2;
-  hash = (hash ^ hash >> 29) * prime3;
-  return hash ^ hash >> 32;
-}
-
-/// `lanes` have taken every stripe of the message.
+/// `lanes` have taken every stripe of the message, and the bytes `before` it.
 static U64 finish(const Accumulators &lanes, Bytes data, Message message,
-                  U64 seed) {
+                  U64 seed, U64 before = 0) {
   Var<U64> hash = seed + prime5;
-  If(message.length >= stripeSize, [&] { hash = merge(lanes); });
-  hash += U64(message.length);
+  If(message.length >= stripeSize || before != 0, [&] { hash = merge(lanes); });
+  hash += before + U64(message.length);
   U32 left = message.length % stripeSize;
   If(left != 0, [&] {
     mixTail(hash, data, {message.start + message.length - left, left});
@@ -136,13 +131,13 @@ static void runChain(Var<U64> &accumulator, Input<U64> products, U32 first,
 /// Only the accumulators' chains are serial, so four invocations run those and
 /// nothing else. The workgroup loads and multiplies for them, a stripe each.
 template <uint32_t unrolled>
-static U64 hashLong(Kernel &k, Bytes data, Message message, U64 seed) {
+static void takeStripes(Kernel &k, Bytes data, Message message,
+                        Var<U64> &accumulator) {
   constexpr uint32_t stripesPerTile = Hash::workgroupSize;
   // The padding puts each lane's row in other banks.
   constexpr uint32_t rowLength = stripesPerTile + 2;
   auto products = k.shared<U64>(numLanes * rowLength, uninit);
   U32 me = k.localIndex(), numStripes = message.length / stripeSize;
-  Var<U64> accumulator = seed + k.table(seedOffsets)[me];
 
   // Each trip loads a tile while the chains take the one before.
   Var<U32> ready;
@@ -158,7 +153,15 @@ static U64 hashLong(Kernel &k, Bytes data, Message message, U64 seed) {
     ready = min(numStripes - first, stripesPerTile);
     k.barrier(Ordered::Workgroup);
   });
+}
 
+using TakeStripes = decltype(takeStripes<1>);
+
+static U64 hashLong(Kernel &k, Bytes data, Message message, U64 seed,
+                    TakeStripes &take) {
+  U32 me = k.localIndex();
+  Var<U64> accumulator = seed + k.table(seedOffsets)[me];
+  take(k, data, message, accumulator);
   auto lanes = k.shared<U64>(numLanes, uninit);
   If(me < numLanes, [&] { lanes[me] = accumulator; });
   k.barrier(Ordered::Workgroup);
@@ -168,19 +171,60 @@ static U64 hashLong(Kernel &k, Bytes data, Message message, U64 seed) {
   return hash;
 }
 
+/// A dispatch takes a slice that is well under a display driver's watchdog.
+static void replaceWithWhole(Expansion &e, const vyre::hash::Pieces &pieces,
+                             U64 seed, TakeStripes &take) {
+  constexpr uint32_t sliceSize = 64 << 20;
+  Array<U8> data = e.input<U8>("data");
+  Array<U64> lanes = e.alloc<U64>(numLanes, uninit);
+  e.repeat(
+      max(divideCeil(data.capacity(), sliceSize), 1),
+      {.carry = {lanes}, .batch = 1}, [&](U64 trip) {
+        U32 first(trip * sliceSize);
+        e.launch({"xxhash64_slice", {Hash::workgroupSize}}, 1, [&](Kernel &k) {
+          U32 me = k.localIndex();
+          Var<U64> accumulator =
+              select(pieces.isResumed(),
+                     widenWords<U64>(pieces.loadState(2, 2 * me))[0],
+                     capture(seed) + k.table(seedOffsets)[me]);
+          If(capture(first) != 0, [&] { accumulator = lanes.write()[me]; });
+          take(k, data.read(),
+               Range{0, data.read().length()}.slice(capture(first), sliceSize),
+               accumulator);
+          lanes.write()[me] = accumulator;
+        });
+      });
+  AnyArray result = pieces.allocateResult();
+  e.launch({"xxhash64_end", {1}}, 1, [&](Kernel &) {
+    Accumulators all = {lanes.read().load<numLanes>(0)};
+    if (!pieces.isPartial())
+      return storeAny(result.writeAny(), 0,
+                      finish(all, data.read(), {0, data.read().length()},
+                             capture(seed), pieces.countBefore())
+                          .toValue());
+    pieces.storeCount(result);
+    vyre::hash::Pieces::storeState(result,
+                                   narrowWords<U64>({all.begin(), all.end()}));
+  });
+  pieces.replaceWith(result);
+}
+
 void vyre::hash::expandXXHash64(Expansion &e) {
   // SwiftShader takes exponential time to compile a chain of emulated rounds.
+  TakeStripes &take = e.getTarget().int64 ? takeStripes<64> : takeStripes<4>;
+  U64 seed = e.scalar<U64>("seed").value_or(0);
+  Pieces pieces(e, {U64::getType(), 8 * numLanes, 8, stripeSize});
+  if (!e.anyInput("offsets"))
+    return replaceWithWhole(e, pieces, seed, take);
   Hash function = {.name = "xxhash64",
                    .ofShort = hashShort,
                    .ofMedium = hashMedium,
-                   .ofLong = e.getTarget().int64 ? hashLong<64> : hashLong<4>,
+                   .ofLong =
+                       [&](Kernel &k, Bytes data, Message message, U64 seed) {
+                         return hashLong(k, data, message, seed, take);
+                       },
                    .maxShortLength = 1024,
                    .maxMediumLength = 32768};
-  Array<U8> data = e.input<U8>("data");
-  U64 seed = e.scalar<U64>("seed").value_or(0);
-  if (e.anyInput("offsets"))
-    e.replaceWith(
-        {function.applyToEach(e, data, e.input<U32>("offsets"), seed)});
-  else
-    e.replaceWith({function.applyToWhole(e, data, seed)});
+  e.replaceWith({function.applyToEach(e, e.input<U8>("data"),
+                                      e.input<U32>("offsets"), seed)});
 }

@@ -1,4 +1,5 @@
 # RUN: %python %s
+# REQUIRES: whole-library
 """Random programs of maps, scans and reductions, optimised and not, against Python."""
 import itertools
 import os

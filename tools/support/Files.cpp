@@ -3,7 +3,6 @@
 #include "Files.h"
 
 #include "Errors.h"
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
@@ -22,51 +21,62 @@ namespace fs = llvm::sys::fs;
 // Reading
 //===----------------------------------------------------------------------===//
 
-/// Stops a little past `limit`, so that an endless stream does not fill memory.
-static Expected<std::unique_ptr<MemoryBuffer>>
-readStream(fs::file_t file, StringRef name, uint64_t limit) {
-  constexpr size_t chunkBytes = 1 << 20;
-  SmallVector<char, 0> bytes;
-  for (size_t count = 1; count && bytes.size() <= limit;) {
-    size_t size = bytes.size();
-    bytes.resize_for_overwrite(size + chunkBytes);
-    if (Error error =
-            fs::readNativeFile(file, MutableArrayRef(bytes).drop_front(size))
-                .moveInto(count))
-      return error;
-    bytes.truncate(size + count);
-  }
-  return std::make_unique<SmallVectorMemoryBuffer>(std::move(bytes), name);
-}
+static constexpr size_t blockBytes = 1 << 20;
 
-static Expected<std::unique_ptr<MemoryBuffer>> readPath(StringRef path,
-                                                        uint64_t limit) {
+Expected<std::unique_ptr<Reader>> Reader::open(StringRef path) {
   if (path == "-")
-    return readStream(fs::getStdinHandle(), "<stdin>", limit);
+    return std::make_unique<Reader>("standard input", STDIN_FILENO, 0);
+  std::string name = ("'" + path + "'").str();
   fs::file_t file;
   if (Error error = fs::openNativeFileForRead(path).moveInto(file))
-    return error;
-  scope_exit close([&] { fs::closeFile(file); });
+    return addContext("cannot read " + name, std::move(error));
   // The files under /proc claim to be regular and empty.
   fs::file_status status;
-  if (fs::status(file, status) || !fs::is_regular_file(status) ||
-      !status.getSize())
-    return readStream(file, path, limit);
-  return errorOrToExpected(
-      MemoryBuffer::getOpenFile(file, path, status.getSize(),
-                                /*RequiresNullTerminator=*/false));
+  bool isRegular = !fs::status(file, status) && fs::is_regular_file(status);
+  return std::make_unique<Reader>(name, file, isRegular ? status.getSize() : 0);
+}
+
+Reader::~Reader() {
+  if (file != STDIN_FILENO)
+    close(file);
+}
+
+Error Reader::fill(SmallVectorImpl<char> &bytes, uint64_t count) {
+  while (!hasEnded && bytes.size() < count) {
+    size_t before = bytes.size(), got = 0;
+    bytes.resize_for_overwrite(std::min<uint64_t>(before + blockBytes, count));
+    if (Error error = fs::readNativeFile(
+                          file, MutableArrayRef<char>(bytes).drop_front(before))
+                          .moveInto(got))
+      return addContext("cannot read " + name, std::move(error));
+    bytes.truncate(before + got);
+    hasEnded = got == 0;
+  }
+  return Error::success();
 }
 
 Expected<std::unique_ptr<MemoryBuffer>>
 tools::readFile(StringRef path, uint64_t limit, const Twine &limitName) {
-  std::string name = path == "-" ? "standard input" : ("'" + path + "'").str();
-  std::unique_ptr<MemoryBuffer> buffer;
-  if (Error error = readPath(path, limit).moveInto(buffer))
-    return addContext("cannot read " + name, std::move(error));
-  if (buffer->getBufferSize() > limit)
-    return makeError(name + " has more than " + Twine(limit) + " bytes, " +
-                     limitName);
-  return buffer;
+  std::unique_ptr<Reader> reader;
+  if (Error error = Reader::open(path).moveInto(reader))
+    return error;
+  // It stops just past `limit`, so that an endless stream does not fill memory.
+  SmallVector<char, 0> bytes;
+  if (!reader->size)
+    if (Error error = reader->fill(bytes, limit + 1))
+      return error;
+  if (std::max<uint64_t>(reader->size, bytes.size()) > limit)
+    return makeError(reader->name + " has more than " + Twine(limit) +
+                     " bytes, " + limitName);
+  if (!reader->size)
+    return std::make_unique<SmallVectorMemoryBuffer>(
+        std::move(bytes), path == "-" ? "<stdin>" : path);
+  auto mapped = MemoryBuffer::getOpenFile(reader->file, path, reader->size,
+                                          /*RequiresNullTerminator=*/false);
+  if (!mapped)
+    return addContext("cannot read " + reader->name,
+                      errorCodeToError(mapped.getError()));
+  return std::move(*mapped);
 }
 
 //===----------------------------------------------------------------------===//
@@ -81,24 +91,54 @@ bool tools::isStandardOutput(StringRef path) {
                          fs::equivalent(named, standard));
 }
 
-static Error writeAll(int file, StringRef contents, bool shouldClose) {
+static Error writeAll(int file, const OutputFile &from, bool shouldClose) {
   raw_fd_ostream os(file, shouldClose, /*unbuffered=*/true);
-  os << contents;
+  os << from.contents;
+  Error copying = from.spool ? from.spool->copyTo(os) : Error::success();
   if (shouldClose)
     os.close();
   std::error_code error = os.error();
   os.clear_error();
-  return errorCodeToError(error);
+  return joinErrors(std::move(copying), errorCodeToError(error));
+}
+
+Expected<std::shared_ptr<Spool>> Spool::create() {
+  int file = -1;
+  SmallString<128> path;
+  if (std::error_code error =
+          fs::createTemporaryFile("vyre-run", "", file, path))
+    return addContext("cannot make a temporary file", errorCodeToError(error));
+  unlink(path.c_str());
+  return std::make_shared<Spool>(file);
+}
+
+Spool::~Spool() { close(file); }
+
+Error Spool::append(std::string bytes) const {
+  return addContext(
+      "cannot write to a temporary file; TMPDIR sets its folder",
+      writeAll(file, {"", std::move(bytes)}, /*shouldClose=*/false));
+}
+
+Error Spool::copyTo(raw_ostream &os) const {
+  std::vector<char> block(blockBytes);
+  for (size_t offset = 0, count = 1; count; offset += count) {
+    if (Error error =
+            fs::readNativeFileSlice(file, block, offset).moveInto(count))
+      return error;
+    os.write(block.data(), count);
+  }
+  return Error::success();
 }
 
 static Error writeStream(const OutputFile &file) {
   if (isStandardOutput(file.path))
-    return writeAll(STDOUT_FILENO, file.contents, /*shouldClose=*/false);
+    return writeAll(STDOUT_FILENO, file, /*shouldClose=*/false);
   int descriptor = -1;
   if (std::error_code error =
           fs::openFileForWrite(file.path, descriptor, fs::CD_OpenExisting))
     return errorCodeToError(error);
-  return writeAll(descriptor, file.contents, /*shouldClose=*/true);
+  return writeAll(descriptor, file, /*shouldClose=*/true);
 }
 
 /// Follows links, even to a file that is yet to be made, so that they survive.
@@ -158,7 +198,7 @@ Error StagedFiles::add(const OutputFile &file) {
     if (std::error_code error =
             fs::setPermissions(descriptor, old.permissions()))
       return errorCodeToError(error);
-  return writeAll(descriptor, file.contents, /*shouldClose=*/true);
+  return writeAll(descriptor, file, /*shouldClose=*/true);
 }
 
 Error StagedFiles::commit() {

@@ -8,6 +8,7 @@
 #define VYRE_TOOLS_SUPPORT_FILES_H
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 
@@ -18,9 +19,51 @@ namespace vyre::tools {
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
 readFile(llvm::StringRef path, uint64_t limit, const llvm::Twine &limitName);
 
+/// Reads a file or a stream from start to end.
+class Reader {
+public:
+  static llvm::Expected<std::unique_ptr<Reader>> open(llvm::StringRef path);
+  Reader(std::string name, int file, uint64_t size)
+      : name(std::move(name)), file(file), size(size) {}
+  Reader(const Reader &) = delete;
+  ~Reader();
+
+  /// Appends to `bytes` until it has `count`, or the file ends.
+  llvm::Error fill(llvm::SmallVectorImpl<char> &bytes, uint64_t count);
+  bool isAtEnd() const { return hasEnded; }
+  /// 0 if it is not known.
+  uint64_t getSize() const { return size; }
+
+private:
+  friend llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
+  readFile(llvm::StringRef, uint64_t, const llvm::Twine &);
+
+  std::string name;
+  int file;
+  uint64_t size;
+  bool hasEnded = false;
+};
+
+/// Output that waits in a temporary file, until it is known to be good.
+class Spool {
+public:
+  static llvm::Expected<std::shared_ptr<Spool>> create();
+  explicit Spool(int file) : file(file) {}
+  Spool(const Spool &) = delete;
+  ~Spool();
+
+  llvm::Error append(std::string bytes) const;
+  llvm::Error copyTo(llvm::raw_ostream &os) const;
+
+private:
+  int file;
+};
+
 struct OutputFile {
   std::string path;
   std::string contents;
+  /// If set, it follows `contents`.
+  std::shared_ptr<Spool> spool = nullptr;
 };
 
 /// Whether writing to `path` would write to standard output.

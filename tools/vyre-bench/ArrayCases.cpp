@@ -53,8 +53,6 @@ struct ArrayOp {
 static Expected<Workload> prepare(const Setting &setting, const ArrayOp &op,
                                   bool areEqual = false) {
   Workload work;
-  if (Error error = compileOp(setting, op.name).moveInto(work.bundle))
-    return error;
   bool isReduction = op.peer == cuda::Primitive::Sum;
   Bytes input = makeRandomBytes(alignDown(setting.size, 4));
   if (areEqual)
@@ -68,7 +66,7 @@ static Expected<Workload> prepare(const Setting &setting, const ArrayOp &op,
   // The host's sort is too slow to repeat, and no library's best.
   if (op.peer != cuda::Primitive::Sort)
     work.host = makeHostRival("C++", op.onHost);
-  return work;
+  return compileOp(setting, op.name, std::move(work));
 }
 
 std::vector<Case> bench::getArrayCases() {

@@ -1,9 +1,21 @@
+# These are the cases' oracles and rivals.
+find_package(OpenSSL COMPONENTS Crypto)
+find_package(ZLIB)
+find_library(VYRE_LZ4_LIBRARY lz4)
+find_file(VYRE_XXHASH_HEADER xxhash.h)
+if(NOT (OpenSSL_FOUND AND ZLIB_FOUND AND VYRE_LZ4_LIBRARY AND VYRE_XXHASH_HEADER))
+  message(WARNING "vyre-bench is not built: it needs OpenSSL, zlib, liblz4 and libxxhash")
+  return()
+endif()
+
 add_vyre_tool(vyre-bench
   SOURCES
     ArrayCases.cpp
-    Base64Cases.cpp
+    BufferCases.cpp
     Case.cpp
+    CodecCases.cpp
     CopyCase.cpp
+    DecompressCases.cpp
     GraphCases.cpp
     HashCases.cpp
     Measure.cpp
@@ -25,17 +37,7 @@ file(READ "${xor}" xor)
 file(CONFIGURE OUTPUT Xor.inc CONTENT "R\"mlir(@xor@)mlir\"\n" @ONLY)
 target_include_directories(vyre-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
-find_package(OpenSSL QUIET COMPONENTS Crypto)
-if(OpenSSL_FOUND)
-  target_compile_definitions(vyre-bench PRIVATE VYRE_HAVE_OPENSSL)
-  target_link_libraries(vyre-bench PRIVATE OpenSSL::Crypto)
-endif()
-
-include(CheckIncludeFileCXX)
-check_include_file_cxx(xxhash.h VYRE_HAVE_XXHASH)
-if(VYRE_HAVE_XXHASH)
-  target_compile_definitions(vyre-bench PRIVATE VYRE_HAVE_XXHASH)
-endif()
+target_link_libraries(vyre-bench PRIVATE OpenSSL::Crypto ZLIB::ZLIB "${VYRE_LZ4_LIBRARY}")
 
 include(Cuda)
 vyre_add_cuda_source(vyre-bench Cuda.cu)

@@ -4,9 +4,12 @@
 
 #include "Timing.h"
 #include "support/Errors.h"
+#include "support/Files.h"
 #include "llvm/Support/Endian.h"
+#include "llvm/Support/FileSystem.h"
 
 #include <random>
+#include <set>
 
 using namespace llvm;
 using namespace vyre;
@@ -19,12 +22,55 @@ uint64_t Workload::countBytes() const {
   return count;
 }
 
-Expected<BundleBytes> bench::compileOp(const Setting &setting, StringRef name,
-                                       const OpConfiguration &configuration) {
-  for (const LibraryOpInfo *op : setting.compiler.getLibraryOps())
-    if (StringRef(op->name) == name)
-      return setting.compiler.compile(*op, configuration, setting.target);
+Expected<Workload> bench::compileOp(const Setting &setting, StringRef name,
+                                    Workload work,
+                                    OpConfiguration configuration) {
+  for (const Data &input : work.inputs)
+    configuration.given.insert(input.name);
+  configuration.given.insert_range(work.scalars.keys());
+  for (const LibraryOpInfo *op : setting.compiler.getLibraryOps()) {
+    if (StringRef(op->name) != name)
+      continue;
+    if (Error error =
+            setting.compiler.compile(*op, configuration, setting.target)
+                .moveInto(work.bundle))
+      return error;
+    return work;
+  }
   return tools::makeError("the library has no op " + name);
+}
+
+Expected<Bytes> bench::readText(const Setting &setting) {
+  std::set<std::string> paths;
+  std::error_code error;
+  for (sys::fs::directory_iterator
+           entry(setting.textPath, error, /*follow_symlinks=*/false),
+       end;
+       entry != end && !error; entry.increment(error))
+    if (entry->type() == sys::fs::file_type::regular_file)
+      paths.insert(entry->path());
+  if (paths.empty())
+    paths.insert(setting.textPath.str());
+  Bytes text;
+  for (const std::string &path : paths) {
+    auto file = tools::readFile(path, INT32_MAX, "the limit for a text");
+    if (!file)
+      return tools::addContext("--text", file.takeError());
+    append_range(text, (*file)->getBuffer());
+  }
+  if (text.empty())
+    return tools::makeError("--text is empty");
+  return text;
+}
+
+Words bench::cutAtRandom(uint64_t total, uint32_t shortest, uint32_t longest) {
+  std::mt19937 random;
+  Words offsets = {0};
+  while (offsets.back() < total) {
+    uint64_t length = shortest + random() % (longest - shortest + 1);
+    offsets.push_back(std::min(offsets.back() + length, total));
+  }
+  return offsets;
 }
 
 Rival bench::makeHostRival(

@@ -40,6 +40,12 @@ struct Workload {
   /// The vendor's own way, on the same GPU.
   std::optional<Rival> peer;
 
+  void add(std::string name, Bytes bytes) {
+    inputs.push_back({std::move(name), std::move(bytes)});
+  }
+  void expect(std::string name, Bytes bytes) {
+    outputs.push_back({std::move(name), std::move(bytes)});
+  }
   /// The bytes that one run must read and write.
   uint64_t countBytes() const;
 };
@@ -51,6 +57,8 @@ struct Setting {
   Target target;
   /// The size of the main input, in bytes.
   uint64_t size;
+  /// A file, or a folder of files, of real text.
+  llvm::StringRef textPath;
 };
 
 struct Case {
@@ -62,7 +70,9 @@ struct Case {
 
 // A file for each family of cases; vyre-bench.cpp lists them.
 Case getCopyCase();
-std::vector<Case> getBase64Cases();
+std::vector<Case> getCodecCases();
+std::vector<Case> getBufferCases();
+std::vector<Case> getDecompressCases();
 std::vector<Case> getArrayCases();
 std::vector<Case> getHashCases();
 std::vector<Case> getGraphCases();
@@ -70,10 +80,16 @@ Case getUnionFindCase();
 std::vector<Case> getTreeCases();
 std::vector<Case> getOptimizerCases();
 
-/// Compiles a program of one library op.
-llvm::Expected<BundleBytes>
-compileOp(const Setting &setting, llvm::StringRef name,
-          const OpConfiguration &configuration = {});
+/// Gives `work` a program of one library op, with the operands that it has.
+llvm::Expected<Workload> compileOp(const Setting &setting, llvm::StringRef name,
+                                   Workload work,
+                                   OpConfiguration configuration = {});
+
+llvm::Expected<Bytes> readText(const Setting &setting);
+
+/// The bounds of pieces of `total` with lengths in a range, the same in every
+/// run.
+Words cutAtRandom(uint64_t total, uint32_t shortest, uint32_t longest);
 
 /// A rival that runs `compute` on one core.
 Rival makeHostRival(std::string name,

@@ -2,11 +2,16 @@
 
 #include "Cuda.h"
 
+#include <cub/device/device_histogram.cuh>
+#include <cub/device/device_partition.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
+#include <cub/device/device_segmented_reduce.cuh>
+#include <cub/device/device_select.cuh>
 #include <cuda_runtime.h>
 
+#include <algorithm>
 #include <cstring>
 
 namespace vyre::bench::cuda {
@@ -33,6 +38,8 @@ bool Runner::check(int status) {
 bool Runner::launch() {
   const auto *from = static_cast<const unsigned *>(source);
   auto *to = static_cast<unsigned *>(target);
+  const auto *flags = static_cast<const uint8_t *>(second);
+  const auto *offsets = static_cast<const int *>(second);
   int count = size / sizeof(unsigned);
   switch (primitive) {
   case Primitive::Copy:
@@ -45,22 +52,43 @@ bool Runner::launch() {
   case Primitive::Sort:
     return check(
         cub::DeviceRadixSort::SortKeys(scratch, scratchSize, from, to, count));
+  case Primitive::Select:
+    return check(cub::DeviceSelect::Flagged(scratch, scratchSize, from, flags,
+                                            to, numSelected, count));
+  case Primitive::Partition:
+    return check(cub::DevicePartition::Flagged(scratch, scratchSize, from,
+                                               flags, to, numSelected, count));
+  case Primitive::SegmentedSum:
+    return check(cub::DeviceSegmentedReduce::Sum(
+        scratch, scratchSize, from, to, int(extraSize / sizeof(int) - 1),
+        offsets, offsets + 1));
+  case Primitive::Histogram:
+    return check(cub::DeviceHistogram::HistogramEven(
+        scratch, scratchSize, static_cast<const uint8_t *>(source), to, 257, 0,
+        256, int(size)));
   }
   return false;
 }
 
-Runner::Runner(Primitive primitive, const void *data, size_t size,
-               size_t targetSize)
-    : primitive(primitive), size(size), targetSize(targetSize) {
+Runner::Runner(Primitive primitive, const std::vector<uint8_t> &data,
+               const std::vector<uint8_t> &extra, size_t targetSize)
+    : primitive(primitive), size(data.size()), extraSize(extra.size()),
+      targetSize(targetSize) {
   if (check(cudaEventCreate(&start)) && check(cudaEventCreate(&stop)) &&
       check(cudaMalloc(&source, size)) &&
-      check(cudaMalloc(&target, targetSize)) && launch() &&
-      check(cudaMalloc(&scratch, scratchSize)))
-    check(cudaMemcpy(source, data, size, cudaMemcpyHostToDevice));
+      check(cudaMalloc(&second, extraSize)) &&
+      check(cudaMalloc(&numSelected, sizeof(int))) &&
+      check(cudaMalloc(&target, std::max(size, targetSize))) && launch() &&
+      check(cudaMalloc(&scratch, scratchSize)) &&
+      check(
+          cudaMemcpy(second, extra.data(), extraSize, cudaMemcpyHostToDevice)))
+    check(cudaMemcpy(source, data.data(), size, cudaMemcpyHostToDevice));
 }
 
 Runner::~Runner() {
   cudaFree(source);
+  cudaFree(second);
+  cudaFree(numSelected);
   cudaFree(target);
   cudaFree(scratch);
   for (cudaEvent_t event : {start, stop})

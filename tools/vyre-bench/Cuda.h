@@ -8,6 +8,8 @@
 #define VYRE_TOOLS_VYRE_BENCH_CUDA_H
 
 #include <cstddef>
+#include <cstdint>
+#include <vector>
 
 struct CUevent_st;
 
@@ -16,13 +18,24 @@ namespace vyre::bench::cuda {
 /// Makes the CUDA device of this name current. False if there is none.
 bool selectDevice(const char *name);
 
-/// cudaMemcpy, and CUB's primitives on u32.
-enum class Primitive { Copy, Scan, Sum, Sort };
+/// cudaMemcpy, and CUB's primitives on u32 or, for the histogram, bytes.
+enum class Primitive {
+  Copy,
+  Scan,
+  Sum,
+  Sort,
+  Select,
+  Partition,
+  SegmentedSum,
+  Histogram
+};
 
 /// Runs a primitive from one buffer on the device to another.
 class Runner {
 public:
-  Runner(Primitive primitive, const void *data, size_t size, size_t targetSize);
+  /// `extra` is the flags or the offsets.
+  Runner(Primitive primitive, const std::vector<uint8_t> &data,
+         const std::vector<uint8_t> &extra, size_t targetSize);
   Runner(const Runner &) = delete;
   ~Runner();
 
@@ -38,8 +51,10 @@ private:
   bool launch();
 
   Primitive primitive;
-  size_t size, targetSize, scratchSize = 1;
-  void *source = nullptr, *target = nullptr, *scratch = nullptr;
+  size_t size, extraSize, targetSize, scratchSize = 1;
+  void *source = nullptr, *target = nullptr, *scratch = nullptr,
+       *second = nullptr;
+  int *numSelected = nullptr;
   CUevent_st *start = nullptr, *stop = nullptr;
   const char *error = nullptr;
 };

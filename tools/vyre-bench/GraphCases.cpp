@@ -55,9 +55,6 @@ static Words makeStar(uint32_t numNodes) {
 template <Words (*makeEdges)(uint32_t)>
 static Expected<Workload> prepare(const Setting &setting) {
   Workload work;
-  if (Error error = compileOp(setting, "graph.connected_components")
-                        .moveInto(work.bundle))
-    return error;
   uint32_t numNodes = divideCeil(setting.size, 64);
   Words edges = makeEdges(numNodes);
   work.units = edges.size() / 2;
@@ -65,7 +62,7 @@ static Expected<Workload> prepare(const Setting &setting) {
   work.inputs.push_back({"edges", packWords(edges)});
   work.outputs.push_back({"labels", packWords(labelOnHost(numNodes, edges))});
   work.outputs.push_back({"status", makeSuccess(0)});
-  return work;
+  return compileOp(setting, "graph.connected_components", std::move(work));
 }
 
 std::vector<Case> bench::getGraphCases() {

@@ -1,94 +1,139 @@
-//===- HashCases.cpp - Hashing messages -----------------------------------===//
+//===- HashCases.cpp - Hashes and ciphers ---------------------------------===//
 
 #include "Case.h"
-#include "llvm/Support/Endian.h"
+#include "llvm/Support/BLAKE3.h"
 
-#include <random>
+#include <openssl/evp.h>
+#include <openssl/sha.h>
+#include <zlib.h>
 
-#ifdef VYRE_HAVE_XXHASH
 #define XXH_INLINE_ALL
 #include <xxhash.h>
-#else
-#include "llvm/Support/xxhash.h"
-#endif
 
 using namespace llvm;
 using namespace vyre;
 using namespace vyre::bench;
 
-#ifdef VYRE_HAVE_XXHASH
-constexpr const char *library = "libxxhash";
-static uint64_t hashOnHost(ArrayRef<uint8_t> message) {
-  return XXH64(message.data(), message.size(), 0);
-}
-#else
-constexpr const char *library = "LLVM";
-static uint64_t hashOnHost(ArrayRef<uint8_t> message) {
-  return xxHash64(message);
-}
-#endif
+namespace {
+using Message = ArrayRef<uint8_t>;
 
-static void hashEach(ArrayRef<uint8_t> data, ArrayRef<uint32_t> offsets,
-                     Bytes &digests) {
-  for (size_t i = 0; i + 1 < offsets.size(); ++i)
-    support::endian::write64le(
-        &digests[i * sizeof(uint64_t)],
-        hashOnHost(data.slice(offsets[i], offsets[i + 1] - offsets[i])));
+struct Hash {
+  const char *op, *library;
+  size_t size;
+  void (*compute)(Message, uint8_t *digest);
+};
+} // namespace
+
+static void put(auto digest, uint8_t *to) {
+  std::memcpy(to, &digest, sizeof(digest));
 }
+
+static uint32_t computeCrc32c(Message message) {
+  std::array<uint32_t, 256> table;
+  for (uint32_t byte = 0; byte < table.size(); ++byte) {
+    table[byte] = byte;
+    for (int bit = 0; bit < 8; ++bit)
+      table[byte] = table[byte] >> 1 ^ (table[byte] & 1) * 0x82f63b78;
+  }
+  uint32_t crc = UINT32_MAX;
+  for (uint8_t byte : message)
+    crc = crc >> 8 ^ table[(crc ^ byte) & 0xff];
+  return ~crc;
+}
+
+constexpr Hash xxhash64 = {
+    "hash.xxhash64", "libxxhash", 8,
+    [](Message m, uint8_t *to) { put(XXH64(m.data(), m.size(), 0), to); }};
+constexpr Hash zlibCrc = {"hash.crc32", "zlib", 4, [](Message m, uint8_t *to) {
+                            put(uint32_t(crc32_z(0, m.data(), m.size())), to);
+                          }};
+constexpr Hash castagnoli = {
+    "hash.crc32c", nullptr, 4,
+    [](Message m, uint8_t *to) { put(computeCrc32c(m), to); }};
+constexpr Hash adler = {"hash.adler32", "zlib", 4, [](Message m, uint8_t *to) {
+                          put(uint32_t(adler32_z(1, m.data(), m.size())), to);
+                        }};
+constexpr Hash blake3 = {"hash.blake3", "LLVM", 32, [](Message m, uint8_t *to) {
+                           put(BLAKE3::hash(m), to);
+                         }};
+constexpr Hash sha256 = {
+    "hash.sha256", "OpenSSL", 32,
+    [](Message m, uint8_t *to) { SHA256(m.data(), m.size(), to); }};
 
 /// The op is given `offsets` only if they make a batch.
-static Expected<Workload> prepare(const Setting &setting,
-                                  const std::vector<uint32_t> &offsets) {
+static Expected<Workload> prepare(const Setting &setting, const Hash &hash,
+                                  const Words &offsets) {
+  auto hashEach = [hash, offsets](const Bytes &data, Bytes &digests) {
+    for (size_t i = 0; i + 1 < offsets.size(); ++i)
+      hash.compute(Message(data).slice(offsets[i], offsets[i + 1] - offsets[i]),
+                   &digests[i * hash.size]);
+  };
   Workload work;
-  OpConfiguration configuration;
   work.units = offsets.back();
-  work.inputs.push_back({"data", makeRandomBytes(work.units)});
-  if (offsets.size() > 2) {
-    configuration.given.insert("offsets");
-    work.inputs.push_back({"offsets", packWords(offsets)});
-  }
-  if (Error error = compileOp(setting, "hash.xxhash64", configuration)
-                        .moveInto(work.bundle))
-    return error;
-  work.outputs.push_back(
-      {"hash", Bytes((offsets.size() - 1) * sizeof(uint64_t))});
-  hashEach(work.inputs[0].bytes, offsets, work.outputs[0].bytes);
-  work.host =
-      makeHostRival(library, [offsets](const Bytes &data, Bytes &digests) {
-        hashEach(data, offsets, digests);
-      });
-  return work;
+  work.add("data", makeRandomBytes(work.units));
+  if (offsets.size() > 2)
+    work.add("offsets", packWords(offsets));
+  work.expect("hash", Bytes((offsets.size() - 1) * hash.size));
+  hashEach(work.inputs[0].bytes, work.outputs[0].bytes);
+  if (hash.library)
+    work.host = makeHostRival(hash.library, hashEach);
+  return compileOp(setting, hash.op, std::move(work));
 }
 
-template <uint32_t shortest, uint32_t longest>
+template <const Hash &hash, uint32_t shortest, uint32_t longest>
 static Expected<Workload> prepareBatch(const Setting &setting) {
-  std::mt19937 random;
-  std::vector<uint32_t> offsets = {0};
-  while (offsets.back() < setting.size) {
-    uint64_t length = shortest + random() % (longest - shortest + 1);
-    offsets.push_back(std::min(offsets.back() + length, setting.size));
-  }
-  return prepare(setting, offsets);
+  return prepare(setting, hash, cutAtRandom(setting.size, shortest, longest));
 }
 
+template <const Hash &hash, uint32_t divisor = 1>
 static Expected<Workload> prepareOne(const Setting &setting) {
-  return prepare(setting, {0, uint32_t(divideCeil(setting.size, 256))});
+  return prepare(setting, hash,
+                 {0, uint32_t(divideCeil(setting.size, divisor))});
 }
 
-/// One message as long as `prepareOne`'s, among as many bytes in tiny ones.
+/// One long message, among as many bytes in tiny ones.
 static Expected<Workload> prepareSkewed(const Setting &setting) {
   uint32_t half = divideCeil(setting.size, 256);
-  std::vector<uint32_t> offsets;
-  for (uint32_t offset = 0; offset <= 2 * half;
-       offset += offset == half / 16 * 8 ? half : 8)
-    offsets.push_back(offset);
-  return prepare(setting, offsets);
+  Words offsets = cutAtRandom(half, 8, 8);
+  for (uint32_t &offset : drop_begin(offsets, offsets.size() / 2))
+    offset += half;
+  return prepare(setting, xxhash64, offsets);
+}
+
+static void encryptWithZeros(const Bytes &plain, Bytes &cipher) {
+  constexpr size_t pieceSize = 1 << 20;
+  std::array<uint8_t, 32> zeros = {};
+  EVP_CIPHER_CTX *context = EVP_CIPHER_CTX_new();
+  EVP_EncryptInit(context, EVP_chacha20(), zeros.data(), zeros.data());
+  int count = 0;
+  for (size_t i = 0; i < plain.size(); i += pieceSize)
+    EVP_EncryptUpdate(context, &cipher[i], &count, &plain[i],
+                      std::min(pieceSize, plain.size() - i));
+  EVP_CIPHER_CTX_free(context);
+}
+
+static Expected<Workload> prepareChaCha(const Setting &setting) {
+  Workload work;
+  work.units = setting.size;
+  work.add("data", makeRandomBytes(work.units));
+  work.add("key", Bytes(32));
+  work.add("nonce", Bytes(12));
+  work.expect("bytes", Bytes(work.units));
+  encryptWithZeros(work.inputs[0].bytes, work.outputs[0].bytes);
+  work.host = makeHostRival("OpenSSL", encryptWithZeros);
+  return compileOp(setting, "crypto.chacha20", std::move(work));
 }
 
 std::vector<Case> bench::getHashCases() {
-  return {{"xxhash64_64", "B", prepareBatch<64, 64>},
-          {"xxhash64_4k", "B", prepareBatch<4096, 4096>},
-          {"xxhash64_mixed", "B", prepareBatch<0, 256>},
-          {"xxhash64_one", "B", prepareOne},
-          {"xxhash64_skewed", "B", prepareSkewed}};
+  return {{"xxhash64_64", "B", prepareBatch<xxhash64, 64, 64>},
+          {"xxhash64_4k", "B", prepareBatch<xxhash64, 4096, 4096>},
+          {"xxhash64_mixed", "B", prepareBatch<xxhash64, 0, 256>},
+          {"xxhash64_one", "B", prepareOne<xxhash64, 256>},
+          {"xxhash64_skewed", "B", prepareSkewed},
+          {"crc32", "B", prepareOne<zlibCrc>},
+          {"crc32c", "B", prepareOne<castagnoli>},
+          {"adler32", "B", prepareOne<adler>},
+          {"blake3", "B", prepareOne<blake3>},
+          {"sha256_4k", "B", prepareBatch<sha256, 4096, 4096>},
+          {"chacha20", "B", prepareChaCha}};
 }

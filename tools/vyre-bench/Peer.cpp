@@ -11,8 +11,9 @@ using namespace vyre::bench;
 
 #ifdef VYRE_HAVE_CUDA
 static Expected<double> measurePeer(cuda::Primitive primitive,
-                                    const Bytes &input, Bytes &output) {
-  cuda::Runner runner(primitive, input.data(), input.size(), output.size());
+                                    const Bytes &extra, const Bytes &input,
+                                    Bytes &output) {
+  cuda::Runner runner(primitive, input, extra, output.size());
   auto checkCuda = [&] {
     return runner.getError()
                ? tools::makeError(Twine("CUDA: ") + runner.getError())
@@ -36,15 +37,17 @@ static Expected<double> measurePeer(cuda::Primitive primitive,
 }
 
 std::optional<Rival> bench::findPeer(const Setting &setting,
-                                     cuda::Primitive primitive) {
+                                     cuda::Primitive primitive,
+                                     const Bytes &extra) {
   if (!cuda::selectDevice(
           StringRef(setting.device.getInfo().name).str().c_str()))
     return std::nullopt;
   return Rival{primitive == cuda::Primitive::Copy ? "cudaMemcpy" : "CUB",
-               std::bind_front(measurePeer, primitive)};
+               std::bind_front(measurePeer, primitive, extra)};
 }
 #else
-std::optional<Rival> bench::findPeer(const Setting &, cuda::Primitive) {
+std::optional<Rival> bench::findPeer(const Setting &, cuda::Primitive,
+                                     const Bytes &) {
   return std::nullopt;
 }
 #endif

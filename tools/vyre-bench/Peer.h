@@ -9,8 +9,8 @@
 namespace vyre::bench {
 
 /// Nothing unless the build had nvcc and CUDA has the device.
-std::optional<Rival> findPeer(const Setting &setting,
-                              cuda::Primitive primitive);
+std::optional<Rival> findPeer(const Setting &setting, cuda::Primitive primitive,
+                              const Bytes &extra = {});
 
 } // namespace vyre::bench
 

@@ -56,9 +56,6 @@ static void walkOnHost(const Tree &tree, Bytes &output) {
 static Expected<Workload> prepareWalk(const Setting &setting, StringRef op,
                                       uint32_t numNodes, Shape shape) {
   Workload work;
-  if (Error error =
-          compileOp(setting, op, {.given = {"root"}}).moveInto(work.bundle))
-    return error;
   Tree tree = makeTree(numNodes, shape);
   work.units = numNodes;
   work.scalars["root"] = tree.root;
@@ -72,7 +69,7 @@ static Expected<Workload> prepareWalk(const Setting &setting, StringRef op,
     work.host = makeHostRival("C++", [tree](const Bytes &, Bytes &order) {
       walkOnHost(tree, order);
     });
-  return work;
+  return compileOp(setting, op, std::move(work));
 }
 
 static Expected<Workload> prepareVisitorWalk(const Setting &setting) {
@@ -159,10 +156,6 @@ static void clipOnHost(const Bytes &input, Bytes &output) {
 template <bool isUnion, Shape shape, uint64_t sizePerNode = 64>
 static Expected<Workload> prepareScene(const Setting &setting) {
   Workload work;
-  if (Error error = compileOp(setting, isUnion ? "tree.bbox_union"
-                                               : "tree.bbox_intersection")
-                        .moveInto(work.bundle))
-    return error;
   auto onHost = isUnion ? uniteOnHost : clipOnHost;
   work.units = divideCeil(setting.size, sizePerNode);
   work.inputs.push_back({"nodes", makeScene(work.units, shape)});
@@ -170,7 +163,9 @@ static Expected<Workload> prepareScene(const Setting &setting) {
                   {"status", makeSuccess(0)}};
   onHost(work.inputs[0].bytes, work.outputs[0].bytes);
   work.host = makeHostRival("C++", onHost);
-  return work;
+  return compileOp(setting,
+                   isUnion ? "tree.bbox_union" : "tree.bbox_intersection",
+                   std::move(work));
 }
 
 std::vector<Case> bench::getTreeCases() {

@@ -50,9 +50,6 @@ static Words answerOnHost(const Words &commands) {
 
 static Expected<Workload> prepare(const Setting &setting) {
   Workload work;
-  if (Error error =
-          compileOp(setting, "workgroup.union_find").moveInto(work.bundle))
-    return error;
   work.units = divideCeil(setting.size, 1 << 14);
   std::mt19937 random;
   auto pick = [&](uint32_t bound) -> uint32_t { return random() % bound; };
@@ -68,7 +65,7 @@ static Expected<Workload> prepare(const Setting &setting) {
                    return Error::success();
                  });
                }};
-  return work;
+  return compileOp(setting, "workgroup.union_find", std::move(work));
 }
 
 Case bench::getUnionFindCase() { return {"union_find", "op", prepare}; }

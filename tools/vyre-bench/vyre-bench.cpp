@@ -33,6 +33,9 @@ struct Options {
                          ours};
   cl::opt<bool> profile{"profile", cl::desc("Print the time of each dispatch"),
                         ours};
+  cl::opt<std::string> text{"text", cl::value_desc("PATH"),
+                            cl::desc("A file or a folder of UTF-8 text"),
+                            cl::init("/usr/share/common-licenses"), ours};
   cl::opt<bool> unoptimized{"O0", cl::desc("Do not optimise"), ours};
   cl::opt<unsigned> recheck{
       "recheck", cl::value_desc("N"),
@@ -48,9 +51,11 @@ struct Prepared {
 
 static std::vector<Case> getAllCases() {
   std::vector<Case> cases = {getCopyCase()};
-  append_range(cases, getBase64Cases());
+  append_range(cases, getCodecCases());
   append_range(cases, getArrayCases());
+  append_range(cases, getBufferCases());
   append_range(cases, getHashCases());
+  append_range(cases, getDecompressCases());
   append_range(cases, getGraphCases());
   cases.push_back(getUnionFindCase());
   append_range(cases, getTreeCases());
@@ -165,7 +170,7 @@ static Error run(const Options &options) {
     return makeError(Twine(info.name) + " has no timestamps");
 
   Compiler compiler({.optimize = !options.unoptimized});
-  Setting setting{compiler, device, {}, 0};
+  Setting setting{compiler, device, {}, 0, options.text};
   if (Error error = getTarget(info, options.target).moveInto(setting.target))
     return error;
   if (Error error = chooseSize(options, info).moveInto(setting.size))

@@ -142,7 +142,8 @@ static Error readArgument(const VyreParameter &parameter,
 
 Expected<std::vector<Argument>> tools::readArguments(const Options &options,
                                                      const VyreEntry &entry,
-                                                     BufferLimit limit) {
+                                                     BufferLimit limit,
+                                                     bool isStreamed) {
   if (Error error = checkNames(entry, options))
     return error;
   std::vector<Argument> arguments(entry.parameterCount);
@@ -150,7 +151,8 @@ Expected<std::vector<Argument>> tools::readArguments(const Options &options,
   for (bool wantsScalars : {true, false}) {
     for (auto [parameter, argument] :
          zip_equal(runtime::getParameters(entry), arguments)) {
-      if ((parameter->kind == VYRE_PARAMETER_SCALAR) != wantsScalars)
+      if ((parameter->kind == VYRE_PARAMETER_SCALAR) != wantsScalars ||
+          (isStreamed && &argument == arguments.data()))
         continue;
       if (Error error = readArgument(*parameter, options, limit, argument))
         return addContext(Twine("'") + parameter->name + "'", std::move(error));

@@ -7,6 +7,8 @@
 #include "vyre/cxx/Runtime.h"
 #include "llvm/Support/MemoryBuffer.h"
 
+#include <future>
+
 namespace vyre::tools {
 
 /// What was given for one parameter.
@@ -16,7 +18,9 @@ struct Argument {
   /// A buffer's, in bytes.
   uint64_t size = 0;
   /// Null for the zeros that --size asks for.
-  std::unique_ptr<llvm::MemoryBuffer> contents;
+  std::shared_ptr<llvm::MemoryBuffer> contents = nullptr;
+  /// If valid, the contents come from another run, which may still be going.
+  std::shared_future<std::string> awaited = {};
 };
 
 struct BufferLimit {
@@ -25,10 +29,11 @@ struct BufferLimit {
 };
 
 /// Checks the names in `options` against the signature, and only then reads the
-/// inputs.
+/// inputs, but for the first if it `isStreamed`.
 llvm::Expected<std::vector<Argument>> readArguments(const Options &options,
                                                     const VyreEntry &entry,
-                                                    BufferLimit limit);
+                                                    BufferLimit limit,
+                                                    bool isStreamed);
 
 } // namespace vyre::tools
 

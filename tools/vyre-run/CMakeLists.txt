@@ -12,6 +12,7 @@ add_vyre_tool(vyre-run
     Options.cpp
     Outputs.cpp
     Run.cpp
+    Streaming.cpp
     VulkanBackend.cpp
     vyre-run.cpp
   LINK VyreInterpreterBackend VyreToolSupport)

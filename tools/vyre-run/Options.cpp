@@ -47,6 +47,10 @@ struct Flags {
   cl::opt<bool> profile{
       "profile", cl::desc("Time each dispatch, and say what was not optimised"),
       ours};
+  cl::opt<uint64_t> pieceSize{
+      "piece-size", cl::value_desc("BYTES"),
+      cl::desc("Stream an op's input in pieces of this (default 64 MiB)"),
+      cl::init(64 << 20), ours};
   cl::opt<bool> listDevices{"list-devices", cl::desc("List the devices"), ours};
   cl::opt<bool> listOps{"list-ops", cl::desc("List the library ops"), ours};
 
@@ -161,6 +165,7 @@ Expected<Options> tools::parseOptions(int argc, char **argv) {
   options.pipeline.optimize = !flags.unoptimized;
   options.pipeline.printsRemarks = flags.profile;
   options.timeoutSeconds = flags.timeout;
+  options.pieceSize = std::max<uint64_t>(flags.pieceSize, 1);
   options.profile = flags.profile;
   options.listDevices = flags.listDevices;
   options.listOps = flags.listOps;

@@ -32,6 +32,8 @@ struct Options {
   std::optional<uint32_t> subgroupSize;
   /// 0 for the runtime's default.
   double timeoutSeconds = 0;
+  /// The bytes of a stream that one run takes.
+  uint64_t pieceSize = 0;
   bool profile = false;
   bool listDevices = false;
   bool listOps = false;

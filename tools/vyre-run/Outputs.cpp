@@ -20,6 +20,11 @@ uint32_t Output::getWord(size_t index) const {
              : 0;
 }
 
+void Output::setDetail(uint64_t detail) {
+  support::endian::write32le(&bytes[sizeof(uint32_t)],
+                             std::min<uint64_t>(detail, UINT32_MAX));
+}
+
 std::vector<Output> tools::nameOutputs(const VyreEntry &entry,
                                        std::vector<std::string> contents) {
   std::vector<Output> outputs;
@@ -33,18 +38,20 @@ std::vector<Output> tools::nameOutputs(const VyreEntry &entry,
   return outputs;
 }
 
-/// Prints a line for each digest of a hash op, as xxhsum does.
+/// Prints a line for each digest of a hash op, as sha256sum does for bytes and
+/// xxhsum for a number.
 static void printDigests(raw_ostream &os, const Output &digests,
-                         const Options &options) {
+                         const Options &options, uint64_t count) {
+  bool isNumber = digests.type->size > 1;
   StringRef source = options.inputs.at("data");
-  StringRef name = !source.consume_front("@") ? "data"
-                   : source == "-"            ? "stdin"
-                                              : source;
-  size_t size = digests.type->size;
-  for (size_t i = 0; i < digests.bytes.size() / size; ++i) {
-    // The most significant byte comes first.
+  StringRef name = !source.consume_front("@")  ? "data"
+                   : source == "-" && isNumber ? "stdin"
+                                               : source;
+  for (uint64_t i = 0; i < count; ++i) {
+    size_t size = digests.bytes.size() / count;
     std::string digest = digests.bytes.substr(i * size, size);
-    std::ranges::reverse(digest);
+    if (isNumber)
+      std::ranges::reverse(digest);
     os << toHex(digest, /*LowerCase=*/true) << "  " << name;
     if (options.inputs.contains("offsets"))
       os << '[' << i << ']';
@@ -52,17 +59,21 @@ static void printDigests(raw_ostream &os, const Output &digests,
   }
 }
 
-Error tools::writeOutputs(std::vector<Output> outputs, const Options &options) {
+Error tools::writeOutputs(std::vector<Output> outputs, const Options &options,
+                          uint64_t numMessages) {
   std::vector<OutputFile> files;
   std::vector<const Output *> unnamed;
   for (Output &output : outputs) {
     if (auto named = options.outputs.find(output.name);
         named != options.outputs.end()) {
       std::string path = named->second.substr(1);
-      files.push_back({path, isNpyPath(path)
-                                 ? encodeNpy(output.bytes, *output.type)
-                                 : std::move(output.bytes)});
-    } else if (options.op.empty() || !output.isStatus()) {
+      files.push_back({path,
+                       isNpyPath(path) ? encodeNpy(output.bytes, *output.type)
+                                       : std::move(output.bytes),
+                       output.spool});
+    } else if (options.op.empty() ||
+               !(output.isStatus() || (output.name == "bounds" &&
+                                       !options.inputs.contains("offsets")))) {
       unnamed.push_back(&output);
     }
   }
@@ -76,7 +87,7 @@ Error tools::writeOutputs(std::vector<Output> outputs, const Options &options) {
   raw_string_ostream os(text);
   for (const Output *output : unnamed) {
     if (!options.op.empty() && output->isDigest()) {
-      printDigests(os, *output, options);
+      printDigests(os, *output, options, numMessages);
       continue;
     }
     os << output->name << " = ";

@@ -4,6 +4,7 @@
 #define VYRE_TOOLS_VYRE_RUN_OUTPUTS_H
 
 #include "Arguments.h"
+#include "support/Files.h"
 
 namespace vyre::tools {
 
@@ -14,6 +15,8 @@ struct Output {
   /// Null for a state parameter.
   const VyreResult *result;
   std::string bytes;
+  /// If set, it has the bytes.
+  std::shared_ptr<Spool> spool = nullptr;
 
   bool isStatus() const {
     return result && (result->statusOf || name == "status");
@@ -21,6 +24,8 @@ struct Output {
   bool isDigest() const { return result && name == "hash"; }
   /// Word `index` of a status, or 0 if it is too short.
   uint32_t getWord(size_t index) const;
+  /// It saturates.
+  void setDetail(uint64_t detail);
   bool isFailure() const { return isStatus() && getWord(0); }
 };
 
@@ -28,8 +33,10 @@ struct Output {
 std::vector<Output> nameOutputs(const VyreEntry &entry,
                                 std::vector<std::string> contents);
 
-/// Writes the outputs that `options` name, and prints the rest.
-llvm::Error writeOutputs(std::vector<Output> outputs, const Options &options);
+/// Writes the outputs that `options` name, and prints the rest. A hash op had
+/// `numMessages`.
+llvm::Error writeOutputs(std::vector<Output> outputs, const Options &options,
+                         uint64_t numMessages);
 
 } // namespace vyre::tools
 

@@ -5,6 +5,7 @@
 #include "Backend.h"
 #include "LibraryOps.h"
 #include "Outputs.h"
+#include "Streaming.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -34,12 +35,22 @@ private:
   Error loadOp();
   Error loadFile();
   Expected<const VyreEntry *> chooseEntry() const;
-  std::string explain(const Output &status, ArrayRef<Argument> arguments);
+  std::string explain(const Output &status, const Outcome &outcome);
+  Expected<Outcome> runOnce(const VyreEntry &entry,
+                            std::vector<Argument> arguments);
+  Expected<Outcome> runGrowing(const VyreEntry &entry,
+                               std::vector<Argument> arguments);
+  Expected<Outcome> runOrStream(const VyreEntry &entry);
   Expected<int> execute(const VyreEntry &entry);
 
   Options options;
   Compiler compiler;
   std::unique_ptr<Backend> backend;
+  /// Null unless there is an --op.
+  const LibraryOpInfo *op = nullptr;
+  OpConfiguration configuration;
+  /// The op needs a capacity, and none was given.
+  bool growsCapacity = false;
 };
 } // namespace
 
@@ -85,13 +96,14 @@ Error Runner::printListing() {
 //===----------------------------------------------------------------------===//
 
 Error Runner::loadOp() {
-  Expected<const LibraryOpInfo *> op = findOp(compiler, options.op);
-  if (!op)
-    return op.takeError();
-  Expected<OpConfiguration> configuration = configureOp(**op, options);
-  if (!configuration)
-    return configuration.takeError();
-  return backend->loadOp(**op, *configuration);
+  if (Error error = findOp(compiler, options.op).moveInto(op))
+    return error;
+  auto capacity = std::ranges::find(op->ports, "capacity", &Port::name);
+  growsCapacity = capacity != op->ports.end() && !capacity->isOptional &&
+                  options.params.emplace("capacity", "0").second;
+  if (Error error = configureOp(*op, options).moveInto(configuration))
+    return error;
+  return backend->loadOp(*op, configuration);
 }
 
 Error Runner::loadFile() {
@@ -131,9 +143,10 @@ Expected<const VyreEntry *> Runner::chooseEntry() const {
 // Running it
 //===----------------------------------------------------------------------===//
 
-std::string Runner::explain(const Output &status,
-                            ArrayRef<Argument> arguments) {
-  Failure failure{status.getWord(0), status.getWord(1), std::nullopt};
+std::string Runner::explain(const Output &status, const Outcome &outcome) {
+  ArrayRef<Argument> arguments = outcome.arguments;
+  Failure failure{status.getWord(0), status.getWord(1), std::nullopt,
+                  outcome.base};
   if (int32_t input = status.result->statusInput;
       input >= 0 && arguments[input].contents)
     failure.input =
@@ -146,25 +159,89 @@ std::string Runner::explain(const Output &status,
                  failure.code, failure.detail);
 }
 
-Expected<int> Runner::execute(const VyreEntry &entry) {
-  std::vector<Argument> arguments;
-  if (Error error = readArguments(options, entry, backend->getBufferLimit())
-                        .moveInto(arguments))
-    return error;
+static size_t findParameter(const VyreEntry &entry, StringRef name) {
+  std::span parameters = runtime::getParameters(entry);
+  return find_if(parameters,
+                 [&](const VyreParameter *parameter) {
+                   return parameter->name == name;
+                 }) -
+         parameters.begin();
+}
+
+/// One, or as many as the `offsets` bound.
+static uint64_t countMessages(const VyreEntry &entry,
+                              ArrayRef<Argument> arguments) {
+  size_t offsets = findParameter(entry, "offsets");
+  return offsets < arguments.size()
+             ? std::max<uint64_t>(arguments[offsets].size / sizeof(uint32_t),
+                                  1) -
+                   1
+             : 1;
+}
+
+Expected<Outcome> Runner::runOnce(const VyreEntry &entry,
+                                  std::vector<Argument> arguments) {
   std::vector<std::string> contents;
   if (Error error = backend->run(entry, arguments).moveInto(contents))
     return error;
+  return Outcome{nameOutputs(entry, std::move(contents)), std::move(arguments)};
+}
 
-  std::vector<Output> outputs = nameOutputs(entry, std::move(contents));
+/// Runs again with more room for as long as the output is full.
+Expected<Outcome> Runner::runGrowing(const VyreEntry &entry,
+                                     std::vector<Argument> arguments) {
+  constexpr uint64_t least = 64 << 10, most = 1 << 30, growth = 4,
+                     outputFull = 5;
+  uint64_t count = std::max<uint64_t>(countMessages(entry, arguments), 1);
+  uint64_t limit = std::min(most, backend->getBufferLimit().bytes) / count;
+  uint64_t &capacity = arguments[findParameter(entry, "capacity")].bits;
+  for (capacity =
+           std::max(least, 2 * growth * arguments.front().size) / count + 1;
+       ; capacity *= growth) {
+    capacity = std::min(capacity, limit);
+    Expected<Outcome> outcome = runOnce(entry, arguments);
+    if (!outcome || capacity == limit ||
+        outcome->outputs.back().getWord(0) != outputFull)
+      return outcome;
+  }
+}
+
+Expected<Outcome> Runner::runOrStream(const VyreEntry &entry) {
+  bool isStreamed =
+      op && canStream(*op, options) && !configuration.flags.lookup("partial");
+  BufferLimit limit = backend->getBufferLimit();
+  std::vector<Argument> arguments;
+  if (Error error =
+          readArguments(options, entry, limit, isStreamed).moveInto(arguments))
+    return error;
+  std::optional<Outcome> streamed;
+  if (isStreamed)
+    if (Error error = Stream{*op, configuration, options, compiler, limit}
+                          .run(arguments)
+                          .moveInto(streamed))
+      return error;
+  if (streamed)
+    return std::move(*streamed);
+  return growsCapacity ? runGrowing(entry, std::move(arguments))
+                       : runOnce(entry, std::move(arguments));
+}
+
+Expected<int> Runner::execute(const VyreEntry &entry) {
+  Outcome outcome;
+  if (Error error = runOrStream(entry).moveInto(outcome))
+    return error;
+  std::vector<Output> &outputs = outcome.outputs;
   auto failure = std::ranges::find_if(outputs, &Output::isFailure);
   bool hasFailed = failure != outputs.end();
   if (hasFailed) {
-    WithColor::error(errs(), "vyre-run")
-        << explain(*failure, arguments) << '\n';
+    WithColor::error(errs(), "vyre-run") << explain(*failure, outcome) << '\n';
+    if (outcome.base)
+      failure->setDetail(outcome.base + failure->getWord(1));
     std::erase_if(outputs,
                   [](const Output &output) { return !output.isStatus(); });
   }
-  if (Error error = writeOutputs(std::move(outputs), options))
+  if (Error error = writeOutputs(std::move(outputs), options,
+                                 countMessages(entry, outcome.arguments)))
     return error;
   return hasFailed ? opFailedStatus : 0;
 }

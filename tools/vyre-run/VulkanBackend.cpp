@@ -93,7 +93,9 @@ VulkanBackend::bind(runtime::Call &call, ArrayRef<Argument> arguments) {
       continue;
     }
     Expected<runtime::Buffer> buffer = check(
-        argument.contents
+        argument.awaited.valid()
+            ? runtime::Buffer::copyOf(device, argument.awaited.get())
+        : argument.contents
             ? runtime::Buffer::copyOf(device, argument.contents->getBuffer())
             : runtime::Buffer::zeroed(device, argument.size));
     if (!buffer)

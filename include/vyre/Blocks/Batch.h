@@ -20,6 +20,35 @@ inline Message getMessage(Bytes data, Input<U32> offsets, U32 index) {
   return Range::read(offsets, index, data.length());
 }
 
+/// Ranges of a buffer. The functions are for the body of a `launch`.
+struct Messages {
+  /// The op's `data`, whole or cut by its `offsets`.
+  static Messages of(Expansion &e);
+  static Messages whole(const Array<U8> &data);
+
+  Array<U8> data;
+  U64 capacity;
+  std::function<U32()> count;
+  std::function<Range(U32)> get;
+};
+
+inline Messages Messages::whole(const Array<U8> &data) {
+  return {data, 1, [] { return U32(1); },
+          [=](U32) { return Range{0, data.read().length()}; }};
+}
+
+inline Messages Messages::of(Expansion &e) {
+  Array<U8> data = e.input<U8>("data");
+  if (!e.anyInput("offsets"))
+    return whole(data);
+  Array<U32> offsets = e.input<U32>("offsets");
+  return {data, countRanges(offsets.capacity()),
+          [=] { return countRanges(offsets.read().length()); },
+          [=](U32 index) {
+            return Range::read(offsets.read(), index, data.read().length());
+          }};
+}
+
 /// A short piece of a message, in registers. However it is aligned, it
 /// arrives in aligned 128-bit loads, all issued before any is used.
 class Window {
@@ -98,26 +127,13 @@ struct MessageFunction {
   /// One invocation calls this.
   Form ofShort;
   /// A team, which is `teamSize` neighbouring lanes, calls this beside the
-  /// subgroup's other teams. The result is that of its first lane.
+  /// subgroup's other teams. The result is that of its first lane. It may be
+  /// null if no length is medium.
   Form ofMedium;
   /// A whole workgroup calls this, for any length. The result is that of its
   /// first invocation.
   Form ofLong;
   uint32_t maxShortLength, maxMediumLength;
-
-  /// Gives one result, for all of `data`.
-  Array<Result> applyToWhole(Program &p, const Array<U8> &data,
-                             Scalars... scalars) const {
-    auto whole = [&](Kernel &k, Bytes data, Buffer<Result> results,
-                     Scalars... scalars) {
-      Result result = ofLong(k, data, {0, data.length()}, scalars...);
-      If(k.localIndex() == 0, [&] { results[0] = result; });
-    };
-    Array<Result> results = p.alloc<Result>(1, uninit);
-    p.dispatch(p.kernel({name + "_whole", {workgroupSize}}, whole), 1, data,
-               results, scalars...);
-    return results;
-  }
 
   /// Gives a result for each message. All but the short ones are put off to
   /// later kernels, so that none holds up a much shorter one. That takes a
@@ -140,10 +156,11 @@ struct MessageFunction {
     auto countOver = [&](uint32_t length) {
       return min(capacity, data.capacity() / length);
     };
-    p.dispatch(
-        define("_medium", getMediumKernel()),
-        min(divideCeil(countOver(maxShortLength), teamsPerWorkgroup), 4096),
-        data, offsets, queue, queued, results, scalars...);
+    if (ofMedium)
+      p.dispatch(
+          define("_medium", getMediumKernel()),
+          min(divideCeil(countOver(maxShortLength), teamsPerWorkgroup), 4096),
+          data, offsets, queue, queued, results, scalars...);
     p.dispatch(define("_long", getLongKernel()),
                min(countOver(maxMediumLength), 1024), data, offsets, queue,
                queued, results, scalars...);

@@ -7,7 +7,7 @@
 #ifndef VYRE_BLOCKS_QUADS_H
 #define VYRE_BLOCKS_QUADS_H
 
-#include "vyre/Builder/Builder.h"
+#include "vyre/Blocks/Ranges.h"
 
 namespace vyre::dsl {
 
@@ -24,6 +24,13 @@ U64 coverQuads(U64 capacity, uint32_t maxWorkgroups = 4096);
 /// visits its own in order. Bytes past the end of a buffer are 0.
 void forEachQuad(Kernel &k, std::span<const Bytes> buffers, U32 length,
                  const QuadVisitor &visit);
+
+/// The little-endian word at any offset.
+U32 loadUnaligned(Bytes data, U32 offset);
+
+/// Has a workgroup fill a range of `target` from offset `from` of `source`, in
+/// 128-bit accesses whatever their alignments.
+void copyBytes(Kernel &k, Bytes source, U32 from, Buffer<U8> target, Range to);
 
 /// Adds up `x` over a subgroup's active lanes, into one word.
 void addAcrossLanes(Kernel &k, Buffer<U32> sums, U32 index, U32 x);

@@ -19,6 +19,14 @@ Scalar<T> countWindows(Scalar<T> length, Scalar<T> window, Scalar<T> step) {
   return select(length < window, 0, (length - window) / step + 1);
 }
 
+/// The times that 1 must be multiplied by `growth` to reach `count`.
+inline U64 countLevels(U64 count, uint32_t growth) {
+  U64 levels;
+  for (uint64_t span = 1; span <= UINT32_MAX; span *= growth)
+    levels += U64(span < count);
+  return levels;
+}
+
 /// Consecutive elements of a buffer.
 struct Range {
   /// Offsets are clamped to `limit`, and a descending pair is an empty range.

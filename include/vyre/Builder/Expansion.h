@@ -36,6 +36,7 @@ public:
   Expansion(mlir::Operation *op, const Target &target)
       : op(op), target(target) {}
 
+  std::string_view getName() const;
   const Target &getTarget() const { return target; }
 
   template <Data T>

@@ -1,4 +1,5 @@
 # RUN: %python %s
+# REQUIRES: whole-library
 """compiler.visitor_walk against a recursive visitor."""
 import itertools
 import random

@@ -1,4 +1,5 @@
 # RUN: %python %s
+# REQUIRES: whole-library
 """The scans of a tree in brackets, against a pass with a stack."""
 import itertools
 import math

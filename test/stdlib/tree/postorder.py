@@ -1,4 +1,5 @@
 # RUN: %python %s
+# REQUIRES: whole-library
 """tree.postorder against a walk with a stack."""
 import random
 

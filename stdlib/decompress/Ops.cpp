@@ -1,4 +1,4 @@
-//===- Ops.cpp - Decoders of text -----------------------------------------===//
+//===- Ops.cpp - Decompressors --------------------------------------------===//
 
 #include "Expansions.h"
 #include "vyre/Dialect/LibraryOp.h"
@@ -6,16 +6,16 @@
 #include "mlir/IR/Builders.h"
 
 #define GET_OP_CLASSES
-#include "decode/Ops.h.inc"
+#include "decompress/Ops.h.inc"
 
 #define GET_OP_CLASSES
-#include "decode/Ops.cpp.inc"
+#include "decompress/Ops.cpp.inc"
 
-namespace vyre::decode {
+namespace vyre::decompress {
 void registerOps(mlir::DialectRegistry &registry) {
   registerLibraryOps<
 #define GET_OP_LIST
-#include "decode/Ops.cpp.inc"
+#include "decompress/Ops.cpp.inc"
       >(registry);
 }
-} // namespace vyre::decode
+} // namespace vyre::decompress

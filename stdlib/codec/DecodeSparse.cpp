@@ -1,4 +1,4 @@
-//===- Base64Sparse.cpp - Base64 with white space -------------------------===//
+//===- DecodeSparse.cpp - Digits with white space -------------------------===//
 //
 // A first pass counts each tile's data into an index. A second packs the data's
 // bits together in workgroup memory, where the index says that they go. A byte
@@ -6,10 +6,10 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Base64.h"
+#include "Decode.h"
 #include "vyre/Blocks/Scan.h"
 
-namespace vyre::decode::base64 {
+namespace vyre::codec {
 
 static constexpr uint32_t quadsPerInvocation = 4;
 static constexpr uint32_t tileSize =
@@ -67,15 +67,15 @@ static Extent combineShares(Kernel &k, const Extent &share) {
 
 /// The extent of a tile's data before `limit`. `onOddity` is given the offset
 /// of each quad that may need a note.
-static Extent countTile(Kernel &k, Classes table, Bytes text, U32 tile,
-                        U32 limit, const std::function<void(U32)> &onOddity) {
+static Extent countTile(Kernel &k, Table table, Bytes text, U32 tile, U32 limit,
+                        const std::function<void(U32)> &onOddity) {
   auto getOffset = [&](U32 i) {
     return tile * tileSize + (i * workgroupSize + k.localIndex()) * quadSize;
   };
   std::vector<U32x4> quads = loadQuads(text, tile, limit, getOffset);
-  for (uint8_t &entry : table)
+  for (uint8_t &entry : table.classes)
     entry &= notDataFlag | oddFlag;
-  Bytes flagsOf = shareTable(k, table);
+  Bytes flagsOf = shareTable(k, table.classes);
 
   constexpr uint32_t inEachPair = 0x55555555;
   Extent share;
@@ -113,13 +113,13 @@ static constexpr uint32_t numBlocks =
 static U32 getBlockEntry(U32 block) { return block * 2; }
 static U32 getTileEntry(U32 tile) { return (numBlocks + tile) * 2; }
 
-static void indexTile(Kernel &k, const Classes &table, Bytes text,
+static void indexTile(Kernel &k, const Table &table, Bytes text,
                       Buffer<U32> index, Buffer<U32> notes) {
   U32 tile = k.workgroupId();
   Extent data = countTile(k, table, text, tile, text.length(), [&](U32 offset) {
     U32 mark = select(offset == 0, measureByteOrderMark(text), 0);
-    noteOddities(k, text, k.table(table), offset + mark, quadSize - mark,
-                 notes);
+    noteOddities(k, text, k.table(table.classes), offset + mark,
+                 quadSize - mark, notes);
   });
   If(k.localIndex() == 0, [&] {
     index.store(getTileEntry(tile), std::array{data.count, data.end});
@@ -144,7 +144,7 @@ static Extent lookUpTile(Kernel &k, Input<U32> index, U32 tile) {
   return combineShares(k, {count, end});
 }
 
-Extent measureSparse(Kernel &k, const Classes &table, Bytes text,
+Extent measureSparse(Kernel &k, const Table &table, Bytes text,
                      Input<U32> index, U32 offset) {
   Extent before = lookUpTile(k, index, offset / tileSize);
   Extent within =
@@ -157,9 +157,10 @@ Extent measureSparse(Kernel &k, const Classes &table, Bytes text,
 //===----------------------------------------------------------------------===//
 
 namespace {
-/// Up to 96 bits, from the top of the first word down. The rest are 0.
+/// The bits of up to a quad, from the top of the first word down. The rest are
+/// 0.
 struct BitString {
-  std::array<U32, 3> words;
+  std::vector<U32> words;
   U32 length;
 };
 } // namespace
@@ -171,9 +172,9 @@ static U32 blend(U32 mask, U32 chosen, U32 other) {
 
 /// For each character of a quad, counting from the last, the bits of a
 /// BitString that come before it. A barrier must follow.
-static Input<U32x4> shareMasks(Kernel &k) {
+static Input<U32x4> shareMasks(Kernel &k, uint32_t bits) {
   auto masks = k.shared<U32x4>(quadSize, uninit);
-  U32 before = (quadSize - 1 - k.localIndex()) * 6;
+  U32 before = (quadSize - 1 - k.localIndex()) * bits;
   If(k.localIndex() < quadSize, [&] {
     masks[k.localIndex()] = U32x4::generate([&](unsigned word) {
       U32 here = before - min(before, 32 * word);
@@ -185,11 +186,14 @@ static Input<U32x4> shareMasks(Kernel &k) {
 
 /// The bits of a quad's data. All sixteen characters are decoded, and then the
 /// gaps, which are few in most text, are closed one by one.
-static BitString packQuad(Bytes classes, Input<U32x4> masks,
-                          const U32x4 &quad) {
+static BitString packQuad(Bytes classes, Input<U32x4> masks, const U32x4 &quad,
+                          uint32_t bits) {
+  auto getTop = [](uint32_t count) {
+    return count < 32 ? ~(UINT32_MAX >> count) : UINT32_MAX;
+  };
   // Bit 0 is for the last character.
   U32 found = 0;
-  // Each has its 24 bits at the top.
+  // Each has its four digits at the top.
   auto groups = U32x4::generate([&](unsigned word) {
     U32 packed = 0;
     for (uint32_t i = 0; i < 4; ++i)
@@ -197,67 +201,90 @@ static BitString packQuad(Bytes classes, Input<U32x4> masks,
     // The product gathers one bit from each byte in its top four.
     found =
         found * 16 + ((packed & notDataFlag * 0x01010101) * 0x10204080 >> 28);
-    U32 pairs = blend(0xfc00fc00, packed, packed << 2);
-    return blend(0xfff00000, pairs, pairs << 4);
+    U32 pairs =
+        blend(getTop(bits) | getTop(bits) >> 16, packed, packed << (8 - bits));
+    return blend(getTop(2 * bits), pairs, pairs << (16 - 2 * bits));
   });
-  std::array<Var<U32>, 3> words = {
-      blend(0xffffff00, groups[0], groups[1] >> 24),
-      blend(0xffff0000, groups[1] << 8, groups[2] >> 16),
-      blend(0xff000000, groups[2] << 16, groups[3] >> 8)};
+  std::vector<Var<U32>> words((quadSize * bits + 31) / 32);
+  for (uint32_t i = 0; i < words.size(); ++i) {
+    U32 word = 0;
+    for (uint32_t group = 8 * i / bits;
+         group <= 4 && group * 4 * bits < 32 * (i + 1); ++group) {
+      int begin = group * 4 * bits - 32 * i;
+      U32 next = group < 4 ? shiftBy(groups[group], -begin) : 0;
+      word = begin <= 0 ? next : blend(getTop(begin), word, next);
+    }
+    words[i] = word;
+  }
 
   Var<U32> gaps = found;
   While([&] { return gaps != 0; },
         [&] {
           U32x4 kept = masks[trailingZeros(gaps)];
           gaps &= gaps - 1;
-          for (uint32_t i = 0; i < 3; ++i)
-            words[i] = blend(kept[i], words[i],
-                             words[i] << 6 | (i < 2 ? words[i + 1] >> 26 : 0));
+          for (uint32_t i = 0; i < words.size(); ++i)
+            words[i] = blend(
+                kept[i], words[i],
+                words[i] << bits |
+                    (i + 1 < words.size() ? words[i + 1] >> (32 - bits) : 0));
         });
-  return {{words[0], words[1], words[2]}, (quadSize - popCount(found)) * 6};
+  return {{words.begin(), words.end()}, (quadSize - popCount(found)) * bits};
 }
 
 /// ORs a string into `stream`, most significant bit first, from bit `start` on.
 static void appendBits(Buffer<U32> stream, U32 start, const BitString &string) {
   U32 position = start / 32, kept = U32(UINT32_MAX) >> start, spilled = 0;
-  for (uint32_t i = 0; i < 3; ++i) {
+  for (uint32_t i = 0; i < string.words.size(); ++i) {
     U32 rotated = rotr(string.words[i], start);
     stream.atomicOr(position + i, blend(kept, rotated, spilled));
     spilled = rotated;
   }
-  stream.atomicOr(position + 3, spilled & ~kept);
+  stream.atomicOr(position + string.words.size(), spilled & ~kept);
 }
 
-static void packTile(Kernel &k, const Classes &table, Bytes text,
+static void packTile(Kernel &k, const Table &table, Bytes text,
                      Input<U32> index, Buffer<U8> bytes) {
+  uint32_t bits = table.alphabet.bits;
   U32 tile = k.workgroupId(), rank = getRank(k);
   std::vector<U32x4> quads = loadQuads(text, tile, text.length(), [&](U32 i) {
     return tile * tileSize + (rank * quadsPerInvocation + i) * quadSize;
   });
   U32 count = index[getTileEntry(tile)];
-  Input<U32x4> masks = shareMasks(k);
-  Bytes classes = shareTable(k, table);
+  Input<U32x4> masks = shareMasks(k, bits);
+  Bytes classes = shareTable(k, table.classes);
   Extent before = lookUpTile(k, index, tile);
+  // A byte may have begun in the last digit before the tile, or in base32 in
+  // the last but one.
   U32 previous(text[before.end - 1]);
+  U32 earlier = table.alphabet.getGroupLength() > 4
+                    ? U32(text[measureSparse(k, table, text, index,
+                                             max(before.end, 1) - 1)
+                                   .end -
+                               1])
+                    : 0;
 
   // The stream starts at a multiple of 16 bytes in the output.
-  constexpr uint32_t streamQuads = tileSize / 4 * 3 / 16 + 1;
+  uint32_t streamQuads = tileSize / 8 * bits / 16 + 1;
   auto stream = k.shared<U32>(streamQuads * 4);
-  U32 begin = countBytes(before.count), end = countBytes(before.count + count);
-  U32 base = begin - begin % 16, borrowed = before.count * 6 % 8;
+  U32 begin = table.alphabet.countBytes(before.count),
+      end = table.alphabet.countBytes(before.count + count);
+  U32 base = begin - begin % 16, borrowed = before.count * bits % 8;
 
   std::vector<BitString> strings;
   U32 length = 0;
   for (const U32x4 &quad : quads)
-    length += strings.emplace_back(packQuad(classes, masks, quad)).length;
+    length += strings.emplace_back(packQuad(classes, masks, quad, bits)).length;
   U32 start = begin % 16 * 8 + borrowed + workgroupExclusiveSum(k, length);
   for (const BitString &string : strings) {
     appendBits(stream, start, string);
     start += string.length;
   }
   If(rank == 0 && borrowed != 0, [&] {
-    U32 last = U32(classes[previous]) >> valueShift << 26;
-    stream.atomicOr(begin % 16 / 4, last << (6 - borrowed) >> begin % 4 * 8);
+    auto getValue = [&](U32 digit) {
+      return U32(classes[digit]) >> table.getValueShift();
+    };
+    U32 last = getValue(earlier) << bits | getValue(previous);
+    stream.atomicOr(begin % 16 / 4, last << (32 - borrowed) >> begin % 4 * 8);
   });
   k.barrier(Ordered::Workgroup);
 
@@ -278,7 +305,7 @@ static void packTile(Kernel &k, const Classes &table, Bytes text,
      [&] { bytes[at] = U8(stream[(at - base) / 4] >> (3 - at % 4) * 8); });
 }
 
-Array<U32> decodeSparse(Program &p, const Classes &table, const Array<U8> &text,
+Array<U32> decodeSparse(Program &p, const Table &table, const Array<U8> &text,
                         Array<U8> &bytes, Array<U32> &notes) {
   U64 tiles = divideCeil(text.capacity(), tileSize);
   Array<U32> index = p.alloc<U32>((numBlocks + tiles) * 2);
@@ -289,12 +316,12 @@ Array<U32> decodeSparse(Program &p, const Classes &table, const Array<U8> &text,
   auto pack = [&](Kernel &k, Bytes text, Input<U32> index, Buffer<U8> bytes) {
     packTile(k, table, text, index, bytes);
   };
-  p.dispatch(p.kernel({"base64_count", {workgroupSize}}, count), tiles, text,
+  p.dispatch(p.kernel({"decode_count", {workgroupSize}}, count), tiles, text,
              index, notes);
   p.dispatch(
-      p.kernel({"base64_pack", {workgroupSize}, /*fullSubgroups=*/true}, pack),
+      p.kernel({"decode_pack", {workgroupSize}, /*fullSubgroups=*/true}, pack),
       tiles, text, index, bytes);
   return index;
 }
 
-} // namespace vyre::decode::base64
+} // namespace vyre::codec

@@ -1,0 +1,246 @@
+//===- Decode.cpp - The digits of an alphabet to bytes --------------------===//
+//
+// The kernels that decode assume that all is well, and only note where padding
+// and invalid characters begin. Two small kernels then turn those notes into
+// the status that a sequential reader would give.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Decode.h"
+#include "Expansions.h"
+
+namespace vyre::codec {
+
+static constexpr std::string_view whiteSpace = " \t\n\v\f\r";
+
+static Table classify(const Alphabet &alphabet, bool skipsSpace) {
+  Table table = {alphabet, {}};
+  table.classes.fill(invalidClass);
+  for (uint32_t value = 0; char digit : alphabet.digits) {
+    uint8_t found = value++ << table.getValueShift();
+    table.classes[digit] = found;
+    if (alphabet.ignoresCase())
+      table.classes[tolower(digit)] = table.classes[toupper(digit)] = found;
+  }
+  if (alphabet.hasPadding())
+    table.classes['='] = padClass;
+  if (skipsSpace)
+    for (char space : whiteSpace)
+      table.classes[space] = spaceClass;
+  return table;
+}
+
+void noteOddities(Kernel &k, Bytes text, Bytes classes, U32 first, U32 count,
+                  Buffer<U32> notes) {
+  Var<U32> firstPad = nowhere, firstInvalid = nowhere, pads;
+  For(0, min(count, text.length() - min(first, text.length())), [&](U32 i) {
+    U32 at = first + i;
+    U8 found = classes[U32(text[at])];
+    firstPad = min(firstPad, select(found == padClass, at, nowhere));
+    firstInvalid =
+        min(firstInvalid, select(found == invalidClass, at, nowhere));
+    pads += U32(found == padClass);
+  });
+  noteFirst(k, notes, FirstPad, firstPad);
+  noteFirst(k, notes, FirstInvalid, firstInvalid);
+  If(pads != 0, [&] { notes.atomicAdd(PadCount, pads); });
+}
+
+/// Notes the first data that follows padding. Padding is at the very end of
+/// good text, so then there is next to nothing to read.
+static void findDataAfterPad(Kernel &k, const Table &table, Bytes text,
+                             Buffer<U32> notes) {
+  U32 pad = ~U32(notes[FirstPad]),
+      left = text.length() - min(pad, text.length());
+  Var<U32> found = nowhere;
+  For(k.globalId(), left, k.numWorkgroups() * workgroupSize, [&](U32 i) {
+    If((U32(k.table(table.classes)[U32(text[pad + i])]) & notDataFlag) == 0,
+       [&] {
+         found = pad + i;
+         Break();
+       });
+  });
+  noteFirst(k, notes, FirstAfterPad, found);
+}
+
+namespace {
+/// What the status depends on.
+struct Findings {
+  Input<U32> notes;
+  Extent data;
+  /// The data characters before the first invalid one.
+  U32 numValid;
+  U32 lastValue;
+  U32 capacity;
+};
+} // namespace
+
+static Status judge(const Alphabet &alphabet, const Findings &found,
+                    bool isCanonical) {
+  uint32_t bits = alphabet.bits, group = alphabet.getGroupLength(),
+           groupBytes = alphabet.getGroupBytes();
+  U32 count = found.data.count, pads = found.notes[PadCount];
+  U32 size = alphabet.countBytes(count), stray = count * bits % 8;
+  Status status = {Success, size};
+
+  // base64url's status puts the faults of the end before all others.
+  bool isInOrder = alphabet.name != "base64url";
+  auto judgeEnd = [&] {
+    if (!isInOrder)
+      status.failIf(stray >= bits, BadLength, 0);
+    status.failIf(pads != 0 && ((count + pads) % group != 0 ||
+                                (isCanonical && pads >= group)),
+                  BadPadding, getFirst(found.notes, FirstPad));
+    status.failAt(getFirst(found.notes, FirstAfterPad), BadPadding);
+    if (isInOrder)
+      status.failIf(stray >= bits, BadLength, found.data.end - 1);
+  };
+  if (isInOrder)
+    judgeEnd();
+
+  // A reader checks a character before it stores the byte that it completes.
+  Bool overflows = size > found.capacity;
+  U32 overflowAt = found.capacity / groupBytes * group +
+                   (found.capacity % groupBytes * 8 + 7) / bits;
+  auto isMetFirst = [&](U32 position) {
+    return !overflows || position <= overflowAt;
+  };
+  status.failIf(overflows, OutputFull, 0);
+  if (isCanonical)
+    status.failIf(stray < bits && (found.lastValue & ((1 << stray) - 1)) != 0 &&
+                      isMetFirst(count - 1),
+                  BadCharacter, found.data.end - 1);
+  U32 invalid = getFirst(found.notes, FirstInvalid);
+  status.failIf(invalid < getFirst(found.notes, FirstPad) &&
+                    isMetFirst(found.numValid),
+                BadCharacter, invalid);
+
+  if (!isInOrder)
+    judgeEnd();
+  return status;
+}
+
+void expandDecode(Expansion &e) {
+  const Alphabet &alphabet = Alphabet::find(e.getName());
+  bool skipsSpace = e.flag("skip_whitespace"),
+       isCanonical = e.flag("canonical");
+  Table table = classify(alphabet, skipsSpace);
+  Array<U8> text = e.input<U8>("text");
+  U32 capacity = e.scalar<U32>("capacity").value_or(UINT32_MAX);
+
+  Array<U8> bytes = e.alloc<U8>(
+      min(text.capacity() * alphabet.bits / 8, U64(capacity)), uninit);
+  Array<U32> notes = e.alloc<U32>(NumNotes);
+  Array<U32> index = e.alloc<U32>(0, uninit);
+  if (skipsSpace)
+    index = decodeSparse(e, table, text, bytes, notes);
+  else
+    decodeDense(e, table, text, bytes, notes);
+
+  // Enough to fill a device, and few enough to cost nothing when idle.
+  constexpr uint32_t maxSearchers = 512;
+  auto search = [&](Kernel &k, Bytes text, Buffer<U32> notes) {
+    findDataAfterPad(k, table, text, notes);
+  };
+  e.dispatch(e.kernel({"decode_check_padding", {workgroupSize}}, search),
+             min(divideCeil(text.capacity(), workgroupSize), maxSearchers),
+             text, notes);
+
+  auto finish = [&](Kernel &k, Bytes text, Input<U32> notes, Input<U32> index,
+                    U32 capacity, Buffer<U32> status, Buffer<U32> length) {
+    Bytes classes = k.table(table.classes);
+    auto measure = [&](U32 offset) -> Extent {
+      offset = min(offset, text.length());
+      return skipsSpace ? measureSparse(k, table, text, index, offset)
+                        : Extent{offset, offset};
+    };
+    Extent data = measure(getFirst(notes, FirstPad));
+    U32 numValid = measure(getFirst(notes, FirstInvalid)).count;
+    If(k.localIndex() == 0, [&] {
+      U32 lastValue =
+          U32(classes[U32(text[data.end - 1])]) >> table.getValueShift();
+      Status verdict = judge(
+          alphabet, {notes, data, numValid, lastValue, capacity}, isCanonical);
+      verdict.report(status, length, verdict.detail);
+    });
+  };
+  Array<U32> status = e.alloc<U32>(2, uninit), length = e.alloc<U32>(1, uninit);
+  e.dispatch(e.kernel({"decode_status", {workgroupSize}}, finish), 1, text,
+             notes, index, capacity, status, length);
+  bytes.setLength(length);
+  e.replaceWith({bytes, status});
+}
+
+/// Says what is wrong with a character, if it is known.
+static std::string describeCharacter(const Alphabet &alphabet,
+                                     const Failure &failure) {
+  std::string place = failure.describeOffset();
+  if (!failure.input || failure.detail >= failure.input->size())
+    return "invalid character" + place;
+  uint8_t byte = (*failure.input)[failure.detail];
+  constexpr std::string_view digits = "0123456789abcdef";
+  std::string shown =
+      byte >= ' ' && byte <= '~'
+          ? std::string{'\'', char(byte), '\''}
+          : std::string{'0', 'x', digits[byte / 16], digits[byte % 16]};
+  if (classify(alphabet, false).classes[byte] != invalidClass)
+    return "the last character, " + shown + place +
+           ", has stray bits, so the text is not canonical";
+  std::string message = "invalid character " + shown + place;
+  if (alphabet.bits == 6)
+    for (std::string_view name : {"base64", "base64url"})
+      if (Alphabet::find(name).digits.find(byte) != std::string_view::npos)
+        return message + ": this looks like " + std::string(name) +
+               ", try decode." + std::string(name);
+  if (whiteSpace.find(byte) != std::string_view::npos)
+    return message + ": set skip_whitespace to ignore white space";
+  if (failure.detail == 0 && byte >= 0xfe)
+    return message + ": this looks like UTF-16; save the text as UTF-8";
+  return message;
+}
+
+std::string explainDecode(std::string_view name, const Failure &failure) {
+  const Alphabet &alphabet = Alphabet::find(name);
+  std::string group = std::to_string(alphabet.getGroupLength());
+  switch (failure.code) {
+  case BadLength:
+    return "no bytes encode to this many digits modulo " + group +
+           ": the text may be cut short";
+  case BadCharacter:
+    return describeCharacter(alphabet, failure);
+  case BadPadding:
+    return "bad padding" + failure.describeOffset() +
+           ": '=' may only end the text, and must fill its last group of " +
+           group;
+  default:
+    return explainCommonCode(failure.code);
+  }
+}
+
+/// A piece is whole groups with no padding. The next must not seem to start
+/// with a byte-order mark.
+size_t cutDigits(std::string_view name, Piece text) {
+  constexpr std::array<uint8_t, 3> mark = {0xef, 0xbb, 0xbf};
+  auto isDigit = [](uint8_t byte) { return byte > ' '; };
+  size_t first = text.size() >= mark.size() &&
+                         std::ranges::equal(text.first(mark.size()), mark)
+                     ? mark.size()
+                     : 0;
+  size_t cut =
+      std::ranges::find(text.first(text.size() - 1), '=') - text.begin();
+  // Data after padding is a fault, which this piece can show.
+  if (std::ranges::any_of(text.subspan(cut + 1), [&](uint8_t byte) {
+        return isDigit(byte) && byte != '=';
+      }))
+    return text.size();
+  if (cut <= first)
+    return 0;
+  size_t count =
+      std::ranges::count_if(text.subspan(first, cut - first), isDigit);
+  while (cut > first && (count % Alphabet::find(name).getGroupLength() != 0 ||
+                         text[cut] == mark[0]))
+    count -= isDigit(text[--cut]);
+  return cut;
+}
+
+} // namespace vyre::codec

@@ -1,0 +1,73 @@
+//===- Huffman.cpp - A canonical code in workgroup memory -----------------===//
+
+#include "Huffman.h"
+
+namespace vyre::decompress {
+
+HuffmanCode::HuffmanCode(Kernel &k, uint32_t maxSymbols, uint32_t tableBits)
+    : k(k), tableBits(tableBits), counts(k.shared<U32>(teamSize, uninit)),
+      sorted(k.shared<U32>(maxSymbols, uninit)),
+      table(k.shared<U32>(1 << tableBits, uninit)) {}
+
+/// The codes of one length are consecutive numbers, highest bit first.
+U32 HuffmanCode::search(U32 bits, uint32_t longest) const {
+  Var<U32> rank, shorter, entry;
+  For(1, longest + 1, [&](U32 length) {
+    rank = 2 * rank + (bits >> (length - 1) & 1);
+    U32 count = counts[length];
+    If(rank < count, [&] {
+      entry = sorted[shorter + rank] | length;
+      Break();
+    });
+    rank -= count;
+    shorter += count;
+  });
+  return entry;
+}
+
+/// Each invocation looks after the symbols of one length.
+Bool HuffmanCode::build(Input<U32> lengths, Range symbols, Bool mayBeSingle,
+                        const std::function<U32(U32)> &getEntry) {
+  U32 me = k.localIndex();
+  auto forEachOfMine = [&](const std::function<void(U32)> &visit) {
+    For(0, symbols.length, [&](U32 symbol) {
+      If(lengths[symbols.start + symbol] == me && me != 0,
+         [&] { visit(symbol); });
+    });
+  };
+  k.barrier(Ordered::Workgroup);
+  Var<U32> count;
+  forEachOfMine([&](U32) { count += 1; });
+  counts[me] = count;
+  k.barrier(Ordered::Workgroup);
+
+  // A complete code fills the space of the longest exactly.
+  Var<U32> next, filled;
+  For(1, maxLength + 1, [&](U32 length) {
+    U32 those = k.assumeUniform(counts[length]);
+    next += select(length < me, those, 0);
+    filled += those << (maxLength - length);
+  });
+  Bool isSingle =
+      filled == 1 << (maxLength - 1) && k.assumeUniform(counts[1]) == 1;
+  forEachOfMine([&](U32 symbol) {
+    sorted[next] = symbol;
+    next += 1;
+  });
+  For(next - count, next,
+      [&](U32 rank) { sorted[rank] = getEntry(sorted[rank]); });
+  k.barrier(Ordered::Workgroup);
+
+  For(me, 1 << tableBits, teamSize,
+      [&](U32 bits) { table[bits] = search(bits, tableBits); });
+  k.barrier(Ordered::Workgroup);
+  return filled == 1 << maxLength || filled == 0 || (isSingle && mayBeSingle);
+}
+
+U32 HuffmanCode::lookUp(U32 bits) const {
+  Var<U32> entry = table[bits % (1 << tableBits)];
+  If(entry == 0, [&] { entry = search(bits, maxLength); });
+  return k.assumeUniform(entry.get());
+}
+
+} // namespace vyre::decompress

@@ -1,0 +1,49 @@
+//===- Inflate.h - DEFLATE (RFC 1951) ---------------------------*- C++ -*-===//
+
+#ifndef VYRE_STDLIB_DECOMPRESS_INFLATE_H
+#define VYRE_STDLIB_DECOMPRESS_INFLATE_H
+
+#include "BitReader.h"
+#include "Huffman.h"
+
+namespace vyre::decompress {
+
+/// Decodes a bare stream. A container adds phases around it.
+class Inflater : public Decoder {
+public:
+  using Decoder::Decoder;
+
+protected:
+  enum Phase : uint32_t { BlockHeader, Symbols, AfterLastBlock, NumPhases };
+
+  void start() override { bits.seek(input.start); }
+  void resume() override;
+  void step() override;
+
+  /// The bodies of `AfterLastBlock` and of any later phases.
+  virtual std::vector<emit::Body> getOuterPhases();
+  /// Ends with success, unless the input goes on.
+  void finish();
+
+  BitReader bits{registers, data};
+
+private:
+  void readBlockHeader();
+  void readStoredBlock();
+  void readCodeLengths(Var<U32> &numLiterals, Var<U32> &numDistances);
+  void readSymbols();
+  void endBlock();
+
+  Var<U32> &isLastBlock = registers.add();
+  /// Where the current block starts. Its tables are rebuilt from there.
+  Var<U32> &headerOffset = registers.add(), &headerBit = registers.add();
+  /// Where to go on after that, with 1 added to the offset, or 0.
+  Var<U32> &resumeOffset = registers.add(), &resumeBit = registers.add();
+
+  Buffer<U32> lengths = k.shared<U32>(288 + 32, uninit);
+  HuffmanCode literals{k, 288, 10}, distances{k, 32, 8};
+};
+
+} // namespace vyre::decompress
+
+#endif // VYRE_STDLIB_DECOMPRESS_INFLATE_H

@@ -1,0 +1,61 @@
+//===- Pieces.h - One message in several runs -------------------*- C++ -*-===//
+
+#ifndef VYRE_STDLIB_HASH_PIECES_H
+#define VYRE_STDLIB_HASH_PIECES_H
+
+#include "vyre/Builder/Builder.h"
+
+namespace vyre::hash {
+
+using namespace dsl;
+
+/// Stores words from word `first` on, in a buffer of any integers.
+void storeWordsAny(Value buffer, U32 first, std::span<const U32> words);
+
+/// The ports `resume` and `partial`. A state is the number of bytes so far, in
+/// two words, and then the hash's own.
+class Pieces {
+public:
+  struct Shape {
+    /// Of the op's result.
+    Type element;
+    /// In bytes.
+    uint32_t stateSize, digestSize, blockSize, minLastPiece = 0;
+  };
+
+  /// Adds the op's requirements.
+  Pieces(Expansion &e, const Shape &shape);
+
+  bool isPartial() const { return partial; }
+  bool isWhole() const { return !partial && !resume; }
+  AnyArray allocateResult() const;
+  /// Cuts the result short if a length on the device broke a requirement.
+  void replaceWith(AnyArray result) const;
+
+  /// The rest is for the body of a `launch`. With no state, all of it is 0.
+  Bool isResumed() const;
+  U64 countBefore() const;
+  std::vector<U32> loadState(uint32_t count, U32 first = 0) const;
+  /// Starts the state in the result, whose own words `storeState` then stores.
+  void storeCount(AnyArray &result) const;
+  static void storeState(AnyArray &result, std::span<const U32> words,
+                         U32 first = 0);
+
+private:
+  static constexpr uint32_t countWords = 2;
+
+  uint32_t getStateLength() const;
+  U32 loadWord(U32 index) const;
+  template <typename T>
+  Bool isValid(T dataLength, T resumeLength) const;
+
+  Expansion &e;
+  Shape shape;
+  Array<U8> data;
+  std::optional<AnyArray> resume;
+  bool partial;
+};
+
+} // namespace vyre::hash
+
+#endif // VYRE_STDLIB_HASH_PIECES_H

@@ -1,0 +1,152 @@
+//===- Serial.cpp - One invocation for each message -----------------------===//
+//
+// A dispatch takes a slice of each message, which keeps it well under a display
+// driver's watchdog. A longer message keeps its state in a slot between
+// dispatches.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Serial.h"
+#include "Expansions.h"
+#include "vyre/Blocks/Rounds.h"
+#include "vyre/Blocks/Status.h"
+
+namespace vyre::hash {
+
+namespace {
+struct SerialRun {
+  void run(Expansion &e, AnyArray &results);
+  void takeSlice(Kernel &k, U32 trip, Buffer<U32> slots, Buffer<U32> goesOn,
+                 AnyArray &results) const;
+
+  const BlockHash &hash;
+  const Messages &messages;
+  const Array<U32> *prefix;
+  /// Null unless there is one message that may be in pieces.
+  const Pieces *pieces;
+  uint32_t blocksPerSlice = 0;
+};
+} // namespace
+
+void SerialRun::takeSlice(Kernel &k, U32 trip, Buffer<U32> slots,
+                          Buffer<U32> goesOn, AnyArray &results) const {
+  U32 index = k.globalId();
+  If(index >= messages.count(), [] { Return(); });
+  bool isPartial = pieces && pieces->isPartial();
+  BlockReader reader = {messages.data.read(),
+                        messages.get(index),
+                        hash.blockSize,
+                        hash.minPadding,
+                        pieces ? pieces->countBefore() : 0,
+                        !isPartial,
+                        prefix ? std::optional(prefix->read()) : std::nullopt};
+  U32 first = trip * blocksPerSlice, numBlocks = reader.countBlocks();
+
+  // A slot is its owner and a state. Only messages that overlap can want the
+  // same one, and then all but one run to their ends at once.
+  uint32_t numWords = hash.stateSize / 4;
+  U32 slot =
+      reader.piece.start / (blocksPerSlice * hash.blockSize) * (1 + numWords);
+  Var<Bool> isSliced = false;
+  If(reader.piece.length > blocksPerSlice * hash.blockSize && first < numBlocks,
+     [&] {
+       U32 owner = slots.compareExchange(slot, 0, index + 1);
+       isSliced = owner == 0 || owner == index + 1;
+     });
+  If(trip != 0 && !isSliced, [] { Return(); });
+
+  HashState state = k.local<U32>(numWords);
+  hash.start(state);
+  if (pieces && !pieces->isWhole())
+    If(pieces->isResumed(),
+       [&] { storeWords(state, pieces->loadState(numWords)); });
+  If(trip != 0,
+     [&] { storeWords(state, loadWords(slots, numWords, slot + 1)); });
+
+  U32 end = select(isSliced, min(first + blocksPerSlice, numBlocks), numBlocks);
+  For(first, end,
+      [&](U32 block) { hash.absorb(k, state, reader.read(block)); });
+  If(end != numBlocks, [&] {
+    storeWords(slots, loadWords(state, numWords), slot + 1);
+    goesOn.atomicStore(0, 1);
+    Return();
+  });
+  if (isPartial) {
+    pieces->storeCount(results);
+    return Pieces::storeState(results, loadWords(state, numWords));
+  }
+  storeWordsAny(results.writeAny(), index * (hash.digestSize / 4),
+                hash.finish(k, state, reader.data, reader.piece,
+                            reader.before + U64(reader.piece.length)));
+}
+
+void SerialRun::run(Expansion &e, AnyArray &results) {
+  // Small workgroups spread a small batch over the device.
+  constexpr uint32_t workgroupSize = 64;
+  // The drivers that cut loops short allow only so many trips in a dispatch.
+  blocksPerSlice = e.getTarget().checkLoops ? 256 : (1 << 20) / hash.blockSize;
+  U64 capacity = messages.data.capacity();
+  uint32_t sliceSize = blocksPerSlice * hash.blockSize;
+  Array<U32> slots =
+      e.alloc<U32>(capacity / sliceSize * (1 + hash.stateSize / 4));
+  Array<U32> goesOn = e.alloc<U32>(1);
+  // Padding and a prefix may take a further slice.
+  e.repeat(select(capacity > sliceSize, capacity / sliceSize + 2, 1),
+           {.carry = {results, slots, goesOn}, .whileSet = &goesOn},
+           [&](U64 number) {
+             U32 trip(number);
+             goesOn = e.alloc<U32>(1);
+             e.launch({hash.name, {workgroupSize}},
+                      divideCeil(messages.capacity, workgroupSize),
+                      [&](Kernel &k) {
+                        takeSlice(k, capture(trip), slots.write(),
+                                  goesOn.write(), results);
+                      });
+           });
+}
+
+AnyArray hashEach(Expansion &e, const BlockHash &hash, const Messages &messages,
+                  Type element, const Array<U32> *prefix) {
+  uint32_t length = hash.digestSize / element.getSize();
+  AnyArray results =
+      e.allocAny(element, messages.capacity * length, /*isZeroed=*/false);
+  SerialRun{hash, messages, prefix, nullptr}.run(e, results);
+  results.setLength(computeWord(e, [&] { return messages.count() * length; }));
+  return results;
+}
+
+void replaceWithSerialHash(Expansion &e, const BlockHash &hash, Type element) {
+  Pieces pieces(e, {element, hash.stateSize, hash.digestSize, hash.blockSize,
+                    hash.minLastPiece});
+  Messages messages = Messages::of(e);
+  if (e.anyInput("offsets"))
+    return e.replaceWith({hashEach(e, hash, messages, element)});
+  AnyArray result = pieces.allocateResult();
+  SerialRun{hash, messages, nullptr, &pieces}.run(e, result);
+  pieces.replaceWith(result);
+}
+
+void expandFnv1a32(Expansion &e) {
+  replaceWithSerialHash(e, getFnv1a32(), U32::getType());
+}
+
+void expandMurmur3(Expansion &e) {
+  U32 seed = e.scalar<U32>("seed").value_or(0);
+  replaceWithSerialHash(e, getMurmur3([&] { return capture(seed); }),
+                        U32::getType());
+}
+
+void expandXXHash3(Expansion &e) {
+  U64 seed = e.scalar<U64>("seed").value_or(0);
+  replaceWithSerialHash(e, getXXHash3([&] { return capture(seed); }),
+                        U64::getType());
+}
+
+void expandSipHash13(Expansion &e) {
+  Array<U8> key = e.input<U8>("key");
+  e.require(key.capacity() == 16, "hash.siphash13 needs a key of 16 bytes");
+  replaceWithSerialHash(
+      e, getSipHash13([&] { return key.read().loadWords(0); }), U64::getType());
+}
+
+} // namespace vyre::hash

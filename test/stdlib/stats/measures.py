@@ -1,0 +1,46 @@
+# RUN: %python %s
+# REQUIRES: whole-library
+"""The statistics against Python's, in doubles."""
+import collections
+import math
+import random
+import statistics as exact
+
+from harness import expect, pack, run, unpack
+
+rng = random.Random(1)
+
+
+def check(op, inputs, wanted, output=None, **params):
+    output = output or op
+    got = run(None, [output], inputs, params=params, flags=["--op", "stats." + op])[output]
+    expect(f"{op} {params}",
+           [y if math.isclose(x, y, rel_tol=1e-4, abs_tol=1e-5) or (x != x and y != y) else x
+            for x, y in zip(unpack("f32", got), wanted, strict=True)], wanted)
+
+
+def entropy(data):
+    return sum(n / len(data) * math.log2(len(data) / n) for n in collections.Counter(data).values())
+
+
+for size in 0, 16385:
+    data = bytes(rng.choices(range(256), weights=range(256, 0, -1), k=size))
+    counts = [data.count(byte) for byte in range(256)]
+    got = run(None, ["counts"], {"data": data}, flags=["--op", "stats.byte_histogram"])
+    expect("histogram", unpack("i32", got["counts"]), counts)
+    check("entropy", {"data": data}, [entropy(data)])
+    check("chi_square", {"data": data},
+          [size and sum((n - size / 256) ** 2 / (size / 256) for n in counts)])
+for size, window, step in (9, 10, 1), (340, 300, 1), (999, 30, 7), (999, 5, 100):
+    check("sliding_entropy", {"data": data[:size]},
+          [entropy(data[at:at + window]) for at in range(0, size - window + 1, step)],
+          "entropies", window=window, step=step)
+
+# A sum of squares would lose this variance.
+values = unpack("f32", pack("f32", (rng.gauss(3000, 2) for _ in range(9001))))
+check("mean", {"values": pack("f32", values)}, [exact.fmean(values)])
+check("variance", {"values": pack("f32", values)}, [exact.pvariance(values)])
+check("variance", {"values": pack("i8", [-100, 3, 7])}, [exact.variance([-100, 3, 7])],
+      type="i8", sample="true")
+got = run(None, ["mean"], {"values": b""}, flags=["--op", "stats.mean"])
+expect("no values", [math.isnan(x) for x in unpack("f32", got["mean"])], [True])
