@@ -65,7 +65,10 @@ void replaceWithDecoder(Expansion &e, std::string_view name,
   Array<U8> data = e.input<U8>("data");
   Messages streams = Messages::of(e);
   U32 capacity = e.requiredScalar<U32>("capacity");
-  Array<U8> bytes = e.alloc<U8>(streams.capacity * U64(capacity), uninit);
+  // Wide loads reach past what a stream has written, but stay in its own quads.
+  U64 roundedCapacity = divideCeil(U64(capacity), quadSize) * quadSize;
+  U32 stride(roundedCapacity);
+  Array<U8> bytes = e.alloc<U8>(streams.capacity * roundedCapacity);
   Array<U32> saved =
       e.alloc<U32>(streams.capacity * Registers::capacity, uninit);
   Array<U32> goesOn = e.alloc<U32>(1);
@@ -80,7 +83,7 @@ void replaceWithDecoder(Expansion &e, std::string_view name,
                If(stream >= streams.count(), [] { Return(); });
                std::unique_ptr<Decoder> decoder =
                    make(k, data.read(), streams.get(stream), bytes.write(),
-                        {stream * capture(capacity), capture(capacity)});
+                        {stream * capture(stride), capture(capacity)});
                decoder->run(saved.write(), stream * Registers::capacity,
                             capture(isResumed), numSteps);
                If(k.localIndex() == 0 && decoder->isRunning(),
@@ -91,7 +94,7 @@ void replaceWithDecoder(Expansion &e, std::string_view name,
   Array<U32> note = e.alloc<U32>(1);
   Array<U32> bounds = survey(e, saved, streams.capacity, streams.count, note);
   if (e.anyInput("offsets"))
-    bytes = pack(e, bytes, capacity, bounds);
+    bytes = pack(e, bytes, stride, bounds);
   Array<U32> status = conclude(e, {&bytes}, [&] {
     U32 failed = getFirst(note.read(), 0),
         length = bounds.read()[streams.count()];

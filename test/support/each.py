@@ -71,6 +71,9 @@ def check_each(ops, texts, model, capacity=2**32 - 1, flags=()):
 
     `model` gives a text's code, detail and bytes. None stands for any code but 0, or any detail.
     """
+    if harness.has_feature("interpreter"):
+        # It looks for races, which more cases of one shape do not add to.
+        texts = sorted(texts, key=len)[::-max(len(texts) // 8, 1)]
     wanted = [model(text) for text in texts]
     starts = itertools.accumulate(map(len, texts), initial=0)
     places = list(itertools.accumulate((len(data) for _, _, data in wanted), initial=0))

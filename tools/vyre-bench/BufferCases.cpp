@@ -3,6 +3,7 @@
 #include "Case.h"
 #include "Peer.h"
 
+#include <cmath>
 #include <numeric>
 
 using namespace llvm;

@@ -12,7 +12,7 @@ import zlib
 from each import check_each
 from harness import expect, has_feature, pack, run, unpack
 
-NUM_MUTATIONS = int(os.environ.get("VYRE_TEST_MUTATIONS", 10 if has_feature("interpreter") else 60))
+NUM_MUTATIONS = int(os.environ.get("VYRE_TEST_MUTATIONS", 60))
 CAPACITY = 100_000
 REFUSED = None, None, b""
 rng = random.Random(1)

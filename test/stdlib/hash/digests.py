@@ -149,7 +149,7 @@ lengths = [*range(20), *range(55, 58), *range(63, 74), 111, 112, 119, 120, *rang
            241, 256, 1023, 1024, 1025, 2048, 3073, 4096, 4097, 7169, 20_001]
 offsets = list(itertools.accumulate(lengths, initial=0))
 data = rng.randbytes(offsets[-1])
-for name in HASHES.keys() - {"xxhash64"}:
+for name in list(HASHES)[:-1]:
     check_batch(name, data, offsets + [9, MASK][:2 * (name == "sha256")])
 
 for name in "sha256", "blake2s", "xxhash3_64", "xxhash64":
