@@ -1,12 +1,14 @@
 //===- Select.cpp - Keeping some elements, in order -----------------------===//
 //
-// A tile is sorted by its flags in workgroup memory while one subgroup looks
-// back for its place, and then leaves in stores of neighbouring elements.
+// A scan of the flags gives each element its place, and it is stored straight
+// there. On a GPU that is faster than gathering a tile in workgroup memory
+// first.
 //
 //===----------------------------------------------------------------------===//
 
 #include "vyre/Blocks/Select.h"
 #include "vyre/Blocks/LookBack.h"
+#include "vyre/Blocks/Scalars.h"
 #include "vyre/Blocks/Scan.h"
 #include "vyre/Blocks/Status.h"
 #include "vyre/Blocks/Tiles.h"
@@ -27,59 +29,56 @@ struct Selection {
 } // namespace
 
 U32 Selection::selectTile(Kernel &k, U32 tile) {
-  bool wantsRest = outputs.size() > 1;
-  U32 start = tile * tiling.getTileSize();
   Range all = {0, min(values.length(), keeps.length())};
   U32 first = tiling.getChunkStart(k, tile, k.subgroupId());
   std::vector<U32> starts = tiling.getRunStarts(k, first);
   Runs items = values.load(starts, tiling.runLength);
-  Runs flags = tiling.load(k, keeps, first, all, sum), ranks = flags;
+  // A run's flags as bits take one register, and only their counts are scanned.
+  std::vector<U32> masks;
+  Runs ranks;
+  for (const Run &flags : keeps.load(starts, tiling.runLength)) {
+    U32 mask = 0;
+    for (uint32_t i = 0; i < flags.size(); ++i)
+      mask += U32::fromValue(flags[i]) << i;
+    mask &= getLowMask(subtractSaturating(all.length, starts[masks.size()]));
+    masks.push_back(mask);
+    ranks.push_back({popCount(mask).toValue()});
+  }
   Scanned chunks = scanAcrossSubgroups(
       k, sum, scanChunk(k, sum, ranks, /*isExclusive=*/true));
-  U32 numKept = U32::fromValue(chunks.total);
 
-  Value staged = emit::array(values.getElementType(), tiling.getTileSize(),
-                             Space::Workgroup, /*isZeroed=*/false);
-  for (uint32_t row = 0; row < tiling.numRows; ++row) {
-    for (uint32_t i = 0; i < tiling.runLength; ++i) {
-      U32 rank = U32::fromValue(chunks.before) + U32::fromValue(ranks[row][i]);
-      U32 otherwise =
-          wantsRest ? numKept + (starts[row] + i - start) - rank : U32(nowhere);
-      storeAny(staged,
-               select(U32::fromValue(flags[row][i]) != 0, rank, otherwise),
-               items[row][i]);
-    }
-  }
   U32 before =
       U32::fromValue(chain.findPrefix(k, tile, chunks.total, [&](U32 missing) {
         return tiling.recomputeTotal(k, keeps, missing, all, sum);
       }));
-
-  U32 count =
-      wantsRest ? all.slice(start, tiling.getTileSize()).length : numKept;
-  For(k.localIndex(), count, tiling.workgroupSize, [&](U32 place) {
-    Value item = loadAny(staged, place);
-    If(place < numKept, [&] {
-      storeAny(outputs.front().writeAny(), before + place, item);
-    }).Else([&] {
-      if (wantsRest)
-        storeAny(outputs.back().writeAny(), start - before + place - numKept,
-                 item);
-    });
-  });
-  return before + numKept;
+  for (uint32_t row = 0; row < tiling.numRows; ++row) {
+    U32 rank =
+        before + U32::fromValue(chunks.before) + U32::fromValue(ranks[row][0]);
+    for (uint32_t i = 0; i < tiling.runLength; ++i) {
+      Bool isKept = (masks[row] & 1 << i) != 0;
+      storeAny(outputs.front().writeAny(), select(isKept, rank, nowhere),
+               items[row][i]);
+      // An element past the end lands past the length of the rest.
+      if (outputs.size() > 1)
+        storeAny(outputs.back().writeAny(),
+                 select(isKept, nowhere, starts[row] + i - rank),
+                 items[row][i]);
+      rank += U32(isKept);
+    }
+  }
+  return before + U32::fromValue(chunks.total);
 }
 
 std::vector<AnyArray> selectElements(Program &p, const Target &target,
                                      const Source &values, const Source &keeps,
                                      bool wantsRest) {
   Type type = values.getElementType();
-  // A tile may take two thirds of workgroup memory.
-  Tiling tiling(type, std::min(target.maxSharedBytes / 384, 128u));
+  Tiling tiling(type, /*bytesPerInvocation=*/128, /*workgroupSize=*/128);
   U64 capacity = min(values.capacity(), keeps.capacity());
   U64 numTiles = max(divideCeil(capacity, tiling.getTileSize()), 1);
-  std::vector outputs(1 + wantsRest,
-                      p.allocAny(type, capacity, /*isZeroed=*/false));
+  std::vector<AnyArray> outputs;
+  while (outputs.size() < (wantsRest ? 2 : 1))
+    outputs.push_back(p.allocAny(type, capacity, /*isZeroed=*/false));
   Array<U32> numKept = p.alloc<U32>(1, uninit);
   ChainedScan chain(p, target, Monoid::sum(U32::getType()), numTiles);
   p.launch({"select", {tiling.workgroupSize}, /*fullSubgroups=*/true}, numTiles,

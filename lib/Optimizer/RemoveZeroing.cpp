@@ -92,23 +92,44 @@ static bool isOverwritten(ArrayOp array, KernelOp kernel) {
 // Allocations
 //===----------------------------------------------------------------------===//
 
+/// The constant by which `quotient` is `whole` divided, or 0.
+static uint64_t matchQuotient(Value quotient, Value whole) {
+  APInt by;
+  if (matchPattern(quotient,
+                   m_Op<DivUOp>(matchers::m_Val(whole), m_ConstantInt(&by))))
+    return by.getZExtValue();
+  if (matchPattern(quotient,
+                   m_Op<ShrUOp>(matchers::m_Val(whole), m_ConstantInt(&by))))
+    return uint64_t(1) << by.urem(64);
+  return 0;
+}
+
+static bool isRemainder(Value value, Value whole, uint64_t divisor) {
+  APInt by;
+  if (matchPattern(value,
+                   m_Op<RemUOp>(matchers::m_Val(whole), m_ConstantInt(&by))))
+    return by == divisor;
+  return matchPattern(value, m_Op<arith::AndIOp>(matchers::m_Val(whole),
+                                                 m_ConstantInt(&by))) &&
+         by.isMask() && by + 1 == divisor;
+}
+
 /// The constant by which `grid` is `capacity` divided and rounded up, or 0.
-/// That is how both `vyre-totalize` and the builder write it.
+/// This is how both `vyre-totalize` and the builder write that.
 static uint64_t findDivisor(Value grid, Value capacity) {
-  auto whole = matchers::m_Val(capacity);
-  APInt first, second, third;
-  auto quotient = m_Op<DivUOp>(whole, m_ConstantInt(&first));
-  auto isExact = m_Op<arith::CmpIOp>(
-      m_Op<RemUOp>(whole, m_ConstantInt(&second)), m_Zero());
-  auto rounded =
-      m_Op<arith::AddIOp>(m_Op<DivUOp>(whole, m_ConstantInt(&third)), m_One());
-  if (!matchPattern(grid, m_Op<arith::SelectOp>(isExact, quotient, rounded)))
+  using matchers::m_Any;
+  Value rest, exact, inexact;
+  if (!matchPattern(grid, m_Op<arith::SelectOp>(
+                              m_Op<arith::CmpIOp>(m_Any(&rest), m_Zero()),
+                              m_Any(&exact),
+                              m_Op<arith::AddIOp>(m_Any(&inexact), m_One()))))
     return 0;
   auto test =
       grid.getDefiningOp()->getOperand(0).getDefiningOp<arith::CmpIOp>();
-  return test.getPredicate() == arith::CmpIPredicate::eq && first == second &&
-                 first == third
-             ? first.getZExtValue()
+  uint64_t divisor = matchQuotient(exact, capacity);
+  return test.getPredicate() == arith::CmpIPredicate::eq && inexact == exact &&
+                 isRemainder(rest, capacity, divisor)
+             ? divisor
              : 0;
 }
 

@@ -24,8 +24,7 @@ struct Encoder {
                           alphabet.getGroupLength()
                     : countDigits(numBytes);
   }
-  U32x4 encodeQuad(Bytes table, std::span<const U32> bits,
-                   uint32_t firstDigit) const;
+  U32x4 encodeQuad(Bytes table, std::span<const U32> bits) const;
   void encodeTile(Kernel &k, Bytes bytes, Buffer<U8> text) const;
 
   const Alphabet &alphabet;
@@ -35,11 +34,10 @@ struct Encoder {
 } // namespace
 
 /// `bits` are big-endian words.
-U32x4 Encoder::encodeQuad(Bytes table, std::span<const U32> bits,
-                          uint32_t firstDigit) const {
+U32x4 Encoder::encodeQuad(Bytes table, std::span<const U32> bits) const {
   U32x4 quad;
   for (uint32_t i = 0; i < quadSize; ++i) {
-    uint32_t end = (firstDigit + i + 1) * alphabet.bits, word = (end - 1) / 32;
+    uint32_t end = (i + 1) * alphabet.bits, word = (end - 1) / 32;
     uint32_t below = 32 * (word + 1) - end;
     U32 value = below + alphabet.bits > 32
                     ? shiftAcross(bits[word], bits[word - 1], below)
@@ -50,39 +48,44 @@ U32x4 Encoder::encodeQuad(Bytes table, std::span<const U32> bits,
 }
 
 void Encoder::encodeTile(Kernel &k, Bytes bytes, Buffer<U8> text) const {
-  uint32_t quadsPerRun = alphabet.getQuadsPerRun(),
-           numRuns = quadsPerInvocation / quadsPerRun;
-  uint32_t wordsPerRun = quadsPerRun * alphabet.bits / 2;
-  auto getRun = [&](uint32_t i) {
-    return (k.workgroupId() * numRuns + i) * workgroupSize + k.localIndex();
+  uint32_t bytesPerQuad = 2 * alphabet.bits;
+  auto getQuad = [&](uint32_t i) {
+    return (k.workgroupId() * quadsPerInvocation + i) * workgroupSize +
+           k.localIndex();
   };
-  std::vector<std::vector<U32>> runs(numRuns);
-  for (uint32_t i = 0; i < numRuns; ++i) {
-    U32 first = getRun(i) * (4 * wordsPerRun);
-    if (wordsPerRun == 2)
+  std::vector<std::vector<U32>> runs(quadsPerInvocation);
+  for (uint32_t i = 0; i < quadsPerInvocation; ++i) {
+    U32 first = getQuad(i) * bytesPerQuad;
+    if (bytesPerQuad == 8)
       std::ranges::copy(bytes.loadWords<Vec<U32, 2>>(first),
                         std::back_inserter(runs[i]));
-    while (runs[i].size() < wordsPerRun)
-      runs[i].push_back(bytes.loadWords<U32>(first + 4 * runs[i].size()));
+    while (4 * runs[i].size() < bytesPerQuad)
+      runs[i].push_back(
+          bytes.loadWords<U32>((first & ~3U) + 4 * runs[i].size()));
   }
   Bytes table = shareTable(k, digits);
 
   U32 numDigits = countDigits(bytes.length());
-  for (uint32_t i = 0; i < numRuns; ++i) {
-    std::ranges::transform(runs[i], runs[i].begin(), swapBytes<uint32_t>);
-    for (uint32_t j = 0; j < quadsPerRun; ++j) {
-      U32 offset = (getRun(i) * quadsPerRun + j) * quadSize;
-      Var<U32x4> quad = encodeQuad(table, runs[i], j * quadSize);
-      if (isPadded)
-        If(offset + (quadSize - 1) >= numDigits, [&] {
-          quad = U32x4::generate([&](unsigned word) {
-            U32 kept = getLowMask(
-                8 * min(subtractSaturating(numDigits, offset + 4 * word), 4));
-            return (quad.get()[word] & kept) | (~kept & '=' * 0x01010101);
-          });
+  for (uint32_t i = 0; i < quadsPerInvocation; ++i) {
+    std::vector<U32> &run = runs[i];
+    // Every other quad of base32 starts in the middle of a word.
+    for (size_t j = 0; j < run.size(); ++j)
+      run[j] = swapBytes(bytesPerQuad % 4 == 0
+                             ? run[j]
+                             : shiftAcross(run[j],
+                                           j + 1 < run.size() ? run[j + 1] : 0,
+                                           16 * k.localIndex()));
+    U32 offset = getQuad(i) * quadSize;
+    Var<U32x4> quad = encodeQuad(table, run);
+    if (isPadded)
+      If(offset + (quadSize - 1) >= numDigits, [&] {
+        quad = U32x4::generate([&](unsigned word) {
+          U32 kept = getLowMask(
+              8 * min(subtractSaturating(numDigits, offset + 4 * word), 4));
+          return (quad.get()[word] & kept) | (~kept & '=' * 0x01010101);
         });
-      text.storeWords(offset, quad.get());
-    }
+      });
+    text.storeWords(offset, quad.get());
   }
 }
 

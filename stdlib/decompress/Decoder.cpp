@@ -20,7 +20,7 @@ void Registers::store(Buffer<U32> memory, U32 first) const {
 // Writer
 //===----------------------------------------------------------------------===//
 
-static constexpr uint32_t maxShortMatch = 64, maxShortInput = 256,
+static constexpr uint32_t maxShortMatch = 32, maxShortInput = 256,
                           backlogPerFlush = 4096;
 
 Writer::Writer(Kernel &k, Registers &registers, Bytes data, Buffer<U8> bytes,
@@ -48,12 +48,16 @@ void Writer::copyInput(U32 from, U32 length) {
 
 void Writer::copyMatch(U32 distance, U32 length) {
   If(length <= maxShortMatch && inputLeft == 0, [&] {
+    Bool isFar = getPlace() - distance + min(length, distance) <= batchStart;
+    batchStart = min(batchStart.get(), getPlace());
     Bool mustWait = getPlace() - distance + min(length, distance) > roundStart;
     round += U32(mustWait);
     roundStart =
         select(mustWait, getPlace(), min(roundStart.get(), getPlace()));
-    mine = select(k.localIndex() == numWaiting,
-                  Match{getPlace(), distance, length, round}, mine.get());
+    mine = select(
+        k.localIndex() == numWaiting,
+        Match{getPlace(), distance, length, select(isFar, 0, round.get())},
+        mine.get());
     numWaiting += 1;
   }).Else([&] {
     matchDistance = distance;
@@ -65,7 +69,7 @@ void Writer::copyMatch(U32 distance, U32 length) {
 /// A match that overlaps itself repeats its first `distance` bytes, so no load
 /// waits for a store.
 void Writer::copyAlone(const Match &match) {
-  constexpr uint32_t bytesPerTrip = 8;
+  constexpr uint32_t bytesPerTrip = 4;
   Var<U32> phase;
   For(0, match.length, bytesPerTrip, [&](U32 first) {
     std::vector<U8> loaded;
@@ -105,6 +109,7 @@ void Writer::flush() {
   numWaiting = 0;
   round = 0;
   roundStart = nowhere;
+  batchStart = nowhere;
   If(hasBacklog(), [&] {
     copyBacklog();
     k.barrier();

@@ -85,8 +85,9 @@ private:
   /// A long copy of the input and then a long match, which end at `count`.
   Var<U32> &inputFrom, &inputLeft, &matchDistance, &matchLeft;
   Var<Match> mine;
-  /// A match that reads from `roundStart` on must wait for the round to end.
-  Var<U32> numWaiting, round, roundStart = nowhere;
+  /// A match that reads from `roundStart` on must wait for the round to end,
+  /// and one that reads only before `batchStart` goes first.
+  Var<U32> numWaiting, round, roundStart = nowhere, batchStart = nowhere;
 };
 
 class Decoder {

@@ -27,7 +27,8 @@ void expandHmac(Expansion &e) {
   Array<U8> key = e.input<U8>("key");
   Array<U8> shortened(hashEach(e, hash, Messages::whole(key), U8::getType()));
   uint32_t numWords = hash.blockSize / 4;
-  Array<U32> innerKey = e.alloc<U32>(numWords, uninit), outerKey = innerKey;
+  Array<U32> innerKey = e.alloc<U32>(numWords, uninit),
+             outerKey = e.alloc<U32>(numWords, uninit);
   e.launch({"hmac_keys", {numWords}}, 1, [&](Kernel &k) {
     U32 i = k.localIndex();
     U32 word = select(key.read().length() > hash.blockSize,

@@ -125,7 +125,8 @@ static Monoid getPathEnds() {
 void expandMatchBrackets(Expansion &e) {
   constexpr uint32_t workgroupSize = 256;
   Array<U32> kinds = e.input<U32>("kinds");
-  Array<U32> partners = e.allocLike<U32>(kinds, uninit), parents = partners;
+  Array<U32> partners = e.allocLike<U32>(kinds, uninit),
+             parents = e.allocLike<U32>(kinds, uninit);
   e.launch({"brackets_clear", {workgroupSize}},
            divideCeil(partners.capacity(), workgroupSize),
            [&](Kernel &k) { partners.write()[k.globalId()] = nowhere; });

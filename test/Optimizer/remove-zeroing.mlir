@@ -1,4 +1,5 @@
 // RUN: vyre-opt %s --vyre-totalize --vyre-simplify --vyre-remove-zeroing | FileCheck %s
+// RUN: vyre-opt %s --vyre-to-gpu | FileCheck %s --check-prefix=WHOLE
 
 !words = !vyre.buffer<i32>
 !out = !vyre.buffer<i32, read_write>
@@ -61,6 +62,7 @@ vyre.kernel @update(%out: !out) workgroup_size(64) {
 }
 
 // CHECK-LABEL: @allocations
+// WHOLE: vyre.alloc uninit %a
 // CHECK: vyre.alloc uninit %a
 // CHECK: vyre.alloc %b
 // CHECK: vyre.alloc %c
