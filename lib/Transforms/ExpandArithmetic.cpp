@@ -298,13 +298,18 @@ static Values expandFloatOp(Emitter &e, Operation *op, const Target &target) {
                    ? Values()
                    : Values{getFloat(e, getBits(e, x) ^ signBit)};
       })
+      // Lavapipe folds that of a constant -0 or -inf wrongly.
+      .Case([&](math::AbsFOp) {
+        return Values{getFloat(e, getMagnitudeBits(e, x))};
+      })
       .Case([&](math::CopySignOp) { return withSignOf(x, y); })
       .Case([&](math::RoundEvenOp) { return withSignOf(roundToEven(e, x), x); })
       // Lavapipe loses the sign of a zero.
       .Case<math::FloorOp, math::CeilOp>(
           [&](auto) { return withSignOf(e(e.clone(*op)->getResult(0)), x); })
       .Case([&](math::TruncOp) {
-        return withSignOf(e.emit<math::FloorOp>(e.emit<math::AbsFOp>(x)), x);
+        return withSignOf(
+            e.emit<math::FloorOp>(getFloat(e, getMagnitudeBits(e, x))), x);
       })
       .Case([&](math::IsNaNOp) { return Values{isNaN(e, x)}; })
       .Case([&](math::IsInfOp) {

@@ -11,7 +11,9 @@ class Vyre_HashOp<string name, string expansion, Vyre_Element element,
                   list<Vyre_OperandPort> parameters = []>
     : Vyre_PortedOp<
           "hash." # name, "hash::" # expansion,
-          !listconcat([Vyre_Messages], parameters, [Vyre_Offsets,
+          !listconcat(
+              [Vyre_Messages], !filter(port, parameters, !not(port.isOptional)),
+              [Vyre_Offsets], !filter(port, parameters, port.isOptional), [
               Vyre_Input<"resume", element,
                          "The partial result for the pieces before", true>]),
           [Vyre_Flag<"partial", "More pieces follow: give a state to resume">],
@@ -48,7 +50,7 @@ def Vyre_HashXXHash64Op : Vyre_HashOp<
     of scratch for each message.
 
     ```mlir
-    %each = vyre.hash.xxhash64 %data seed(%seed) offsets(%offsets)
+    %each = vyre.hash.xxhash64 %data offsets(%offsets) seed(%seed)
     %state = vyre.hash.xxhash64 %head {partial}
     %whole = vyre.hash.xxhash64 %tail resume(%state)
     ```

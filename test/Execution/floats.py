@@ -5,6 +5,7 @@ import operator
 import random
 
 from elementwise import Case, check_folded, check_on_device, to_bits, to_float
+from harness import has_feature
 
 SIGN = 1 << 31
 
@@ -24,6 +25,15 @@ def exactly(function):
         if any(map(is_subnormal, (x, y, wanted))):
             return None
         return is_nan if is_nan(wanted) else wanted
+    return model
+
+
+def arithmetic(function):
+    """Without float controls, which `portable` lacks, a zero may have either sign."""
+    def model(x, y):
+        wanted = exactly(function)(x, y)
+        is_loose = wanted in (0, SIGN) and not has_feature("native")
+        return (lambda got: got in (0, SIGN)) if is_loose else wanted
     return model
 
 
@@ -66,8 +76,8 @@ def comparing(test, if_unordered):
 
 def make_cases():
     binary = {
-        "arith.addf": exactly(operator.add), "arith.subf": exactly(operator.sub),
-        "arith.mulf": exactly(operator.mul),
+        "arith.addf": arithmetic(operator.add), "arith.subf": arithmetic(operator.sub),
+        "arith.mulf": arithmetic(operator.mul),
         "arith.minnumf": choose(min, False), "arith.maxnumf": choose(max, False),
         "arith.minimumf": choose(min, True), "arith.maximumf": choose(max, True),
         "math.copysign": lambda x, y: is_nan if is_nan(x) else x & ~SIGN | y & SIGN,

@@ -38,7 +38,7 @@ vyre.kernel private @unused() workgroup_size(4096) {}
 // SPIRV: spirv.module @map
 // CHECK: vyre.program @halve
 // CHECK: %[[NEW:.*]] = vyre.alloc uninit
-// CHECK: vyre.dispatch @map[%{{.*}}](%in, %by, inout %[[NEW]])
+// CHECK: vyre.dispatch @map[%{{.*}}](%in, inout %[[NEW]], %by)
 vyre.program @halve(%in: !longs, %by: i64) -> !longs {
   %0 = vyre.map %in : !longs -> !longs {
   ^bb0(%x: i64):

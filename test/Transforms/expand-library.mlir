@@ -5,9 +5,9 @@
 
 // The region becomes a helper, and what it uses from outside becomes arguments.
 // CHECK-DAG: vyre.func private @{{.*}}(%{{.*}}: f32, %{{.*}}: f32) -> f32
-// CHECK-DAG: vyre.kernel private @map(%{{.*}}: !vyre.buffer<f32>, %{{.*}}: f32, %{{.*}}: !vyre.buffer<f32, read_write>)
+// CHECK-DAG: vyre.kernel private @map(%{{.*}}: !vyre.buffer<f32>, %{{.*}}: !vyre.buffer<f32, read_write>, %{{.*}}: f32)
 // CHECK-DAG: %[[BLANK:.*]] = vyre.alloc_like uninit %xs
-// CHECK-DAG: %[[SCALED:.*]] = vyre.dispatch @map[%{{.*}}](%xs, %k, inout %[[BLANK]])
+// CHECK-DAG: %[[SCALED:.*]] = vyre.dispatch @map[%{{.*}}](%xs, inout %[[BLANK]], %k)
 // CHECK-DAG: vyre.return %[[SCALED]]
 vyre.program @scale(%xs: !floats, %k: f32) -> !floats {
   %0 = vyre.map %xs : !floats -> !floats {

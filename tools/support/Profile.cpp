@@ -15,8 +15,7 @@ void vyre::tools::printProfile(llvm::raw_ostream &os,
         time->seconds > 0 ? 1e-9 * time->boundBytes / time->seconds : 0,
         time->kernel);
   os << llvm::formatv("{0,12:f4} {1,8} {2,10}  in all; submissions: {3}, "
-                      "barriers: {4}, scratch: {5} bytes\n",
+                      "scratch: {4} bytes\n",
                       1e3 * statistics.deviceSeconds, statistics.dispatches, "",
-                      statistics.submissions, statistics.barriers,
-                      statistics.scratchBytes);
+                      statistics.submissions, statistics.scratchBytes);
 }

@@ -63,6 +63,11 @@ Error tools::writeOutputs(std::vector<Output> outputs, const Options &options,
                           uint64_t numMessages) {
   std::vector<OutputFile> files;
   std::vector<const Output *> unnamed;
+  // A status shows as the exit status, and one message needs no bounds.
+  auto isWorthShowing = [&](const Output &output) {
+    return !output.isStatus() &&
+           (output.name != "bounds" || options.inputs.contains("offsets"));
+  };
   for (Output &output : outputs) {
     if (auto named = options.outputs.find(output.name);
         named != options.outputs.end()) {
@@ -71,9 +76,7 @@ Error tools::writeOutputs(std::vector<Output> outputs, const Options &options,
                        isNpyPath(path) ? encodeNpy(output.bytes, *output.type)
                                        : std::move(output.bytes),
                        output.spool});
-    } else if (options.op.empty() ||
-               !(output.isStatus() || (output.name == "bounds" &&
-                                       !options.inputs.contains("offsets")))) {
+    } else if (options.op.empty() || isWorthShowing(output)) {
       unnamed.push_back(&output);
     }
   }

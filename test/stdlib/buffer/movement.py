@@ -28,7 +28,8 @@ for size in 0, 16385:
 check("buffer.count_byte", {"data": data}, {"count": words(data.count(7))}, byte=7)
 check("buffer.find_byte", {"data": data + b"\xf0" * 9000}, {"offset": words(size)}, byte=0xf0)
 for other, offset in (data + b"\0", size), (data[:77] + bytes(size), 77):
-    check("buffer.equal", {"left": data, "right": other}, {"equal": words(0), "offset": words(offset)})
+    check("buffer.equal", {"left": data, "right": other},
+          {"equal": words(0), "offset": words(offset)})
 check("buffer.copy", {"values": data}, {"copy": data}, type="u8")
 check("buffer.fill", {}, {"values": pack("i16", [513] * 2049)}, type="u16", value=513, count=2049)
 for type, size in ("u16", 2), ("f32", 4), ("u64", 8):
@@ -40,11 +41,14 @@ indices = [rng.randrange(1100) for _ in values]
 inputs = {"values": words(*values), "indices": words(*indices)}
 check("data.gather", inputs, {"gathered": words(*((values + [0] * 99)[i] for i in indices))})
 last = dict(zip(indices, values))
-check("data.scatter", inputs, {"scattered": words(*(last.get(i, 0) for i in range(900)))}, count=900)
+check("data.scatter", inputs, {"scattered": words(*(last.get(i, 0) for i in range(900)))},
+      count=900)
 
 worst = ["--target", "portable+worst_schedule"] * has_feature("long-loops")
-for count, type, flags in (0, "i32", []), (8193, "i32", []), (20_001, "i8", []), (6001, "i64", worst):
-    values, keeps = [rng.getrandbits(64) for _ in range(count)], rng.choices([0, 0, 1, 200], k=count)
+for count, type, flags in ((0, "i32", []), (4097, "i32", []), (20_001, "i8", []),
+                           (6001, "i64", worst)):
+    values = [rng.getrandbits(64) for _ in range(count)]
+    keeps = rng.choices([0, 0, 1, 200], k=count)
     kept, rest = ([x for x, keep in zip(values, keeps) if bool(keep) == side] for side in (1, 0))
     inputs = {"values": pack(type, values), "flags": bytes(keeps)}
     check("data.partition", inputs, {"kept": pack(type, kept), "rest": pack(type, rest)}, flags,
@@ -54,8 +58,8 @@ for count, type, flags in (0, "i32", []), (8193, "i32", []), (20_001, "i8", []),
 
 for rows, columns, type in (0, 0, "i32"), (65, 130, "i32"), (1, 33, "i64"), (70, 3, "i8"):
     values = [rng.getrandbits(64) for _ in range(rows * columns)]
-    check("data.transpose", {"values": pack(type, values)},
-          {"transposed": pack(type, (x for column in range(columns) for x in values[column::columns]))},
+    moved = [x for column in range(columns) for x in values[column::columns]]
+    check("data.transpose", {"values": pack(type, values)}, {"transposed": pack(type, moved)},
           type=type, columns=columns)
 
 # These all fuse into the compaction.

@@ -52,7 +52,8 @@ def validate(text):
 
 
 check_each("%bytes, %status = vyre.decode.url_percent %text {form}",
-           make_texts([b"a", b"+", b"%41", b"%fF", b"%25", b"\xff"], [b"%g0", b"%", b"%4"]), unquote)
+           make_texts([b"a", b"+", b"%41", b"%fF", b"%25", b"\xff"], [b"%g0", b"%", b"%4"]),
+           unquote)
 check_each("%bytes = vyre.encode.url_percent %text",
            [b"", bytes(range(256)), rng.randbytes(TILE + 1)],
            lambda data: (0, 0, urllib.parse.quote_from_bytes(data, safe="").encode()))
@@ -71,4 +72,5 @@ check_each("%status = vyre.decode.utf8_validate %text\n"
            + [b"a" * rng.randrange(11, 17) + bytes([lead, second]) + b"\x80" * (lead >= 0xe0)
               + b"\x80" * (lead >= 0xf0)
               for lead, second in itertools.product(leads, [0x41, 0x8f, 0x90, 0x9f, 0xa0])]
-           + [b"a" * (16 * TILE - cut) + "\U0001f600".encode()[:cut] for cut in (1, 3, 4)], validate)
+           + [b"a" * (16 * TILE - cut) + "\U0001f600".encode()[:cut] for cut in (1, 3, 4)],
+           validate)

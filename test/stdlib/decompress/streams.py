@@ -122,8 +122,8 @@ def mutate(stream):
 def check(op, model, small, large):
     mutants = [mutate(rng.choice(small)) for _ in range(NUM_MUTATIONS)]
     name, _, flags = op.partition(" ")
-    check_each(f"%bytes, %bounds, %status = vyre.decompress.{name} %text capacity(%capacity) {flags}",
-               [b"", *small, *mutants, *large], model, CAPACITY)
+    op = f"%bytes, %bounds, %status = vyre.decompress.{name} %text capacity(%capacity) {flags}"
+    check_each(op, [b"", *small, *mutants, *large], model, CAPACITY)
 
 
 texts = [b"", b"a", make_text(300), b"ab" * 700]

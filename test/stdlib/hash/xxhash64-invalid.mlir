@@ -2,7 +2,7 @@
 
 vyre.program @data_of_words(%words: !vyre.buffer<i32>) {
   // expected-error @+1 {{operand #0 must be a buffer of i8}}
-  %0 = "vyre.hash.xxhash64"(%words) <{operandSegmentSizes = array<i32: 1, 0, 0>}>
+  %0 = "vyre.hash.xxhash64"(%words) <{operandSegmentSizes = array<i32: 1, 0, 0, 0>}>
       : (!vyre.buffer<i32>) -> !vyre.buffer<i64>
 }
 

@@ -17,7 +17,7 @@
 // CHECK-SAME: {"kind":"scalar","name":"flag","offset":36,"size":4,"type":"i1"},
 // CHECK-SAME: {"kind":"scalar","name":"seed","offset":40,"size":8,"type":"i64"},
 // CHECK-SAME: {"kind":"scalar","name":"i","offset":48,"size":4,"type":"i32"}],
-// CHECK-SAME: "shared_bytes":40,"workgroup_size":[32,2,1]}
+// CHECK-SAME: "shared_bytes":40,"widened_by":1,"workgroup_size":[32,2,1]}
 !node = !vyre.struct<kind: i8, box: vector<3xf32>>
 vyre.kernel @everything(%flag: i1, %nodes: !vyre.buffer<!node, uniform>, %seed: i64,
                         %out: !vyre.buffer<i64, read_write>, %text: !vyre.buffer<i8>, %i: i32)
