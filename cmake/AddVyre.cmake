@@ -49,7 +49,7 @@ function(vyre_tablegen target input output)
   list(TRANSFORM MLIR_INCLUDE_DIRS PREPEND -I OUTPUT_VARIABLE includes)
   add_custom_command(OUTPUT "${output}"
     COMMAND "${LLVM_TOOLS_BINARY_DIR}/mlir-tblgen" ${ARGN} ${includes}
-            "-I${PROJECT_SOURCE_DIR}/include" "${input}" -o "${output}"
+            "-I${PROJECT_SOURCE_DIR}/include" "-I${CMAKE_CURRENT_SOURCE_DIR}" "${input}" -o "${output}"
             -d "${depfile}" --write-if-changed
     DEPENDS "${input}"
     DEPFILE "${depfile}"

@@ -17,6 +17,6 @@ foreach(definition IN LISTS definitions)
 endforeach()
 file(CONFIGURE OUTPUT Domains.inc CONTENT "${domains}")
 
-add_vyre_library(VyreExpansions KERNELS SOURCES ${expansions} LINK VyreBlocks)
+add_vyre_library(VyreExpansions KERNELS SOURCES ${expansions} LINK VyreAutomata VyreBlocks)
 add_vyre_library(VyreStdlib PCH SOURCES ${registrations} LINK VyreExpansions)
 target_include_directories(VyreStdlib SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -4,19 +4,28 @@ add_vyre_library(VyreBlocks KERNELS
     BlockHash.cpp
     Chains.cpp
     Checksum.cpp
+    Collections.cpp
     Device.cpp
+    Frontier.cpp
+    Graph.cpp
+    HashTables.cpp
     Keccak.cpp
+    Lists.cpp
     LookBack.cpp
     MerkleDamgard.cpp
     Monoid.cpp
     Quads.cpp
+    Records.cpp
     Rewrite.cpp
     Scan.cpp
     Segments.cpp
     Select.cpp
+    Serial.cpp
+    StateMachine.cpp
     Status.cpp
     Streams.cpp
     TableHashes.cpp
     Tiles.cpp
+    UnionFind.cpp
     XXHash3.cpp
   LINK VyreBuilder VyreSchema)

@@ -30,12 +30,21 @@ std::string_view Expansion::choice(std::string_view port) const {
   return std::ranges::find(ports, port, &Port::name)->choices.front();
 }
 
+std::vector<std::string_view> Expansion::texts(std::string_view port) const {
+  if (auto text = op->getAttrOfType<mlir::StringAttr>(port))
+    return {text.getValue()};
+  std::vector<std::string_view> texts;
+  if (auto list = op->getAttrOfType<mlir::ArrayAttr>(port))
+    llvm::append_range(texts, list.getAsValueRange<mlir::StringAttr>());
+  return texts;
+}
+
 std::vector<Value> Expansion::getOperands() const {
   return wrapAll(op->getOperands());
 }
 
-void Expansion::replaceValue(Value result) {
-  op->getResult(0).replaceAllUsesWith(unwrap(result));
+void Expansion::replaceValues(const std::vector<Value> &results) {
+  op->replaceAllUsesWith(unwrap(results));
 }
 
 AnyArray Expansion::map(const AnyArray &input,

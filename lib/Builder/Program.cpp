@@ -129,10 +129,29 @@ void Program::launch(const KernelOptions &options, const Grid &grid,
   dispatchAny(kernel, grid, arguments, launch.written);
 }
 
+void Program::launchEach(std::string_view name, U64 count,
+                         const std::function<void(Kernel &, U32)> &body,
+                         Where where) {
+  constexpr uint32_t workgroupSize = 256;
+  launch(
+      {name, {workgroupSize}}, divideCeil(count, workgroupSize),
+      [&](Kernel &k) { body(k, k.globalId(Dimension::X, where)); }, where);
+}
+
 AnyArray Program::allocAny(Type element, U64 capacity, bool isZeroed) {
   return AnyArray(
       wrap(AllocOp::create(Session::emit(), unwrap(Type::buffer(element)),
                            unwrap(capacity.toValue()), !isZeroed)));
+}
+
+AnyArray Program::embedAny(Type element, std::span<const std::byte> bytes) {
+  auto type = mlir::RankedTensorType::get(bytes.size() / element.getSize(),
+                                          unwrap(element));
+  return AnyArray(wrap(
+      EmbedOp::create(Session::emit(), unwrap(Type::buffer(element)),
+                      mlir::DenseElementsAttr::getFromRawBuffer(
+                          type, {reinterpret_cast<const char *>(bytes.data()),
+                                 bytes.size()}))));
 }
 
 AnyArray Program::allocLike(Type element, std::span<const AnyArray> models,
@@ -186,7 +205,9 @@ void Program::require(Located<Bool> condition, std::string_view message) {
 std::vector<AnyArray>
 Program::call(std::string_view name,
               const std::map<std::string_view, Value> &operands,
-              const std::vector<std::string_view> &flags, Where where) {
+              const std::vector<std::string_view> &flags,
+              const std::map<std::string_view, std::vector<std::string>> &texts,
+              Where where) {
   emit::at(where);
   mlir::ImplicitLocOpBuilder &builder = Session::emit();
   std::vector<const LibraryOpInfo *> ops = getLibraryOps(*builder.getContext());
@@ -214,10 +235,15 @@ Program::call(std::string_view name,
     checkPort(flag, /*isFlag=*/true);
     set[flag] = true;
   }
+  llvm::StringMap<std::vector<std::string>> strings;
+  for (const auto &[port, text] : texts) {
+    checkPort(port, /*isFlag=*/true);
+    strings[port] = text;
+  }
   std::vector<AnyArray> results;
-  for (mlir::Value result :
-       createLibraryOp(builder, builder.getLoc(), **info, values, set)
-           ->getResults())
+  for (mlir::Value result : createLibraryOp(builder, builder.getLoc(), **info,
+                                            values, set, {}, strings)
+                                ->getResults())
     results.emplace_back(wrap(result));
   return results;
 }

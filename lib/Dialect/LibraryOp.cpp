@@ -21,7 +21,7 @@ LogicalResult vyre::detail::verifyLibraryOp(Operation *op) {
     return success();
   for (const Port &port : info->ports)
     if (auto choice = op->getAttrOfType<StringAttr>(port.name);
-        choice &&
+        choice && !port.isText() &&
         !llvm::is_contained(port.choices, std::string_view(choice.getValue())))
       return op->emitOpError("has no ")
              << StringRef(port.name) << " " << choice << "; it has "
@@ -77,11 +77,11 @@ Type vyre::getPortType(MLIRContext *context, const Port &port,
   return port.kind == Port::Kind::Scalar ? type : BufferType::get(type);
 }
 
-Operation *vyre::createLibraryOp(OpBuilder &builder, Location loc,
-                                 const LibraryOpInfo &info,
-                                 const llvm::StringMap<Value> &operands,
-                                 const llvm::StringMap<bool> &flags,
-                                 const llvm::StringMap<std::string> &choices) {
+Operation *vyre::createLibraryOp(
+    OpBuilder &builder, Location loc, const LibraryOpInfo &info,
+    const llvm::StringMap<Value> &operands, const llvm::StringMap<bool> &flags,
+    const llvm::StringMap<std::string> &choices,
+    const llvm::StringMap<std::vector<std::string>> &texts) {
   OperationState state(loc, ("vyre." + StringRef(info.name)).str());
   Value first = operands.lookup(info.ports.front().name);
   Type elementType =
@@ -90,6 +90,14 @@ Operation *vyre::createLibraryOp(OpBuilder &builder, Location loc,
   for (const Port &port : info.ports) {
     if (port.kind == Port::Kind::Output) {
       state.addTypes(getPortType(builder.getContext(), port, elementType));
+    } else if (port.isText()) {
+      if (!texts.contains(port.name))
+        continue;
+      // The verifier refuses a list for a single string.
+      ArrayAttr list = builder.getStrArrayAttr(
+          llvm::to_vector_of<StringRef>(texts.at(port.name)));
+      state.addAttribute(
+          port.name, port.isTextList() || list.size() != 1 ? list : list[0]);
     } else if (port.kind == Port::Kind::Flag) {
       if (choices.contains(port.name))
         state.addAttribute(port.name,

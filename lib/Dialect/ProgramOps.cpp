@@ -1,12 +1,36 @@
 //===- ProgramOps.cpp - The host side -------------------------------------===//
 
 #include "Syntax.h"
+#include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/VyreOps.h"
 
 #include "mlir/IR/Builders.h"
 
 using namespace mlir;
 using namespace vyre;
+
+LogicalResult EmbedOp::verify() {
+  constexpr uint64_t maxBytes = 64 << 20;
+  ElementsAttr values = getValues();
+  if (!isa<DenseIntOrFPElementsAttr>(values) ||
+      !isScalar(values.getElementType()) ||
+      values.getElementType().isInteger(1))
+    return emitOpError("needs dense values of i8, i16, i32, i64 or f32");
+  uint64_t bytes = llvm::SaturatingMultiply<uint64_t>(
+      values.getNumElements(), getElementSize(getType()));
+  if (bytes > maxBytes)
+    return emitOpError("has ") << bytes << " bytes; the limit is " << maxBytes;
+  return success();
+}
+
+std::string EmbedOp::getBytes() {
+  auto values = cast<DenseElementsAttr>(getValues());
+  std::string bytes;
+  // A splat keeps one element.
+  for (int64_t copies = values.isSplat() ? values.size() : 1; copies; --copies)
+    bytes.append(values.getRawData().begin(), values.getRawData().end());
+  return bytes;
+}
 
 LogicalResult AllocLikeOp::verify() {
   if (getModels().empty())

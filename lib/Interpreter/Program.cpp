@@ -203,6 +203,11 @@ LogicalResult Host::run(Block &block) {
         TypeSwitch<Operation *, LogicalResult>(&op)
             .Case<AllocLikeOp, DispatchOp, RepeatOp, SetLengthOp>(
                 [&](auto step) { return run(step); })
+            .Case([&](EmbedOp embed) {
+              auto memory = std::make_shared<Memory>(embed, embed.getBytes());
+              buffers[embed] = {memory, memory->getCapacity()};
+              return success();
+            })
             .Case([&](AllocOp alloc) {
               return allocate(alloc, scalars.at(alloc.getCapacity()),
                               alloc.getUninit());

@@ -98,7 +98,7 @@ wrapInProgram(MLIRContext &context, const LibraryOpInfo &info,
   builder.setInsertionPointToEnd(&program.front());
   ReturnOp::create(builder, loc,
                    createLibraryOp(builder, loc, info, operands, flags,
-                                   configuration.choices)
+                                   configuration.choices, configuration.texts)
                        ->getResults());
   if (failed(verify(*module)))
     return nullptr;

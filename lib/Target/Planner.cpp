@@ -108,6 +108,7 @@ public:
 private:
   LogicalResult plan(Block &block);
   LogicalResult plan(AllocOp op);
+  LogicalResult plan(EmbedOp op);
   LogicalResult plan(DispatchOp op);
   LogicalResult plan(RepeatOp op);
   LogicalResult planArithmetic(Operation *op);
@@ -228,6 +229,19 @@ LogicalResult Planner::plan(AllocOp op) {
   return success();
 }
 
+LogicalResult Planner::plan(EmbedOp op) {
+  std::string bytes = op.getBytes();
+  fb::UploadT upload;
+  upload.slot = slots[op] = entry.slots.size();
+  upload.words.resize(llvm::divideCeil(bytes.size(), sizeof(uint32_t)));
+  llvm::copy(bytes, reinterpret_cast<char *>(upload.words.data()));
+  entry.slots.emplace_back(
+      getElementSize(op.getType()),
+      expressions.constant(op.getValues().getNumElements()));
+  addStep(*steps, std::move(upload));
+  return success();
+}
+
 LogicalResult Planner::plan(DispatchOp op) {
   auto kernel = kernels.find(op.getKernel());
   if (kernel == kernels.end() || op.getCount())
@@ -297,7 +311,7 @@ LogicalResult Planner::plan(Block &block) {
   for (Operation &op : block.without_terminator()) {
     LogicalResult result =
         TypeSwitch<Operation *, LogicalResult>(&op)
-            .Case<AllocOp, DispatchOp, RepeatOp>(
+            .Case<AllocOp, DispatchOp, EmbedOp, RepeatOp>(
                 [&](auto step) { return plan(step); })
             .Case([&](CapacityOp capacity) {
               scalars[capacity] = getCapacity(capacity.getBuffer());

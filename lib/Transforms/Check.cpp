@@ -117,8 +117,9 @@ static LogicalResult checkDeviceOp(Operation *op) {
 static LogicalResult checkHostOp(Operation *op) {
   if (isHostArithmetic(op))
     return checkTypes(op, isScalar, "a program");
-  if (isa<AllocOp, AllocLikeOp, CapacityOp, DispatchOp, LibraryOpInterface,
-          RepeatOp, RequireOp, ReturnOp, SetLengthOp, YieldOp>(op) &&
+  if (isa<AllocOp, AllocLikeOp, CapacityOp, DispatchOp, EmbedOp,
+          LibraryOpInterface, RepeatOp, RequireOp, ReturnOp, SetLengthOp,
+          YieldOp>(op) &&
       !op->hasTrait<InKernel>())
     return success();
   return op->emitOpError("is not supported in a program");

@@ -107,6 +107,9 @@ Status Executor::execute(const Steps &steps, unsigned depth) {
 Status Executor::execute(const fb::Step &step, unsigned depth) {
   if (const fb::Clear *clear = step.action_as_Clear())
     return recorder.clear(slots[clear->slot()]);
+  if (const fb::Upload *upload = step.action_as_Upload())
+    return recorder.upload({upload->words()->data(), upload->words()->size()},
+                           slots[upload->slot()]);
   if (const fb::Copy *copy = step.action_as_Copy()) {
     VYRE_TRY(checkSameCapacity(copy->source(), copy->target(), "copy"));
     return recorder.copy(slots[copy->source()], slots[copy->target()]);

@@ -54,6 +54,24 @@ Status Recorder::clear(const Region &target) {
   return {};
 }
 
+Status Recorder::upload(std::span<const uint32_t> words, const Region &target) {
+  if (words.size() != (target.size + 3) / sizeof(uint32_t))
+    return fail(VYRE_INVALID_ARGUMENT, "cannot fill a buffer of ", target.size,
+                " bytes with constants of ", words.size_bytes());
+  if (words.empty())
+    return {};
+  VYRE_TRY(prepare());
+  order({{target, true}});
+  // Vulkan's limit for one update.
+  constexpr size_t maxWords = 65536 / sizeof(uint32_t);
+  for (size_t first = 0; first < words.size(); first += maxWords)
+    vk.vkCmdUpdateBuffer(
+        commands, target.buffer, target.offset + first * sizeof(uint32_t),
+        std::min(words.size() - first, maxWords) * sizeof(uint32_t),
+        &words[first]);
+  return {};
+}
+
 Status Recorder::copy(const Region &source, const Region &target) {
   assert(source.size == target.size && "the executor checks sizes");
   if (!source.size || source.startsAt(target))

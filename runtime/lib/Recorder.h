@@ -40,6 +40,7 @@ public:
         isProfiling(isProfiling), totals(totals) {}
 
   Status clear(const Region &target);
+  Status upload(std::span<const uint32_t> words, const Region &target);
   Status copy(const Region &source, const Region &target);
   Status launch(const Launch &launch);
   /// Has `flush` store the first word of `source`, zero-extended, in `word`.

@@ -68,6 +68,8 @@ Liveness::Liveness(const fb::Entry &entry)
 void Liveness::visit(const fb::Step &step, const Lifetime &when) {
   if (const fb::Clear *clear = step.action_as_Clear()) {
     use(clear->slot(), when);
+  } else if (const fb::Upload *upload = step.action_as_Upload()) {
+    use(upload->slot(), when);
   } else if (const fb::Copy *copy = step.action_as_Copy()) {
     use(copy->source(), when);
     use(copy->target(), when);
@@ -94,7 +96,7 @@ std::vector<ScratchGroup> rt::layOutScratch(const fb::Entry &entry,
     if (!homes[slot].buffer || !homes[slot].size)
       slots.push_back(slot);
   std::ranges::sort(slots, std::greater(),
-                           [&](uint32_t slot) { return homes[slot].size; });
+                    [&](uint32_t slot) { return homes[slot].size; });
 
   std::optional<Liveness> liveness;
   std::vector<ScratchGroup> groups;

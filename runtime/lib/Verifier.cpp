@@ -246,6 +246,8 @@ Status EntryVerifier::verifySteps(const Vector<Offset<fb::Step>> &steps,
 Status EntryVerifier::verifyStep(const fb::Step &step, unsigned depth) {
   if (const fb::Clear *clear = step.action_as_Clear())
     return verifyWrite(clear->slot());
+  if (const fb::Upload *upload = step.action_as_Upload())
+    return verifyWrite(upload->slot());
   if (const fb::Copy *copy = step.action_as_Copy()) {
     VYRE_TRY(verifyWrite(copy->target()));
     return verifyElementSize(

@@ -33,6 +33,7 @@
   X(vkCmdCopyBuffer)                                                           \
   X(vkCmdDispatch)                                                             \
   X(vkCmdDispatchIndirect)                                                     \
+  X(vkCmdUpdateBuffer) \
   X(vkCmdFillBuffer)                                                           \
   X(vkCmdPipelineBarrier)                                                      \
   X(vkCmdPushConstants)                                                        \

@@ -2,6 +2,7 @@
 
 #include "Expansions.h"
 #include "vyre/Blocks/Quads.h"
+#include "vyre/Blocks/Scalars.h"
 #include "vyre/Blocks/Status.h"
 
 namespace vyre::buffer {
@@ -12,9 +13,7 @@ static constexpr uint32_t workgroupSize = 256;
 
 /// The top bit of each byte of `word` that is `byte`.
 static U32 markByte(U32 word, U8 byte) {
-  constexpr uint32_t low = 0x7f7f7f7f;
-  U32 difference = word ^ U32(byte) * 0x01010101;
-  return ~(((difference & low) + low) | difference | low);
+  return markZeroBytes(word ^ U32(byte) * 0x01010101);
 }
 
 /// A note of the first byte below `getLength()` in which `mark`, which is given

@@ -9,16 +9,14 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "EdgeList.h"
 #include "Expansions.h"
 #include "vyre/Blocks/Status.h"
 
 using namespace vyre::dsl;
+using vyre::graph::EdgeList;
 
 constexpr uint32_t workgroupSize = 256;
-
-namespace {
-enum Code : uint32_t { NodeOutOfRange = 1 };
-} // namespace
 
 /// Points each node on the way at its grandparent, which keeps chains short.
 static U32 findRoot(Buffer<U32> parents, U32 start) {
@@ -72,16 +70,14 @@ static void labelNodes(Kernel &k, Input<U32> fault, Buffer<U32> parents,
   If(node < parents.length(), [&] { labels[node] = findRoot(parents, node); });
   If(node == 0, [&] {
     Status verdict;
-    verdict.failAt(getFirst(fault, 0), NodeOutOfRange);
+    verdict.failAt(getFirst(fault, 0), EdgeList::NodeOutOfRange);
     verdict.report(status, length, parents.length());
   });
 }
 
 void vyre::graph::expandConnectedComponents(Expansion &e) {
-  Array<U32> edges = e.input<U32>("edges");
-  U64 numNodes(e.scalar<U32>("node_count").value_or(0));
-  e.require(edges.capacity() % 2 == 0,
-            "'edges' has an odd number of words, but an edge is a pair");
+  auto [edges, count] = EdgeList(e);
+  U64 numNodes(count);
 
   Array<U32> parents = e.alloc<U32>(numNodes, uninit), fault = e.alloc<U32>(1);
   e.dispatch(e.kernel({"components_start", {workgroupSize}}, makeSingletons),
@@ -99,8 +95,8 @@ void vyre::graph::expandConnectedComponents(Expansion &e) {
   e.replaceWith({labels, status});
 }
 
-std::string vyre::graph::explainConnectedComponents(const Failure &failure) {
-  if (failure.code != NodeOutOfRange)
+std::string vyre::graph::explainEdgeList(const Failure &failure) {
+  if (failure.code != EdgeList::NodeOutOfRange)
     return explainCommonCode(failure.code);
   return "edge " + std::to_string(failure.detail) +
          " names a node that is not below 'node_count'";

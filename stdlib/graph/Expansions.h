@@ -12,7 +12,15 @@ class Expansion;
 namespace vyre::graph {
 
 void expandConnectedComponents(dsl::Expansion &e);
-std::string explainConnectedComponents(const Failure &failure);
+void expandAdjacency(dsl::Expansion &e);
+std::string explainEdgeList(const Failure &failure);
+
+void expandBreadthFirst(dsl::Expansion &e);
+void expandReachability(dsl::Expansion &e);
+std::string explainSearch(const Failure &failure);
+
+void expandDepthFirst(dsl::Expansion &e);
+std::string explainDepthFirst(const Failure &failure);
 
 } // namespace vyre::graph
 

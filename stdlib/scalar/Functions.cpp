@@ -12,7 +12,7 @@ static void replaceAs(Expansion &e, auto function) {
   std::vector<T> operands;
   for (Value operand : e.getOperands())
     operands.push_back(T::fromValue(operand));
-  e.replaceValue(function(operands).toValue());
+  e.replaceValues({function(operands).toValue()});
 }
 
 /// Calls `function` on the operands as the typed integers that they are.

@@ -1,6 +1,7 @@
 //===- Ops.td - Structures that a workgroup keeps ----------*- tablegen -*-===//
 
 include "vyre/Dialect/LibraryOp.td"
+include "workgroup/Containers.td"
 
 def Vyre_WorkgroupUnionFindOp : Vyre_PortedOp<
     "workgroup.union_find", "workgroup::expandUnionFind",
@@ -34,7 +35,7 @@ def Vyre_WorkgroupUnionFindOp : Vyre_PortedOp<
     fewer than `capacity`. The whole device then answers all the commands at
     once. A stream that is mostly such unions is faster on a CPU, and
     `graph.connected_components` is the op for when their order does not matter.
-    It takes 12 bytes of scratch for each element.
+    It takes 8 bytes of scratch for each element.
 
     ```mlir
     %results = vyre.workgroup.union_find %commands

@@ -8,62 +8,41 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expansions.h"
-#include "vyre/Builder/Builder.h"
+#include "vyre/Blocks/Containers.h"
 
 using namespace vyre::dsl;
 
 constexpr uint32_t workgroupSize = 256, defaultCapacity = 1024;
-constexpr uint32_t numLanes = 64, none = UINT32_MAX;
+constexpr uint32_t numLanes = 64, none = nowhere;
 
 namespace {
 enum Op : uint32_t { Find = 1, Union = 2, Connected = 3 };
-enum Status : uint32_t { Success = 0, OutOfRange = 1, AlreadyUnited = 2 };
+enum Code : uint32_t { OutOfRange = 1, AlreadyUnited = 2 };
 
 struct Command {
   U32 op, lane, a, b;
 };
 
-struct Link {
-  U32 parent;
-  /// The first command that sees it, or 0 if there is no link.
-  U32 since;
-  VYRE_FIELDS(Link, parent, since)
-};
+using Root = UnionFind::Root;
+using Merger = UnionFind::Merger;
 
-struct Root {
-  U32 element, rank;
-  VYRE_FIELDS(Root, element, rank)
-};
+/// The sets' words, and for each link the first command that sees it.
+struct History {
+  /// The root as the command at `index` sees it.
+  U32 findRoot(U32 element, U32 index) const {
+    return UnionFind::findRoot(
+               select(element < sets.length(), element, none),
+               [&](U32 i) { return select(since[i] <= index, sets[i], 0); })
+        .element;
+  }
 
-struct Merger {
-  Root winner;
-  U32 loser;
-  VYRE_FIELDS(Merger, winner, loser)
+  Input<U32> sets, since;
 };
 } // namespace
 
 static Command getCommand(Input<U32> commands, U32 index) {
   auto [op, lane, a, b] = commands.load<4>(index * 4);
   return {op, lane, a, b};
-}
-
-/// The root as the command at `index` sees it.
-static U32 findRoot(Input<Link> links, U32 element, U32 index) {
-  Var<U32> root = select(element < links.length(), element, none);
-  Loop([&] {
-    Link link = links[root];
-    If(link.since == 0 || link.since > index, [] { Break(); });
-    root = link.parent;
-  });
-  return root;
-}
-
-static Merger mergeByRank(const Root &a, const Root &b) {
-  Bool isTie = a.rank == b.rank;
-  Bool aWins = select(isTie, a.element<b.element, a.rank> b.rank);
-  Root winner = select(aWins, a, b);
-  return {{winner.element, winner.rank + U32(isTie)},
-          select(aWins, b.element, a.element)};
 }
 
 /// What has become of `root` after a merger.
@@ -75,25 +54,22 @@ static Root follow(const Root &root, const Merger &merger) {
 
 /// Takes the commands a tile at a time, one for each invocation. In each round,
 /// the first whose roots differ merges them, and the rest update theirs.
-static void buildForest(Kernel &k, Input<U32> commands, Buffer<Link> links,
-                        Buffer<U32> ranks) {
+static void buildForest(Kernel &k, Input<U32> commands, Buffer<U32> sets,
+                        Buffer<U32> since) {
   auto bestBids = k.shared<U32>(workgroupSize);
   auto latest = k.shared<Merger>(1, uninit);
   U32 me = k.localIndex(), count = commands.length() / 4;
-  Var<U32> numSets = links.length();
+  Var<U32> numSets = sets.length();
   For(0, count, workgroupSize, [&](U32 first) {
     U32 index = first + me;
     Command command = getCommand(commands, index);
     Var<Root> a, b;
     If(index < count && command.op == Union && command.lane < numLanes &&
-           max(command.a, command.b) < links.length(),
+           max(command.a, command.b) < sets.length(),
        [&] {
-         U32 rootA = findRoot(links, command.a, index);
-         U32 rootB = findRoot(links, command.b, index);
-         If(rootA != rootB, [&] {
-           a = Root{rootA, ranks[rootA]};
-           b = Root{rootB, ranks[rootB]};
-         });
+         auto read = [&](U32 element) -> U32 { return sets[element]; };
+         a = UnionFind::findRoot(command.a, read);
+         b = UnionFind::findRoot(command.b, read);
        });
 
     // The rounds write to the forest, which every invocation has just read.
@@ -109,10 +85,10 @@ static void buildForest(Kernel &k, Input<U32> commands, Buffer<Link> links,
       U32 best = k.assumeUniform(bestBids[round]);
       If(best <= first, [] { Break(); });
       If(bid == best, [&] {
-        Merger merger = mergeByRank(a, b);
+        Merger merger = Merger::byRank(a, b);
         latest[0] = merger;
-        links[merger.loser] = Link{merger.winner.element, index + 1};
-        ranks.atomicMax(merger.winner.element, merger.winner.rank);
+        UnionFind(sets).apply(merger);
+        since[merger.loser] = index + 1;
       });
       k.barrier(Ordered::Workgroup);
       Merger merger = latest[0];
@@ -125,11 +101,10 @@ static void buildForest(Kernel &k, Input<U32> commands, Buffer<Link> links,
   });
 }
 
-static U32x4 answer(const Command &command, U32 index, Input<Link> links) {
-  U32 a = findRoot(links, command.a, index);
-  U32 b = findRoot(links, command.b, index);
-  Link link = links[a];
-  U32 winner = select(link.since == index + 1, link.parent, a);
+static U32x4 answer(const Command &command, U32 index, const History &history) {
+  U32 a = history.findRoot(command.a, index);
+  U32 b = history.findRoot(command.b, index);
+  U32 winner = select(history.since[a] == index + 1, b, a);
 
   U32x4 result = {{Success, none, none, 0}};
   // Each case overrides those before it.
@@ -148,13 +123,14 @@ static U32x4 answer(const Command &command, U32 index, Input<Link> links) {
   return result;
 }
 
-static void answerAll(Kernel &k, Input<U32> commands, Input<Link> links,
-                      Buffer<U32> results, Buffer<U32> length) {
+static void answerAll(Kernel &k, Input<U32> commands, Input<U32> sets,
+                      Input<U32> since, Buffer<U32> results,
+                      Buffer<U32> length) {
   U32 index = k.globalId(), count = commands.length() / 4;
   If(index == 0, [&] { length[0] = count * 4; });
   If(index < count, [&] {
-    results.storeWords(index * 4,
-                       answer(getCommand(commands, index), index, links));
+    results.storeWords(
+        index * 4, answer(getCommand(commands, index), index, {sets, since}));
   });
 }
 
@@ -164,15 +140,14 @@ void vyre::workgroup::expandUnionFind(Expansion &e) {
   e.require(commands.capacity() % 4 == 0,
             "'commands' ends in the middle of a command, which is four words");
 
-  Array<Link> links = e.alloc<Link>(capacity);
-  Array<U32> ranks = e.alloc<U32>(capacity);
+  Array<U32> sets = e.alloc<U32>(capacity), since = e.alloc<U32>(capacity);
   e.dispatch(e.kernel({"union_find_build", {workgroupSize}}, buildForest), 1,
-             commands, links, ranks);
+             commands, sets, since);
 
   Array<U32> results = e.alloc<U32>(commands.capacity(), uninit);
   Array<U32> length = e.alloc<U32>(1, uninit);
   e.dispatch(e.kernel({"union_find_answer", {workgroupSize}}, answerAll),
-             commands.capacity() / 4 / workgroupSize + 1, commands, links,
+             commands.capacity() / 4 / workgroupSize + 1, commands, sets, since,
              results, length);
   results.setLength(length);
   e.replaceWith({results});

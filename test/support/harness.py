@@ -64,3 +64,16 @@ def expect(label, got, wanted, describe=lambda index: f"at {index}"):
 def has_feature(name):
     """Whether the device under test has one of lit's features."""
     return name in os.environ["VYRE_TEST_FEATURES"].split()
+
+
+def check_op(label, op, inputs, params, status, **wanted):
+    """Runs a library op. Inputs are bytes or lists of words, and outputs lists of words.
+
+    `status` is a code and a detail. The outputs are compared if the code is 0.
+    """
+    inputs = {name: data if isinstance(data, bytes) else pack("i32", data)
+              for name, data in inputs.items()}
+    got = run(None, [*wanted, "status"], inputs, params=params, flags=["--op", op], exits=[0, 3])
+    expect(f"{op}, {label}: status", unpack("i32", got["status"]), list(status))
+    for name, words in wanted.items() if status[0] == 0 else ():
+        expect(f"{op}, {label}: {name}", unpack("i32", got[name]), [x % 2**32 for x in words])

@@ -2,9 +2,11 @@
 find_package(OpenSSL COMPONENTS Crypto)
 find_package(ZLIB)
 find_library(VYRE_LZ4_LIBRARY lz4)
+find_library(VYRE_HYPERSCAN_LIBRARY hs)
 find_file(VYRE_XXHASH_HEADER xxhash.h)
-if(NOT (OpenSSL_FOUND AND ZLIB_FOUND AND VYRE_LZ4_LIBRARY AND VYRE_XXHASH_HEADER))
-  message(WARNING "vyre-bench is not built: it needs OpenSSL, zlib, liblz4 and libxxhash")
+if(NOT (OpenSSL_FOUND AND ZLIB_FOUND AND VYRE_LZ4_LIBRARY AND VYRE_XXHASH_HEADER
+        AND VYRE_HYPERSCAN_LIBRARY))
+  message(WARNING "vyre-bench is not built: it needs OpenSSL, zlib, liblz4, libxxhash and Hyperscan")
   return()
 endif()
 
@@ -23,6 +25,7 @@ add_vyre_tool(vyre-bench
     Peer.cpp
     Repeatability.cpp
     Report.cpp
+    TextCases.cpp
     Timing.cpp
     TreeCases.cpp
     UnionFindCases.cpp
@@ -37,7 +40,8 @@ file(READ "${xor}" xor)
 file(CONFIGURE OUTPUT Xor.inc CONTENT "R\"mlir(@xor@)mlir\"\n" @ONLY)
 target_include_directories(vyre-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
-target_link_libraries(vyre-bench PRIVATE OpenSSL::Crypto ZLIB::ZLIB "${VYRE_LZ4_LIBRARY}")
+target_link_libraries(vyre-bench PRIVATE OpenSSL::Crypto ZLIB::ZLIB
+  "${VYRE_LZ4_LIBRARY}" "${VYRE_HYPERSCAN_LIBRARY}")
 
 include(Cuda)
 vyre_add_cuda_source(vyre-bench Cuda.cu)

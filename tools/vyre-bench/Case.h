@@ -78,6 +78,7 @@ std::vector<Case> getHashCases();
 std::vector<Case> getGraphCases();
 Case getUnionFindCase();
 std::vector<Case> getTreeCases();
+std::vector<Case> getTextCases();
 std::vector<Case> getOptimizerCases();
 
 /// Gives `work` a program of one library op, with the operands that it has.

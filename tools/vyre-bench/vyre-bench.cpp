@@ -59,6 +59,7 @@ static std::vector<Case> getAllCases() {
   append_range(cases, getGraphCases());
   cases.push_back(getUnionFindCase());
   append_range(cases, getTreeCases());
+  append_range(cases, getTextCases());
   append_range(cases, getOptimizerCases());
   return cases;
 }

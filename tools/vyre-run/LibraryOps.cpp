@@ -59,13 +59,15 @@ void tools::describeOp(raw_ostream &os, const LibraryOpInfo &op) {
     os << "  " << getOption(port) << ' ' << port.name << " (";
     if (!port.choices.empty())
       os << join(to_vector_of<StringRef>(port.choices), ", ");
+    else if (port.isText())
+      os << (port.isTextList() ? "lines of text" : "text") << ", or @PATH";
     else if (port.kind == Port::Kind::Flag)
       os << "true or false";
     else
       os << (port.kind == Port::Kind::Scalar ? "" : "buffer of ") << port.type;
     if (!port.commandLineDefault.empty())
       os << "; default " << port.commandLineDefault;
-    else if (port.kind == Port::Kind::Flag)
+    else if (port.kind == Port::Kind::Flag && !port.isText())
       os << "; default "
          << (port.choices.empty() ? "false" : port.choices.front());
     else if (port.isOptional)
@@ -124,6 +126,40 @@ static Error connectStreams(const LibraryOpInfo &op, Options &options) {
   return Error::success();
 }
 
+/// `@PATH` names a file, and `@@` stands for a leading `@`. A list has a string
+/// on each line.
+static Expected<std::vector<std::string>> readText(const Port &port,
+                                                   StringRef text) {
+  std::unique_ptr<MemoryBuffer> file;
+  if (text.consume_front("@") && !text.starts_with("@")) {
+    if (Error error =
+            readFile(text, 64 << 20, "the limit for text").moveInto(file))
+      return error;
+    text = file->getBuffer();
+    if (port.isTextList())
+      text.consume_front("\xef\xbb\xbf");
+  }
+  if (!port.isTextList())
+    return std::vector{text.str()};
+  text.consume_back("\n");
+  std::vector<std::string> lines;
+  for (StringRef line : split(text, '\n')) {
+    line.consume_back("\r");
+    lines.push_back(line.str());
+  }
+  return lines;
+}
+
+static Error setFlag(OpConfiguration &configuration, const Port &port,
+                     StringRef value) {
+  if (port.isText())
+    return readText(port, value).moveInto(configuration.texts[port.name]);
+  if (port.choices.empty())
+    return parseBool(value).moveInto(configuration.flags[port.name]);
+  configuration.choices[port.name] = value;
+  return Error::success();
+}
+
 Expected<OpConfiguration> tools::configureOp(const LibraryOpInfo &op,
                                              Options &options) {
   OpConfiguration configuration;
@@ -147,16 +183,17 @@ Expected<OpConfiguration> tools::configureOp(const LibraryOpInfo &op,
     if (!port.commandLineDefault.empty())
       values.emplace(port.name, port.commandLineDefault);
     auto value = values.find(port.name);
-    if (value == values.end())
+    if (value == values.end()) {
+      if (port.isText() && !port.isOptional)
+        return makeError(Twine("'") + port.name +
+                         "' is missing: give --param " + port.name + "=TEXT");
       continue;
+    }
     if (port.kind != Port::Kind::Flag) {
       configuration.given.insert(port.name);
       continue;
     }
-    if (!port.choices.empty())
-      configuration.choices[port.name] = value->second;
-    else if (Error error = parseBool(value->second)
-                               .moveInto(configuration.flags[port.name]))
+    if (Error error = setFlag(configuration, port, value->second))
       return addContext(Twine("'") + port.name + "'", std::move(error));
     values.erase(value);
   }

@@ -192,12 +192,17 @@ Expected<Outcome> Runner::runGrowing(const VyreEntry &entry,
                                      std::vector<Argument> arguments) {
   constexpr uint64_t least = 64 << 10, most = 1 << 30, growth = 4,
                      outputFull = 5;
-  uint64_t count = std::max<uint64_t>(countMessages(entry, arguments), 1);
-  uint64_t limit = std::min(most, backend->getBufferLimit().bytes) / count;
+  // Bytes are expanded, each message into a capacity of its own. Anything else
+  // is picked out of the input.
+  uint64_t elementSize = runtime::getResults(entry).front()->type->size;
+  uint64_t count = std::max<uint64_t>(
+      elementSize == 1 ? countMessages(entry, arguments) : 1, 1);
+  uint64_t limit =
+      std::min(most, backend->getBufferLimit().bytes) / elementSize / count;
+  uint64_t size = arguments.front().size,
+           guess = elementSize == 1 ? 2 * growth * size : size / 16;
   uint64_t &capacity = arguments[findParameter(entry, "capacity")].bits;
-  for (capacity =
-           std::max(least, 2 * growth * arguments.front().size) / count + 1;
-       ; capacity *= growth) {
+  for (capacity = std::max(least, guess) / count + 1;; capacity *= growth) {
     capacity = std::min(capacity, limit);
     Expected<Outcome> outcome = runOnce(entry, arguments);
     if (!outcome || capacity == limit ||

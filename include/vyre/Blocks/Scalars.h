@@ -123,6 +123,17 @@ inline U32 getByte(U32 word, uint32_t position) {
   return word >> 8 * position & 0xff;
 }
 
+/// The top bit of each byte, as four bits.
+inline U32 gatherTopBits(U32 word) {
+  return (word & 0x80808080) * 0x00204081 >> 28;
+}
+
+/// The top bit of each byte that is 0.
+inline U32 markZeroBytes(U32 word) {
+  constexpr uint32_t low = 0x7f7f7f7f;
+  return ~(((word & low) + low) | word | low);
+}
+
 inline U64 joinWords(U32 low, U32 high) { return U64(high) << 32 | U64(low); }
 
 /// The word that starts `count` bits, which is below 32, into `low`.

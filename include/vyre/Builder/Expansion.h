@@ -65,12 +65,19 @@ public:
   }
   bool flag(std::string_view port) const;
   std::string_view choice(std::string_view port) const;
+  /// The strings of a text port; none if it is not given.
+  std::vector<std::string_view> texts(std::string_view port) const;
+  std::string_view text(std::string_view port,
+                        std::string_view byDefault = "") const {
+    std::vector<std::string_view> given = texts(port);
+    return given.empty() ? byDefault : given.front();
+  }
   /// Null if it is not given.
   Value getOperand(std::string_view port) const;
 
   /// For an op that a kernel uses.
   std::vector<Value> getOperands() const;
-  void replaceValue(Value result);
+  void replaceValues(const std::vector<Value> &results);
 
   /// A `vyre.map` of one buffer, which can be fused like any other. `function`
   /// may read and capture as a `launch` does.

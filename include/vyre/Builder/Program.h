@@ -170,6 +170,12 @@ public:
               const std::function<void(Kernel &)> &body,
               Where where = Where::current());
 
+  /// Launches an invocation for each index below `count`, and for the few more
+  /// that fill a workgroup.
+  void launchEach(std::string_view name, U64 count,
+                  const std::function<void(Kernel &, U32 index)> &body,
+                  Where where = Where::current());
+
   /// `written` lists the arguments for the kernel's writable parameters.
   void dispatchAny(AnyKernel kernel, const Grid &grid,
                    const std::vector<Value> &arguments,
@@ -189,6 +195,20 @@ public:
   Array<T> allocLike(const AnyArray &model, Uninit) {
     return Array<T>(allocLike(T::getType(), {&model, 1}, /*isZeroed=*/false));
   }
+  template <Data T>
+  Array<T> filled(U64 capacity, typename T::Host value) {
+    Array<T> array = alloc<T>(capacity, uninit);
+    launchEach("fill", capacity,
+               [&](Kernel &, U32 i) { array.write()[i] = T(value); });
+    return array;
+  }
+  /// A buffer of constants, from a contiguous range of C++ numbers.
+  template <std::ranges::contiguous_range Range,
+            typename T = Scalar<std::ranges::range_value_t<Range>>>
+  Array<T> embed(const Range &values) {
+    return Array<T>(embedAny(T::getType(), std::as_bytes(std::span(values))));
+  }
+  AnyArray embedAny(Type element, std::span<const std::byte> bytes);
   AnyArray allocAny(Type element, U64 capacity, bool isZeroed);
   /// A buffer as long as the shortest of `models`.
   AnyArray allocLike(Type element, std::span<const AnyArray> models,
@@ -202,11 +222,13 @@ public:
   void require(Located<Bool> condition, std::string_view message);
 
   /// Runs the library op `name`, without its `vyre.` prefix, on operands named
-  /// after its ports and with the listed flags set. Gives its results.
-  std::vector<AnyArray> call(std::string_view name,
-                             const std::map<std::string_view, Value> &operands,
-                             const std::vector<std::string_view> &flags = {},
-                             Where where = Where::current());
+  /// after its ports, with the listed flags set and its patterns or other
+  /// `texts`. Gives its results.
+  std::vector<AnyArray>
+  call(std::string_view name, const std::map<std::string_view, Value> &operands,
+       const std::vector<std::string_view> &flags = {},
+       const std::map<std::string_view, std::vector<std::string>> &texts = {},
+       Where where = Where::current());
 };
 
 } // namespace vyre::dsl

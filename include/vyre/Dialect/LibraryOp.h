@@ -54,7 +54,8 @@ createLibraryOp(mlir::OpBuilder &builder, mlir::Location loc,
                 const LibraryOpInfo &info,
                 const llvm::StringMap<mlir::Value> &operands,
                 const llvm::StringMap<bool> &flags,
-                const llvm::StringMap<std::string> &choices = {});
+                const llvm::StringMap<std::string> &choices = {},
+                const llvm::StringMap<std::vector<std::string>> &texts = {});
 
 /// The type of an input, a scalar or an output, if `T` is `elementType`.
 mlir::Type getPortType(mlir::MLIRContext *context, const Port &port,

@@ -164,6 +164,21 @@ class Vyre_Choice<string name, list<string> names, string summary>
   let attribute = OptionalAttr<StrAttr>;
 }
 
+// Text that the op is compiled for. It is required unless there is a default,
+// which the expansion supplies.
+class Vyre_Text<string name, string summary, bit optional = false>
+    : Vyre_Flag<name, summary> {
+  let type = "string";
+  let isOptional = optional;
+  let commandLineDefault = "";
+  let attribute = !if(optional, OptionalAttr<StrAttr>, StrAttr);
+}
+
+class Vyre_TextList<string name, string summary> : Vyre_Text<name, summary> {
+  let type = "strings";
+  let attribute = StrArrayAttr;
+}
+
 class Vyre_Output<string name, Vyre_Element element, string summary>
     : Vyre_Port<"Output", name, element.name, summary> {
   OpVariable variable = Res<element.buffer, summary>;

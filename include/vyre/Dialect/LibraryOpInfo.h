@@ -19,7 +19,8 @@ struct Port {
     Input,
     /// A scalar operand, given when the op runs.
     Scalar,
-    /// A Boolean attribute, given when the op is compiled.
+    /// An attribute, given when the op is compiled: a Boolean, a choice, or
+    /// text.
     Flag,
     /// A buffer result.
     Output,
@@ -27,7 +28,8 @@ struct Port {
 
   Kind kind;
   std::string_view name;
-  /// The scalar's or element's type, as the IR spells it, or `T`.
+  /// The scalar's or element's type, as the IR spells it, or `T`. Text is
+  /// `string` or `strings`.
   std::string_view type;
   std::string_view summary;
   bool isOptional = false;
@@ -37,6 +39,9 @@ struct Port {
   bool acceptsFusion = false;
   /// If there are any, a flag is one of these names, by default the first.
   std::vector<std::string_view> choices = {};
+
+  bool isText() const { return type == "string" || isTextList(); }
+  bool isTextList() const { return type == "strings"; }
 };
 
 /// The two words of a `status` result, when the first is not 0.

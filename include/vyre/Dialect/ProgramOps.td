@@ -54,6 +54,28 @@ def Vyre_AllocLikeOp : Vyre_HostOp<"alloc_like", [Pure]> {
   let hasVerifier = 1;
 }
 
+def Vyre_EmbedOp : Vyre_HostOp<"embed", [
+    Pure, TypesMatchWith<"the buffer holds the values' elements", "values", "buffer",
+        "::vyre::BufferType::get(::llvm::cast<::mlir::ShapedType>($_self).getElementType())">]> {
+  let summary = "A buffer of constants, which the bundle holds";
+  let description = [{
+    It is for tables that are too large for `vyre.table`, up to 64 MiB. The
+    values are sent to the device in each run.
+
+    ```mlir
+    %primes = vyre.embed dense<[2, 3, 5, 7]> : tensor<4xi32>
+    ```
+  }];
+  let arguments = (ins ElementsAttr:$values);
+  let results = (outs Vyre_BufferValue:$buffer);
+  let assemblyFormat = "$values attr-dict";
+  let extraClassDeclaration = [{
+    /// The elements as a buffer holds them.
+    std::string getBytes();
+  }];
+  let hasVerifier = 1;
+}
+
 def Vyre_SetLengthOp : Vyre_HostOp<"set_length", [
     Pure, AllTypesMatch<["buffer", "result"]>]> {
   let summary = "Gives a buffer a length that a kernel computed";

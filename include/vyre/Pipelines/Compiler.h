@@ -36,6 +36,8 @@ struct OpConfiguration {
   std::string elementType = {};
   /// The flags that are one of some names.
   llvm::StringMap<std::string> choices = {};
+  /// The ports that are text. One that is no list has one string.
+  llvm::StringMap<std::vector<std::string>> texts = {};
 };
 
 /// The compiler with the standard library, for programs that do not otherwise

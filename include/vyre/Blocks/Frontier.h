@@ -1,0 +1,69 @@
+//===- Frontier.h - Spreading along edges, round by round -------*- C++ -*-===//
+
+#ifndef VYRE_BLOCKS_FRONTIER_H
+#define VYRE_BLOCKS_FRONTIER_H
+
+#include "vyre/Blocks/Graph.h"
+
+namespace vyre::dsl {
+
+/// The items that the next round visits. Each node has `width` consecutive
+/// items, and an edge joins each to its counterpart. The queue and the decision
+/// to go on stay on the device.
+class Frontier {
+public:
+  Frontier(Program &p, const Graph &graph, U32 width);
+
+  /// Kernel code for a round, which counts from 1. It may use three buffers.
+  struct Rules {
+    /// What an item sends along its edges.
+    std::function<U32(U32 item, U32 round)> send;
+    /// Whether the next round must visit the item: true at most once a round.
+    std::function<Bool(U32 item, U32 message, U32 round)> receive;
+    /// The buffers that they write to.
+    std::vector<std::reference_wrapper<AnyArray>> carry;
+  };
+
+  /// In a `launch` before `spread`, adds an item, at most once.
+  void add(U32 item) { enqueue(item, 0); }
+  /// Makes rounds until one adds no item, or up to `maxRounds`.
+  void spread(const Rules &rules, U32 maxRounds);
+  /// In a `launch` after it, overrides `status` if the rounds ran out.
+  void judge(Status &status) const;
+
+private:
+  class Round;
+
+  U32 locate(U32 round, U32 place) const;
+  void enqueue(U32 item, U32 round);
+  void runNarrowRounds(Kernel &k, const Rules &rules, U32 maxRounds);
+
+  Program &p;
+  const Graph &graph;
+  U32 width, numItems;
+  Array<U32> queue, control;
+};
+
+/// Sets of bits, a word for each item, that flow along edges to a fixed point.
+/// A round moves only the bits that the last one set.
+class BitFlow {
+public:
+  BitFlow(Program &p, const Graph &graph, U32 width);
+
+  /// In a `launch` before `spread`, has an item send these bits.
+  void seed(U32 item, U32 bits);
+  /// An item does not pass on the bits that it has in `blocked`.
+  void spread(const std::optional<Array<U32>> &blocked, U32 maxRounds);
+
+  /// The bits that have arrived. It starts zeroed.
+  Array<U32> sets;
+  Frontier frontier;
+
+private:
+  /// What each item has yet to send, for even and for odd rounds.
+  Array<U32> unsent;
+};
+
+} // namespace vyre::dsl
+
+#endif // VYRE_BLOCKS_FRONTIER_H

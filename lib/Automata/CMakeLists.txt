@@ -1,0 +1,7 @@
+add_vyre_library(VyreAutomata
+  SOURCES
+    AhoCorasick.cpp
+    Determinize.cpp
+    Glob.cpp
+    Regex.cpp
+    Syntax.cpp)

@@ -1,0 +1,21 @@
+//===- Ports.td - The ports of an op on a graph ------------*- tablegen -*-===//
+
+include "vyre/Dialect/LibraryOp.td"
+
+defvar Vyre_Graph = [
+    Vyre_Input<"edge_offsets", Vyre_I32,
+               "The n + 1 bounds of the nodes' runs in 'targets'">,
+    Vyre_Input<"targets", Vyre_I32, "Where each node's edges lead">]<Vyre_OperandPort>;
+
+def Vyre_MaxRounds : Vyre_ScalarInput<
+    "max_rounds", I32, "The most rounds to make; by default, no limit">;
+
+defvar Vyre_GraphCodes = [{
+    | Code | Meaning | Detail |
+    |---|---|---|
+    | 1 | `edge_offsets` do not ascend from 0 to the number of targets | the index of the first that is wrong |
+    | 2 | an edge leads out of its graph | the first such edge |
+    | 3 | a starting node is not in its graph | its index |}];
+
+defvar Vyre_RoundsCode = [{
+    | 4 | the last of `max_rounds` rounds still changed something | `max_rounds` |}];

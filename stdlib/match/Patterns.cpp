@@ -1,0 +1,67 @@
+//===- Patterns.cpp - The ops whose patterns become an automaton ----------===//
+
+#include "Expansions.h"
+#include "Scanner.h"
+#include "vyre/Blocks/Lists.h"
+#include "vyre/Blocks/Scalars.h"
+
+namespace vyre::match {
+
+using Compile = automata::Compiled (*)(automata::Patterns, bool);
+/// What an op reports in place of its matches' ends.
+using Locate = Array<U32> (*)(Expansion &, const Array<U32> &ends);
+
+static void expandPatterns(Expansion &e, Compile compile,
+                           Locate locate = nullptr) {
+  automata::Compiled compiled =
+      compile(e.texts("patterns"), e.flag("ignore_case"));
+  if (const auto *error = std::get_if<std::string>(&compiled))
+    return emit::error(*error);
+  Matches matches =
+      scanText(e, Table::embed(e, std::get<automata::Automaton>(compiled)));
+  Array<U32> status = conclude(e, {&matches.ends, &matches.ids},
+                               [&] { return matches.judge(); });
+  e.replaceWith(
+      {locate ? locate(e, matches.ends) : matches.ends, matches.ids, status});
+}
+
+/// The number of line breaks before each of `ends`.
+static Array<U32> findLines(Expansion &e, const Array<U32> &ends) {
+  constexpr uint32_t pieceSize = 128;
+  Array<U8> text = e.input<U8>("text");
+  auto countBreaks = [&](U32 start, U32 length) -> U32 {
+    Var<U32> count;
+    For(0, length, 4, [&](U32 i) {
+      U32 word = text.read().loadWords<U32>(start + i);
+      count += popCount(markZeroBytes(word ^ 0x0a0a0a0a) &
+                        getLowMask(8 * (length - i)));
+    });
+    return count;
+  };
+  Array<U32> counts = e.alloc<U32>(text.capacity() / pieceSize + 1, uninit);
+  e.launchEach("glob_breaks", counts.capacity(), [&](Kernel &, U32 piece) {
+    counts.write()[piece] = countBreaks(piece * pieceSize, pieceSize);
+  });
+  Array<U32> before = findPlaces(e, e.getTarget(), counts);
+  Array<U32> lines = e.allocLike<U32>(ends, uninit);
+  e.launchEach("glob_lines", ends.capacity(), [&](Kernel &, U32 i) {
+    U32 end = ends.read()[i], piece = end / pieceSize;
+    lines.write()[i] =
+        before.read()[piece] + countBreaks(piece * pieceSize, end % pieceSize);
+  });
+  return lines;
+}
+
+void expandAhoCorasick(Expansion &e) {
+  expandPatterns(e, automata::compileLiterals);
+}
+void expandRegex(Expansion &e) { expandPatterns(e, automata::compileRegexes); }
+void expandGlob(Expansion &e) {
+  expandPatterns(e, automata::compileGlobs, findLines);
+}
+
+std::string explainMatches(const Failure &failure) {
+  return explainCount(failure.code, failure.detail);
+}
+
+} // namespace vyre::match

@@ -1,0 +1,178 @@
+# RUN: %python %s
+# REQUIRES: whole-library
+"""The containers against sequential models.
+
+A script is a list of phases with a barrier after each. In a phase, some invocations make one call.
+"""
+import collections
+import random
+
+from harness import expect, pack, run, unpack
+
+LANES, CAPACITY, NONE = 64, 37, 2**32 - 1
+rng = random.Random(1)
+
+KERNEL = """
+!words = !vyre.buffer<i32>
+vyre.kernel @test(%script: !words, %text: !vyre.buffer<i8>, %table: !words,
+    %log: !vyre.buffer<i32, read_write>) workgroup_size(64) {{
+  {arrays}
+  %c0 = arith.constant 0 : i32
+  %c3 = arith.constant 3 : i32
+  %step = arith.constant 192 : i32
+  %me = vyre.local_index
+  %mine = arith.muli %me, %c3 : i32
+  %end = vyre.length %script : !words
+  scf.for %phase = %c0 to %end step %step : i32 {{
+    %at = arith.addi %phase, %mine : i32
+    %call, %x, %y = vyre.load %script[%at] : !words
+    {calls}
+    vyre.barrier
+  }}
+}}"""
+CALL = """
+    %n{index} = arith.constant {index} : i32
+    %is{index} = arith.cmpi eq, %call, %n{index} : i32
+    vyre.if %is{index} {{
+      {results} = vyre.workgroup.{call} : {types}
+      %flag = {flag}
+      vyre.store {logged}, %log[%at] : !vyre.buffer<i32, read_write>
+    }}"""
+
+
+def play(arrays, calls, phases, text=b"", table=()):
+    """A phase is a call's index and its invocations' operands. Gives their results."""
+    types = {name: f"!vyre.array<{size} x i32, workgroup>" for name, size in arrays.items()}
+    source = "".join(f"%{name} = vyre.array : {type}\n" for name, type in types.items())
+    types |= {"text": "!vyre.buffer<i8>", "table": "!words"}
+    bodies = []
+    for index, (results, call) in enumerate(calls, 1):
+        words = [name for name in results.split(", ") if name != "%ok"] + ["%c0"] * 2
+        bodies.append(CALL.format(
+            index=index, results=results, call=call, logged=", ".join(["%flag"] + words[:2]),
+            types=", ".join(types[name] for word in call.split()[1:]
+                            if (name := word.strip("%,")) in types),
+            flag="arith.extui %ok : i1 to i32" if "%ok" in results else "arith.constant 0 : i32"))
+    script = [word for call, operands in phases for lane in range(LANES)
+              for word in ((call + 1, *operands[lane]) if lane < len(operands) else (0, 0, 0))]
+    log = unpack("i32", run(KERNEL.format(arrays=source, calls="".join(bodies)), ["log"],
+                            {"script": pack("i32", script), "text": text,
+                             "table": pack("i32", table)},
+                            {"log": len(script)}, flags=["--grid", "1"])["log"])
+    rows = list(zip(*[iter(log)] * 3))
+    return [(call, list(zip(operands, rows[phase * LANES:])))
+            for phase, (call, operands) in enumerate(phases)]
+
+
+def make_phases(calls, operand, sizes=(1, 1, 5, 20, LANES), count=60):
+    return [(rng.randrange(calls), [operand() for _ in range(rng.choice(sizes))])
+            for _ in range(count)]
+
+
+def count_successes(label, results, possible):
+    expect(label, [sum(ok for _, (ok, _, _) in results)], [min(len(results), possible)])
+
+
+# Items pushed at once have any order among themselves, so the model keeps their phase.
+for name, words, end in ("stack", 1, -1), ("queue_fifo", 2, 0):
+    held, phase_of, numbers = [], {}, iter(range(1, NONE))
+    for phase, (is_pop, results) in enumerate(play(
+            {"items": CAPACITY, "state": words},
+            [("%ok", f"{name}.push %items, %state, %x"), ("%a, %ok", f"{name}.pop %items, %state")],
+            make_phases(2, lambda: (next(numbers), 0)))):
+        count_successes(name, results, len(held) if is_pop else CAPACITY - len(held))
+        if is_pop:
+            popped = sorted(phase_of.pop(item) for _, (ok, item, _) in results if ok or item)
+            expect(name, popped, sorted(held.pop(end) for _ in popped))
+        else:
+            phase_of |= {item: phase for (item, _), (ok, _, _) in results if ok}
+            held += [phase] * (len(phase_of) - len(held))
+
+held, numbers = {}, iter(range(1, NONE))
+phases = []
+for size in 1, 30, 20, 5, LANES:
+    phases += [(0, [(next(numbers), rng.choice([0, 7, NONE, rng.getrandbits(32)]))
+                    for _ in range(size)])] + [(1, [(0, 0)])] * (40 if size == LANES else 6)
+for is_pop, results in play({"items": CAPACITY, "state": 2 * CAPACITY},
+                            [("%ok", "queue_priority.push %items, %state, %x, %y"),
+                             ("%a, %b, %ok", "queue_priority.pop %items, %state")], phases):
+    count_successes("priority", results, len(held) if is_pop else CAPACITY - len(held))
+    for (pushed, priority), (ok, item, least) in results:
+        if is_pop:
+            expect("priority", [least] * 2, [min(held.values(), default=0),
+                                             held.pop(item) if ok else item])
+        elif ok:
+            held[pushed] = priority
+
+used = []
+for _, results in play({"items": 200, "state": 1},
+                       [("%a", "typed_arena.allocate %items, %state, %x")],
+                       make_phases(1, lambda: (rng.choice([1, 2, 9, 201, NONE]), 0), count=12)):
+    used += [first + i for (size, _), (_, first, _) in results if first != NONE for i in range(size)]
+    expect("arena", sorted(used), range(len(used)))
+    assert len(used) <= 200
+    assert all(size > 200 - len(used) for (size, _), (_, first, _) in results if first == NONE)
+
+slots, present = {}, set()
+keys = [0, NONE, 1 << 31] + [rng.getrandbits(32) for _ in range(50)]
+for call, results in play({"keys": CAPACITY, "present": 2},
+                          [("%a, %ok", "hashmap.insert %keys, %present, %x"),
+                           ("%a", "hashmap.find %keys, %present, %x"),
+                           ("%ok", "hashmap.erase %keys, %present, %x")],
+                          make_phases(3, lambda: (rng.choice(keys), 0))):
+    given = {key for (key, _), _ in results}
+    if call == 0:
+        slots = {key: slot for (key, _), (_, slot, _) in results if slot != NONE} | slots
+        assert given <= slots.keys() or len(slots.keys() - {0}) == CAPACITY - 1
+    before, present = present, [present | given & slots.keys(), present, present - given][call]
+    expect("changes", sorted(key for (key, _), (ok, _, _) in results if ok), sorted(before ^ present))
+    if call != 2:
+        expect("slots", [slot for _, (_, slot, _) in results],
+               [slots[key] if key in present else NONE for (key, _), _ in results])
+assert len(set(slots.values())) == len(slots) == CAPACITY and max(slots.values()) < CAPACITY
+
+strings = [bytes(rng.choices(b"ab", k=rng.randrange(6))) for _ in range(200)]
+bounds = [sum(map(len, strings[:index])) for index in range(len(strings) + 1)]
+slots, added = {}, []
+for _, results in play({"slots": CAPACITY},
+                       [("%a, %ok", "string_interner.intern %slots, %text, %table, %x")],
+                       make_phases(1, lambda: (rng.randrange(202), 0), count=20),
+                       b"".join(strings), bounds):
+    for (index, _), (is_new, slot, _) in results:
+        string = strings[index] if index < len(strings) else None
+        assert slots.setdefault(string, slot) == slot
+        added += [slot] * is_new
+expect("interned", sorted(added), range(CAPACITY))
+expect("interned", sorted(slot for slot in slots.values() if slot != NONE), range(CAPACITY))
+assert slots[None] == NONE
+
+state, table = 0, [1, 2, 9, 2, 3, 0, 3, NONE, 1, 0, 1, 2]
+for _, results in play({"state": 1},
+                       [("%a, %b, %ok", "state_machine.step %state, %table, %c3, %x")],
+                       make_phases(1, lambda: (rng.randrange(4), 0), count=20), table=table):
+    # The steps form one path from the last state.
+    balance = collections.Counter([state])
+    for (event, _), (is_taken, start, end) in results:
+        target = table[3 * start + event] if event < 3 else NONE
+        expect("a step", [is_taken, end], [1, target] if target < 4 else [0, start])
+        balance.update({end: 1})
+        balance.subtract({start: 1})
+    (state, times), = (+balance).items()
+    assert times == 1 and not -balance
+
+labels = list(range(150))
+for is_find, results in play({"sets": len(labels)},
+                             [("%ok", "union_find.unite %sets, %x, %y"),
+                              ("%a", "union_find.find %sets, %x")],
+                             make_phases(2, lambda: (rng.randrange(152), rng.randrange(152)), count=24)):
+    if is_find:
+        roots = {}
+        for (a, _), (_, root, _) in results:
+            assert (labels[root] == labels[a] and roots.setdefault(labels[a], root) == root
+                    if a < len(labels) else root == NONE)
+        continue
+    count = len(set(labels))
+    for (a, b), _ in results:
+        if max(a, b) < len(labels):
+            labels = [labels[a] if label == labels[b] else label for label in labels]
+    count_successes("unions", results, count - len(set(labels)))
