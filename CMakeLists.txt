@@ -5,12 +5,15 @@ project(vyre VERSION 0.1.0 LANGUAGES C CXX)
 
 option(VYRE_BUILD_COMPILER "Build the compiler and the tools (needs MLIR 22)" ON)
 option(VYRE_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(VYRE_BUILD_BENCHMARK "Build vyre-bench" ${PROJECT_IS_TOP_LEVEL})
+option(VYRE_INSTALL "Generate the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(VYRE_ENABLE_ASSERTIONS "Keep assertions in optimised builds" ON)
 option(VYRE_WARNINGS_AS_ERRORS "Pass -Werror" OFF)
 option(VYRE_LINK_MLIR_STATICALLY "Link the tools to MLIR's archives" ON)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(CompileOptions)
+include(VyreBundle)
 
 add_subdirectory(runtime)
 
@@ -28,4 +31,8 @@ if(VYRE_BUILD_TESTS)
     add_subdirectory(examples)
   endif()
   add_subdirectory(test)
+endif()
+
+if(VYRE_INSTALL)
+  include(Install)
 endif()

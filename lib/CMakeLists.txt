@@ -2,6 +2,7 @@
 file(CONFIGURE OUTPUT Precompiled.cpp CONTENT "")
 add_library(VyrePrecompiled OBJECT "${CMAKE_CURRENT_BINARY_DIR}/Precompiled.cpp")
 target_link_libraries(VyrePrecompiled PRIVATE VyreHeaders)
+target_compile_options(VyrePrecompiled PRIVATE ${VYRE_COMPILER_FLAGS})
 target_precompile_headers(VyrePrecompiled PRIVATE
   <mlir/Dialect/Arith/IR/Arith.h>
   <mlir/Dialect/GPU/IR/GPUDialect.h>
@@ -24,4 +25,23 @@ add_subdirectory(Builder)
 add_subdirectory(Blocks)
 add_subdirectory(Automata)
 add_subdirectory(Target)
+add_subdirectory(Host)
+add_subdirectory(Import)
 add_subdirectory(Pipelines)
+add_subdirectory(CAPI)
+
+# What other projects link, with MLIR's shared library.
+add_library(VyreForCompilers INTERFACE)
+target_link_libraries(VyreForCompilers INTERFACE VyreHostToLLVM VyreInterpreter MLIR LLVM)
+vyre_export(LIBRARIES VyreForCompilers Compiler)
+
+add_library(VyreForKernels INTERFACE)
+target_link_libraries(VyreForKernels INTERFACE VyreBlocks VyrePipelines MLIR LLVM)
+vyre_export(LIBRARIES VyreForKernels Builder)
+
+# That library leaves out MLIR's C API, whose own target would bring in a second
+# copy of the rest.
+add_library(VyreForC INTERFACE)
+target_link_libraries(VyreForC INTERFACE
+  VyreCAPI "${LLVM_LIBRARY_DIR}/libMLIRCAPIIR.a" MLIR LLVM)
+vyre_export(LIBRARIES VyreForC CAPI)

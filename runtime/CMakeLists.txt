@@ -24,18 +24,47 @@ add_library(VyreRuntime STATIC
   lib/Pipeline.cpp
   lib/Queue.cpp
   lib/Recorder.cpp
+  lib/Recording.cpp
   lib/ScratchLayout.cpp
   lib/ScratchPool.cpp
   lib/Staging.cpp
   lib/Timestamps.cpp
   lib/Verifier.cpp
-  lib/Vulkan.cpp)
-target_include_directories(VyreRuntime PUBLIC include)
-target_include_directories(VyreRuntime SYSTEM PUBLIC "${VYRE_VULKAN_INCLUDE_DIR}")
-target_link_libraries(VyreRuntime PRIVATE VyreSchema Threads::Threads ${CMAKE_DL_LIBS})
+  lib/Vulkan.cpp
+  lib/host/Heap.cpp
+  lib/host/HostAPI.cpp
+  lib/host/Invocation.cpp
+  lib/host/MemRef.cpp)
+target_include_directories(VyreRuntime PRIVATE lib)
+target_compile_definitions(VyreRuntime PRIVATE "VYRE_VERSION=\"${PROJECT_VERSION}\"")
+target_link_libraries(VyreRuntime PRIVATE
+  $<BUILD_INTERFACE:VyreSchema> Threads::Threads ${CMAKE_DL_LIBS})
 # These take most of each file's time to compile.
 target_precompile_headers(VyreRuntime PRIVATE
   <algorithm> <chrono> <deque> <functional> <map> <memory> <mutex> <sstream>
   <flatbuffers/flatbuffers.h> <vulkan/vulkan_core.h>)
+
+# The same code, with only the C API exported.
+file(CONFIGURE OUTPUT Shared.cpp CONTENT "")
+add_library(VyreRuntimeShared SHARED "${CMAKE_CURRENT_BINARY_DIR}/Shared.cpp")
+target_link_libraries(VyreRuntimeShared PRIVATE $<LINK_LIBRARY:WHOLE_ARCHIVE,VyreRuntime>)
+set(exports "${CMAKE_CURRENT_SOURCE_DIR}/Exports.map")
+# A driver's threads outlive a dlclose.
+target_link_options(VyreRuntimeShared PRIVATE "LINKER:--version-script=${exports},-z,nodelete")
+set_target_properties(VyreRuntimeShared PROPERTIES
+  LINK_DEPENDS "${exports}"
+  VERSION ${PROJECT_VERSION}
+  SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
+
+foreach(library VyreRuntime VyreRuntimeShared)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME vyre-runtime)
+  target_include_directories(${library} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+  target_include_directories(${library} SYSTEM PUBLIC $<BUILD_INTERFACE:${VYRE_VULKAN_INCLUDE_DIR}>)
+endforeach()
+
+set_target_properties(VyreRuntime PROPERTIES EXPORT_NAME RuntimeStatic)
+set_target_properties(VyreRuntimeShared PROPERTIES EXPORT_NAME Runtime)
+add_library(Vyre::RuntimeStatic ALIAS VyreRuntime)
+add_library(Vyre::Runtime ALIAS VyreRuntimeShared)
 
 include(CPUDrivers)

@@ -84,6 +84,7 @@ config.substitutions += [
     ("%run", "run-validated.sh"),
     ("%python", sys.executable),
     ("%spirv-val", config.environment["SPIRV_VAL"] + " --target-env vulkan1.1"),
+    ("%plugin", os.path.join(config.libraries, "VyrePlugin.so")),
     ("%examples", str(root.parent / "examples")),
     ("%reference", config.reference),
     ("%docs", str(root.parent / "docs")),

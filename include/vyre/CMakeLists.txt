@@ -26,3 +26,12 @@ vyre_tablegen(vyre-reference Optimizer/Passes.td "${reference}/optimizer.md" -ge
 vyre_tablegen(vyre-headers Conversion/Passes.td Conversion/Passes.h.inc
   -gen-pass-decls -name VyreConversion)
 vyre_tablegen(vyre-reference Conversion/Passes.td "${reference}/conversions.md" -gen-pass-doc)
+
+vyre_tablegen(vyre-headers Import/Passes.td Import/Passes.h.inc -gen-pass-decls -name VyreImport)
+vyre_tablegen(vyre-reference Import/Passes.td "${reference}/import.md" -gen-pass-doc)
+
+vyre_tablegen(vyre-headers Host/HostOps.td Host/HostOps.h.inc -gen-op-decls)
+vyre_tablegen(vyre-headers Host/HostOps.td Host/HostOps.cpp.inc -gen-op-defs)
+vyre_tablegen(vyre-reference Host/HostOps.td "${reference}/host.md" -gen-op-doc)
+vyre_tablegen(vyre-headers Host/Passes.td Host/Passes.h.inc -gen-pass-decls -name VyreHost)
+vyre_tablegen(vyre-reference Host/Passes.td "${reference}/host-passes.md" -gen-pass-doc)

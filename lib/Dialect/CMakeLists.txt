@@ -1,5 +1,6 @@
 add_vyre_library(VyreDialect PCH
   SOURCES
+    Bytecode.cpp
     ControlFlowOps.cpp
     FunctionOps.cpp
     InvocationOps.cpp

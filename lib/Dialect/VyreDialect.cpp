@@ -1,6 +1,7 @@
 //===- VyreDialect.cpp - The dialect and its attributes -------------------===//
 
 #include "vyre/Dialect/VyreDialect.h"
+#include "Bytecode.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Dialect/VyreOps.h"
 
@@ -30,6 +31,7 @@ void VyreDialect::initialize() {
 #include "vyre/Dialect/VyreAttrs.cpp.inc"
       >();
   registerTypes();
+  addBytecodeInterface(*this);
 }
 
 Operation *VyreDialect::materializeConstant(OpBuilder &builder, Attribute value,

@@ -3,4 +3,4 @@ add_vyre_library(VyrePipelines PCH
     Compiler.cpp
     Parser.cpp
     Pipelines.cpp
-  LINK VyreConversion VyreOptimizer VyreStdlib VyreTarget)
+  LINK VyreConversion VyreImport VyreOptimizer VyreStdlib VyreTarget)

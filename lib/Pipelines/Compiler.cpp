@@ -6,6 +6,8 @@
 #include "vyre/Pipelines/Pipelines.h"
 #include "vyre/Pipelines/SourceModule.h"
 
+#include "mlir/Bytecode/BytecodeReader.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Remarks.h"
 #include "mlir/IR/Verifier.h"
 #include "llvm/ADT/StringExtras.h"
@@ -163,6 +165,21 @@ Loaded Compiler::expand(const LibraryOpInfo &op,
                         const OpConfiguration &configuration,
                         const Target &target) {
   return expandLoaded(load(*context, op, configuration), target);
+}
+
+Compiler::HostCode Compiler::findHostFunction(llvm::MemoryBufferRef source,
+                                              StringRef name) {
+  // Most sources can be ruled out without being parsed twice.
+  StringRef bytes = source.getBuffer();
+  if (!bytes.contains(name) ||
+      !(isBytecode(source) || bytes.contains("func.func") ||
+        bytes.contains("llvm.func")))
+    return HostCode::Absent;
+  Loaded loaded = load(*context, source);
+  if (llvm::errorToBool(loaded.takeError()))
+    return HostCode::Unknown;
+  return (*loaded)->module->lookupSymbol<func::FuncOp>(name) ? HostCode::Present
+                                                             : HostCode::Absent;
 }
 
 std::vector<const LibraryOpInfo *> Compiler::getLibraryOps() {

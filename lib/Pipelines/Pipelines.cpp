@@ -4,17 +4,24 @@
 #include "vyre/Conversion/Passes.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Dialect/VyreOps.h"
+#include "vyre/Host/HostOps.h"
+#include "vyre/Import/Passes.h"
 #include "vyre/Optimizer/Passes.h"
 #include "vyre/Stdlib.h"
 #include "vyre/Target/Export.h"
 #include "vyre/Transforms/Passes.h"
 
+#include "mlir/Dialect/Affine/IR/AffineOps.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/Index/IR/IndexDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
@@ -23,6 +30,7 @@ using namespace mlir;
 using namespace vyre;
 
 static void addExpansionPasses(OpPassManager &pm, bool fuses) {
+  pm.addPass(createConvertGPUToVyrePass({.dropsHostCode = true}));
   // Once for the user's code, and again for what expansion has made of it.
   pm.addPass(createCheckPass());
   if (fuses) {
@@ -85,6 +93,7 @@ void vyre::buildVyreToSPIRVPipeline(OpPassManager &pm,
 }
 
 void vyre::registerVyrePasses(std::function<PipelineOptions()> getOptions) {
+  registerVyreImportPasses();
   registerVyreTransformsPasses();
   registerVyreOptimizerPasses();
   registerVyreConversionPasses();
@@ -97,9 +106,12 @@ void vyre::registerVyrePasses(std::function<PipelineOptions()> getOptions) {
 }
 
 void vyre::registerVyreDialects(DialectRegistry &registry) {
-  registry.insert<arith::ArithDialect, gpu::GPUDialect, math::MathDialect,
-                  memref::MemRefDialect, scf::SCFDialect, spirv::SPIRVDialect,
+  registry.insert<affine::AffineDialect, arith::ArithDialect,
+                  cf::ControlFlowDialect, func::FuncDialect, gpu::GPUDialect,
+                  index::IndexDialect, math::MathDialect, memref::MemRefDialect,
+                  scf::SCFDialect, spirv::SPIRVDialect, ub::UBDialect,
                   vector::VectorDialect, VyreDialect>();
+  registerHostOps(registry);
   registerVyreStdlib(registry);
 }
 

@@ -6,7 +6,7 @@
 
 using namespace vyre::rt;
 
-bool Region::overlaps(const Region &other) const {
+bool Region::overlaps(const Region &other, bool countsPadding) const {
   if (!size || !other.size)
     return false;
   uint64_t start = offset, otherStart = other.offset;
@@ -16,8 +16,10 @@ bool Region::overlaps(const Region &other) const {
     start += memoryOffset;
     otherStart += other.memoryOffset;
   }
-  return start < otherStart + getPaddedSize(other.size) &&
-         otherStart < start + getPaddedSize(size);
+  auto pad = [&](uint64_t bytes) {
+    return countsPadding ? getPaddedSize(bytes) : bytes;
+  };
+  return start < otherStart + pad(other.size) && otherStart < start + pad(size);
 }
 
 /// Vulkan lists memory types from the plainest, and guarantees both a

@@ -24,16 +24,18 @@ struct Region {
   VkDeviceMemory memory = VK_NULL_HANDLE;
   uint64_t memoryOffset = 0;
 
-  Region getPrefix(uint64_t bytes) const {
-    Region prefix = *this;
-    prefix.size = bytes;
-    return prefix;
+  Region getSlice(uint64_t start, uint64_t bytes) const {
+    Region slice = *this;
+    slice.offset += start;
+    slice.size = bytes;
+    return slice;
   }
+  Region getPrefix(uint64_t bytes) const { return getSlice(0, bytes); }
   bool startsAt(const Region &other) const {
     return buffer == other.buffer && offset == other.offset;
   }
-  /// Counts the padding. An empty region overlaps nothing.
-  bool overlaps(const Region &other) const;
+  /// An empty region overlaps nothing.
+  bool overlaps(const Region &other, bool countsPadding = true) const;
 };
 
 /// A VkBuffer with memory of its own, whose contents start undefined.

@@ -16,7 +16,7 @@ StatusOr<Buffer> Buffer::allocate(std::shared_ptr<Device> device,
   VYRE_TRY(device->checkBufferSize(size, 1, "the buffer"));
   if (!size)
     return Buffer(std::move(device), nullptr, {});
-  VYRE_ASSIGN(Allocation memory, device->scratch.allocate(size));
+  VYRE_ASSIGN(Allocation memory, device->workspace.scratch.allocate(size));
   auto allocation = std::make_shared<Allocation>(std::move(memory));
   return Buffer(std::move(device), allocation, allocation->getRegion());
 }
@@ -63,11 +63,27 @@ StatusOr<Buffer> Buffer::lend(std::shared_ptr<Device> device,
                  vulkan.memory, vulkan.memoryOffset});
 }
 
-Status Buffer::checkAccess(uint64_t offset, const void *data,
-                           uint64_t size) const {
+VyreVulkanBuffer Buffer::getHandles() const {
+  return {sizeof(VyreVulkanBuffer),
+          region.buffer,
+          region.buffer ? region.offset + getPaddedSize(region.size) : 0,
+          region.usage,
+          region.offset,
+          region.size,
+          region.memory,
+          region.memoryOffset};
+}
+
+Status Buffer::checkRange(uint64_t offset, uint64_t size) const {
   if (offset > region.size || size > region.size - offset)
     return fail(VYRE_INVALID_ARGUMENT, size, " bytes at offset ", offset,
                 " do not fit in a buffer of ", region.size);
+  return {};
+}
+
+Status Buffer::checkAccess(uint64_t offset, const void *data,
+                           uint64_t size) const {
+  VYRE_TRY(checkRange(offset, size));
   if (size && !data)
     return fail(VYRE_INVALID_ARGUMENT, "'data' is null");
   return {};
@@ -87,4 +103,23 @@ Status Buffer::read(uint64_t offset, void *data, uint64_t size) const {
   return device->staging.download(region, offset,
                                   {static_cast<uint8_t *>(data), size},
                                   Deadline(device->timeoutSeconds));
+}
+
+Status Buffer::copyFrom(uint64_t offset, const Buffer &source,
+                        uint64_t sourceOffset, uint64_t size) const {
+  if (source.device != device)
+    return fail(VYRE_INVALID_ARGUMENT,
+                "the buffers belong to different devices");
+  VYRE_TRY(checkRange(offset, size));
+  VYRE_TRY(source.checkRange(sourceOffset, size));
+  if (!size)
+    return {};
+  if (region.getSlice(offset, size)
+          .overlaps(source.region.getSlice(sourceOffset, size),
+                    /*countsPadding=*/false))
+    return fail(VYRE_INVALID_ARGUMENT, "the two ranges of a copy overlap");
+  VYRE_ASSIGN(Device::Lock lock, device->acquire());
+  return device->staging.copy(source.region.getSlice(sourceOffset, size),
+                              region.getSlice(offset, size),
+                              Deadline(device->timeoutSeconds));
 }

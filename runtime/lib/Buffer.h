@@ -27,11 +27,14 @@ public:
 
   Status write(uint64_t offset, const void *data, uint64_t size) const;
   Status read(uint64_t offset, void *data, uint64_t size) const;
+  Status copyFrom(uint64_t offset, const Buffer &source, uint64_t sourceOffset,
+                  uint64_t size) const;
 
   Buffer getPrefix(uint64_t size) const {
     return {device, allocation, region.getPrefix(size)};
   }
   const Device &getDevice() const { return *device; }
+  VyreVulkanBuffer getHandles() const;
   const Region &getRegion() const { return region; }
   uint64_t size() const { return region.size; }
 
@@ -41,6 +44,7 @@ private:
       : device(std::move(device)), allocation(std::move(allocation)),
         region(region) {}
 
+  Status checkRange(uint64_t offset, uint64_t size) const;
   Status checkAccess(uint64_t offset, const void *data, uint64_t size) const;
 
   std::shared_ptr<Device> device;

@@ -2,28 +2,12 @@
 
 #include "vyre/runtime_vulkan.h"
 
-#include "Call.h"
 #include "DeviceList.h"
+#include "Handles.h"
 
 #include <cstring>
 
 using namespace vyre::rt;
-
-struct VyreDeviceList {
-  DeviceList impl;
-};
-struct VyreDevice {
-  std::shared_ptr<Device> impl;
-};
-struct VyreBuffer {
-  Buffer impl;
-};
-struct VyreBundle {
-  std::shared_ptr<const Bundle> impl;
-};
-struct VyreCall {
-  Call impl;
-};
 
 static thread_local std::string latestError;
 
@@ -86,9 +70,21 @@ static StatusOr<T> readStruct(const T *given) {
   return copy;
 }
 
+/// Fills as much of a struct as the caller has.
+template <typename T>
+static Status writeStruct(T &given, T value) {
+  if (given.structSize < sizeof(given.structSize))
+    return fail(VYRE_INVALID_ARGUMENT, "'structSize' is not set");
+  value.structSize = given.structSize;
+  std::memcpy(&given, &value, std::min(given.structSize, sizeof(T)));
+  return {};
+}
+
 static std::span<const uint8_t> getBytes(const void *data, size_t size) {
   return {static_cast<const uint8_t *>(data), data ? size : 0};
 }
+
+const char *vyreGetVersion() { return VYRE_VERSION; }
 
 const char *vyreGetErrorMessage() { return latestError.c_str(); }
 
@@ -140,6 +136,13 @@ const VyreDeviceInfo *vyreDeviceGetInfo(const VyreDevice *device) {
   return &device->impl->getInfo();
 }
 
+VyreStatus vyreDeviceGetVulkan(const VyreDevice *device,
+                               VyreVulkanDevice *vulkan) {
+  return guard({device, vulkan}, [&] {
+    return writeStruct(*vulkan, device->impl->getHandles());
+  });
+}
+
 void vyreDeviceTrim(VyreDevice *device) { device->impl->trim(); }
 
 //===----------------------------------------------------------------------===//
@@ -175,6 +178,21 @@ VyreStatus vyreBufferWrite(VyreBuffer *buffer, uint64_t offset,
 VyreStatus vyreBufferRead(const VyreBuffer *buffer, uint64_t offset, void *data,
                           uint64_t size) {
   return guard({buffer}, [&] { return buffer->impl.read(offset, data, size); });
+}
+
+VyreStatus vyreBufferCopy(VyreBuffer *target, uint64_t targetOffset,
+                          const VyreBuffer *source, uint64_t sourceOffset,
+                          uint64_t size) {
+  return guard({target, source}, [&] {
+    return target->impl.copyFrom(targetOffset, source->impl, sourceOffset,
+                                 size);
+  });
+}
+
+VyreStatus vyreBufferGetVulkan(const VyreBuffer *buffer,
+                               VyreVulkanBuffer *vulkan) {
+  return guard({buffer, vulkan},
+               [&] { return writeStruct(*vulkan, buffer->impl.getHandles()); });
 }
 
 //===----------------------------------------------------------------------===//
@@ -265,4 +283,26 @@ VyreStatus vyreCallGetResult(const VyreCall *call, const char *result,
 
 const VyreRunStatistics *vyreCallGetStatistics(const VyreCall *call) {
   return call->impl.getStatistics();
+}
+
+//===----------------------------------------------------------------------===//
+// Recordings
+//===----------------------------------------------------------------------===//
+
+VyreStatus vyreCallRecord(const VyreCall *call, VkCommandBuffer commands,
+                          VyreRecording **recording) {
+  return create(recording, {call, commands},
+                [&] { return call->impl.record(commands); });
+}
+
+void vyreRecordingDestroy(VyreRecording *recording) { delete recording; }
+
+VyreStatus vyreRecordingFinish(VyreRecording *recording) {
+  return guard({recording}, [&] { return recording->impl->finish(); });
+}
+
+VyreStatus vyreRecordingGetResult(const VyreRecording *recording,
+                                  const char *result, VyreBuffer **buffer) {
+  return create(buffer, {recording, result},
+                [&] { return recording->impl->getResult(result); });
 }

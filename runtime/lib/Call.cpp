@@ -3,6 +3,7 @@
 #include "Call.h"
 
 #include "Compatibility.h"
+#include "Recording.h"
 
 using namespace vyre;
 using namespace vyre::rt;
@@ -226,21 +227,40 @@ Status Call::run(StatusOr<VyreRunOptions> options) {
   VYRE_ASSIGN(auto values, evaluate());
   VYRE_ASSIGN(std::vector<Region> homes, placeArguments(values));
 
-  auto next = std::make_unique<Outcome>();
+  auto next = std::make_shared<Outcome>();
   auto &[results, statistics] = *next;
   VYRE_ASSIGN(Device::Lock lock, device->acquire());
   VYRE_ASSIGN(results, placeResults(homes));
   VYRE_TRY(checkOverlaps(homes));
-  Executor executor(*device, plan, values, *options, statistics);
-  VYRE_ASSIGN(std::vector<uint64_t> lengths, executor.run(std::move(homes)));
+  Executor executor(*device, plan, values, {device->workspace, *options},
+                    statistics);
+  VYRE_TRY(executor.run(std::move(homes)));
+  VYRE_TRY(executor.finish(results));
 
-  for (size_t i = 0; i < results.size(); ++i)
-    results[i] =
-        results[i].getPrefix(lengths[i] * signature->results[i]->type->size);
   statistics.totals.profileCount = statistics.profile.size();
   statistics.totals.profile = statistics.profile.data();
   outcome = std::move(next);
   return {};
+}
+
+StatusOr<std::unique_ptr<Recording>>
+Call::record(VkCommandBuffer commands) const {
+  VYRE_ASSIGN(auto values, evaluate());
+  VYRE_ASSIGN(std::vector<Region> homes, placeArguments(values));
+  VYRE_ASSIGN(Device::Lock lock, device->acquire());
+  VYRE_ASSIGN(std::vector<Buffer> results, placeResults(homes));
+  VYRE_TRY(checkOverlaps(homes));
+
+  auto recording = std::make_unique<Recording>(*this, std::move(values),
+                                               std::move(results), commands);
+  VYRE_TRY(recording->record(std::move(homes)));
+  return recording;
+}
+
+void Call::releaseBuffers() {
+  std::ranges::fill(arguments, std::nullopt);
+  std::ranges::fill(resultBuffers, std::nullopt);
+  outcome.reset();
 }
 
 StatusOr<Buffer> Call::getResult(std::string_view result) const {

@@ -9,6 +9,8 @@
 
 namespace vyre::rt {
 
+class Recording;
+
 class Call {
 public:
   static StatusOr<Call> create(std::shared_ptr<Device> device,
@@ -30,7 +32,13 @@ public:
   StatusOr<Buffer> getResult(std::string_view result) const;
   const VyreRunStatistics *getStatistics() const;
 
+  StatusOr<std::unique_ptr<Recording>> record(VkCommandBuffer commands) const;
+  /// Forgets the arguments and the results, so that their memory can be freed.
+  void releaseBuffers();
+
 private:
+  friend class Recording;
+
   struct Argument {
     /// A scalar's bits, or a buffer's length.
     uint64_t value;
@@ -65,7 +73,7 @@ private:
   std::optional<Grid> grid;
   std::vector<std::optional<Buffer>> resultBuffers;
   /// Null unless the latest run succeeded.
-  std::unique_ptr<Outcome> outcome;
+  std::shared_ptr<const Outcome> outcome;
 };
 
 } // namespace vyre::rt

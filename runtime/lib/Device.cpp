@@ -20,9 +20,7 @@ Device::Device(std::unique_ptr<PhysicalDevice> physical, VkDevice handle,
 
 Status Device::initialize(VkQueue handle) {
   VYRE_TRY(queue.initialize(handle));
-  VYRE_ASSIGN(readback,
-              Allocation::create(context, readbackWords * sizeof(uint32_t),
-                                 Allocation::Place::Host));
+  VYRE_TRY(workspace.initialize());
   return timestamps.initialize();
 }
 
@@ -79,6 +77,19 @@ Status Device::checkBufferSize(uint64_t count, uint32_t elementSize,
               info.maxBufferBytes);
 }
 
+VyreVulkanDevice Device::getHandles() const {
+  const PhysicalDevice &physical = *context.physical;
+  return {sizeof(VyreVulkanDevice),
+          physical.instance->lookUp,
+          physical.instance->handle,
+          physical.handle,
+          context.device,
+          queue.getHandle(),
+          physical.queueFamily,
+          physical.info.features,
+          physical.subgroups.canRequireFull};
+}
+
 StatusOr<Device::Lock> Device::acquire() {
   Lock lock(mutex);
   VYRE_TRY(context.checkUsable());
@@ -88,5 +99,5 @@ StatusOr<Device::Lock> Device::acquire() {
 void Device::trim() {
   pipelines.trim();
   Lock lock(mutex);
-  scratch.trim();
+  workspace.scratch.trim();
 }

@@ -3,11 +3,10 @@
 #ifndef VYRE_RUNTIME_LIB_DEVICE_H
 #define VYRE_RUNTIME_LIB_DEVICE_H
 
-#include "DescriptorPools.h"
 #include "Pipeline.h"
-#include "ScratchPool.h"
 #include "Staging.h"
 #include "Timestamps.h"
+#include "Workspace.h"
 #include "vyre/runtime_vulkan.h"
 
 namespace vyre::rt {
@@ -15,9 +14,6 @@ namespace vyre::rt {
 /// A context and all that is kept on it between calls.
 class Device {
 public:
-  /// The words that one submission can bring back to the host.
-  static constexpr uint32_t readbackWords = 256;
-
   static StatusOr<std::shared_ptr<Device>>
   open(std::string_view selector, const VyreDeviceOptions &options);
   static StatusOr<std::shared_ptr<Device>>
@@ -31,6 +27,7 @@ public:
   /// Fails if `count` elements of `elementSize` bytes exceed a buffer's limit.
   Status checkBufferSize(uint64_t count, uint32_t elementSize,
                          std::string_view what) const;
+  VyreVulkanDevice getHandles() const;
   void trim();
 
   using Lock = std::unique_lock<std::mutex>;
@@ -44,10 +41,8 @@ public:
   // Only for the holder of the lock.
   Queue queue{context};
   Staging staging{context, queue};
-  ScratchPool scratch{context};
-  DescriptorPools descriptors{context};
   Timestamps timestamps{context};
-  Allocation readback;
+  Workspace workspace{context};
 
 private:
   Status initialize(VkQueue handle);

@@ -1,18 +1,20 @@
 //===- Executor.cpp - Walks a plan ----------------------------------------===//
 
 #include "Executor.h"
+#include "Compatibility.h"
 #include "ScratchLayout.h"
 
 using namespace vyre;
 using namespace vyre::rt;
 
 Executor::Executor(Device &device, const Plan &plan, Expressions &values,
-                   const VyreRunOptions &options, RunStatistics &statistics)
-    : device(device), plan(plan), values(values), isProfiling(options.profile),
-      statistics(statistics),
-      deadline(options.timeoutSeconds ? options.timeoutSeconds
-                                      : device.timeoutSeconds),
-      recorder(device, deadline, isProfiling, statistics.totals) {}
+                   const RunSetting &setting, RunStatistics &statistics)
+    : device(device), plan(plan), values(values),
+      scratch(setting.workspace.scratch), isProfiling(setting.options.profile),
+      isRecording(setting.lentCommands), statistics(statistics),
+      deadline(setting.options.timeoutSeconds ? setting.options.timeoutSeconds
+                                              : device.timeoutSeconds),
+      recorder(device, setting, deadline, statistics.totals) {}
 
 static Status checkRequirement(const fb::Require &requirement,
                                const Expressions &values) {
@@ -29,9 +31,9 @@ Status Executor::checkRequirements(const fb::Entry &entry,
   return {};
 }
 
-StatusOr<std::vector<uint64_t>> Executor::run(std::vector<Region> homes) {
+Status Executor::run(std::vector<Region> homes) {
   for (const ScratchGroup &group : layOutScratch(*plan.entry, homes)) {
-    VYRE_ASSIGN(Region memory, device.scratch.acquire(group.size));
+    VYRE_ASSIGN(Region memory, scratch.acquire(group.size));
     for (uint32_t slot : group.slots)
       homes[slot] = memory.getPrefix(homes[slot].size);
     statistics.totals.scratchBytes += group.size;
@@ -40,18 +42,24 @@ StatusOr<std::vector<uint64_t>> Executor::run(std::vector<Region> homes) {
   VYRE_TRY(execute(*plan.entry->steps(), 0));
 
   const auto &results = *plan.entry->results();
-  std::vector<uint32_t> words(results.size(), UINT32_MAX);
+  lengths.assign(results.size(), UINT32_MAX);
   for (uint32_t i = 0; i < results.size(); ++i)
     if (int32_t slot = results[i]->length_slot(); slot >= 0)
-      VYRE_TRY(recorder.readWord(slots[slot], words[i]));
+      VYRE_TRY(recorder.readWord(slots[slot], lengths[i]));
   VYRE_TRY(bringOutputsHome(homes));
-  VYRE_TRY(synchronize());
+  return synchronize();
+}
 
-  std::vector<uint64_t> lengths;
-  for (uint32_t i = 0; i < results.size(); ++i)
-    lengths.push_back(std::min<uint64_t>(
-        words[i], homes[results[i]->slot()].size / results[i]->type()->size()));
-  return lengths;
+Status Executor::finish(std::span<Buffer> results) {
+  if (isRecording)
+    recorder.collect();
+  VYRE_TRY(checkFault());
+  for (uint32_t i = 0; i < results.size(); ++i) {
+    uint64_t elementSize = plan.entry->results()->Get(i)->type()->size();
+    results[i] = results[i].getPrefix(
+        std::min(lengths[i] * elementSize, results[i].size()));
+  }
+  return {};
 }
 
 Status Executor::bringOutputsHome(const std::vector<Region> &homes) {
@@ -78,7 +86,7 @@ Status Executor::bringOutputsHome(const std::vector<Region> &homes) {
     }
     // The rest occupy each other's homes, so one steps aside.
     Region &region = slots[away.front()];
-    VYRE_ASSIGN(Region aside, device.scratch.acquire(region.size));
+    VYRE_ASSIGN(Region aside, scratch.acquire(region.size));
     VYRE_TRY(recorder.copy(region, aside));
     region = aside;
   }
@@ -86,10 +94,12 @@ Status Executor::bringOutputsHome(const std::vector<Region> &homes) {
 }
 
 Status Executor::synchronize() {
-  uint32_t fault = 0;
   if (faultFlag)
     VYRE_TRY(recorder.readWord(*faultFlag, fault));
-  VYRE_TRY(recorder.flush());
+  return recorder.flush();
+}
+
+Status Executor::checkFault() const {
   if (!fault)
     return {};
   return fail(VYRE_LOOP_CUT, device.getInfo().name,
@@ -145,10 +155,18 @@ Status Executor::repeat(const fb::Repeat &repeat, unsigned depth) {
     VYRE_TRY(execute(*repeat.body(), depth + 1));
     if (!repeat.batch() || (trip + 1) % repeat.batch() || trip + 1 == count)
       continue;
+    if (isRecording) {
+      if (repeat.flag() >= 0)
+        return fail(VYRE_UNSUPPORTED, "'", plan.entry->name()->str(),
+                    "' cannot be recorded: it repeats until the host finds a "
+                    "flag clear");
+      continue;
+    }
     uint32_t flag = 1;
     if (repeat.flag() >= 0)
       VYRE_TRY(recorder.readWord(slots[repeat.flag()], flag));
     VYRE_TRY(synchronize());
+    VYRE_TRY(checkFault());
     if (!flag)
       break;
   }
@@ -186,6 +204,8 @@ StatusOr<Launch> Executor::prepareLaunch(const fb::Dispatch &dispatch,
   const fb::Kernel &kernel = *plan.variant->kernels()->Get(dispatch.kernel());
   Launch launch;
   launch.pipeline = plan.pipelines[dispatch.kernel()].get();
+  launch.bindings.reserve(kernel.bindings()->size() + 1);
+  launch.constants.reserve(getPushConstantBytes(kernel) / sizeof(uint32_t));
   launch.constants.resize(format::firstLengthWord);
   std::ranges::copy(grid, &launch.constants[format::gridSizeWord]);
 
@@ -205,7 +225,7 @@ StatusOr<Launch> Executor::prepareLaunch(const fb::Dispatch &dispatch,
 
   if (kernel.loops() == fb::Loops::Checked) {
     if (!faultFlag) {
-      VYRE_ASSIGN(faultFlag, device.scratch.acquire(sizeof(uint32_t)));
+      VYRE_ASSIGN(faultFlag, scratch.acquire(sizeof(uint32_t)));
       VYRE_TRY(recorder.clear(*faultFlag));
     }
     launch.bindings.push_back({*faultFlag, true});

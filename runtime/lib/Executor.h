@@ -3,6 +3,7 @@
 #ifndef VYRE_RUNTIME_LIB_EXECUTOR_H
 #define VYRE_RUNTIME_LIB_EXECUTOR_H
 
+#include "Buffer.h"
 #include "Expressions.h"
 #include "Recorder.h"
 
@@ -26,17 +27,21 @@ struct RunStatistics {
 class Executor {
 public:
   Executor(Device &device, const Plan &plan, Expressions &values,
-           const VyreRunOptions &options, RunStatistics &statistics);
+           const RunSetting &setting, RunStatistics &statistics);
   Executor(const Executor &) = delete;
-  ~Executor() { device.scratch.endRun(); }
+  ~Executor() { scratch.endRun(); }
 
   /// Fails if a requirement outside any repeat is not met.
   static Status checkRequirements(const fb::Entry &entry,
                                   const Expressions &values);
 
   /// `homes` has a region for each slot: the caller's memory for a parameter or
-  /// a result, and otherwise only a size. Returns each result's length.
-  StatusOr<std::vector<uint64_t>> run(std::vector<Region> homes);
+  /// a result, and otherwise only a size. In a lent command buffer, the steps
+  /// are only recorded.
+  Status run(std::vector<Region> homes);
+  /// Once the steps have run: cuts each result to its length, or fails if the
+  /// driver cut a loop.
+  Status finish(std::span<Buffer> results);
 
 private:
   using Steps = flatbuffers::Vector<flatbuffers::Offset<fb::Step>>;
@@ -51,13 +56,15 @@ private:
   Status checkSameCapacity(uint32_t first, uint32_t second, const char *action);
   /// Copies each output that swaps have moved back to the caller's memory.
   Status bringOutputsHome(const std::vector<Region> &homes);
-  /// Waits for all steps so far, and fails if the driver cut a loop in one.
+  /// Flushes all steps so far, and a read of the fault flag.
   Status synchronize();
+  Status checkFault() const;
 
   Device &device;
   const Plan &plan;
   Expressions &values;
-  bool isProfiling;
+  ScratchPool &scratch;
+  bool isProfiling, isRecording;
   RunStatistics &statistics;
   Deadline deadline;
   Recorder recorder;
@@ -65,6 +72,9 @@ private:
   std::vector<Region> slots;
   /// The flag that kernels with checked loops raise, once one has run.
   std::optional<Region> faultFlag;
+  uint32_t fault = 0;
+  /// Each result's length, if a kernel computed it.
+  std::vector<uint32_t> lengths;
   std::map<const fb::Dispatch *, VyreDispatchTime *> times;
 };
 

@@ -49,6 +49,12 @@ StatusOr<std::shared_ptr<Instance>> Instance::createFromSwiftShader() {
   fs::path executable = fs::read_symlink("/proc/self/exe", error);
   if (!error)
     folders.push_back(executable.parent_path() / "../lib/vyre/swiftshader");
+  // The runtime may be a shared library, in a program that is installed
+  // elsewhere.
+  if (Dl_info self; dladdr(reinterpret_cast<void *>(checkVk), &self))
+    if (fs::path library = fs::canonical(self.dli_fname, error);
+        !error && library.filename().string().find(".so") != std::string::npos)
+      folders.push_back(library.parent_path() / "vyre/swiftshader");
   folders.emplace_back("/usr/lib/chromium");
 
   for (const fs::path &folder : folders) {
@@ -62,6 +68,7 @@ StatusOr<std::shared_ptr<Instance>> Instance::createFromSwiftShader() {
 StatusOr<std::shared_ptr<Instance>>
 Instance::adopt(PFN_vkGetInstanceProcAddr lookUp, VkInstance handle) {
   auto instance = std::make_shared<Instance>();
+  instance->lookUp = lookUp;
   instance->handle = handle;
   VYRE_TRY(instance->vk.load(lookUp, handle));
   return instance;

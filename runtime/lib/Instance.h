@@ -30,13 +30,14 @@ public:
 
   StatusOr<std::vector<VkPhysicalDevice>> getPhysicalDevices() const;
 
+  PFN_vkGetInstanceProcAddr lookUp = nullptr;
+  VkInstance handle = VK_NULL_HANDLE;
   InstanceFunctions vk;
 
 private:
   static StatusOr<std::shared_ptr<Instance>>
   createFromLibrary(const std::string &path);
 
-  VkInstance handle = VK_NULL_HANDLE;
   bool isOwned = false;
 };
 

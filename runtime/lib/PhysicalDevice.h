@@ -39,6 +39,7 @@ public:
   StatusOr<VkDevice> createDevice() const;
 
   std::shared_ptr<Instance> instance;
+  VkPhysicalDevice handle = VK_NULL_HANDLE;
   VkPhysicalDeviceMemoryProperties memory{};
   VkDriverId driverId{};
   uint32_t queueFamily = 0;
@@ -54,7 +55,6 @@ private:
   void queryMemory();
   bool hasExtension(std::string_view extension) const;
 
-  VkPhysicalDevice handle = VK_NULL_HANDLE;
   std::vector<VkExtensionProperties> extensions;
   /// What `info` points to.
   std::string name, driver;

@@ -19,6 +19,17 @@ void rt::recordBarrier(const DeviceFunctions &vk, VkCommandBuffer commands,
                           0, nullptr);
 }
 
+void rt::recordEntryBarrier(const DeviceFunctions &vk,
+                            VkCommandBuffer commands) {
+  recordBarrier(vk, commands, allStages, allStages, allAccesses);
+}
+
+void rt::recordExitBarrier(const DeviceFunctions &vk,
+                           VkCommandBuffer commands) {
+  recordBarrier(vk, commands, allStages, allStages | VK_PIPELINE_STAGE_HOST_BIT,
+                allAccesses | VK_ACCESS_HOST_READ_BIT);
+}
+
 Status Queue::initialize(VkQueue queue) {
   const DeviceFunctions &vk = context.vk;
   handle = queue;
@@ -68,7 +79,7 @@ StatusOr<VkCommandBuffer> Queue::begin(unsigned frame,
       VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO);
   info.flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT;
   VYRE_TRY(check(vk.vkBeginCommandBuffer(commands, &info), "record commands"));
-  recordBarrier(vk, commands, allStages, allStages, allAccesses);
+  recordEntryBarrier(vk, commands);
   return commands;
 }
 
@@ -76,8 +87,7 @@ Status Queue::submit(unsigned frame) {
   const DeviceFunctions &vk = context.vk;
   VkCommandBuffer commands = frames[frame].commands;
   VkFence fence = frames[frame].fence.get();
-  recordBarrier(vk, commands, allStages, allStages | VK_PIPELINE_STAGE_HOST_BIT,
-                allAccesses | VK_ACCESS_HOST_READ_BIT);
+  recordExitBarrier(vk, commands);
   VYRE_TRY(check(vk.vkEndCommandBuffer(commands), "record commands"));
   VYRE_TRY(check(vk.vkResetFences(context.device, 1, &fence), "submit work"));
 

@@ -18,6 +18,7 @@ public:
 
   explicit Queue(Context &context) : context(context) {}
   Status initialize(VkQueue queue);
+  VkQueue getHandle() const { return handle; }
 
   /// Waits for the frame's last submission and starts recording its next.
   StatusOr<VkCommandBuffer> begin(unsigned frame, const Deadline &deadline);
@@ -46,6 +47,11 @@ private:
 void recordBarrier(const DeviceFunctions &vk, VkCommandBuffer commands,
                    VkPipelineStageFlags source, VkPipelineStageFlags target,
                    VkAccessFlags access);
+
+/// Orders later commands after all earlier work.
+void recordEntryBarrier(const DeviceFunctions &vk, VkCommandBuffer commands);
+/// Orders all later work, and the host's reads, after earlier commands.
+void recordExitBarrier(const DeviceFunctions &vk, VkCommandBuffer commands);
 
 } // namespace vyre::rt
 

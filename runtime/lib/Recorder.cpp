@@ -6,18 +6,35 @@
 
 using namespace vyre::rt;
 
-Status Recorder::prepare() {
-  // A timed launch takes two timestamps, and the submission's end a third.
-  if (commands && (commandCount == maxCommands ||
-                   readbacks.size() == Device::readbackWords ||
-                   device.timestamps.size() + 3 > Timestamps::capacity))
-    VYRE_TRY(flush());
-  if (!commands) {
-    VYRE_ASSIGN(commands, device.queue.begin(0, deadline));
-    VYRE_TRY(device.descriptors.reset());
+Status Recorder::begin() {
+  if (lentCommands) {
+    commands = lentCommands;
+    recordEntryBarrier(vk, commands);
+    return {};
+  }
+  VYRE_ASSIGN(commands, device.queue.begin(0, deadline));
+  VYRE_TRY(workspace.descriptors.reset());
+  if (isTimed) {
     device.timestamps.reset(commands, isProfiling ? Timestamps::capacity : 2);
     device.timestamps.record(commands);
   }
+  return {};
+}
+
+Status Recorder::prepare() {
+  // A timed launch takes two timestamps, and the submission's end a third.
+  bool isFull =
+      commandCount == maxCommands ||
+      readbacks.size() == Workspace::readbackWords ||
+      (isTimed && device.timestamps.size() + 3 > Timestamps::capacity);
+  if (isFull && lentCommands)
+    return fail(VYRE_LIMIT_EXCEEDED, "a recording holds at most ", maxCommands,
+                " commands and ", Workspace::readbackWords,
+                " lengths that the device computes");
+  if (isFull)
+    VYRE_TRY(flush());
+  if (!commands)
+    VYRE_TRY(begin());
   ++commandCount;
   return {};
 }
@@ -91,9 +108,10 @@ Status Recorder::readWord(const Region &source, uint32_t &word) {
   order({{source, false}});
   VkBufferCopy range{source.offset, readbacks.size() * sizeof(word),
                      std::min<uint64_t>(source.size, sizeof(word))};
-  std::memset(device.readback.getMapping() + range.dstOffset, 0, sizeof(word));
+  std::memset(workspace.readback.getMapping() + range.dstOffset, 0,
+              sizeof(word));
   vk.vkCmdCopyBuffer(commands, source.buffer,
-                     device.readback.getRegion().buffer, 1, &range);
+                     workspace.readback.getRegion().buffer, 1, &range);
   readbacks.push_back(&word);
   return {};
 }
@@ -110,7 +128,7 @@ Status Recorder::bind(const Launch &launch) {
     return {};
 
   VYRE_ASSIGN(VkDescriptorSet set,
-              device.descriptors.allocate(pipeline.setLayout.get(), count));
+              workspace.descriptors.allocate(pipeline.setLayout.get(), count));
   std::vector<VkDescriptorBufferInfo> ranges(count);
   std::vector writes(count, makeStruct<VkWriteDescriptorSet>(
                                 VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET));
@@ -157,24 +175,45 @@ Status Recorder::launch(const Launch &launch) {
   return {};
 }
 
-Status Recorder::flush() {
-  if (!commands)
-    return {};
-  Timestamps &timestamps = device.timestamps;
-  uint32_t end = timestamps.record(commands);
-  VYRE_TRY(deadline.check());
-  VYRE_TRY(device.queue.submit(0));
-  VYRE_TRY(device.queue.wait(0, deadline));
-  VYRE_TRY(timestamps.fetch());
+void Recorder::collect() const {
+  for (size_t i = 0; i < readbacks.size(); ++i)
+    std::memcpy(readbacks[i],
+                workspace.readback.getMapping() + i * sizeof(uint32_t),
+                sizeof(uint32_t));
+}
 
+Status Recorder::submitAndWait() {
+  using Clock = std::chrono::steady_clock;
+  using Seconds = std::chrono::duration<double>;
+  Timestamps &timestamps = device.timestamps;
+  uint32_t end = isTimed ? timestamps.record(commands) : 0;
+  VYRE_TRY(deadline.check());
+  Clock::time_point start = Clock::now();
+  VYRE_TRY(device.queue.submit(0));
+  Clock::time_point submitted = Clock::now();
+  VYRE_TRY(device.queue.wait(0, deadline));
   ++totals.submissions;
+  totals.submitSeconds += Seconds(submitted - start).count();
+  totals.waitSeconds += Seconds(Clock::now() - submitted).count();
+  if (!isTimed)
+    return {};
+
+  VYRE_TRY(timestamps.fetch());
   totals.deviceSeconds += timestamps.getSecondsBetween(0, end);
   for (auto [time, first] : timedLaunches)
     time->seconds += timestamps.getSecondsBetween(first, first + 1);
-  for (size_t i = 0; i < readbacks.size(); ++i)
-    std::memcpy(readbacks[i],
-                device.readback.getMapping() + i * sizeof(uint32_t),
-                sizeof(uint32_t));
+  return {};
+}
+
+Status Recorder::flush() {
+  if (!commands)
+    return {};
+  if (lentCommands) {
+    recordExitBarrier(vk, commands);
+    return {};
+  }
+  VYRE_TRY(submitAndWait());
+  collect();
 
   commands = VK_NULL_HANDLE;
   commandCount = 0;

@@ -26,32 +26,48 @@ struct Launch {
   VyreDispatchTime *time = nullptr;
 };
 
-/// Records commands, with a barrier wherever one depends on an earlier one. It
-/// submits when told to, and by itself before a submission grows unreasonably.
+/// Where a run's commands go, and how they are timed.
+struct RunSetting {
+  Workspace &workspace;
+  VyreRunOptions options{};
+  /// The application's command buffer, or null for the device's own queue.
+  VkCommandBuffer lentCommands = VK_NULL_HANDLE;
+};
+
+/// Records commands, with a barrier wherever one depends on an earlier one. On
+/// the device's own queue, it submits when told to, and by itself before a
+/// submission grows unreasonably.
 /// The caller holds the device's lock.
 class Recorder {
 public:
   /// Bounds the memory behind a command buffer and its descriptor sets.
   static constexpr unsigned maxCommands = 8192;
 
-  Recorder(Device &device, const Deadline &deadline, bool isProfiling,
+  Recorder(Device &device, const RunSetting &setting, const Deadline &deadline,
            VyreRunStatistics &totals)
-      : device(device), vk(device.context.vk), deadline(deadline),
-        isProfiling(isProfiling), totals(totals) {}
+      : device(device), vk(device.context.vk), workspace(setting.workspace),
+        deadline(deadline), isProfiling(setting.options.profile),
+        isTimed(isProfiling || setting.options.timed),
+        lentCommands(setting.lentCommands), totals(totals) {}
 
   Status clear(const Region &target);
   Status upload(std::span<const uint32_t> words, const Region &target);
   Status copy(const Region &source, const Region &target);
   Status launch(const Launch &launch);
-  /// Has `flush` store the first word of `source`, zero-extended, in `word`.
+  /// Has `collect` store the first word of `source`, zero-extended, in `word`.
   Status readWord(const Region &source, uint32_t &word);
 
-  /// Submits what has been recorded and waits for it.
+  /// Submits what has been recorded, waits for it and collects its words. In a
+  /// lent command buffer, it only orders later work after it.
   Status flush();
+  /// Stores the words that were to be read, once the commands have run.
+  void collect() const;
 
 private:
   /// Makes room for one more command.
   Status prepare();
+  Status begin();
+  Status submitAndWait();
   /// Orders the next command after those that its accesses depend on.
   void order(const std::vector<Launch::Binding> &accesses);
   void recordFullBarrier();
@@ -59,8 +75,10 @@ private:
 
   Device &device;
   const DeviceFunctions &vk;
+  Workspace &workspace;
   const Deadline &deadline;
-  bool isProfiling;
+  bool isProfiling, isTimed;
+  VkCommandBuffer lentCommands;
   VyreRunStatistics &totals;
 
   // The submission being recorded.

@@ -73,6 +73,15 @@ Status Staging::download(const Region &source, uint64_t offset,
   return {};
 }
 
+Status Staging::copy(const Region &source, const Region &target,
+                     const Deadline &deadline) {
+  VYRE_ASSIGN(VkCommandBuffer commands, queue.begin(0, deadline));
+  VkBufferCopy range{source.offset, target.offset, source.size};
+  context.vk.vkCmdCopyBuffer(commands, source.buffer, target.buffer, 1, &range);
+  VYRE_TRY(queue.submit(0));
+  return queue.wait(0, deadline);
+}
+
 Status Staging::clear(const Region &target, const Deadline &deadline) {
   VYRE_ASSIGN(VkCommandBuffer commands, queue.begin(0, deadline));
   context.vk.vkCmdFillBuffer(commands, target.buffer, target.offset,

@@ -21,6 +21,8 @@ public:
                 std::span<const uint8_t> data, const Deadline &deadline);
   Status download(const Region &source, uint64_t offset,
                   std::span<uint8_t> data, const Deadline &deadline);
+  Status copy(const Region &source, const Region &target,
+              const Deadline &deadline);
   /// Zeroes `target` and its padding.
   Status clear(const Region &target, const Deadline &deadline);
 

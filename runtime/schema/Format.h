@@ -32,6 +32,12 @@ constexpr uint32_t bufferPadding = 16;
 constexpr uint32_t maxUniformBytes = 16384;
 constexpr uint64_t maxBufferBytes = UINT32_MAX;
 
+/// A scalar parameter named `X.base` tells a kernel where host code's memref
+/// `X` lies in the nearest buffer before it. The runtime gives it its value.
+constexpr const char *baseSuffix = ".base";
+/// The entry `K.aliased` stands in for `K` when the memrefs overlap.
+constexpr const char *aliasedSuffix = ".aliased";
+
 /// 64-bit FNV-1a.
 constexpr uint64_t checksum(std::span<const uint8_t> bytes) {
   uint64_t hash = 0xcbf29ce484222325;

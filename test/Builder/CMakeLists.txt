@@ -1,4 +1,4 @@
-add_vyre_tool(vyre-builder-tests
+add_vyre_tool(vyre-builder-tests INTERNAL
   SOURCES BuilderTest.cpp ../runtime/Testing.cpp
   LINK VyrePipelines VyreRuntime GTest::gmock)
 target_include_directories(vyre-builder-tests PRIVATE ../runtime)

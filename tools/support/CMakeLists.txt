@@ -1,6 +1,6 @@
-add_vyre_library(VyreToolSupport
+add_vyre_library(VyreToolSupport INTERNAL
   SOURCES DeviceTarget.cpp Errors.cpp Files.cpp Profile.cpp Tool.cpp
-  LINK VyrePipelines VyreRuntime)
+  LINK VyreHostToLLVM VyreRuntime)
 target_include_directories(VyreToolSupport PUBLIC ..)
 set_source_files_properties(Tool.cpp
   PROPERTIES COMPILE_DEFINITIONS "VYRE_VERSION=\"${PROJECT_VERSION}\"")

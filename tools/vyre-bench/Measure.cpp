@@ -55,6 +55,7 @@ Expected<Resident> Resident::create(const runtime::Device &device,
 Expected<double> Resident::run(bool profile) {
   runtime::RunOptions options;
   options.profile = profile;
+  options.timed = true;
   if (Error error = check(call.run(options)))
     return error;
   return getStatistics().deviceSeconds;

@@ -5,7 +5,7 @@
 #include "support/Tool.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Pipelines/Parser.h"
-#include "vyre/Pipelines/Pipelines.h"
+#include "vyre/Registration.h"
 #include "vyre/Transforms/Passes.h"
 
 #include "mlir/Pass/PassManager.h"
@@ -47,8 +47,9 @@ static LogicalResult checkInput(llvm::MemoryBufferRef input,
 int main(int argc, char **argv) {
   vyre::tools::InitTool init(argc, argv);
   DialectRegistry registry;
-  vyre::registerVyreDialects(registry);
-  vyre::registerVyrePasses([] { return vyre::PipelineOptions{!unoptimized}; });
+  vyre::registerAllVyreDialects(registry);
+  vyre::registerAllVyrePasses(
+      [] { return vyre::PipelineOptions{!unoptimized}; });
   registerTransformsPasses();
   auto [inputPath, outputPath] = registerAndParseCLIOptions(
       argc, argv, "vyre's optimizer driver\n", registry);

@@ -1,11 +1,12 @@
 # The one file that needs MLIR's headers.
-add_vyre_library(VyreInterpreterBackend PCH
+add_vyre_library(VyreInterpreterBackend INTERNAL PCH
   SOURCES InterpreterBackend.cpp
   LINK VyreInterpreter VyreToolSupport)
 
 add_vyre_tool(vyre-run
   SOURCES
     Arguments.cpp
+    HostCode.cpp
     LibraryOps.cpp
     Literals.cpp
     Npy.cpp

@@ -16,8 +16,9 @@ struct Flags {
   cl::cat ours{category};
 
   cl::opt<std::string> path{cl::Positional, cl::desc("[FILE]"), ours};
-  cl::opt<std::string> entry{"entry", cl::value_desc("NAME"),
-                             cl::desc("The program or kernel to run"), ours};
+  cl::opt<std::string> entry{
+      "entry", cl::value_desc("NAME"),
+      cl::desc("The program, kernel or host function to run"), ours};
   cl::opt<std::string> op{
       "op", cl::value_desc("OP"),
       cl::desc("Run one library op; add --help to describe it"), ours};
@@ -51,6 +52,9 @@ struct Flags {
       "piece-size", cl::value_desc("BYTES"),
       cl::desc("Stream an op's input in pieces of this (default 64 MiB)"),
       cl::init(64 << 20), ours};
+  cl::list<std::string> libraries{
+      "shared-libs", cl::value_desc("PATH,..."), cl::CommaSeparated,
+      cl::desc("Libraries that host code calls"), ours};
   cl::opt<bool> listDevices{"list-devices", cl::desc("List the devices"), ours};
   cl::opt<bool> listOps{"list-ops", cl::desc("List the library ops"), ours};
 
@@ -72,8 +76,10 @@ struct Flags {
 };
 } // namespace
 
-constexpr char overview[] = R"(runs a vyre program, kernel or library op
+constexpr char overview[] =
+    R"(runs a program, a kernel, a library op or host code
 
+  vyre-run FILE.mlir
   vyre-run FILE.mlir --input in=1,2,3
   vyre-run FILE.vyre --input in=@in.npy --output out=@out.npy
   vyre-run --op decode.base64url in.txt > out.bin
@@ -162,6 +168,7 @@ Expected<Options> tools::parseOptions(int argc, char **argv) {
   options.op = flags.op;
   options.device = flags.device;
   options.target = flags.target;
+  options.libraries = flags.libraries;
   options.pipeline.optimize = !flags.unoptimized;
   options.pipeline.printsRemarks = flags.profile;
   options.timeoutSeconds = flags.timeout;

@@ -26,6 +26,8 @@ struct Options {
   std::optional<std::array<uint64_t, 3>> grid;
   std::string device;
   std::string target;
+  /// For host code.
+  std::vector<std::string> libraries;
   PipelineOptions pipeline;
   /// Its subgroup size and its time-out are still the defaults.
   interpreter::Options interpreter;

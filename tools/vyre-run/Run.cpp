@@ -3,6 +3,7 @@
 #include "Run.h"
 
 #include "Backend.h"
+#include "HostCode.h"
 #include "LibraryOps.h"
 #include "Outputs.h"
 #include "Streaming.h"
@@ -114,6 +115,8 @@ Error Runner::loadFile() {
   if (options.path.ends_with(".vyre") ||
       vyreIsBundle(file->getBufferStart(), file->getBufferSize()))
     return backend->loadBundle(*file);
+  if (Error error = handOverHostCode(*file, options, compiler))
+    return error;
   return backend->loadSource(*file);
 }
 

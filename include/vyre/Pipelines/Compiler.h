@@ -66,6 +66,12 @@ public:
   expand(const LibraryOpInfo &op, const OpConfiguration &configuration,
          const Target &target);
 
+  /// `Unknown` is for a source that may have host code, and that this compiler
+  /// cannot parse, perhaps since it lacks a dialect.
+  enum class HostCode { Absent, Present, Unknown };
+  /// Whether `source` has a `func.func` or an `llvm.func` called `name`.
+  HostCode findHostFunction(llvm::MemoryBufferRef source, llvm::StringRef name);
+
   /// The library ops that have named ports, sorted by name.
   std::vector<const LibraryOpInfo *> getLibraryOps();
 

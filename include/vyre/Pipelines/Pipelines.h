@@ -15,6 +15,7 @@ class OpPassManager;
 namespace vyre {
 
 /// From a module of kernels and programs to one of gpu.modules and plans.
+/// Upstream's kernels are imported first, and host code is dropped.
 void buildVyreToGPUPipeline(mlir::OpPassManager &pm,
                             const PipelineOptions &options = {});
 
@@ -28,7 +29,8 @@ void registerVyrePasses(std::function<PipelineOptions()> getOptions = [] {
   return PipelineOptions();
 });
 
-/// Registers vyre, its standard library, and the dialects that it lowers to.
+/// Registers vyre, its standard library, and the dialects that it imports and
+/// lowers to.
 void registerVyreDialects(mlir::DialectRegistry &registry);
 
 /// Replaces the library ops of `module` with what they are on `target`, and

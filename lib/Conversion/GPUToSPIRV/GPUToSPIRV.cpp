@@ -1,7 +1,7 @@
 //===- GPUToSPIRV.cpp - gpu.modules to SPIR-V -----------------------------===//
 
+#include "vyre/Conversion/GPUToSPIRV.h"
 #include "Interface.h"
-#include "Patterns.h"
 #include "vyre/Conversion/Passes.h"
 
 #include "mlir/Conversion/ArithToSPIRV/ArithToSPIRV.h"

@@ -1,6 +1,6 @@
 //===- LoopPatterns.cpp - scf.while to SPIR-V -----------------------------===//
 
-#include "Patterns.h"
+#include "vyre/Conversion/GPUToSPIRV.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SPIRV/Transforms/SPIRVConversion.h"

@@ -1,6 +1,6 @@
 //===- MemoryPatterns.cpp - Memory ops to SPIR-V --------------------------===//
 
-#include "Patterns.h"
+#include "vyre/Conversion/GPUToSPIRV.h"
 #include "vyre/Dialect/VyreOps.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"

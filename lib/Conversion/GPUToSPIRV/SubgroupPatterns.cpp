@@ -1,6 +1,6 @@
 //===- SubgroupPatterns.cpp - Subgroup ops to SPIR-V ----------------------===//
 
-#include "Patterns.h"
+#include "vyre/Conversion/GPUToSPIRV.h"
 #include "vyre/Dialect/VyreOps.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"

@@ -23,6 +23,9 @@
 extern "C" {
 #endif
 
+/// The runtime's version, as in "0.1.0".
+const char *vyreGetVersion(void);
+
 //===----------------------------------------------------------------------===//
 // Errors
 //===----------------------------------------------------------------------===//
@@ -146,6 +149,10 @@ VyreStatus vyreBufferWrite(VyreBuffer *buffer, uint64_t offset,
                            const void *data, uint64_t size);
 VyreStatus vyreBufferRead(const VyreBuffer *buffer, uint64_t offset, void *data,
                           uint64_t size);
+/// Copies on the device. The two ranges may not overlap.
+VyreStatus vyreBufferCopy(VyreBuffer *target, uint64_t targetOffset,
+                          const VyreBuffer *source, uint64_t sourceOffset,
+                          uint64_t size);
 
 //===----------------------------------------------------------------------===//
 // Bundles
@@ -265,6 +272,8 @@ typedef struct VyreRunOptions {
   double timeoutSeconds;
   /// Times each dispatch, which keeps them from overlapping.
   bool profile;
+  /// Times the whole run by the device's clock, as `profile` also does.
+  bool timed;
 } VyreRunOptions;
 
 /// Runs the entry to its end. `options` may be NULL. After a failure there are
@@ -286,7 +295,7 @@ typedef struct VyreDispatchTime {
 } VyreDispatchTime;
 
 typedef struct VyreRunStatistics {
-  /// By the device's timestamps; 0 if it has none.
+  /// By the device's timestamps; 0 if it has none, or the run was not timed.
   double deviceSeconds;
   uint64_t submissions;
   uint64_t dispatches;
@@ -297,6 +306,9 @@ typedef struct VyreRunStatistics {
   const VyreDispatchTime *const *profile;
   /// The memory of the buffers that are neither arguments nor results.
   uint64_t scratchBytes;
+  /// By the host's clock: handing the work to the driver, and waiting for it.
+  double submitSeconds;
+  double waitSeconds;
 } VyreRunStatistics;
 
 /// NULL unless the latest run succeeded. Valid until the next run.

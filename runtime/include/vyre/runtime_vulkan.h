@@ -38,6 +38,10 @@ VyreStatus vyreDeviceAdopt(const VyreVulkanDevice *vulkan,
                            const VyreDeviceOptions *options,
                            VyreDevice **device);
 
+/// Gives the handles behind any device. Set `structSize` first.
+VyreStatus vyreDeviceGetVulkan(const VyreDevice *device,
+                               VyreVulkanDevice *vulkan);
+
 /// A range of one of the application's buffers.
 typedef struct VyreVulkanBuffer {
   size_t structSize;
@@ -60,6 +64,35 @@ typedef struct VyreVulkanBuffer {
 /// Wraps the range without copying or owning it.
 VyreStatus vyreBufferLend(VyreDevice *device, const VyreVulkanBuffer *vulkan,
                           VyreBuffer **buffer);
+
+/// Gives the range behind any buffer; an empty one may have no VkBuffer. Set
+/// `structSize` first.
+VyreStatus vyreBufferGetVulkan(const VyreBuffer *buffer,
+                               VyreVulkanBuffer *vulkan);
+
+/// One run of a call, as commands in the application's command buffer. It owns
+/// or keeps alive all that they use, so it must outlive their execution. They
+/// may be submitted any number of times, one after another.
+typedef struct VyreRecording VyreRecording;
+
+/// Appends the run to `commands`, with the arguments that `call` has now.
+/// `commands` must be recording, outside a render pass, for the device's queue
+/// family. The run is ordered after earlier work and before later work, and it
+/// changes the bound compute pipeline, descriptor sets and push constants.
+///
+/// A program that repeats until a flag is clear is VYRE_UNSUPPORTED. After any
+/// failure, reset `commands` rather than submit it.
+VyreStatus vyreCallRecord(const VyreCall *call, VkCommandBuffer commands,
+                          VyreRecording **recording);
+void vyreRecordingDestroy(VyreRecording *recording);
+
+/// Call this once the commands have finished. It reads the results' lengths,
+/// and fails with VYRE_LOOP_CUT if the results are not to be trusted.
+VyreStatus vyreRecordingFinish(VyreRecording *recording);
+
+/// As vyreCallGetResult, for the run that vyreRecordingFinish last accepted.
+VyreStatus vyreRecordingGetResult(const VyreRecording *recording,
+                                  const char *result, VyreBuffer **buffer);
 
 #ifdef __cplusplus
 } // extern "C"

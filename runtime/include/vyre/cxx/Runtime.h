@@ -102,6 +102,11 @@ public:
   Status read(uint64_t offset, void *data, uint64_t size) const {
     return toStatus(vyreBufferRead(get(), offset, data, size));
   }
+  Status copyFrom(uint64_t offset, const Buffer &source, uint64_t sourceOffset,
+                  uint64_t size) const {
+    return toStatus(
+        vyreBufferCopy(get(), offset, source.get(), sourceOffset, size));
+  }
   template <typename T>
   StatusOr<std::vector<T>> readAll() const {
     std::vector<T> elements(size() / sizeof(T));

@@ -1,7 +1,7 @@
-//===- Patterns.h - What upstream lacks -------------------------*- C++ -*-===//
+//===- GPUToSPIRV.h - What upstream lacks -----------------------*- C++ -*-===//
 
-#ifndef VYRE_LIB_CONVERSION_GPUTOSPIRV_PATTERNS_H
-#define VYRE_LIB_CONVERSION_GPUTOSPIRV_PATTERNS_H
+#ifndef VYRE_CONVERSION_GPUTOSPIRV_H
+#define VYRE_CONVERSION_GPUTOSPIRV_H
 
 namespace mlir {
 class RewritePatternSet;
@@ -25,4 +25,4 @@ void populateLoopToSPIRVPatterns(const mlir::SPIRVTypeConverter &converter,
 
 } // namespace vyre
 
-#endif // VYRE_LIB_CONVERSION_GPUTOSPIRV_PATTERNS_H
+#endif // VYRE_CONVERSION_GPUTOSPIRV_H

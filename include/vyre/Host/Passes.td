@@ -1,0 +1,31 @@
+//===- Passes.td - Lowering host code ----------------------*- tablegen -*-===//
+
+#ifndef VYRE_HOST_PASSES_TD
+#define VYRE_HOST_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def ConvertVyreHostToRuntimePass
+    : Pass<"convert-vyre-host-to-runtime", "::mlir::ModuleOp"> {
+  let summary = "Embeds a bundle, and has the host code call the runtime";
+  let description = [{
+    What the host code invokes is compiled for the module's target, and becomes
+    a global of bytes. `vyre.invoke`, `vyre.invoke_op`, `cf.assert`, and the
+    `gpu` dialect's ops on memory become calls to `vyre/runtime_host.h`. Memory
+    spaces and tokens are dropped. A declaration of `fillResource1DFloat` or of
+    its kin gets a body.
+
+    It follows `convert-gpu-to-vyre`. The rest of the host code is left for
+    upstream's conversions to LLVM, with their default 64-bit `index`.
+  }];
+  let options = [
+    Option<"optimize", "optimize", "bool", "true", "Optimise the kernels">
+  ];
+}
+
+def CheckHostLoweredPass : Pass<"vyre-check-host-lowered", "::mlir::ModuleOp"> {
+  let summary = "Refuses host code that is not in the LLVM dialect";
+  let description = "It ends the `vyre-to-llvm` pipeline.";
+}
+
+#endif // VYRE_HOST_PASSES_TD

@@ -1,0 +1,28 @@
+//===- Passes.h - From upstream's dialects to vyre --------------*- C++ -*-===//
+
+#ifndef VYRE_IMPORT_PASSES_H
+#define VYRE_IMPORT_PASSES_H
+
+#include "mlir/Pass/Pass.h"
+
+namespace mlir {
+class RewritePatternSet;
+} // namespace mlir
+
+namespace vyre {
+
+#define GEN_PASS_DECL
+#define GEN_PASS_REGISTRATION
+#include "vyre/Import/Passes.h.inc"
+
+/// Rewrites the `gpu` dialect's ids, barriers, subgroup ops and `all_reduce`,
+/// inside a `vyre.kernel`.
+void populateGPUToVyrePatterns(mlir::RewritePatternSet &patterns);
+
+/// Rewrites `affine`, `index` and `ub` ops, views of memrefs, and some ops of
+/// `math`, `scf` and `vector`, in terms of those that a kernel may hold.
+void populateKernelNormalizationPatterns(mlir::RewritePatternSet &patterns);
+
+} // namespace vyre
+
+#endif // VYRE_IMPORT_PASSES_H

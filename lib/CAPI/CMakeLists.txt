@@ -1,0 +1,1 @@
+add_vyre_library(VyreCAPI PCH SOURCES Compiler.cpp LINK VyreHostToLLVM)

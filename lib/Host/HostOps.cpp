@@ -1,0 +1,292 @@
+//===- HostOps.cpp - Calls from host code ---------------------------------===//
+
+#include "vyre/Host/HostOps.h"
+#include "vyre/Dialect/LibraryOp.h"
+
+#include "Format.h"
+
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/TypeUtilities.h"
+
+using namespace mlir;
+using namespace vyre;
+
+/// Parses `(name = %value : type, ...)`.
+static ParseResult
+parsePorts(OpAsmParser &parser, ArrayAttr &names,
+           SmallVectorImpl<OpAsmParser::UnresolvedOperand> &values,
+           SmallVectorImpl<Type> &types) {
+  SmallVector<StringRef> parsed;
+  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::Paren, [&] {
+        return failure(parser.parseKeyword(&parsed.emplace_back()) ||
+                       parser.parseEqual() ||
+                       parser.parseOperand(values.emplace_back()) ||
+                       parser.parseColonType(types.emplace_back()));
+      }))
+    return failure();
+  names = parser.getBuilder().getStrArrayAttr(parsed);
+  return success();
+}
+
+static void printPorts(OpAsmPrinter &printer, Operation *, ArrayAttr names,
+                       ValueRange values, TypeRange) {
+  printer << '(';
+  llvm::interleaveComma(llvm::zip(names.getAsValueRange<StringAttr>(), values),
+                        printer, [&](auto port) {
+                          auto [name, value] = port;
+                          printer << name << " = " << value << " : "
+                                  << value.getType();
+                        });
+  printer << ')';
+}
+
+#define GET_OP_CLASSES
+#include "vyre/Host/HostOps.cpp.inc"
+
+void vyre::registerHostOps(DialectRegistry &registry) {
+  registerLibraryOps<InvokeOp, InvokeLibraryOp>(registry);
+}
+
+/// Whether host code may give a value of the type `given` for `wanted`.
+static bool canPass(Type given, Type wanted) {
+  auto buffer = dyn_cast<BufferType>(wanted);
+  auto memref = dyn_cast<MemRefType>(given);
+  if (!buffer || !memref)
+    return given == wanted;
+  Type element = memref.getElementType(), stored = buffer.getElementType();
+  // The host packs a vector of i1, and a device gives each a byte.
+  if (isa<VectorType>(element) && getElementTypeOrSelf(element).isInteger(1))
+    return false;
+  if (element.isIndex())
+    return stored.isInteger(64);
+  return isa<StructType>(stored)
+             ? isData(element)
+             : element == stored || element == getElementTypeOrSelf(stored);
+}
+
+static LogicalResult refuseType(Operation *op, StringRef name, Type given,
+                                Type wanted) {
+  return op->emitOpError("cannot give ")
+         << given << " for '" << name << "', which is " << wanted;
+}
+
+//===----------------------------------------------------------------------===//
+// InvokeOp
+//===----------------------------------------------------------------------===//
+
+LogicalResult InvokeOp::inferReturnTypes(MLIRContext *context,
+                                         std::optional<Location>,
+                                         Adaptor adaptor,
+                                         SmallVectorImpl<Type> &types) {
+  types.append(adaptor.getOuts().size(), IndexType::get(context));
+  return success();
+}
+
+/// A kernel that updates floats atomically holds them as their bits.
+static bool canPassAsBits(Type given, Type wanted) {
+  return isa<MemRefType>(given) && getElementTypeOrSelf(given).isF32() &&
+         isWritable(wanted) && getMemoryElementType(wanted).isInteger(32);
+}
+
+template <typename Callee>
+static LogicalResult verifyArguments(InvokeOp op, Callee callee) {
+  SmallVector<unsigned> positions;
+  for (auto [position, type] : llvm::enumerate(callee.getArgumentTypes()))
+    if (!isScalar(type) ||
+        !callee.getArgName(position).ends_with(format::baseSuffix))
+      positions.push_back(position);
+  if (op.getArguments().size() != positions.size() ||
+      op.getOuts().size() != callee.getNumResults())
+    return op.emitOpError("has ")
+           << op.getArguments().size() << " arguments and "
+           << op.getOuts().size() << " outs, but " << op.getCalleeAttr()
+           << " needs " << positions.size() << " and "
+           << callee.getNumResults();
+  for (auto [given, position] :
+       llvm::zip(op.getArguments().getTypes(), positions))
+    if (Type wanted = callee.getArgumentTypes()[position];
+        !canPass(given, wanted) && !canPassAsBits(given, wanted))
+      return refuseType(op, callee.getArgName(position), given, wanted);
+  return success();
+}
+
+LogicalResult InvokeOp::verifySymbolUses(SymbolTableCollection &symbols) {
+  Operation *callee = symbols.lookupNearestSymbolFrom(*this, getCalleeAttr());
+  if (auto kernel = dyn_cast_if_present<KernelOp>(callee)) {
+    if (getGrid().empty() || getGrid().size() > 3)
+      return emitOpError("needs a grid of one to three extents for a kernel");
+    return verifyArguments(*this, kernel);
+  }
+  auto program = dyn_cast_if_present<ProgramOp>(callee);
+  if (!program)
+    return emitOpError() << getCalleeAttr()
+                         << " is not a vyre.program or a vyre.kernel";
+  if (!getGrid().empty())
+    return emitOpError("takes no grid for a program");
+  if (failed(verifyArguments(*this, program)))
+    return failure();
+  for (auto [position, given, wanted] :
+       llvm::enumerate(getOuts().getTypes(), program.getResultTypes()))
+    if (!canPass(given, wanted))
+      return refuseType(*this, program.getResultName(position), given, wanted);
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// InvokeLibraryOp
+//===----------------------------------------------------------------------===//
+
+void InvokeLibraryOp::build(OpBuilder &builder, OperationState &state,
+                            StringRef name, ArrayRef<NamedValue> arguments,
+                            ArrayRef<NamedValue> outs,
+                            ArrayRef<NamedAttribute> flags) {
+  auto getValues = [](ArrayRef<NamedValue> ports) {
+    return llvm::map_to_vector(ports, std::mem_fn(&NamedValue::value));
+  };
+  auto getNames = [&](ArrayRef<NamedValue> ports) {
+    return builder.getStrArrayAttr(
+        llvm::map_to_vector(ports, std::mem_fn(&NamedValue::name)));
+  };
+  build(builder, state, name, getValues(arguments), getValues(outs),
+        getNames(arguments), getNames(outs),
+        flags.empty() ? nullptr : builder.getDictionaryAttr(flags));
+}
+
+LogicalResult InvokeLibraryOp::inferReturnTypes(MLIRContext *context,
+                                                std::optional<Location>,
+                                                Adaptor adaptor,
+                                                SmallVectorImpl<Type> &types) {
+  types.append(adaptor.getOuts().size(), IndexType::get(context));
+  return success();
+}
+
+static const LibraryOpInfo *findInfo(InvokeLibraryOp op) {
+  std::optional<RegisteredOperationName> name = RegisteredOperationName::lookup(
+      ("vyre." + op.getOpName()).str(), op.getContext());
+  auto *interface = name ? name->getInterface<LibraryOpInterface>() : nullptr;
+  return interface ? interface->getInfo() : nullptr;
+}
+
+static const Port *findPort(const LibraryOpInfo &info, std::string_view name) {
+  auto port = std::ranges::find(info.ports, name, &Port::name);
+  return port == info.ports.end() ? nullptr : &*port;
+}
+
+static Value findOperand(ArrayAttr names, ValueRange values, StringRef name) {
+  for (auto [given, value] :
+       llvm::zip(names.getAsValueRange<StringAttr>(), values))
+    if (given == name)
+      return value;
+  return nullptr;
+}
+
+/// What the first input holds, which is the op's `T`.
+static Type getFirstElementType(InvokeLibraryOp op, const LibraryOpInfo &info) {
+  Type type = findOperand(op.getArgumentNames(), op.getArguments(),
+                          info.ports.front().name)
+                  .getType();
+  if (auto memref = dyn_cast<MemRefType>(type))
+    type = memref.getElementType();
+  return type.isIndex() ? IntegerType::get(op.getContext(), 64) : type;
+}
+
+static LogicalResult verifyPorts(InvokeLibraryOp op, const LibraryOpInfo &info,
+                                 bool areOutputs) {
+  ArrayAttr names = areOutputs ? op.getOutNames() : op.getArgumentNames();
+  ValueRange values = areOutputs ? op.getOuts() : op.getArguments();
+  auto isOurs = [&](const Port &port) {
+    return port.kind != Port::Kind::Flag &&
+           (port.kind == Port::Kind::Output) == areOutputs;
+  };
+  if (names.size() != values.size())
+    return op.emitOpError("needs a name for each operand");
+  llvm::SmallDenseSet<StringRef> seen;
+  for (StringRef name : names.getAsValueRange<StringAttr>()) {
+    if (!seen.insert(name).second)
+      return op.emitOpError("gives '") << name << "' twice";
+    if (const Port *port = findPort(info, name); port && isOurs(*port))
+      continue;
+    SmallVector<StringRef> known;
+    for (const Port &port : llvm::make_filter_range(info.ports, isOurs))
+      known.push_back(port.name);
+    return op.emitOpError("has no ") << (areOutputs ? "output '" : "input '")
+                                     << name << "'; it has " << known;
+  }
+  for (const Port &port : llvm::make_filter_range(info.ports, isOurs))
+    if ((areOutputs ? port.name == "status" : !port.isOptional) &&
+        !seen.contains(port.name))
+      return op.emitOpError("needs '") << StringRef(port.name) << "'";
+
+  Type element = getFirstElementType(op, info);
+  auto isElement = [&](std::string_view name) {
+    return parseElementType(op.getContext(), name) == element;
+  };
+  if (info.ports.front().type == "T" &&
+      !(info.elementTypes.empty() ? isData(element)
+                                  : llvm::any_of(info.elementTypes, isElement)))
+    return op.emitOpError("cannot take elements of ") << element;
+  for (auto [name, given] :
+       llvm::zip(names.getAsValueRange<StringAttr>(), values.getTypes()))
+    if (Type wanted =
+            getPortType(op.getContext(), *findPort(info, name), element);
+        !canPass(given, wanted))
+      return refuseType(op, name, given, wanted);
+  return success();
+}
+
+LogicalResult InvokeLibraryOp::verify() {
+  const LibraryOpInfo *info = findInfo(*this);
+  if (!info)
+    return emitOpError("names no library op with ports: ") << getOpNameAttr();
+  if (info->takesRegions)
+    return emitOpError("cannot give ")
+           << getOpNameAttr()
+           << " its regions; invoke a vyre.program that holds it";
+  if (getOuts().empty())
+    return emitOpError("needs at least one output");
+  // A flag in the wrong place would otherwise be passed over.
+  for (NamedAttribute attribute : (*this)->getDiscardableAttrs())
+    if (!attribute.getName().strref().contains('.'))
+      return emitOpError("takes ")
+             << attribute.getName() << " only after `flags`";
+  for (NamedAttribute flag :
+       getFlags().value_or(DictionaryAttr::get(getContext()))) {
+    const Port *port = findPort(*info, flag.getName().strref());
+    if (!port || port->kind != Port::Kind::Flag)
+      return emitOpError("has no flag ") << flag.getName();
+    auto choice = dyn_cast<StringAttr>(flag.getValue());
+    if (port->choices.empty() && !isa<UnitAttr>(flag.getValue()))
+      return emitOpError("takes no value for the flag ") << flag.getName();
+    if (!port->choices.empty() &&
+        !(choice && llvm::is_contained(port->choices,
+                                       std::string_view(choice.getValue()))))
+      return emitOpError("takes for the flag ")
+             << flag.getName() << " one of "
+             << llvm::to_vector_of<StringRef>(port->choices);
+  }
+  return failure(failed(verifyPorts(*this, *info, /*areOutputs=*/false)) ||
+                 failed(verifyPorts(*this, *info, /*areOutputs=*/true)));
+}
+
+ProgramOp InvokeLibraryOp::buildProgram(OpBuilder &builder) {
+  const LibraryOpInfo &info = *findInfo(*this);
+  Type element = getFirstElementType(*this, info);
+  auto program = ProgramOp::create(builder, getLoc(), getOpName());
+  llvm::StringMap<Value> operands;
+  for (StringRef name : getArgumentNames().getAsValueRange<StringAttr>())
+    operands[name] = program.appendParameter(
+        getPortType(getContext(), *findPort(info, name), element), name);
+
+  auto body = OpBuilder::atBlockEnd(&program.front());
+  Operation *op = createLibraryOp(body, getLoc(), info, operands, {});
+  for (NamedAttribute flag :
+       getFlags().value_or(DictionaryAttr::get(getContext())))
+    op->setAttr(flag.getName(), flag.getValue());
+  SmallVector<Value> results;
+  for (StringRef name : getOutNames().getAsValueRange<StringAttr>()) {
+    results.push_back(getPortValue(cast<LibraryOpInterface>(op), name));
+    program.appendResult(results.back().getType(), name);
+  }
+  ReturnOp::create(body, getLoc(), results);
+  return program;
+}

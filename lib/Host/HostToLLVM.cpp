@@ -1,0 +1,87 @@
+//===- HostToLLVM.cpp - The pipeline for host code ------------------------===//
+
+#include "vyre/Host/Passes.h"
+#include "vyre/Import/Passes.h"
+#include "vyre/Pipelines/Pipelines.h"
+#include "vyre/Registration.h"
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
+#include "mlir/Conversion/ControlFlowToLLVM/ControlFlowToLLVM.h"
+#include "mlir/Conversion/FuncToLLVM/ConvertFuncToLLVMPass.h"
+#include "mlir/Conversion/IndexToLLVM/IndexToLLVM.h"
+#include "mlir/Conversion/MathToLLVM/MathToLLVM.h"
+#include "mlir/Conversion/MathToLibm/MathToLibm.h"
+#include "mlir/Conversion/MemRefToLLVM/MemRefToLLVM.h"
+#include "mlir/Conversion/ReconcileUnrealizedCasts/ReconcileUnrealizedCasts.h"
+#include "mlir/Conversion/SCFToControlFlow/SCFToControlFlow.h"
+#include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
+#include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVMPass.h"
+#include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/MemRef/Transforms/Passes.h"
+#include "mlir/Pass/PassManager.h"
+
+namespace vyre {
+#define GEN_PASS_DEF_CHECKHOSTLOWEREDPASS
+#include "vyre/Host/Passes.h.inc"
+} // namespace vyre
+
+using namespace mlir;
+using namespace vyre;
+
+namespace {
+struct CheckHostLowered
+    : vyre::impl::CheckHostLoweredPassBase<CheckHostLowered> {
+  void runOnOperation() override {
+    // A cast is left beside each such op, and is not the cause.
+    Operation *found = nullptr;
+    getOperation().getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (!isa_and_present<LLVM::LLVMDialect>(op->getDialect()) &&
+          (!found || (isa<UnrealizedConversionCastOp>(found) &&
+                      !isa<UnrealizedConversionCastOp>(op))))
+        found = op;
+    });
+    if (!found)
+      return markAllAnalysesPreserved();
+    emitError(found->getLoc(), "'")
+        << found->getName()
+        << "' is not supported in host code; lower it first";
+    signalPassFailure();
+  }
+};
+} // namespace
+
+void vyre::buildVyreToLLVMPipeline(OpPassManager &pm,
+                                   const PipelineOptions &options) {
+  pm.addPass(createConvertGPUToVyrePass());
+  pm.addPass(createConvertVyreHostToRuntimePass({options.optimize}));
+  pm.addPass(createConvertVectorToSCFPass());
+  pm.addPass(memref::createExpandStridedMetadataPass());
+  pm.addPass(createLowerAffinePass());
+  pm.addPass(createConvertVectorToLLVMPass());
+  pm.addPass(createSCFToControlFlowPass());
+  pm.addPass(createConvertMathToLLVMPass());
+  pm.addPass(createConvertMathToLibmPass());
+  pm.addPass(createFinalizeMemRefToLLVMConversionPass());
+  pm.addPass(createConvertFuncToLLVMPass());
+  pm.addPass(createArithToLLVMConversionPass());
+  pm.addPass(createConvertControlFlowToLLVMPass());
+  pm.addPass(createConvertIndexToLLVMPass());
+  pm.addPass(createUBToLLVMConversionPass());
+  pm.addPass(createReconcileUnrealizedCastsPass());
+  pm.addPass(createCheckHostLoweredPass());
+}
+
+void vyre::registerAllVyreDialects(DialectRegistry &registry) {
+  registerVyreDialects(registry);
+  registry.insert<LLVM::LLVMDialect>();
+}
+
+void vyre::registerAllVyrePasses(std::function<PipelineOptions()> getOptions) {
+  registerVyrePasses(getOptions);
+  registerVyreHostPasses();
+  PassPipelineRegistration<>(
+      "vyre-to-llvm", "Lowers host code and its kernels to the LLVM dialect",
+      [=](OpPassManager &pm) { buildVyreToLLVMPipeline(pm, getOptions()); });
+}

@@ -1,0 +1,410 @@
+//===- Kernel.cpp - A gpu.func as a vyre.kernel ---------------------------===//
+
+#include "Import.h"
+#include "vyre/Dialect/Layout.h"
+#include "vyre/Import/Passes.h"
+
+#include "Format.h"
+
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Iterators.h"
+#include "mlir/IR/TypeUtilities.h"
+#include "mlir/IR/Verifier.h"
+#include "mlir/Transforms/WalkPatternRewriteDriver.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace mlir;
+using namespace vyre;
+using namespace vyre::importer;
+
+using Kind = Argument::Kind;
+
+/// The invocations that take turns at being a block's threads, where a
+/// workgroup cannot have the block's size.
+static constexpr int32_t standInSize = 64;
+/// All that Vulkan promises along z.
+static constexpr int32_t maxDepth = 64;
+
+/// Something that only a real workgroup can run, if the function has any.
+static std::optional<Location> findCooperation(gpu::GPUFuncOp function) {
+  std::optional<Location> found;
+  for (Value memory : function.getWorkgroupAttributions())
+    found = memory.getLoc();
+  function.walk([&](Operation *op) {
+    using namespace gpu;
+    auto memory = op->getNumResults()
+                      ? dyn_cast<MemRefType>(op->getResult(0).getType())
+                      : nullptr;
+    if ((memory && isWorkgroupMemory(memory)) ||
+        isa<AllReduceOp, gpu::BarrierOp, gpu::LaneIdOp, gpu::NumSubgroupsOp,
+            RotateOp, gpu::ShuffleOp, SubgroupBroadcastOp, gpu::SubgroupIdOp,
+            SubgroupReduceOp>(op))
+      found = op->getLoc();
+  });
+  return found;
+}
+
+static bool fits(BlockSize size, const Target &target) {
+  return std::ranges::min(size) > 0 && size[2] <= maxDepth &&
+         int64_t(size[0]) * size[1] <= target.maxInvocations / size[2];
+}
+
+namespace {
+/// Builds one kernel, or one twin.
+class KernelBuilder {
+public:
+  KernelBuilder(gpu::GPUFuncOp original, const LaunchShape &shape, bool isTwin)
+      : source(original.clone()), shape(shape), isTwin(isTwin) {}
+
+  LogicalResult build(OpBuilder &builder, StringRef name,
+                      std::optional<BlockSize> workgroupSize,
+                      const llvm::StringMap<Argument> *usedByFirst,
+                      SymbolTable &scope);
+  /// The words of push constants that the kernel takes.
+  unsigned countWords();
+  /// Has the kernel load its indices from a buffer, and lists them.
+  SmallVector<Argument> spillIndices();
+
+  KernelOp kernel;
+  /// By the name of the parameter. A base has none.
+  llvm::StringMap<Argument> arguments;
+
+private:
+  Value addParameter(Type type, const Twine &name,
+                     std::optional<Argument> argument);
+  LogicalResult addScalar(Emitter &e, BlockArgument operand);
+  LogicalResult addBuffer(Emitter &e, ArrayRef<BlockArgument> members);
+  LogicalResult addOperands(Emitter &e,
+                            const llvm::StringMap<Argument> *usedByFirst);
+  void takeTurnsAsThreads(Emitter &e);
+  void eraseParameters(function_ref<bool(BlockArgument, StringRef)> isUnwanted);
+  void eraseUnused(const llvm::StringMap<Argument> *usedByFirst);
+
+  OwningOpRef<gpu::GPUFuncOp> source;
+  const LaunchShape &shape;
+  bool isTwin;
+  DenseMap<Value, View> views;
+};
+} // namespace
+
+static std::string getName(BlockArgument operand) {
+  return "arg" + std::to_string(operand.getArgNumber());
+}
+
+Value KernelBuilder::addParameter(Type type, const Twine &name,
+                                  std::optional<Argument> argument) {
+  if (argument)
+    arguments[name.str()] = *argument;
+  return kernel.appendParameter(type, name);
+}
+
+LogicalResult KernelBuilder::addScalar(Emitter &e, BlockArgument operand) {
+  Type type = operand.getType();
+  unsigned position = operand.getArgNumber();
+  if (type.isIndex()) {
+    Value narrow = addParameter(e.getI32Type(), getName(operand),
+                                {{Kind::Operand, position}});
+    operand.replaceAllUsesWith(arith::IndexCastOp::create(e, type, narrow));
+  } else if (isScalar(type)) {
+    operand.replaceAllUsesWith(addParameter(
+        type, getName(operand), {{Kind::Operand, position, 0, false}}));
+  } else if (auto vector = dyn_cast<VectorType>(type); vector && isData(type)) {
+    Emitter::Values lanes;
+    for (unsigned lane : llvm::seq<unsigned>(vector.getNumElements()))
+      lanes.push_back(addParameter(vector.getElementType(),
+                                   getName(operand) + ".lane" + Twine(lane),
+                                   {{Kind::Lane, position, lane, false}}));
+    operand.replaceAllUsesWith(e.assemble(type, lanes));
+  } else {
+    return emitError(operand.getLoc(), "a kernel cannot take the type ")
+           << type;
+  }
+  return success();
+}
+
+LogicalResult KernelBuilder::addBuffer(Emitter &e,
+                                       ArrayRef<BlockArgument> members) {
+  Usage usage;
+  for (BlockArgument member : members) {
+    Usage own = getUsage(member);
+    usage = {usage.isWritten || own.isWritten,
+             usage.hasFloatAtomics || own.hasFloatAtomics};
+  }
+  BlockArgument first = members.front();
+  auto type = cast<MemRefType>(first.getType());
+  Type stored = getStorageType(type, usage, /*isOnHost=*/true);
+  if (!stored || !type.isStrided() || isWorkgroupMemory(type))
+    return emitError(first.getLoc(), "a kernel cannot take ")
+           << type << ": "
+           << (!stored             ? "a device lacks the type of its elements"
+               : !type.isStrided() ? "its layout is not strided"
+                                   : "the host has no workgroup memory");
+  Value buffer = addParameter(
+      BufferType::get(stored,
+                      usage.isWritten ? Access::ReadWrite : Access::Read),
+      getName(first), {{Kind::Operand, first.getArgNumber(), 0, false}});
+  // Each base must come right after its buffer.
+  Emitter::Values bases;
+  if (isTwin || !type.getLayout().isIdentity())
+    for (BlockArgument member : members)
+      bases.push_back(addParameter(
+          e.getI32Type(), getName(member) + format::baseSuffix, std::nullopt));
+
+  for (auto [position, member] : llvm::enumerate(members)) {
+    View view = describe(
+        e, cast<MemRefType>(member.getType()),
+        [&](Metadata what, unsigned axis) {
+          unsigned operand = member.getArgNumber();
+          std::string name = getName(member);
+          if (what == Metadata::Offset)
+            return addParameter(e.getI32Type(), name + ".offset",
+                                {{Kind::Offset, operand}});
+          if (what == Metadata::Size)
+            return addParameter(e.getI32Type(), name + ".size" + Twine(axis),
+                                {{Kind::Size, operand, axis}});
+          return addParameter(e.getI32Type(), name + ".stride" + Twine(axis),
+                              {{Kind::Stride, operand, axis}});
+        });
+    view.memory = buffer;
+    if (!bases.empty())
+      view.base = bases[position];
+    view.isOnlyRead = usage.isWritten && !getUsage(member).isWritten;
+    views[member] = view;
+  }
+  return success();
+}
+
+LogicalResult
+KernelBuilder::addOperands(Emitter &e,
+                           const llvm::StringMap<Argument> *usedByFirst) {
+  Block::BlockArgListType operands =
+      source->getArguments().take_front(shape.firstEqual.size());
+  for (auto [operand, first] : llvm::zip_equal(operands, shape.firstEqual))
+    if (operand != operands[first])
+      operand.replaceAllUsesWith(operands[first]);
+
+  llvm::MapVector<Type, SmallVector<BlockArgument>> groups;
+  for (BlockArgument operand : operands) {
+    auto type = dyn_cast<MemRefType>(operand.getType());
+    if (operand.use_empty() && !shape.isAlone)
+      continue;
+    if (type && isTwin && usedByFirst->contains(getName(operand)))
+      groups[type.getElementType()].push_back(operand);
+    else if (failed(type ? addBuffer(e, operand) : addScalar(e, operand)))
+      return failure();
+  }
+  for (auto &[element, members] : groups)
+    if (failed(addBuffer(e, members)))
+      return failure();
+
+  for (auto [memrefs, space] :
+       {std::pair(source->getWorkgroupAttributions(), Space::Workgroup),
+        std::pair(source->getPrivateAttributions(), Space::Private)})
+    for (Value memref : memrefs) {
+      FailureOr<View> view = declareArray(e, memref, space);
+      if (failed(view))
+        return failure();
+      views[memref] = *view;
+    }
+  return success();
+}
+
+/// Puts the source's body in a loop over the block's threads.
+void KernelBuilder::takeTurnsAsThreads(Emitter &e) {
+  SmallVector<Expr> extents, ids;
+  for (unsigned axis : {0, 1, 2})
+    extents.push_back(e(addParameter(e.getI32Type(), "block_size" + Twine(axis),
+                                     {{Kind::BlockSize, 0, axis}})));
+  Expr first = e(LocalIndexOp::create(e)),
+       count = extents[0] * extents[1] * extents[2];
+  auto loop = scf::ForOp::create(e, first, count, e.i32(standInSize));
+  e.setInsertionPointToStart(loop.getBody());
+  Expr thread = e(loop.getInductionVar());
+  ids = {thread % extents[0], thread / extents[0] % extents[1],
+         thread / extents[0] / extents[1]};
+
+  auto replace = [&](auto op, auto formula) {
+    Value number = formula(unsigned(op.getDimension()));
+    op.replaceAllUsesWith(
+        Value(e.emit<arith::IndexCastUIOp>(e.getIndexType(), number)));
+    op.erase();
+  };
+  source->walk([&](Operation *op) {
+    if (auto id = dyn_cast<gpu::ThreadIdOp>(op))
+      replace(id, [&](unsigned axis) { return ids[axis]; });
+    else if (auto extent = dyn_cast<gpu::BlockDimOp>(op))
+      replace(extent, [&](unsigned axis) { return extents[axis]; });
+    else if (auto global = dyn_cast<gpu::GlobalIdOp>(op))
+      replace(global, [&](unsigned axis) {
+        return e(WorkgroupIdOp::create(e, Dimension(axis))) * extents[axis] +
+               ids[axis];
+      });
+  });
+}
+
+void KernelBuilder::eraseParameters(
+    function_ref<bool(BlockArgument, StringRef)> isUnwanted) {
+  BitVector unwanted(kernel.getNumArguments());
+  SmallVector<StringRef> names;
+  for (BlockArgument parameter : kernel.getArguments()) {
+    StringRef name = kernel.getArgName(parameter.getArgNumber());
+    if (!isUnwanted(parameter, name)) {
+      names.push_back(name);
+      continue;
+    }
+    unwanted.set(parameter.getArgNumber());
+    arguments.erase(name);
+  }
+  (void)kernel.eraseArguments(unwanted);
+  kernel.setArgNamesAttr(Builder(kernel).getStrArrayAttr(names));
+}
+
+void KernelBuilder::eraseUnused(const llvm::StringMap<Argument> *usedByFirst) {
+  kernel.front().walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (isOpTriviallyDead(op))
+      op->erase();
+  });
+  bool isBufferKept = false;
+  eraseParameters([&](BlockArgument parameter, StringRef name) {
+    if (name.ends_with(format::baseSuffix))
+      return !isBufferKept;
+    bool isKept = usedByFirst ? usedByFirst->contains(name)
+                              : !parameter.use_empty() ||
+                                    (shape.isAlone &&
+                                     arguments.at(name).kind == Kind::Operand);
+    isBufferKept = isKept;
+    return !isKept;
+  });
+}
+
+LogicalResult KernelBuilder::build(OpBuilder &builder, StringRef name,
+                                   std::optional<BlockSize> workgroupSize,
+                                   const llvm::StringMap<Argument> *usedByFirst,
+                                   SymbolTable &scope) {
+  kernel = KernelOp::create(
+      builder, source->getLoc(), name, TypeRange(), ArrayRef<StringRef>(),
+      workgroupSize.value_or(BlockSize{standInSize, 1, 1}));
+  Emitter e(source->getLoc(), builder.getContext());
+  e.setInsertionPointToStart(&kernel.front());
+  e.setInsertionPoint(ReturnOp::create(e));
+  if (!workgroupSize)
+    takeTurnsAsThreads(e);
+  Block &body = source->front();
+  LogicalResult result = addOperands(e, usedByFirst);
+  e.getInsertionBlock()->getOperations().splice(
+      e.getInsertionPoint(), body.getOperations(), body.begin(),
+      std::prev(body.end()));
+  if (failed(result) || failed(lowerMemRefs(kernel, std::move(views), scope))) {
+    // It still uses the source's arguments.
+    kernel.erase();
+    return failure();
+  }
+  RewritePatternSet patterns(kernel.getContext());
+  populateGPUToVyrePatterns(patterns);
+  walkAndApplyPatterns(kernel, std::move(patterns));
+  eraseUnused(usedByFirst);
+  return verify(kernel);
+}
+
+unsigned KernelBuilder::countWords() {
+  // The last is for the check of loops.
+  unsigned words = format::firstLengthWord + 1;
+  for (Type type : kernel.getArgumentTypes())
+    words += isScalar(type) ? llvm::divideCeil(getLayout(type).size, 4) : 1;
+  return words;
+}
+
+SmallVector<Argument> KernelBuilder::spillIndices() {
+  // By name, since a twin has its parameters in another order.
+  SmallVector<StringRef> names;
+  for (StringRef name : kernel.getArgNames().getAsValueRange<StringAttr>())
+    if (arguments.contains(name) && arguments.at(name).isIndex)
+      names.push_back(name);
+  if (names.empty())
+    return {};
+  llvm::sort(names);
+  auto spilled = llvm::map_to_vector(
+      names, [&](StringRef name) { return arguments.at(name); });
+
+  Emitter e(&kernel.front().front());
+  Value buffer = kernel.appendParameter(
+      BufferType::get(e.getI32Type(), Access::Uniform), "indices");
+  eraseParameters([&](BlockArgument parameter, StringRef name) {
+    auto *found = llvm::find(names, name);
+    if (found != names.end())
+      parameter.replaceAllUsesWith(
+          LoadOp::create(e, buffer, e.i32(found - names.begin())).getResult(0));
+    return found != names.end();
+  });
+  return spilled;
+}
+
+static bool needsTwin(gpu::GPUFuncOp source, const LaunchShape &shape,
+                      const KernelBuilder &first) {
+  auto isWritten = [&](unsigned position) {
+    return llvm::any_of(llvm::enumerate(shape.firstEqual), [&](auto equal) {
+      return equal.value() == position &&
+             getUsage(source.getArgument(equal.index())).isWritten;
+    });
+  };
+  auto getElement = [&](unsigned position) -> Type {
+    BlockArgument operand = source.getArgument(position);
+    return first.arguments.contains(getName(operand))
+               ? getElementTypeOrSelf(operand)
+               : nullptr;
+  };
+  return llvm::any_of(shape.overlaps, [&](std::pair<unsigned, unsigned> pair) {
+    auto [a, b] = pair;
+    return getElement(a) && getElement(a) == getElement(b) &&
+           (isWritten(a) || isWritten(b));
+  });
+}
+
+FailureOr<ImportedKernel> importer::importKernel(OpBuilder &builder,
+                                                 StringRef name,
+                                                 gpu::GPUFuncOp source,
+                                                 const LaunchShape &shape,
+                                                 SymbolTable &scope) {
+  Target target = lookupTarget(builder.getInsertionBlock()->getParentOp());
+  std::optional<BlockSize> workgroupSize = shape.blockSize;
+  std::optional<Location> cooperation = findCooperation(source);
+  if (!workgroupSize && cooperation) {
+    InFlightDiagnostic error = emitError(
+        source.getLoc(),
+        "the kernel's threads work together, so its block size must be known: "
+        "launch it with constants, or give it known_block_size");
+    error.attachNote(*cooperation) << "they work together here";
+    return error;
+  }
+  if (workgroupSize && !cooperation && !shape.isAlone &&
+      !fits(*workgroupSize, target))
+    workgroupSize.reset();
+
+  KernelBuilder first(source, shape, /*isTwin=*/false);
+  if (failed(first.build(builder, name, workgroupSize, nullptr, scope)))
+    return failure();
+  unsigned words = first.countWords();
+  std::optional<KernelBuilder> twin;
+  if (needsTwin(source, shape, first)) {
+    twin.emplace(source, shape, /*isTwin=*/true);
+    if (failed(twin->build(builder, (name + format::aliasedSuffix).str(),
+                           workgroupSize, &first.arguments, scope)))
+      return failure();
+    words = std::max(words, twin->countWords());
+  }
+
+  ImportedKernel imported{first.kernel, {}, {}, getMinSubgroupSize(source)};
+  if (!shape.isAlone &&
+      words * sizeof(uint32_t) > target.maxPushConstantBytes) {
+    imported.spilled = first.spillIndices();
+    if (twin)
+      twin->spillIndices();
+  }
+  for (StringRef parameter :
+       first.kernel.getArgNames().getAsValueRange<StringAttr>())
+    if (first.arguments.contains(parameter))
+      imported.arguments.push_back(first.arguments.at(parameter));
+  return imported;
+}

@@ -1,0 +1,293 @@
+//===- Normalize.cpp - Fewer kinds of op, in one block --------------------===//
+
+#include "Import.h"
+#include "vyre/Import/Passes.h"
+
+#include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
+#include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
+#include "mlir/Dialect/Affine/Transforms/Transforms.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Index/IR/IndexOps.h"
+#include "mlir/Dialect/Math/Transforms/Passes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/MemRef/Transforms/Transforms.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/Dialect/Vector/Transforms/LoweringPatterns.h"
+#include "mlir/IR/Dominance.h"
+#include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "mlir/Transforms/RegionUtils.h"
+
+using namespace mlir;
+using namespace vyre;
+
+/// As for vyre's own helpers.
+static constexpr unsigned maxCallDepth = 64, maxInlinedOps = 1'000'000;
+
+//===----------------------------------------------------------------------===//
+// Branches and calls
+//===----------------------------------------------------------------------===//
+
+static LogicalResult liftBranches(Operation *root) {
+  IRRewriter rewriter(root->getContext());
+  ControlFlowToSCFTransformation lifting;
+  WalkResult result = root->walk([&](Operation *op) -> WalkResult {
+    for (Region &region : op->getRegions()) {
+      if (region.empty() || region.hasOneBlock())
+        continue;
+      (void)eraseUnreachableBlocks(rewriter, region);
+      DominanceInfo dominance;
+      if (failed(transformCFGToSCF(region, lifting, dominance)))
+        return WalkResult::interrupt();
+      if (!region.hasOneBlock())
+        return op->emitOpError("has branches that cannot be structured");
+    }
+    return WalkResult::advance();
+  });
+  return failure(result.wasInterrupted());
+}
+
+/// Replaces `op` with a block, whose terminator gives the results.
+static void replaceWithBlock(RewriterBase &rewriter, Operation *op,
+                             Block &block, ValueRange arguments = {}) {
+  Operation *terminator = block.getTerminator();
+  rewriter.inlineBlockBefore(&block, op, arguments);
+  rewriter.replaceOp(op, terminator->getOperands());
+  rewriter.eraseOp(terminator);
+}
+
+namespace {
+/// Upstream's inliner passes over a recursive call, and has no limit on growth.
+class Inliner {
+public:
+  Inliner(SymbolTable &scope, llvm::SetVector<Operation *> &helpers)
+      : scope(scope), helpers(helpers) {}
+
+  LogicalResult flatten(Operation *function);
+
+private:
+  LogicalResult inlineCall(func::CallOp call);
+
+  SymbolTable &scope;
+  llvm::SetVector<Operation *> &helpers;
+  llvm::SetVector<Operation *> callers;
+  uint64_t numInlinedOps = 0;
+};
+} // namespace
+
+LogicalResult Inliner::flatten(Operation *function) {
+  if (failed(liftBranches(function)))
+    return failure();
+  WalkResult result = function->walk(
+      [&](func::CallOp call) -> WalkResult { return inlineCall(call); });
+  return failure(result.wasInterrupted());
+}
+
+LogicalResult Inliner::inlineCall(func::CallOp call) {
+  auto callee = scope.lookup<func::FuncOp>(call.getCallee());
+  if (!callee || callee.isExternal())
+    return call.emitOpError("in a kernel needs the body of ")
+           << call.getCalleeAttr();
+  if (!callers.insert(callee))
+    return call.emitOpError("makes ") << call.getCalleeAttr() << " recursive";
+  if (callers.size() > maxCallDepth)
+    return emitError(call.getLoc(), "the call depth is ")
+           << callers.size() << "; the limit is " << maxCallDepth;
+  helpers.insert(callee);
+
+  OwningOpRef<func::FuncOp> copy = callee.clone();
+  copy->walk([&](Operation *op) {
+    ++numInlinedOps;
+    if (isa<gpu::BarrierOp, gpu::AllReduceOp>(op))
+      op->setLoc(CallSiteLoc::get(op->getLoc(), call.getLoc()));
+  });
+  if (numInlinedOps > maxInlinedOps)
+    return emitError(call.getLoc(),
+                     "the number of ops after inlining is above the limit, ")
+           << maxInlinedOps;
+  if (failed(flatten(*copy)))
+    return failure();
+  callers.pop_back();
+  IRRewriter rewriter(call);
+  replaceWithBlock(rewriter, call, copy->front(), call.getOperands());
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Patterns
+//===----------------------------------------------------------------------===//
+
+template <typename Op>
+static LogicalResult dissolve(Op op, PatternRewriter &rewriter) {
+  if (!op->getRegion(0).hasOneBlock())
+    return rewriter.notifyMatchFailure(op, "has branches");
+  replaceWithBlock(rewriter, op, op->getRegion(0).front());
+  return success();
+}
+
+static LogicalResult expandSwitch(scf::IndexSwitchOp op,
+                                  PatternRewriter &rewriter) {
+  if (op.getCases().empty()) {
+    replaceWithBlock(rewriter, op, op.getDefaultBlock());
+    return success();
+  }
+  // A tree, so that the nesting grows only with the logarithm of the cases.
+  SmallVector<std::pair<int64_t, Region *>> cases;
+  for (auto [value, region] : llvm::zip(op.getCases(), op.getCaseRegions()))
+    cases.emplace_back(value, &region);
+  llvm::sort(cases);
+  Location loc = op.getLoc();
+  auto compare = [&](arith::CmpIPredicate predicate, int64_t value) -> Value {
+    return arith::CmpIOp::create(
+        rewriter, loc, predicate, op.getArg(),
+        arith::ConstantIndexOp::create(rewriter, loc, value));
+  };
+  auto moveInto = [&](Region &target, Region &source) {
+    rewriter.inlineRegionBefore(source, target, target.end());
+  };
+  auto fill = [&](auto &self, Region &target,
+                  ArrayRef<std::pair<int64_t, Region *>> some) -> void {
+    if (some.size() == 1)
+      return moveInto(target, *some.front().second);
+    rewriter.createBlock(&target);
+    size_t half = some.size() / 2;
+    auto branch =
+        scf::IfOp::create(rewriter, loc, op.getResultTypes(),
+                          compare(arith::CmpIPredicate::slt, some[half].first),
+                          /*addThenBlock=*/false, /*addElseBlock=*/false);
+    scf::YieldOp::create(rewriter, loc, branch.getResults());
+    self(self, branch.getThenRegion(), some.take_front(half));
+    self(self, branch.getElseRegion(), some.drop_front(half));
+  };
+
+  Value isListed = compare(arith::CmpIPredicate::eq, op.getCases().front());
+  for (int64_t value : op.getCases().drop_front())
+    isListed = arith::OrIOp::create(rewriter, loc, isListed,
+                                    compare(arith::CmpIPredicate::eq, value));
+  auto top = scf::IfOp::create(rewriter, loc, op.getResultTypes(), isListed,
+                               /*addThenBlock=*/false, /*addElseBlock=*/false);
+  fill(fill, top.getThenRegion(), cases);
+  moveInto(top.getElseRegion(), op.getDefaultRegion());
+  rewriter.replaceOp(op, top);
+  return success();
+}
+
+static LogicalResult definePoison(ub::PoisonOp op, PatternRewriter &rewriter) {
+  if (!isa<IntegerType, IndexType, FloatType, VectorType>(op.getType()))
+    return rewriter.notifyMatchFailure(op, "the type has no zero");
+  rewriter.replaceOpWithNewOp<arith::ConstantOp>(
+      op, rewriter.getZeroAttr(op.getType()));
+  return success();
+}
+
+static LogicalResult expandDeinterleave(vector::DeinterleaveOp op,
+                                        PatternRewriter &rewriter) {
+  if (!isData(op.getSourceVectorType()))
+    return rewriter.notifyMatchFailure(op, "not a device's vector");
+  SmallVector<Value> halves;
+  for (int64_t first : {0, 1}) {
+    SmallVector<int64_t> mask;
+    for (int64_t lane : llvm::seq(op.getResultVectorType().getNumElements()))
+      mask.push_back(2 * lane + first);
+    halves.push_back(vector::ShuffleOp::create(
+        rewriter, op.getLoc(), op.getSource(), op.getSource(), mask));
+  }
+  rewriter.replaceOp(op, halves);
+  return success();
+}
+
+template <typename From, typename To>
+static LogicalResult renameOp(From op, PatternRewriter &rewriter) {
+  rewriter.replaceOpWithNewOp<To>(op, op->getResultTypes(), op->getOperands());
+  return success();
+}
+
+template <typename Op>
+static LogicalResult convertConstant(Op op, PatternRewriter &rewriter) {
+  rewriter.replaceOpWithNewOp<arith::ConstantOp>(
+      op, cast<TypedAttr>(Attribute(op.getValueAttr())));
+  return success();
+}
+
+static LogicalResult convertComparison(index::CmpOp op,
+                                       PatternRewriter &rewriter) {
+  rewriter.replaceOpWithNewOp<arith::CmpIOp>(
+      op, *arith::symbolizeCmpIPredicate(stringifyEnum(op.getPred())),
+      op.getLhs(), op.getRhs());
+  return success();
+}
+
+static void populateIndexToArithPatterns(RewritePatternSet &patterns) {
+  patterns.add(renameOp<index::AddOp, arith::AddIOp>)
+      .add(renameOp<index::SubOp, arith::SubIOp>)
+      .add(renameOp<index::MulOp, arith::MulIOp>)
+      .add(renameOp<index::DivSOp, arith::DivSIOp>)
+      .add(renameOp<index::DivUOp, arith::DivUIOp>)
+      .add(renameOp<index::CeilDivSOp, arith::CeilDivSIOp>)
+      .add(renameOp<index::CeilDivUOp, arith::CeilDivUIOp>)
+      .add(renameOp<index::FloorDivSOp, arith::FloorDivSIOp>)
+      .add(renameOp<index::RemSOp, arith::RemSIOp>)
+      .add(renameOp<index::RemUOp, arith::RemUIOp>)
+      .add(renameOp<index::MaxSOp, arith::MaxSIOp>)
+      .add(renameOp<index::MaxUOp, arith::MaxUIOp>)
+      .add(renameOp<index::MinSOp, arith::MinSIOp>)
+      .add(renameOp<index::MinUOp, arith::MinUIOp>)
+      .add(renameOp<index::ShlOp, arith::ShLIOp>)
+      .add(renameOp<index::ShrSOp, arith::ShRSIOp>)
+      .add(renameOp<index::ShrUOp, arith::ShRUIOp>)
+      .add(renameOp<index::AndOp, arith::AndIOp>)
+      .add(renameOp<index::OrOp, arith::OrIOp>)
+      .add(renameOp<index::XOrOp, arith::XOrIOp>)
+      .add(renameOp<index::CastSOp, arith::IndexCastOp>)
+      .add(renameOp<index::CastUOp, arith::IndexCastUIOp>)
+      .add(convertConstant<index::ConstantOp>)
+      .add(convertConstant<index::BoolConstantOp>)
+      .add(convertComparison);
+}
+
+void vyre::populateKernelNormalizationPatterns(RewritePatternSet &patterns) {
+  affine::populateAffineExpandIndexOpsPatterns(patterns);
+  populateAffineToStdConversionPatterns(patterns);
+  populateAffineToVectorConversionPatterns(patterns);
+  populateIndexToArithPatterns(patterns);
+  memref::populateExpandStridedMetadataPatterns(patterns);
+  populateMathPolynomialApproximationPatterns(patterns, [](StringRef name) {
+    return llvm::is_contained(
+        {"math.erf", "math.erfc", "math.expm1", "math.log1p"}, name);
+  });
+  vector::populateVectorInterleaveToShufflePatterns(patterns);
+  patterns.add(dissolve<scf::ExecuteRegionOp>)
+      .add(dissolve<memref::AllocaScopeOp>)
+      .add(expandSwitch)
+      .add(definePoison)
+      .add(expandDeinterleave);
+}
+
+//===----------------------------------------------------------------------===//
+// The whole
+//===----------------------------------------------------------------------===//
+
+static LogicalResult checkTypes(Operation *op) {
+  for (Type type : op->getResultTypes())
+    if (!isData(type) && !isa<IndexType, MemRefType>(type))
+      return op->emitOpError("cannot use the type ") << type << " in a kernel";
+  return success();
+}
+
+LogicalResult importer::normalize(gpu::GPUFuncOp function, SymbolTable &scope,
+                                  llvm::SetVector<Operation *> &helpers) {
+  if (failed(Inliner(scope, helpers).flatten(function)))
+    return failure();
+  RewritePatternSet patterns(function.getContext());
+  populateKernelNormalizationPatterns(patterns);
+  // What is left over is refused later, at the op.
+  (void)applyPatternsGreedily(
+      function, std::move(patterns),
+      GreedyRewriteConfig()
+          .setUseTopDownTraversal()
+          .setRegionSimplificationLevel(GreedySimplifyRegionLevel::Disabled));
+  WalkResult result =
+      function.walk([](Operation *op) -> WalkResult { return checkTypes(op); });
+  return failure(result.wasInterrupted());
+}

@@ -1,0 +1,68 @@
+//===- runtime_host.h - What compiled host code calls -------------*- C -*-===//
+//
+// `vyre-to-llvm` turns launches, `vyre.invoke` and `gpu.alloc` into calls to
+// these functions. See docs/integration.md.
+//
+// Compiled code has no way to take an error, so one that is given `where`
+// prints that location and the cause, and ends the process with status 1.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef VYRE_RUNTIME_HOST_H
+#define VYRE_RUNTIME_HOST_H
+
+#include "vyre/runtime.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+//===----------------------------------------------------------------------===//
+// For the program around the compiled code
+//===----------------------------------------------------------------------===//
+
+/// Has later calls use `device`. Without it, or after NULL, they open the one
+/// that the environment variable VYRE_DEVICE selects, or else the best.
+void vyreHostSetDevice(const VyreDevice *device);
+
+typedef void (*VyreHostProfiler)(const char *where,
+                                 const VyreRunStatistics *statistics);
+
+/// Profiles later runs, and gives each one's times to `profiler`, which may not
+/// call the functions here. NULL ends that.
+void vyreHostSetProfiler(VyreHostProfiler profiler);
+
+/// Whether `address` stands for memory on the device. The host cannot touch it.
+/// This takes no lock, so that the handler of such a fault can ask.
+bool vyreHostIsDeviceAddress(const void *address);
+
+//===----------------------------------------------------------------------===//
+// For the compiled code
+//
+// A memref is given as words: its aligned pointer, its offset, the bytes of an
+// element, its rank, its sizes and its strides.
+//===----------------------------------------------------------------------===//
+
+/// Runs an entry of a bundle. `*cache` is NULL at first, and belongs to the
+/// place that calls. `words` has a bare kernel's grid, the arguments, and a
+/// memref for each result. `lengths` gets the elements in each result.
+void vyreHostInvoke(const char *where, void **cache, const void *bundle,
+                    int64_t bundleSize, const char *entry,
+                    int64_t minSubgroupSize, const int64_t *words,
+                    int64_t *lengths);
+
+/// Makes `size` zeros on the device or, if `isShared`, on the host.
+void *vyreHostAlloc(const char *where, int64_t size, int64_t isShared);
+/// `words` has a memref that vyreHostAlloc made.
+void vyreHostFree(const char *where, const int64_t *words);
+/// `words` has the target and the source, either of which may be on the device.
+void vyreHostCopy(const char *where, const int64_t *words);
+/// `words` has the target, and `element` the bytes of one element.
+void vyreHostFill(const char *where, const int64_t *words, const void *element);
+void vyreHostAssert(const char *where, int64_t condition, const char *message);
+
+#ifdef __cplusplus
+} // extern "C"
+#endif
+
+#endif // VYRE_RUNTIME_HOST_H

@@ -1,0 +1,28 @@
+//===- Handles.h - What is behind the C API's handles -----------*- C++ -*-===//
+
+#ifndef VYRE_RUNTIME_LIB_HANDLES_H
+#define VYRE_RUNTIME_LIB_HANDLES_H
+
+#include "DeviceList.h"
+#include "Recording.h"
+
+struct VyreDeviceList {
+  vyre::rt::DeviceList impl;
+};
+struct VyreDevice {
+  std::shared_ptr<vyre::rt::Device> impl;
+};
+struct VyreBuffer {
+  vyre::rt::Buffer impl;
+};
+struct VyreBundle {
+  std::shared_ptr<const vyre::rt::Bundle> impl;
+};
+struct VyreCall {
+  vyre::rt::Call impl;
+};
+struct VyreRecording {
+  std::unique_ptr<vyre::rt::Recording> impl;
+};
+
+#endif // VYRE_RUNTIME_LIB_HANDLES_H

@@ -1,0 +1,35 @@
+//===- Heap.h - Addresses for memory on the device --------------*- C++ -*-===//
+
+#ifndef VYRE_RUNTIME_LIB_HOST_HEAP_H
+#define VYRE_RUNTIME_LIB_HOST_HEAP_H
+
+#include "Buffer.h"
+
+#include <map>
+
+namespace vyre::rt {
+
+/// What `gpu.alloc` made. A memref is an address, so each buffer is given a
+/// range of them that nothing can touch. Views of it then need no help.
+class Heap {
+public:
+  struct Block {
+    uintptr_t address;
+    uint64_t size;
+    /// None for memory that is shared with the host, which really is there.
+    std::optional<Buffer> buffer;
+  };
+
+  /// With no `device`, the memory is the host's.
+  StatusOr<void *> allocate(std::shared_ptr<Device> device, uint64_t size);
+  Status free(uintptr_t address);
+  /// The block on the device that has `address` in it or at its end, or null.
+  const Block *findOnDevice(uintptr_t address) const;
+
+private:
+  std::map<uintptr_t, Block> blocks;
+};
+
+} // namespace vyre::rt
+
+#endif // VYRE_RUNTIME_LIB_HOST_HEAP_H

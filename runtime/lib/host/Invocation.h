@@ -1,0 +1,102 @@
+//===- Invocation.h - One run of an entry on memrefs ------------*- C++ -*-===//
+
+#ifndef VYRE_RUNTIME_LIB_HOST_INVOCATION_H
+#define VYRE_RUNTIME_LIB_HOST_INVOCATION_H
+
+#include "Call.h"
+#include "MemRef.h"
+
+#include <list>
+
+namespace vyre::rt {
+
+/// An entry that one place in the host code runs.
+class Site {
+public:
+  Site(std::shared_ptr<Device> device, std::shared_ptr<const Bundle> bundle,
+       std::string entry)
+      : device(std::move(device)), bundle(std::move(bundle)),
+        entry(std::move(entry)) {}
+
+  /// The twin of an imported kernel has one buffer for each type of element, so
+  /// its memrefs may overlap.
+  bool hasAliasedTwin() const;
+  StatusOr<const VyreEntry *> getSignature();
+  StatusOr<Call *> getCall(bool isAliased);
+
+  const std::shared_ptr<Device> device;
+
+private:
+  std::shared_ptr<const Bundle> bundle;
+  std::string entry;
+  const VyreEntry *signature = nullptr;
+  /// Each is made when it is first needed.
+  std::optional<Call> plain, aliased;
+};
+
+/// Binds memrefs that are on the device as they are, where it can. It copies
+/// the others to buffers of its own, and those that are written back again.
+class Invocation {
+public:
+  explicit Invocation(Site &site) : site(site) {}
+  Invocation(const Invocation &) = delete;
+  ~Invocation();
+
+  /// `words` and `lengths` are those of vyreHostInvoke.
+  Status run(const int64_t *words, const Heap &heap,
+             const VyreRunOptions &options, int64_t *lengths);
+  const VyreRunStatistics &getStatistics() const {
+    return *call->getStatistics();
+  }
+
+private:
+  struct Operand {
+    const char *name;
+    MemRef memref;
+    bool isWritten;
+  };
+  /// A memref within a buffer, and the scalar that tells the kernel where.
+  struct Member {
+    const Operand *operand;
+    const char *base;
+  };
+  /// A copy that is owed once the run has ended.
+  struct WriteBack {
+    const MemRef *memref;
+    Place copy;
+    /// If false, the copy is of the whole span.
+    bool isGathered;
+  };
+
+  Status readOperands(const int64_t *words, const Heap &heap);
+  bool needsAliasedTwin() const;
+  StatusOr<const Operand *> findOperand(std::string_view name) const;
+
+  Status bindArguments();
+  Status bindElements(const VyreParameter &parameter, const Operand &operand);
+  Status bindMembers(const VyreParameter &parameter, std::span<Member> members);
+  Status stageMembers(const VyreParameter &parameter,
+                      std::span<Member> members);
+  Status bindResults();
+  /// Fails if `operand` overlaps one of `others`, and either is written.
+  static Status checkApart(const Operand &operand,
+                           std::span<const Operand *const> others);
+  /// Takes a block for one binding, unless it would clash with another.
+  bool claim(const Heap::Block *block, bool isWritten);
+  StatusOr<const Buffer *> allocate(uint64_t size);
+  Status bringBack(int64_t *lengths);
+
+  Site &site;
+  Call *call = nullptr;
+  Grid grid{};
+  std::vector<std::pair<const char *, uint64_t>> scalars;
+  std::vector<Operand> operands, results;
+  std::vector<const Operand *> bound;
+  std::vector<std::pair<const Heap::Block *, bool>> claims;
+  std::list<Buffer> copies;
+  std::vector<WriteBack> writeBacks;
+};
+
+} // namespace vyre::rt
+
+#endif // VYRE_RUNTIME_LIB_HOST_INVOCATION_H

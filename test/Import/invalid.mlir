@@ -1,0 +1,165 @@
+// RUN: vyre-opt %s --split-input-file --vyre-to-spirv --verify-diagnostics
+
+gpu.module @kernels {
+  // expected-error @+1 {{a kernel that is never launched needs known_block_size or spirv.entry_point_abi}}
+  gpu.func @unsized() kernel { gpu.return }
+}
+
+// -----
+
+func.func @cooperates(%n: index) {
+  // expected-error @+1 {{the kernel's threads work together, so its block size must be known}}
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+             threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
+    // expected-note @+1 {{they work together here}}
+    gpu.barrier
+    gpu.terminator
+  }
+  return
+}
+
+// -----
+
+func.func @clusters(%n: index) {
+  // expected-error @+1 {{has clusters, which Vulkan lacks}}
+  gpu.launch clusters(%cx, %cy, %cz) in (%kx = %n, %ky = %n, %kz = %n)
+             blocks(%bx, %by, %bz) in (%gx = %n, %gy = %n, %gz = %n)
+             threads(%tx, %ty, %tz) in (%sx = %n, %sy = %n, %sz = %n) {
+    gpu.barrier
+    gpu.terminator
+  }
+  return
+}
+
+// -----
+
+gpu.module @kernels {
+  // expected-error @+1 {{a kernel cannot take 'memref<4xf64>': a device lacks the type of its elements}}
+  gpu.func @doubles(%data: memref<4xf64>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  // expected-error @+1 {{a kernel cannot take the type 'memref<*xf32>'}}
+  gpu.func @unranked(%data: memref<*xf32>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  // expected-error @+1 {{its layout is not strided}}
+  gpu.func @tiled(%data: memref<8xf32, affine_map<(i) -> (i floordiv 2, i mod 2)>>)
+      kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @wide(%data: memref<8xf32>, %i: index) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    // expected-error @+1 {{cannot use the type 'vector<8xf32>' in a kernel}}
+    %all = vector.load %data[%i] : memref<8xf32>, vector<8xf32>
+    %twice = arith.addf %all, %all : vector<8xf32>
+    vector.store %twice, %data[%i] : memref<8xf32>, vector<8xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @chooses(%a: memref<f32>, %b: memref<f32>, %which: i1, %value: f32)
+      kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    // expected-error @+1 {{cannot carry or choose a memref in a kernel}}
+    %chosen = arith.select %which, %a, %b : memref<f32>
+    memref.store %value, %chosen[] : memref<f32>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @decomposed(%base: memref<f32>, %at: index, %value: f32)
+      kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    // expected-error @+1 {{reaches beyond an argument of one element}}
+    %far = memref.reinterpret_cast %base to offset: [%at], sizes: [], strides: []
+        : memref<f32> to memref<f32, strided<[], offset: ?>>
+    memref.store %value, %far[] : memref<f32, strided<[], offset: ?>>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @growing(%n: index, %value: f32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    // expected-error @+1 {{a kernel cannot make 'memref<?xf32>': it needs a static shape}}
+    %own = memref.alloca(%n) : memref<?xf32>
+    memref.store %value, %own[%n] : memref<?xf32>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @narrow(%data: memref<i8>, %value: i8) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    // expected-error @+1 {{needs elements of i32, i64 or f32}}
+    memref.atomic_rmw addi %value, %data[] : (i8, memref<i8>) -> i8
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  memref.global @count : memref<i32> = dense<0>
+  gpu.func @mutable(%value: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    // expected-error @+1 {{pass any other global as an argument}}
+    %count = memref.get_global @count : memref<i32>
+    memref.store %value, %count[] : memref<i32>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @prints() kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    // expected-error @+1 {{'gpu.printf' op is not supported in a kernel}}
+    gpu.printf "hello"
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  func.func @again() {
+    // expected-error @+1 {{makes @again recursive}}
+    func.call @again() : () -> ()
+    return
+  }
+  gpu.func @recurses() kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    func.call @again() : () -> ()
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  func.func private @elsewhere()
+  gpu.func @calls() kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    // expected-error @+1 {{in a kernel needs the body of @elsewhere}}
+    func.call @elsewhere() : () -> ()
+    gpu.return
+  }
+}

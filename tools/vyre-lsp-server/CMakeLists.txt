@@ -1,0 +1,1 @@
+add_vyre_tool(vyre-lsp-server SHARED_MLIR SOURCES vyre-lsp-server.cpp LINK VyreToolSupport)
