@@ -76,3 +76,31 @@ TEST_F(Interop, StatesWhatALentBufferNeeds) {
   range.usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
   EXPECT_FAILS(lend(device, range), VYRE_INVALID_ARGUMENT, "transfer");
 }
+
+TEST_F(Interop, CopiesBetweenRangesThatDoNotOverlap) {
+  std::ranges::copy(Words{1, 2, 3, 4}, app.words);
+  Buffer lent = must(lend(device, app.describe(0, 16)));
+  ASSERT_OK(lent.copyFrom(8, lent, 0, 8));
+  EXPECT_EQ(download(lent), (Words{1, 2, 1, 2}));
+  EXPECT_FAILS(lent.copyFrom(4, lent, 0, 8), VYRE_INVALID_ARGUMENT, "overlap");
+  EXPECT_FAILS(lent.copyFrom(0, lent, 12, 8), VYRE_INVALID_ARGUMENT,
+               "do not fit");
+  EXPECT_FAILS(lent.copyFrom(0, upload({5}), 0, 4), VYRE_INVALID_ARGUMENT,
+               "different devices");
+}
+
+TEST(Handles, OfAnOpenedDeviceCanBeAdoptedAndLent) {
+  VyreVulkanDevice vulkan{};
+  EXPECT_FAILS(toStatus(vyreDeviceGetVulkan(getDevice().get(), &vulkan)),
+               VYRE_INVALID_ARGUMENT, "structSize");
+  vulkan.structSize = sizeof(vulkan);
+  ASSERT_OK(toStatus(vyreDeviceGetVulkan(getDevice().get(), &vulkan)));
+  Device adopted = must(makeHandle<Device>(vyreDeviceAdopt, &vulkan, nullptr));
+  EXPECT_EQ(adopted.getInfo().features, getDevice().getInfo().features);
+
+  Buffer buffer = upload({7, 8, 9});
+  VyreVulkanBuffer range{};
+  range.structSize = sizeof(range);
+  ASSERT_OK(toStatus(vyreBufferGetVulkan(buffer.get(), &range)));
+  EXPECT_EQ(download(must(lend(adopted, range))), (Words{7, 8, 9}));
+}

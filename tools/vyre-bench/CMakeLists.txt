@@ -13,6 +13,7 @@ endif()
 add_vyre_tool(vyre-bench
   SOURCES
     ArrayCases.cpp
+    BareLaunch.cpp
     BufferCases.cpp
     Case.cpp
     CodecCases.cpp
@@ -20,6 +21,7 @@ add_vyre_tool(vyre-bench
     DecompressCases.cpp
     GraphCases.cpp
     HashCases.cpp
+    Launch.cpp
     Measure.cpp
     OptimizerCases.cpp
     Peer.cpp
@@ -30,7 +32,9 @@ add_vyre_tool(vyre-bench
     TreeCases.cpp
     UnionFindCases.cpp
     vyre-bench.cpp
-  LINK VyreToolSupport)
+  LINK VyreSchema VyreToolSupport)
+set_source_files_properties(BareLaunch.cpp
+  PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/runtime/lib")
 target_precompile_headers(vyre-bench PRIVATE
   <llvm/ADT/StringSet.h> <llvm/Support/Error.h> <llvm/Support/FormatVariadic.h>)
 

@@ -8,9 +8,23 @@
 using namespace llvm;
 using namespace vyre::bench;
 
+static void printLaunchTable(raw_ostream &os, const LaunchTimes &times) {
+  os << formatv("{0,-24} {1,10} {2,14}\n", "launch", "host us", "of bare");
+  for (auto [name, seconds] : {std::pair("bare Vulkan", times.bare),
+                               {"bare, recorded once", times.resubmitted},
+                               {"vyreCallRun", times.call},
+                               {"from host code", times.host}})
+    os << formatv("{0,-24} {1,10:f2} {2,14:f2}\n", name, 1e6 * seconds,
+                  seconds / times.bare);
+}
+
 void Report::printTable(raw_ostream &os) const {
   constexpr const char *row = "{0,-24} {1,10} {2,14} {3,8} {4,15}  {5}\n";
   os << device << ", inputs of " << size << " bytes\n";
+  if (launch)
+    printLaunchTable(os, *launch);
+  if (results.empty())
+    return;
   os << formatv(row, "case", "device ms", "rate", "of copy", "with transfers",
                 "one CPU core");
   for (const Measurement &result : results) {
@@ -57,9 +71,14 @@ void Report::printJson(raw_ostream &os) const {
       addRow(result.subject.name + ".peer", result.peer->seconds)["library"] =
           result.peer->name;
   }
-  os << formatv("{0:2}\n",
-                json::Value(json::Object{{"device", device},
-                                         {"target", target},
-                                         {"size", size},
-                                         {"results", std::move(rows)}}));
+  json::Object all{{"device", device},
+                   {"target", target},
+                   {"size", size},
+                   {"results", std::move(rows)}};
+  if (launch)
+    all["launch"] = json::Object{{"bare_seconds", launch->bare},
+                                 {"resubmitted_seconds", launch->resubmitted},
+                                 {"call_seconds", launch->call},
+                                 {"host_seconds", launch->host}};
+  os << formatv("{0:2}\n", json::Value(std::move(all)));
 }

@@ -3,6 +3,7 @@
 #ifndef VYRE_TOOLS_VYRE_BENCH_REPORT_H
 #define VYRE_TOOLS_VYRE_BENCH_REPORT_H
 
+#include "Launch.h"
 #include "Measure.h"
 
 namespace vyre::bench {
@@ -14,6 +15,7 @@ struct Report {
   /// Read plus written, by the copy case.
   double copyBytesPerSecond = 0;
   std::vector<Measurement> results;
+  std::optional<LaunchTimes> launch = std::nullopt;
 
   void printTable(llvm::raw_ostream &os) const;
   void printJson(llvm::raw_ostream &os) const;

@@ -49,6 +49,9 @@ struct Prepared {
 };
 } // namespace
 
+/// The one case that has no workload.
+constexpr StringLiteral launchCase = "launch";
+
 static std::vector<Case> getAllCases() {
   std::vector<Case> cases = {getCopyCase()};
   append_range(cases, getCodecCases());
@@ -68,6 +71,7 @@ static Expected<std::vector<Case>> selectCases(ArrayRef<std::string> names) {
   std::vector<Case> cases = getAllCases();
   auto known = to_vector(
       map_range(cases, [](const Case &subject) { return subject.name; }));
+  known.push_back(launchCase);
   for (StringRef name : names)
     if (!is_contained(known, name))
       return makeUnknownNameError("case", name, known);
@@ -178,8 +182,12 @@ static Error run(const Options &options) {
     return error;
 
   Report report{info.name, printTarget(setting.target), setting.size, 0, {}};
-  if (Error error = runCases(cases, setting, options, report))
-    return error;
+  if (!cases.empty())
+    if (Error error = runCases(cases, setting, options, report))
+      return error;
+  if (options.cases.empty() || is_contained(options.cases, launchCase))
+    if (Error error = measureLaunches(setting).moveInto(report.launch))
+      return addContext(launchCase, std::move(error));
   options.json ? report.printJson(outs()) : report.printTable(outs());
   outs().flush();
   return addContext("cannot write to standard output",
@@ -192,6 +200,7 @@ int main(int argc, char **argv) {
   std::string overview = "checks and times these cases:\n";
   for (const Case &subject : getAllCases())
     overview += ("  " + subject.name + "\n").str();
+  overview += ("  " + launchCase + "\n").str();
   cl::HideUnrelatedOptions(options.category);
   cl::ParseCommandLineOptions(argc, argv, overview);
   if (Error error = run(options))
