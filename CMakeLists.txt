@@ -4,7 +4,7 @@ include(cmake/PreferClang.cmake)
 project(vyre VERSION 0.1.0 LANGUAGES C CXX)
 
 option(VYRE_BUILD_COMPILER "Build the compiler and the tools (needs MLIR 22)" ON)
-option(VYRE_BUILD_TESTS "Build the tests and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(VYRE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(VYRE_BUILD_BENCHMARK "Build vyre-bench" ${PROJECT_IS_TOP_LEVEL})
 option(VYRE_INSTALL "Generate the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(VYRE_ENABLE_ASSERTIONS "Keep assertions in optimised builds" ON)
@@ -27,9 +27,6 @@ endif()
 
 if(VYRE_BUILD_TESTS)
   enable_testing()
-  if(VYRE_BUILD_COMPILER)
-    add_subdirectory(examples)
-  endif()
   add_subdirectory(test)
 endif()
 

@@ -35,8 +35,7 @@ if(VYRE_BUILD_COMPILER)
   install(TARGETS ${tools} EXPORT VyreToolsTargets RUNTIME DESTINATION bin LIBRARY DESTINATION lib)
   install(EXPORT VyreToolsTargets NAMESPACE Vyre:: DESTINATION ${package})
 
-  install(DIRECTORY examples DESTINATION share/vyre
-    REGEX "/examples/CMakeLists.txt$" EXCLUDE)
+  install(DIRECTORY examples DESTINATION share/vyre)
   install(DIRECTORY docs DESTINATION share/doc/vyre)
   install(FILES README.md DESTINATION share/doc/vyre)
 endif()

@@ -62,6 +62,9 @@ config.name = "vyre"
 config.test_source_root = str(root)
 config.suffixes = [".mlir", ".test", ".py"]
 config.excludes = ["Inputs", "support", "lit.cfg.py"]
+# Programs that are built elsewhere can neither link nor load such libraries.
+if config.is_sanitized:
+    config.available_features.add("sanitizers")
 devices = find_devices()
 sys.dont_write_bytecode = True
 sys.path.append(str(root / "support"))
@@ -84,7 +87,8 @@ config.substitutions += [
     ("%run", "run-validated.sh"),
     ("%python", sys.executable),
     ("%spirv-val", config.environment["SPIRV_VAL"] + " --target-env vulkan1.1"),
-    ("%plugin", os.path.join(config.libraries, "VyrePlugin.so")),
+    ("%plugin", os.path.join(config.build, "lib", "VyrePlugin.so")),
+    ("%build", config.build),
     ("%examples", str(root.parent / "examples")),
     ("%reference", config.reference),
     ("%docs", str(root.parent / "docs")),

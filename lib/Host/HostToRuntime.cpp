@@ -115,7 +115,8 @@ static LogicalResult checkHostStaysOut(gpu::AllocOp alloc) {
       if (isa<ViewLikeOpInterface, memref::TransposeOp>(user))
         pending.push_back(user->getResult(0));
       auto call = dyn_cast<func::CallOp>(user);
-      if (isa<gpu::MemcpyOp, gpu::MemsetOp, gpu::DeallocOp>(user) ||
+      if (isa<gpu::DeallocOp, gpu::MemcpyOp, gpu::MemsetOp, InvokeLibraryOp,
+              InvokeOp>(user) ||
           !(hasEffect<MemoryEffects::Read>(user, memref) ||
             hasEffect<MemoryEffects::Write>(user, memref) ||
             hasEffect<MemoryEffects::Free>(user, memref) ||

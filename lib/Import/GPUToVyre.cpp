@@ -15,6 +15,7 @@
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
+#include "mlir/Transforms/RegionUtils.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace vyre {
@@ -295,19 +296,33 @@ LogicalResult Importer::importLaunch(gpu::LaunchFuncOp op) {
                       function->getParentOp());
 }
 
-LogicalResult Importer::importLaunch(gpu::LaunchOp op) {
-  if (op.hasClusterSize())
-    return op.emitOpError("has clusters, which Vulkan lacks");
-  // The host's globals are passed as any other memref is.
+/// Moves ops in and out of a launch, so that what it takes from the host is
+/// what a kernel can be passed.
+static LogicalResult settleOperands(gpu::LaunchOp op) {
   op.walk([&](memref::GetGlobalOp global) {
     if (!isWorkgroupMemory(global.getType()))
       global->moveBefore(op);
   });
-  if (failed(sinkOperationsIntoLaunchOp(op, [](Operation *source) {
-        return source->hasTrait<OpTrait::ConstantLike>() ||
-               (isa<memref::GetGlobalOp>(source) &&
-                isWorkgroupMemory(cast<memref::GetGlobalOp>(source).getType()));
-      })))
+  // A base pointer does not say which memory it leads to, and its source does.
+  llvm::SetVector<Value> captured;
+  getUsedValuesDefinedAbove(op.getBody(), captured);
+  auto builder = OpBuilder::atBlockBegin(&op.getBody().front());
+  for (Value value : captured)
+    if (auto metadata = value.getDefiningOp<memref::ExtractStridedMetadataOp>();
+        metadata && value == metadata.getBaseBuffer())
+      replaceAllUsesInRegionWith(value, builder.clone(*metadata)->getResult(0),
+                                 op.getBody());
+  return sinkOperationsIntoLaunchOp(op, [](Operation *source) {
+    auto global = dyn_cast<memref::GetGlobalOp>(source);
+    return source->hasTrait<OpTrait::ConstantLike>() ||
+           (global && isWorkgroupMemory(global.getType()));
+  });
+}
+
+LogicalResult Importer::importLaunch(gpu::LaunchOp op) {
+  if (op.hasClusterSize())
+    return op.emitOpError("has clusters, which Vulkan lacks");
+  if (failed(settleOperands(op)))
     return failure();
   auto parent = op->getParentOfType<SymbolOpInterface>();
   Launch launch{op,

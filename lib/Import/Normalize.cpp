@@ -23,7 +23,8 @@ using namespace mlir;
 using namespace vyre;
 
 /// As for vyre's own helpers.
-static constexpr unsigned maxCallDepth = 64, maxInlinedOps = 1'000'000;
+static constexpr unsigned maxCallDepth = 64, maxInlinedOps = 1'000'000,
+                          maxNesting = 256;
 
 //===----------------------------------------------------------------------===//
 // Branches and calls
@@ -64,10 +65,11 @@ public:
   Inliner(SymbolTable &scope, llvm::SetVector<Operation *> &helpers)
       : scope(scope), helpers(helpers) {}
 
-  LogicalResult flatten(Operation *function);
+  /// `depth` counts the regions around the function's body, in its callers.
+  LogicalResult flatten(Operation *function, unsigned depth);
 
 private:
-  LogicalResult inlineCall(func::CallOp call);
+  LogicalResult inlineCall(func::CallOp call, unsigned depth);
 
   SymbolTable &scope;
   llvm::SetVector<Operation *> &helpers;
@@ -76,15 +78,29 @@ private:
 };
 } // namespace
 
-LogicalResult Inliner::flatten(Operation *function) {
+LogicalResult Inliner::flatten(Operation *function, unsigned depth) {
   if (failed(liftBranches(function)))
     return failure();
-  WalkResult result = function->walk(
-      [&](func::CallOp call) -> WalkResult { return inlineCall(call); });
-  return failure(result.wasInterrupted());
+  // Not a walk: branches and calls can nest deeper than the stack allows one.
+  SmallVector<std::pair<Operation *, unsigned>> pending = {{function, depth}};
+  while (!pending.empty()) {
+    auto [parent, level] = pending.pop_back_val();
+    if (level > maxNesting)
+      return emitError(parent->getLoc(), "the nesting depth is ")
+             << level << "; the limit is " << maxNesting;
+    for (Region &region : parent->getRegions())
+      for (Operation &op : llvm::make_early_inc_range(region.getOps())) {
+        if (op.getNumRegions() != 0)
+          pending.emplace_back(&op, level + 1);
+        else if (auto call = dyn_cast<func::CallOp>(op);
+                 call && failed(inlineCall(call, level)))
+          return failure();
+      }
+  }
+  return success();
 }
 
-LogicalResult Inliner::inlineCall(func::CallOp call) {
+LogicalResult Inliner::inlineCall(func::CallOp call, unsigned depth) {
   auto callee = scope.lookup<func::FuncOp>(call.getCallee());
   if (!callee || callee.isExternal())
     return call.emitOpError("in a kernel needs the body of ")
@@ -106,7 +122,7 @@ LogicalResult Inliner::inlineCall(func::CallOp call) {
     return emitError(call.getLoc(),
                      "the number of ops after inlining is above the limit, ")
            << maxInlinedOps;
-  if (failed(flatten(*copy)))
+  if (failed(flatten(*copy, depth)))
     return failure();
   callers.pop_back();
   IRRewriter rewriter(call);
@@ -277,7 +293,7 @@ static LogicalResult checkTypes(Operation *op) {
 
 LogicalResult importer::normalize(gpu::GPUFuncOp function, SymbolTable &scope,
                                   llvm::SetVector<Operation *> &helpers) {
-  if (failed(Inliner(scope, helpers).flatten(function)))
+  if (failed(Inliner(scope, helpers).flatten(function, /*depth=*/0)))
     return failure();
   RewritePatternSet patterns(function.getContext());
   populateKernelNormalizationPatterns(patterns);

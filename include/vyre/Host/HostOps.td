@@ -13,8 +13,9 @@ include "vyre/Dialect/VyreTypes.td"
 class Vyre_InvokeBase<string mnemonic, list<Trait> traits = []>
     : Vyre_Op<mnemonic, traits # [AttrSizedOperandSegments, InferTypeOpAdaptor]> {
   dag operandLists = (ins
-    Variadic<AnyTypeOf<[AnyStridedMemRef, Vyre_Scalar]>>:$arguments,
-    Variadic<AnyStridedMemRef>:$outs
+    Arg<Variadic<AnyTypeOf<[AnyStridedMemRef, Vyre_Scalar]>>, "",
+        [MemRead, MemWrite]>:$arguments,
+    Arg<Variadic<AnyStridedMemRef>, "", [MemWrite]>:$outs
   );
   let results = (outs Variadic<Index>:$lengths);
 }

@@ -1,0 +1,5 @@
+add_executable(vyre-capi-test CompilerTest.c)
+target_link_libraries(vyre-capi-test PRIVATE Vyre::CAPI Vyre::RuntimeStatic)
+add_dependencies(vyre-capi-test vyre-headers)
+add_dependencies(vyre-test-depends vyre-capi-test)
+add_test(NAME compiler-c COMMAND vyre-capi-test)
