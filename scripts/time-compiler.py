@@ -55,6 +55,9 @@ def write_program(run: Path, op: str) -> str:
     results = [name for kind, name, *_ in ports if kind == "output"]
     operands = "".join(f" {name}(%{name})" if is_named else f", %{name}"
                        for name, is_named in given)[1:]
+    texts = {"  --param pattern ": '{pattern = "error"}',
+             "  --param patterns ": '{patterns = ["error", "warn.ng", "fatal*"]}'}
+    operands += "".join(attributes for port, attributes in texts.items() if port in text)
     suffix = ": " + types[ports[0][1]] if ports[0][3] == "T" else ""
     values = ", ".join(f"%r#{i}" for i in range(len(results)))
     return f"""vyre.program @op({", ".join(f"%{name}: {types[name]}" for name, _ in given)})

@@ -7,6 +7,7 @@
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/IR/Verifier.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -249,23 +250,24 @@ LogicalResult InvokeLibraryOp::verify() {
     if (!attribute.getName().strref().contains('.'))
       return emitOpError("takes ")
              << attribute.getName() << " only after `flags`";
+  if (failed(verifyPorts(*this, *info, /*areOutputs=*/false)) ||
+      failed(verifyPorts(*this, *info, /*areOutputs=*/true)))
+    return failure();
+
+  // The op's own verifier knows what its flags may be.
+  OpBuilder detached(getContext());
+  OwningOpRef<ProgramOp> program = buildProgram(detached);
+  Operation &op = program->front().front();
   for (NamedAttribute flag :
        getFlags().value_or(DictionaryAttr::get(getContext()))) {
-    const Port *port = findPort(*info, flag.getName().strref());
-    if (!port || port->kind != Port::Kind::Flag)
+    if (const Port *port = findPort(*info, flag.getName().strref());
+        !port || port->kind != Port::Kind::Flag)
       return emitOpError("has no flag ") << flag.getName();
-    auto choice = dyn_cast<StringAttr>(flag.getValue());
-    if (port->choices.empty() && !isa<UnitAttr>(flag.getValue()))
-      return emitOpError("takes no value for the flag ") << flag.getName();
-    if (!port->choices.empty() &&
-        !(choice && llvm::is_contained(port->choices,
-                                       std::string_view(choice.getValue()))))
-      return emitOpError("takes for the flag ")
-             << flag.getName() << " one of "
-             << llvm::to_vector_of<StringRef>(port->choices);
+    if (op.getAttr(flag.getName()) != flag.getValue())
+      return emitOpError("cannot give the flag ")
+             << flag.getName() << " the value " << flag.getValue();
   }
-  return failure(failed(verifyPorts(*this, *info, /*areOutputs=*/false)) ||
-                 failed(verifyPorts(*this, *info, /*areOutputs=*/true)));
+  return mlir::verify(&op);
 }
 
 ProgramOp InvokeLibraryOp::buildProgram(OpBuilder &builder) {

@@ -66,6 +66,47 @@ static void stopMissingLanes(gpu::GPUFuncOp kernel, const Target &target) {
   e.guardRest(isActive(e, getId<gpu::LaneIdOp>(e), target));
 }
 
+/// They also go on computing a loop's values in the lanes that have left it,
+/// and keep only what it carries. So a loop that works before its test is made
+/// to carry its results, and to test only a flag.
+static void carryResults(scf::WhileOp loop) {
+  scf::ConditionOp test = loop.getConditionOp();
+  if (loop.use_empty() ||
+      llvm::equal(test.getArgs(), loop.getBeforeArguments()))
+    return;
+  Emitter e(loop);
+  auto moveHere = [&](Block *block, ValueRange arguments) {
+    for (auto [argument, value] : llvm::zip(block->getArguments(), arguments))
+      argument.replaceAllUsesWith(value);
+    e.getInsertionBlock()->getOperations().splice(
+        e.getInsertionPoint(), block->getOperations(), block->begin(),
+        std::prev(block->end()));
+    return Emitter::Values(block->getTerminator()->getOperands());
+  };
+  // The state is the old one, then the flag, then the results.
+  size_t flag = loop.getInits().size();
+  Emitter::Values initial(loop.getInits());
+  initial.push_back(e.i1(true));
+  for (Type type : loop.getResultTypes())
+    initial.push_back(e.zero(type));
+  Emitter::Values last = e.whileLoop(
+      initial, [&](ValueRange state) { return state[flag]; },
+      [&](ValueRange state) {
+        Emitter::Values tested = moveHere(loop.getBeforeBody(), state);
+        Emitter::Values next = e.ifElse(
+            tested.front(),
+            [&] {
+              return moveHere(loop.getAfterBody(),
+                              ArrayRef(tested).drop_front());
+            },
+            [&] { return Emitter::Values(state.take_front(flag)); });
+        next.append(tested);
+        return next;
+      });
+  loop.replaceAllUsesWith(ArrayRef(last).drop_front(flag + 1));
+  loop.erase();
+}
+
 namespace {
 struct CheckLoops : vyre::impl::CheckLoopsPassBase<CheckLoops> {
   void runOnOperation() override {
@@ -84,6 +125,7 @@ struct CheckLoops : vyre::impl::CheckLoopsPassBase<CheckLoops> {
     for (auto kernel : module.getOps<gpu::GPUFuncOp>()) {
       if (loops != Loops::Checked)
         continue;
+      kernel.walk(carryResults);
       addProbe(kernel, llvm::count_if(abi.getSignature().getInputs(),
                                       llvm::IsaPred<BufferType>));
       if (target.subgroups &&

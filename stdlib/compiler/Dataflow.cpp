@@ -54,16 +54,17 @@ void expandDataflow(Expansion &e) {
   };
   BitFlow flow(e, graph, width);
   U64 capacity = flow.sets.capacity();
+  if (intersects)
+    e.launchEach("dataflow_absent", capacity, [&](Kernel &, U32 item) {
+      flow.sets.write()[item] =
+          select(isBoundary.read()[item / capture(width)] != 0, ~U32(), 0);
+    });
   Array<U32> blocked = e.alloc<U32>(capacity, uninit);
   e.launchEach("dataflow_start", capacity, [&](Kernel &, U32 item) {
     If(item >= countItems(), [] { Return(); });
     U32 made = gen.read()[item], killed = kill.read()[item], sent = made;
-    if (intersects) {
-      U32 absent =
-          select(isBoundary.read()[item / capture(width)] != 0, ~U32(), 0);
-      flow.sets.write()[item] = absent;
-      sent = (absent | killed) & ~made;
-    }
+    if (intersects)
+      sent = (flow.sets.read()[item] | killed) & ~made;
     blocked.write()[item] = made | killed;
     flow.seed(item, sent & getMask(item));
   });

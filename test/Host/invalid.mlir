@@ -71,6 +71,14 @@ func.func @unknownFlag(%data: memref<?xi32>) {
 
 // -----
 
+func.func @mistypedFlag(%data: memref<?xi32>) {
+  // expected-error @+1 {{cannot give the flag "descending" the value false}}
+  vyre.invoke_op "sort.radix"(keys = %data : memref<?xi32>) outs(sorted_keys = %data : memref<?xi32>) flags {descending = false}
+  return
+}
+
+// -----
+
 func.func @strayFlag(%data: memref<?xi32>) {
   // expected-error @+1 {{takes "descending" only after `flags`}}
   vyre.invoke_op "sort.radix"(keys = %data : memref<?xi32>) outs(sorted_keys = %data : memref<?xi32>) {descending}

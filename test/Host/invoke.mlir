@@ -1,3 +1,4 @@
+// REQUIRES: whole-library
 // UNSUPPORTED: interpreter
 // RUN: %run %s | FileCheck %s
 

@@ -63,6 +63,14 @@ Expected<Bytes> bench::readText(const Setting &setting) {
   return text;
 }
 
+Bytes bench::repeatToSize(ArrayRef<uint8_t> sample, uint64_t size) {
+  Bytes text;
+  text.reserve(size);
+  while (text.size() < size)
+    append_range(text, sample.take_front(size - text.size()));
+  return text;
+}
+
 Words bench::cutAtRandom(uint64_t total, uint32_t shortest, uint32_t longest) {
   std::mt19937 random;
   Words offsets = {0};

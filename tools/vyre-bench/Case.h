@@ -88,6 +88,9 @@ llvm::Expected<Workload> compileOp(const Setting &setting, llvm::StringRef name,
 
 llvm::Expected<Bytes> readText(const Setting &setting);
 
+/// Copies of `sample`, the last of them cut short.
+Bytes repeatToSize(llvm::ArrayRef<uint8_t> sample, uint64_t size);
+
 /// The bounds of pieces of `total` with lengths in a range, the same in every
 /// run.
 Words cutAtRandom(uint64_t total, uint32_t shortest, uint32_t longest);

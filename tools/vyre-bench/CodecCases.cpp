@@ -115,13 +115,13 @@ static Expected<Workload> prepareEncode(const Setting &setting) {
 template <bool isMixed>
 static Expected<Workload> prepareUtf8(const Setting &setting) {
   StringRef mixed = "a\u00e9\u20ac\U0001f600 \u0416\u4e2d";
-  Bytes sample(mixed.begin(), mixed.end()), text;
+  Bytes sample(mixed.begin(), mixed.end());
   if (!isMixed)
     if (Error error = readText(setting).moveInto(sample))
       return error;
-  do
-    append_range(text, sample);
-  while (text.size() + sample.size() <= setting.size);
+  // Only whole copies, so that no character is cut.
+  Bytes text = repeatToSize(
+      sample, std::max(alignDown(setting.size, sample.size()), sample.size()));
   Workload work;
   work.units = text.size();
   work.add("text", std::move(text));

@@ -28,6 +28,7 @@ static Error addSearch(Workload &work, const Setting &setting,
   Bytes text;
   if (Error error = readText(setting).moveInto(text))
     return error;
+  text = repeatToSize(text, setting.size);
   Matches matches = search(text);
   work.units = text.size();
   work.scalars["capacity"] = matches.size();
@@ -103,10 +104,8 @@ preparePatterns(const Setting &setting, StringRef op,
 
 /// A thousand of the text's distinct words of five letters or more.
 static Expected<Workload> prepareWords(const Setting &setting) {
-  Setting opening = setting;
-  opening.size = 1 << 20;
   Bytes text;
-  if (Error error = readText(opening).moveInto(text))
+  if (Error error = readText(setting).moveInto(text))
     return error;
   std::set<std::string> distinct = {"function"};
   for (StringRef rest = toStringRef(text); !rest.empty();
@@ -180,8 +179,8 @@ static Expected<Workload> prepareLevenshtein(const Setting &setting) {
   Bytes a;
   if (Error error = readText(setting).moveInto(a))
     return error;
-  size_t count = divideCeil(a.size(), 4 * length);
-  a.resize(count * length);
+  size_t count = divideCeil(setting.size, 4 * length);
+  a = repeatToSize(a, count * length);
   Bytes b = a, distances(count * sizeof(uint32_t));
   std::ranges::rotate(b, b.begin() + 5);
   Words offsets;

@@ -7,6 +7,8 @@
 #include "Format.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVAttributes.h"
+#include "mlir/Interfaces/LoopLikeInterface.h"
+#include "llvm/ADT/SetOperations.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -45,6 +47,23 @@ static bool ordersStorage(KernelOp kernel) {
       .wasInterrupted();
 }
 
+/// NVIDIA's driver can move a load in a loop above a store to the same place,
+/// unless the buffer is coherent.
+static bool isReloadedInLoop(Value buffer) {
+  SmallPtrSet<Operation *, 4> loading, storing;
+  for (Operation *user : buffer.getUsers()) {
+    Operation *outermost = nullptr;
+    for (Operation *op = user; op; op = op->getParentOp())
+      if (isa<LoopLikeOpInterface>(op))
+        outermost = op;
+    if (outermost && isa<LoadOp, LoadWordsOp>(user))
+      loading.insert(outermost);
+    if (outermost && isa<StoreOp, StoreWordsOp>(user))
+      storing.insert(outermost);
+  }
+  return llvm::set_intersects(loading, storing);
+}
+
 /// Calls `body` on `first`, `first + stride` and so on below `count`, given
 /// that `first` is below `stride`.
 static void forEachStrided(Emitter &e, Expr first, uint32_t count,
@@ -81,11 +100,11 @@ KernelFrame::KernelFrame(KernelOp kernel, gpu::GPUModuleOp module,
   while (pushConstants.size() < format::firstLengthWord)
     addWord();
 
-  bool isCoherent = ordersStorage(kernel);
+  bool isOrdered = ordersStorage(kernel);
   uint32_t binding = 0;
   for (Value parameter : parameters)
     if (isa<BufferType>(parameter.getType()))
-      addBuffer(parameter, binding++, isCoherent);
+      addBuffer(parameter, binding++, isOrdered || isReloadedInLoop(parameter));
 
   for (auto [position, parameter] : llvm::enumerate(parameters)) {
     if (isScalar(parameter.getType())) {

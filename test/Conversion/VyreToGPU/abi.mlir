@@ -75,6 +75,19 @@ vyre.kernel @fenced(%in: !vyre.buffer<i32>, %out: !vyre.buffer<i32, read_write>,
   vyre.fence device
 }
 
+// CHECK-LABEL: gpu.func @reloads_in_a_loop
+// CHECK-SAME: #vyre.binding<0, read_write, coherent = true>
+// CHECK-SAME: #vyre.binding<1, read_write>
+vyre.kernel @reloads_in_a_loop(%both: !vyre.buffer<i32, read_write>,
+                               %stored: !vyre.buffer<i32, read_write>, %n: i32) workgroup_size(1) {
+  %first = vyre.load %stored[%n] : !vyre.buffer<i32, read_write>
+  scf.for %i = %first to %n step %n : i32 {
+    vyre.store %n, %both[%i] : !vyre.buffer<i32, read_write>
+    %x = vyre.load %both[%n] : !vyre.buffer<i32, read_write>
+    vyre.store %x, %stored[%i] : !vyre.buffer<i32, read_write>
+  }
+}
+
 // CHECK-LABEL: gpu.func @orders_only_workgroup_memory
 // CHECK-SAME: #vyre.binding<0, read_write>
 vyre.kernel @orders_only_workgroup_memory(%out: !vyre.buffer<i32, read_write>, %i: i32)
