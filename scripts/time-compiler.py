@@ -44,17 +44,21 @@ def write_kernel(num_ops: int) -> str:
 
 
 def write_program(run: Path, op: str) -> str:
-    """The op alone, with all of its operands."""
+    """The op alone, with all the operands that it can take at once."""
     text = subprocess.check_output([run, "--op", op, "--help"], text=True)
-    ports = re.findall(r"^  --(\w+) (\w+) \((buffer of )?(T|[if]\d+|vector<.*>|!.*>)(.*)\)$",
+    ports = re.findall(r"^  --(\w+) (\w+) \((buffer of )?(T|[if]\d+|vector<.*>|!.*>)(; .*)?\)$",
                        text, re.M)
-    types = {name: f"!vyre.buffer<{'i32' if element == 'T' else element}>" if is_buffer else element
-             for _, name, is_buffer, element, _ in ports}
+    # The help of an op that takes any type ends with the default.
+    default = re.search(r"--param type .*default (\w+)", text)
+    chosen = default[1].replace("u", "i") if default else "i32"
+    elements = {name: chosen if element == "T" else element for _, name, _, element, _ in ports}
+    types = {name: f"!vyre.buffer<{elements[name]}>" if is_buffer else elements[name]
+             for _, name, is_buffer, _, _ in ports}
     given = [(name, kind == "param" or "optional" in rest)
-             for kind, name, _, _, rest in ports if kind != "output"]
+             for kind, name, _, _, rest in ports if kind != "output" and name != "resume"]
     results = [name for kind, name, *_ in ports if kind == "output"]
-    operands = "".join(f" {name}(%{name})" if is_named else f", %{name}"
-                       for name, is_named in given)[1:]
+    operands = f"%{given[0][0]}" + "".join(f" {name}(%{name})" if is_named else f", %{name}"
+                                           for name, is_named in given[1:])
     texts = {"  --param pattern ": '{pattern = "error"}',
              "  --param patterns ": '{patterns = ["error", "warn.ng", "fatal*"]}'}
     operands += "".join(attributes for port, attributes in texts.items() if port in text)
@@ -80,8 +84,11 @@ def main(tools: Path, scratch: Path) -> None:
         glsl.write_text(XOR_IN_GLSL)
         print(f"{measure('glslangValidator', '-V', glsl, '-o', scratch / 'xor.spv'):8.1f} ms  "
               "xor in GLSL, by glslangValidator")
-    for num_ops in 1000, 10_000:
-        print(f"{translate(write_kernel(num_ops), runs=5):8.1f} ms  {num_ops} ops")
+    # In turns, so that both meet the same noise.
+    sizes = 1000, 10_000
+    turns = [[translate(write_kernel(size), runs=1) for size in sizes] for _ in range(21)]
+    for size, times in zip(sizes, zip(*turns)):
+        print(f"{statistics.median(times):8.1f} ms  {size} ops")
     ops = subprocess.check_output([tools / "vyre-run", "--list-ops"], text=True).splitlines()
     for op in (line.split()[0] for line in ops):
         program = write_program(tools / "vyre-run", op)

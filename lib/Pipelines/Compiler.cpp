@@ -67,6 +67,10 @@ wrapInProgram(MLIRContext &context, const LibraryOpInfo &info,
               const OpConfiguration &configuration) {
   context.loadDialect<VyreDialect>();
   Location loc = NameLoc::get(StringAttr::get(&context, info.name));
+  if (info.takesRegions) {
+    emitError(loc, "takes a region, so it can be used only in a program");
+    return nullptr;
+  }
   OwningOpRef<ModuleOp> module = ModuleOp::create(loc);
   auto builder = OpBuilder::atBlockEnd(module->getBody());
   auto program = ProgramOp::create(builder, loc, StringRef(info.name));

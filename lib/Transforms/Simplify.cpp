@@ -7,6 +7,7 @@
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/Transforms/CSE.h"
+#include "mlir/Transforms/FoldUtils.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 
 namespace vyre {
@@ -33,6 +34,18 @@ static void removeDeadOps(Operation *root) {
   });
 }
 
+/// After each change, the greedy driver searches the ops around it for effects,
+/// which is quadratic in a long run of arithmetic. This leaves it little to do.
+static void foldOnce(Operation *root) {
+  OperationFolder folder(root->getContext());
+  root->walk([&](Operation *op) {
+    if (op->hasTrait<OpTrait::ConstantLike>())
+      folder.insertKnownConstant(op);
+    else if (op != root)
+      (void)folder.tryToFold(op);
+  });
+}
+
 namespace {
 struct Simplify : vyre::impl::SimplifyPassBase<Simplify> {
   using SimplifyPassBase::SimplifyPassBase;
@@ -51,8 +64,11 @@ struct Simplify : vyre::impl::SimplifyPassBase<Simplify> {
   }
 
   void runOnOperation() override {
+    if (optimize)
+      foldOnce(getOperation());
+    removeDeadOps(getOperation());
     if (!optimize)
-      return removeDeadOps(getOperation());
+      return;
     GreedyRewriteConfig config;
     config.setUseTopDownTraversal().setRegionSimplificationLevel(
         GreedySimplifyRegionLevel::Disabled);

@@ -2,6 +2,7 @@
 
 #include "vyre/Builder/Builder.h"
 #include "Testing.h"
+#include "vyre/Blocks/Containers.h"
 #include "vyre/Blocks/Scan.h"
 #include "vyre/Pipelines/Compiler.h"
 #include "vyre/Stdlib.h"
@@ -259,6 +260,25 @@ TEST(Programs, DeclaresStateAfterParameters) {
   std::string errors;
   EXPECT_THAT(module.print(errors, /*withLocations=*/false).value_or(errors),
               HasSubstr("@p(%n: i64) state(%total: !vyre.buffer<i32>)"));
+}
+
+TEST(Containers, GiveItemsBackInTheirOrder) {
+  auto body = [](Kernel &k, Input<U32> in, Buffer<U32> out) {
+    Stack<U32> stack(k, 3);
+    Queue<U32> queue(k, 3);
+    PriorityQueue<U32> least(k, 3);
+    For(0, in.length(), [&](U32 i) {
+      out[0] += U32(stack.push(in[i])) + U32(queue.push(in[i])) +
+                U32(least.push(i, U32(in[i])));
+    });
+    For(0, 4, [&](U32 i) {
+      out[1 + i] = stack.pop().item;
+      out[5 + i] = queue.pop().item;
+      out[9 + i] = least.pop().item;
+    });
+  };
+  EXPECT_THAT(runKernel({7, 9, 5, 1}, 13, body),
+              ElementsAre(9, 5, 9, 7, 0, 7, 9, 5, 0, 2, 0, 1, 0));
 }
 
 TEST(Mistakes, AssigningAValueInABranch) {

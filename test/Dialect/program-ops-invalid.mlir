@@ -204,3 +204,15 @@ vyre.program @returns_from_a_repeat(%n: i64) {
     vyre.return
   }
 }
+
+vyre.program @embeds_too_much() {
+  // expected-error @+1 {{has 67108868 bytes; the limit is 67108864}}
+  %0 = vyre.embed dense<0> : tensor<16777217xi32>
+  vyre.return
+}
+
+vyre.program @embeds_sparse_values() {
+  // expected-error @+1 {{needs dense values}}
+  %0 = vyre.embed sparse<[[0]], [1]> : tensor<4xi32>
+  vyre.return
+}

@@ -110,6 +110,12 @@ Action &PlanBuilder::add() {
 
 void PlanBuilder::clear(uint32_t slot) { add<fb::ClearT>().slot = slot; }
 
+void PlanBuilder::embed(uint32_t slot, std::vector<uint32_t> words) {
+  auto &step = add<fb::UploadT>();
+  step.slot = slot;
+  step.words = std::move(words);
+}
+
 void PlanBuilder::copy(uint32_t source, uint32_t target) {
   add<fb::CopyT>() = {{}, source, target};
 }

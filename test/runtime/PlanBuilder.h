@@ -47,6 +47,7 @@ public:
 
   // These add a step to the innermost open repeat.
   void clear(uint32_t slot);
+  void embed(uint32_t slot, std::vector<uint32_t> words);
   void copy(uint32_t source, uint32_t target);
   void swap(uint32_t first, uint32_t second);
   void require(uint32_t condition, const std::string &message);

@@ -45,6 +45,16 @@ TEST_F(CopyPlan, TakesAnEmptyBuffer) {
   EXPECT_EQ(getResult(call, "out"), Words());
 }
 
+TEST_F(CopyPlan, UploadsConstantsOfTheRightSize) {
+  embed(out, {8, 9});
+  Call call = prepare();
+  ASSERT_OK(call.setBuffer("in", upload({1, 2})));
+  ASSERT_OK(call.run());
+  EXPECT_EQ(getResult(call, "out"), (Words{8, 9}));
+  ASSERT_OK(call.setBuffer("in", upload({1})));
+  EXPECT_TRUE(hasStatus(call.run(), VYRE_INVALID_ARGUMENT, "cannot fill"));
+}
+
 TEST_F(CopyPlan, LeavesEarlierResultsAlone) {
   Call call = prepare();
   ASSERT_OK(call.setBuffer("in", upload({1})));

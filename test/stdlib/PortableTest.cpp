@@ -1,0 +1,47 @@
+//===- PortableTest.cpp - Every library op fits the least target ----------===//
+
+#include "vyre/Dialect/TargetSpec.h"
+#include "vyre/Pipelines/Compiler.h"
+
+#include <gtest/gtest.h>
+
+using namespace vyre;
+
+/// With every optional operand, and each combination of the Boolean flags.
+static std::vector<OpConfiguration> configure(const LibraryOpInfo &op) {
+  std::vector<OpConfiguration> all(1);
+  for (const Port &port : op.ports)
+    if (port.isText())
+      all[0].texts[port.name] = {"abcdef"};
+    // A batch cannot be resumed.
+    else if (port.isOptional && port.kind != Port::Kind::Flag &&
+             port.name != "resume")
+      all[0].given.insert(port.name);
+  for (const Port &port : op.ports) {
+    if (port.kind != Port::Kind::Flag || port.isText() || !port.choices.empty())
+      continue;
+    for (OpConfiguration other : std::vector(all)) {
+      other.flags[port.name] = true;
+      all.push_back(std::move(other));
+    }
+  }
+  return all;
+}
+
+TEST(Library, FitsPortable) {
+  Compiler compiler({.optimize = false});
+  Target desktop = llvm::cantFail(parseTarget("desktop"));
+  for (const LibraryOpInfo *op : compiler.getLibraryOps()) {
+    auto getError = [&](const OpConfiguration &configuration,
+                        const Target &target) {
+      return toString(compiler.compile(*op, configuration, target).takeError());
+    };
+    unsigned numCompiled = 0;
+    for (const OpConfiguration &configuration : configure(*op))
+      if (std::string error = getError(configuration, Target()); error.empty())
+        ++numCompiled;
+      else // Some flags exclude each other on any target.
+        EXPECT_EQ(error, getError(configuration, desktop)) << op->name;
+    EXPECT_TRUE(numCompiled || op->takesRegions) << op->name;
+  }
+}
