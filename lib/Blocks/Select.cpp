@@ -1,8 +1,8 @@
 //===- Select.cpp - Keeping some elements, in order -----------------------===//
 //
-// A scan of the flags gives each element its place, and it is stored straight
-// there. On a GPU that is faster than gathering a tile in workgroup memory
-// first.
+// Each invocation makes a mask of some consecutive flags, and the masks' counts
+// are scanned. The elements are striped instead, so that neighbouring lanes
+// store to neighbouring places, which they work out from the masks.
 //
 //===----------------------------------------------------------------------===//
 
@@ -16,6 +16,11 @@
 namespace vyre::dsl {
 
 namespace {
+struct Flags {
+  U32 mask, numBefore;
+  VYRE_FIELDS(Flags, mask, numBefore)
+};
+
 struct Selection {
   /// Gives the number that are kept up to the end of this workgroup's tile.
   U32 selectTile(Kernel &k, U32 tile);
@@ -30,43 +35,40 @@ struct Selection {
 
 U32 Selection::selectTile(Kernel &k, U32 tile) {
   Range all = {0, min(values.length(), keeps.length())};
-  U32 first = tiling.getChunkStart(k, tile, k.subgroupId());
-  std::vector<U32> starts = tiling.getRunStarts(k, first);
-  Runs items = values.load(starts, tiling.runLength);
-  // A run's flags as bits take one register, and only their counts are scanned.
-  std::vector<U32> masks;
-  Runs ranks;
-  for (const Run &flags : keeps.load(starts, tiling.runLength)) {
-    U32 mask = 0;
-    for (uint32_t i = 0; i < flags.size(); ++i)
-      mask += U32::fromValue(flags[i]) << i;
-    mask &= getLowMask(subtractSaturating(all.length, starts[masks.size()]));
-    masks.push_back(mask);
-    ranks.push_back({popCount(mask).toValue()});
-  }
-  Scanned chunks = scanAcrossSubgroups(
-      k, sum, scanChunk(k, sum, ranks, /*isExclusive=*/true));
+  uint32_t count = tiling.numRows * tiling.runLength;
+  U32 me = getRank(k), first = tile * tiling.getTileSize();
+  U32 firstFlag = first + me * count, mask = 0;
+  Run given = keeps.load({&firstFlag, 1}, count).front();
+  std::vector<U32> indices;
+  for (uint32_t row = 0; row < count; ++row)
+    indices.push_back(first + me + row * tiling.workgroupSize);
+  Runs items = values.load(indices, 1);
 
+  for (uint32_t i = 0; i < count; ++i)
+    mask += U32::fromValue(given[i]) << i;
+  mask &= getLowMask(subtractSaturating(all.length, firstFlag));
+  Scanned counts = scanWorkgroup(k, sum, popCount(mask).toValue());
+  Buffer<Flags> flags = k.shared<Flags>(tiling.workgroupSize, uninit);
+  flags[me] = Flags{mask, U32::fromValue(counts.before)};
   U32 before =
-      U32::fromValue(chain.findPrefix(k, tile, chunks.total, [&](U32 missing) {
+      U32::fromValue(chain.findPrefix(k, tile, counts.total, [&](U32 missing) {
         return tiling.recomputeTotal(k, keeps, missing, all, sum);
       }));
-  for (uint32_t row = 0; row < tiling.numRows; ++row) {
-    U32 rank =
-        before + U32::fromValue(chunks.before) + U32::fromValue(ranks[row][0]);
-    for (uint32_t i = 0; i < tiling.runLength; ++i) {
-      Bool isKept = (masks[row] & 1 << i) != 0;
-      storeAny(outputs.front().writeAny(), select(isKept, rank, nowhere),
-               items[row][i]);
-      // An element past the end lands past the length of the rest.
-      if (outputs.size() > 1)
-        storeAny(outputs.back().writeAny(),
-                 select(isKept, nowhere, starts[row] + i - rank),
-                 items[row][i]);
-      rank += U32(isKept);
-    }
+  k.barrier(Ordered::Workgroup);
+
+  U32 bit = U32(1) << me % count;
+  for (uint32_t row = 0; row < count; ++row) {
+    Flags near = flags[me / count + row * tiling.workgroupSize / count];
+    U32 rank = before + near.numBefore + popCount(near.mask & (bit - 1));
+    Bool isKept = (near.mask & bit) != 0;
+    storeAny(outputs.front().writeAny(), select(isKept, rank, nowhere),
+             items[row][0]);
+    // An element past the end lands past the length of the rest.
+    if (outputs.size() > 1)
+      storeAny(outputs.back().writeAny(),
+               select(isKept, nowhere, indices[row] - rank), items[row][0]);
   }
-  return before + U32::fromValue(chunks.total);
+  return before + U32::fromValue(counts.total);
 }
 
 std::vector<AnyArray> selectElements(Program &p, const Target &target,

@@ -360,8 +360,8 @@ void Importer::eraseDeviceHelpers() {
                 })
                 .wasInterrupted());
   };
-  for (auto next = llvm::find_if(helpers, isForDevice); next != helpers.end();
-       next = llvm::find_if(helpers, isForDevice)) {
+  for (const auto *next = llvm::find_if(helpers, isForDevice);
+       next != helpers.end(); next = llvm::find_if(helpers, isForDevice)) {
     Operation *helper = *next;
     helpers.erase(next);
     helper->erase();

@@ -30,6 +30,21 @@ public:
   /// The next 32.
   U32 peek() const { return shiftAcross(low, high, bit); }
 
+  /// The 64 that start `ahead` bits on, as a low and a high word.
+  std::pair<U32, U32> peekAhead(U32 ahead) const {
+    U32 first = bit + ahead;
+    auto load = [&](uint32_t i) {
+      return data.loadWords<U32>((word & ~3U) + 4 * (first / 32 + i));
+    };
+    U32 middle = load(1);
+    return {shiftAcross(load(0), middle, first),
+            shiftAcross(middle, load(2), first)};
+  }
+
+  void skipMany(U32 count) {
+    seek(word + (bit + count) / 8, (bit + count) % 8);
+  }
+
   /// `count` is at most 32.
   void skip(U32 count) {
     bit += count;

@@ -20,8 +20,7 @@ void Registers::store(Buffer<U32> memory, U32 first) const {
 // Writer
 //===----------------------------------------------------------------------===//
 
-static constexpr uint32_t maxShortMatch = 32, maxShortInput = 256,
-                          backlogPerFlush = 4096;
+static constexpr uint32_t backlogPerFlush = 4096;
 
 Writer::Writer(Kernel &k, Registers &registers, Bytes data, Buffer<U8> bytes,
                Range room)
@@ -29,59 +28,16 @@ Writer::Writer(Kernel &k, Registers &registers, Bytes data, Buffer<U8> bytes,
       inputFrom(registers.add()), inputLeft(registers.add()),
       matchDistance(registers.add()), matchLeft(registers.add()) {}
 
-void Writer::putByte(U32 byte) {
-  If(k.localIndex() == 0, [&] { bytes[getPlace()] = U8(byte); });
-  count += 1;
-}
-
 void Writer::copyInput(U32 from, U32 length) {
-  auto copy = [&](U32 i) { bytes[getPlace() + i] = data[from + i]; };
-  If(length <= teamSize, [&] {
-    If(k.localIndex() < length, [&] { copy(k.localIndex()); });
-  }).Else([&] {
-    inputFrom = from;
-    inputLeft = select(length > maxShortInput, length, 0);
-    For(k.localIndex(), length - inputLeft, teamSize, copy);
-  });
+  inputFrom = from;
+  inputLeft = length;
   count += length;
 }
 
 void Writer::copyMatch(U32 distance, U32 length) {
-  If(length <= maxShortMatch && inputLeft == 0, [&] {
-    Bool isFar = getPlace() - distance + min(length, distance) <= batchStart;
-    batchStart = min(batchStart.get(), getPlace());
-    Bool mustWait = getPlace() - distance + min(length, distance) > roundStart;
-    round += U32(mustWait);
-    roundStart =
-        select(mustWait, getPlace(), min(roundStart.get(), getPlace()));
-    mine = select(
-        k.localIndex() == numWaiting,
-        Match{getPlace(), distance, length, select(isFar, 0, round.get())},
-        mine.get());
-    numWaiting += 1;
-  }).Else([&] {
-    matchDistance = distance;
-    matchLeft = length;
-  });
+  matchDistance = distance;
+  matchLeft = length;
   count += length;
-}
-
-/// A match that overlaps itself repeats its first `distance` bytes, so no load
-/// waits for a store.
-void Writer::copyAlone(const Match &match) {
-  constexpr uint32_t bytesPerTrip = 4;
-  Var<U32> phase;
-  For(0, match.length, bytesPerTrip, [&](U32 first) {
-    std::vector<U8> loaded;
-    for (uint32_t i = 0; i < bytesPerTrip; ++i) {
-      loaded.push_back(bytes[match.place - match.distance + phase]);
-      phase =
-          select(phase + 1 == min(match.distance, match.length), 0, phase + 1);
-    }
-    for (uint32_t i = 0; i < bytesPerTrip; ++i)
-      If(first + i < match.length,
-         [&] { bytes[match.place + first + i] = loaded[i]; });
-  });
 }
 
 void Writer::copyBacklog() {
@@ -101,15 +57,6 @@ void Writer::copyBacklog() {
 
 void Writer::flush() {
   k.barrier();
-  For(0, select(numWaiting != 0, round + 1, 0), [&](U32 current) {
-    If(k.localIndex() < numWaiting && mine.get().round == current,
-       [&] { copyAlone(mine); });
-    k.barrier();
-  });
-  numWaiting = 0;
-  round = 0;
-  roundStart = nowhere;
-  batchStart = nowhere;
   If(hasBacklog(), [&] {
     copyBacklog();
     k.barrier();

@@ -1,7 +1,7 @@
 //===- Decoder.h - What the decompressors share -----------------*- C++ -*-===//
 //
-// A workgroup takes a stream. Parsing is serial, so every invocation does the
-// same, with nothing to exchange; they share the copying. A decoder works in
+// A workgroup takes a stream. Its invocations all parse the headers alike, with
+// nothing to exchange, and share the tokens and the copying. A decoder works in
 // short steps and keeps its place in variables, so that a dispatch can stop
 // after any step and the next can go on.
 //
@@ -44,8 +44,7 @@ private:
   std::vector<std::unique_ptr<Var<U32>>> vars;
 };
 
-/// Appends literals and matches to a range of a buffer. Short matches wait, one
-/// in each invocation, and are then copied side by side.
+/// Appends copies of any length to a range of a buffer, over several steps.
 class Writer {
 public:
   Writer(Kernel &k, Registers &registers, Bytes data, Buffer<U8> bytes,
@@ -54,16 +53,13 @@ public:
   U32 getLeft() const { return room.length - count; }
   U32 getPlace() const { return room.start + count; }
 
-  /// These need room, and a match needs `distance` bytes before it.
-  void putByte(U32 byte);
+  /// These need room, and a match needs `distance` bytes before it. A step can
+  /// make one of each, in this order.
   void copyInput(U32 from, U32 length);
   void copyMatch(U32 distance, U32 length);
 
-  /// Whether only `flush` may come next, or a match after `copyInput`.
-  Bool isBusy() const { return numWaiting == teamSize || hasBacklog(); }
   Bool hasBacklog() const { return (inputLeft.get() | matchLeft) != 0; }
-  /// Copies the matches that wait, and some of any backlog. All that has been
-  /// written can then be read.
+  /// Copies some of any backlog. All that has been written can then be read.
   void flush();
 
   Buffer<U8> bytes;
@@ -72,22 +68,12 @@ public:
   Var<U32> &count;
 
 private:
-  struct Match {
-    U32 place, distance, length, round;
-    VYRE_FIELDS(Match, place, distance, length, round)
-  };
-
-  void copyAlone(const Match &match);
   void copyBacklog();
 
   Kernel &k;
   Bytes data;
-  /// A long copy of the input and then a long match, which end at `count`.
+  /// A copy of the input and then a match, which end at `count`.
   Var<U32> &inputFrom, &inputLeft, &matchDistance, &matchLeft;
-  Var<Match> mine;
-  /// A match that reads from `roundStart` on must wait for the round to end,
-  /// and one that reads only before `batchStart` goes first.
-  Var<U32> numWaiting, round, roundStart = nowhere, batchStart = nowhere;
 };
 
 class Decoder {

@@ -9,10 +9,12 @@ HuffmanCode::HuffmanCode(Kernel &k, uint32_t maxSymbols, uint32_t tableBits)
       sorted(k.shared<U32>(maxSymbols, uninit)),
       table(k.shared<U32>(1 << tableBits, uninit)) {}
 
-/// The codes of one length are consecutive numbers, highest bit first.
-U32 HuffmanCode::search(U32 bits, uint32_t longest) const {
-  Var<U32> rank, shorter, entry;
-  For(1, longest + 1, [&](U32 length) {
+/// The codes of one length are consecutive numbers, highest bit first. If none
+/// matches, this gives its progress, which looks like an entry of length 0.
+U32 HuffmanCode::search(U32 bits, U32 progress, uint32_t shortest,
+                        uint32_t longest) const {
+  Var<U32> rank = progress >> 16, shorter = progress % (1 << 16) / 16, entry;
+  For(shortest, longest + 1, [&](U32 length) {
     rank = 2 * rank + (bits >> (length - 1) & 1);
     U32 count = counts[length];
     If(rank < count, [&] {
@@ -22,7 +24,7 @@ U32 HuffmanCode::search(U32 bits, uint32_t longest) const {
     rank -= count;
     shorter += count;
   });
-  return entry;
+  return select(entry != 0, entry, rank << 16 | shorter * 16);
 }
 
 /// Each invocation looks after the symbols of one length.
@@ -59,15 +61,18 @@ Bool HuffmanCode::build(Input<U32> lengths, Range symbols, Bool mayBeSingle,
   k.barrier(Ordered::Workgroup);
 
   For(me, 1 << tableBits, teamSize,
-      [&](U32 bits) { table[bits] = search(bits, tableBits); });
+      [&](U32 bits) { table[bits] = search(bits, 0, 1, tableBits); });
   k.barrier(Ordered::Workgroup);
   return filled == 1 << maxLength || filled == 0 || (isSingle && mayBeSingle);
 }
 
 U32 HuffmanCode::lookUp(U32 bits) const {
   Var<U32> entry = table[bits % (1 << tableBits)];
-  If(entry == 0, [&] { entry = search(bits, maxLength); });
-  return k.assumeUniform(entry.get());
+  If(entry % 16 == 0, [&] {
+    U32 found = search(bits, entry, tableBits + 1, maxLength);
+    entry = select(found % 16 != 0, found, 0);
+  });
+  return entry;
 }
 
 } // namespace vyre::decompress

@@ -26,7 +26,7 @@ public:
   U32 lookUp(U32 bits) const;
 
 private:
-  U32 search(U32 bits, uint32_t longest) const;
+  U32 search(U32 bits, U32 progress, uint32_t shortest, uint32_t longest) const;
 
   Kernel &k;
   uint32_t tableBits;

@@ -46,16 +46,20 @@ static U32 getLengthEntry(U32 symbol) {
 
 namespace {
 struct Symbol {
-  Symbol(BitReader &bits, const HuffmanCode &code) {
-    U32 next = bits.peek();
-    entry = code.lookUp(next);
+  Symbol(U32 bits, U32 entry) : entry(entry) {
     U32 length = entry % 16, numExtra = entry / 16 % 16;
-    value = (entry >> 16) + (next >> length & ((U32(1) << numExtra) - 1));
-    bits.skip(length + numExtra);
+    value = (entry >> 16) + (bits >> length & ((U32(1) << numExtra) - 1));
+    size = length + numExtra;
+  }
+  /// The whole team reads the next one.
+  static Symbol read(Kernel &k, BitReader &bits, const HuffmanCode &code) {
+    Symbol symbol(bits.peek(), k.assumeUniform(code.lookUp(bits.peek())));
+    bits.skip(symbol.size);
+    return symbol;
   }
   Bool is(uint32_t kinds) const { return (entry & kinds) != 0; }
 
-  U32 entry, value;
+  U32 entry, value, size;
 };
 } // namespace
 
@@ -94,7 +98,7 @@ void Inflater::readCodeLengths(Var<U32> &numLiterals, Var<U32> &numDistances) {
   Var<U32> count, last;
   While([&] { return count < total && isRunning(); },
         [&] {
-          Symbol symbol(bits, distances);
+          Symbol symbol = Symbol::read(k, bits, distances);
           U32 run = select(symbol.is(isLiteral), 1, symbol.value);
           failIf(symbol.entry == 0 || (symbol.is(isCopy) && count == 0) ||
                      run > total - count,
@@ -137,40 +141,38 @@ void Inflater::readBlockHeader() {
   });
 }
 
+Token Inflater::peekToken(U32 ahead) const {
+  auto [low, high] = bits.peekAhead(ahead);
+  Symbol first(low, literals.lookUp(low));
+  U32 rest = shiftAcross(low, high, first.size);
+  Symbol second(rest, distances.lookUp(rest));
+  Bool isMatch = first.is(isCopy) && second.is(isCopy);
+  return {select(isMatch, first.size + second.size,
+                 select(first.is(isLiteral), first.size, 0)),
+          U32(first.is(isLiteral)), first.value,
+          select(isMatch, first.value, 0), second.value};
+}
+
 void Inflater::readSymbols() {
-  // Literals alone never make the writer busy.
-  constexpr uint32_t bytesPerStep = 1024;
-  U32 limit = out.count + min(out.getLeft(), bytesPerStep);
-  Var<Bool> goesOn = true;
-  While([&] { return goesOn.get(); },
-        [&] {
-          U32 offset = bits.getOffset();
-          Symbol symbol(bits, literals);
-          If(symbol.is(isLiteral) && out.count < limit, [&] {
-            out.putByte(symbol.value);
-          }).Else([&] {
-            If(symbol.is(isCopy), [&] {
-              Symbol distance(bits, distances);
-              Bool isValid = distance.is(isCopy) &&
-                             distance.value <= out.count.get() - windowStart;
-              If(isValid && symbol.value <= out.getLeft(), [&] {
-                out.copyMatch(distance.value, symbol.value);
-                goesOn = !out.isBusy();
-              }).Else([&] {
-                failIf(true, select(isValid, U32(OutputFull), BadData), offset);
-                goesOn = false;
-              });
-            }).Else([&] {
-              failIf(!symbol.is(isLiteral | isEnd), BadData, offset);
-              failIf(symbol.is(isLiteral) && out.getLeft() == 0, OutputFull,
-                     offset);
-              If(symbol.is(isLiteral) && isRunning(),
-                 [&] { out.putByte(symbol.value); });
-              If(symbol.is(isEnd), [&] { endBlock(); });
-              goesOn = false;
-            });
-          });
-        });
+  TokenFormat format = {12 * teamSize,
+                        [&](U32 ahead) { return peekToken(ahead); },
+                        [](U32 value) { return U8(value); }};
+  U32 history = out.count.get() - windowStart;
+  U32 size = writeTokens(k, format, out, out.getLeft(), history);
+  bits.skipMany(size);
+  // What is left is the end of the block, or a fault.
+  If(size == 0, [&] {
+    U32 offset = bits.getOffset();
+    Symbol symbol = Symbol::read(k, bits, literals);
+    Var<Bool> isValid = symbol.is(isLiteral);
+    If(symbol.is(isCopy), [&] {
+      Symbol distance = Symbol::read(k, bits, distances);
+      isValid = distance.is(isCopy) && distance.value <= history;
+    });
+    failIf(!symbol.is(isEnd), select(isValid, U32(OutputFull), BadData),
+           offset);
+    endBlock();
+  });
 }
 
 void Inflater::resume() {

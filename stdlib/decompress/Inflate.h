@@ -5,6 +5,7 @@
 
 #include "BitReader.h"
 #include "Huffman.h"
+#include "Tokens.h"
 
 namespace vyre::decompress {
 
@@ -31,6 +32,7 @@ private:
   void readBlockHeader();
   void readStoredBlock();
   void readCodeLengths(Var<U32> &numLiterals, Var<U32> &numDistances);
+  Token peekToken(U32 ahead) const;
   void readSymbols();
   void endBlock();
 

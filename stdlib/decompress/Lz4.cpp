@@ -1,7 +1,7 @@
 //===- Lz4.cpp - LZ4's blocks and frames ----------------------------------===//
 
-#include "Decoder.h"
 #include "Expansions.h"
+#include "Tokens.h"
 #include "vyre/Blocks/Quads.h"
 #include "vyre/Blocks/XXHash.h"
 
@@ -10,6 +10,9 @@ namespace vyre::decompress {
 //===----------------------------------------------------------------------===//
 // Blocks
 //===----------------------------------------------------------------------===//
+
+/// The format ends a block with a token and at least five literals.
+constexpr uint32_t minMatch = 4, minTail = 6;
 
 namespace {
 class Lz4Block : public Decoder {
@@ -37,9 +40,27 @@ protected:
   Var<U32> &mostOutput = registers.add();
 
 private:
+  Token peekSequence(U32 ahead) const;
   U32 readLength(U32 nibble);
+  void readOneSequence(Code overrun);
 };
 } // namespace
+
+/// It leaves out the last, and one with a length of several extra bytes.
+Token Lz4Block::peekSequence(U32 ahead) const {
+  auto peek = [&](U32 offset) { return U32(data[at + offset]); };
+  U32 token = peek(ahead);
+  Bool isWordy = token >= 0xf0, isLong = token % 16 == 15;
+  U32 moreLiterals = select(isWordy, peek(ahead + 1), 0);
+  U32 first = ahead + 1 + U32(isWordy),
+      numLiterals = (token >> 4) + moreLiterals, tail = first + numLiterals;
+  U32 moreLength = select(isLong, peek(tail + 2), 0);
+  Bool isPlain = max(moreLiterals, moreLength) != 255 &&
+                 tail + 2 + minTail <= blockEnd.get() - at;
+  return {select(isPlain, tail + 2 + U32(isLong) - ahead, 0), numLiterals,
+          at + first, minMatch + token % 16 + moreLength,
+          peek(tail) | peek(tail + 1) << 8};
+}
 
 /// If the block ends first, `at` is left past its end.
 U32 Lz4Block::readLength(U32 nibble) {
@@ -55,46 +76,44 @@ U32 Lz4Block::readLength(U32 nibble) {
   return length;
 }
 
-void Lz4Block::readSequences(Code overrun) {
-  // The format ends a block with a token and at least five literals.
-  constexpr uint32_t minMatch = 4, minTail = 6;
-  Var<Bool> goesOn = true;
-  auto stop = [&](Bool isOverrun, U32 length, U32 token) {
+void Lz4Block::readOneSequence(Code overrun) {
+  U32 first = at, token(data[first]);
+  auto stop = [&](Bool isOverrun, U32 length) {
     failIf(isOverrun, overrun,
-           select(overrun == Truncated, blockEnd.get(), token));
-    failIf(length > out.getLeft(), OutputFull, token);
-    failIf(true, BadData, token);
-    goesOn = false;
+           select(overrun == Truncated, blockEnd.get(), first));
+    failIf(length > out.getLeft(), OutputFull, first);
+    failIf(true, BadData, first);
   };
-  While(
-      [&] { return goesOn.get(); },
-      [&] {
-        U32 first = at, token(data[first]);
-        at += 1;
-        U32 numLiterals = readLength(token >> 4);
-        U32 left = subtractSaturating(blockEnd.get(), at.get()),
-            room = mostOutput.get() - out.count;
-        Bool isLast = numLiterals == left && at <= blockEnd.get();
-        Bool hasMatch = subtractSaturating(left, numLiterals) >= 2 + minTail;
-        If((hasMatch || isLast) && numLiterals <= room, [&] {
-          out.copyInput(at, numLiterals);
-          at += numLiterals;
-          If(hasMatch, [&] {
-            U32 distance = U32(data[at]) | U32(data[at + 1]) << 8;
-            at += 2;
-            U32 length = addSaturating(readLength(token % 16), U32(minMatch));
-            Bool isNear = distance - 1 < out.count.get() - windowStart,
-                 isInside = at < blockEnd.get();
-            If(isNear && isInside && length <= room - numLiterals, [&] {
-              out.copyMatch(distance, length);
-              goesOn = !out.isBusy();
-            }).Else([&] { stop(!isInside, select(isNear, length, 0), first); });
-          }).Else([&] {
-            phase = AfterBlock;
-            goesOn = false;
-          });
-        }).Else([&] { stop(!hasMatch && !isLast, numLiterals, first); });
-      });
+  at += 1;
+  U32 numLiterals = readLength(token >> 4);
+  U32 left = subtractSaturating(blockEnd.get(), at.get()),
+      room = mostOutput.get() - out.count;
+  Bool isLast = numLiterals == left && at <= blockEnd.get();
+  Bool hasMatch = subtractSaturating(left, numLiterals) >= 2 + minTail;
+  If((hasMatch || isLast) && numLiterals <= room, [&] {
+    out.copyInput(at, numLiterals);
+    at += numLiterals;
+    If(hasMatch, [&] {
+      U32 distance = U32(data[at]) | U32(data[at + 1]) << 8;
+      at += 2;
+      U32 length = addSaturating(readLength(token % 16), U32(minMatch));
+      Bool isNear = distance - 1 < out.count.get() - windowStart,
+           isInside = at < blockEnd.get();
+      If(isNear && isInside && length <= room - numLiterals, [&] {
+        out.copyMatch(distance, length);
+      }).Else([&] { stop(!isInside, select(isNear, length, 0)); });
+    }).Else([&] { phase = AfterBlock; });
+  }).Else([&] { stop(!hasMatch && !isLast, numLiterals); });
+}
+
+void Lz4Block::readSequences(Code overrun) {
+  TokenFormat format = {5 * teamSize,
+                        [&](U32 ahead) { return peekSequence(ahead); },
+                        [&](U32 offset) -> U8 { return data[offset]; }};
+  U32 size = writeTokens(k, format, out, mostOutput.get() - out.count,
+                         out.count.get() - windowStart);
+  at += size;
+  If(size == 0, [&] { readOneSequence(overrun); });
 }
 
 //===----------------------------------------------------------------------===//

@@ -72,8 +72,8 @@ void replaceWithDecoder(Expansion &e, std::string_view name,
   Array<U32> saved =
       e.alloc<U32>(streams.capacity * Registers::capacity, uninit);
   Array<U32> goesOn = e.alloc<U32>(1);
-  // About a MiB of output. The drivers that cut loops short allow far less.
-  uint32_t numSteps = e.getTarget().checkLoops ? 4 : 4096;
+  // Up to a few MiB of output. The drivers that cut loops short allow far less.
+  uint32_t numSteps = e.getTarget().checkLoops ? 16 : 4096;
   e.repeat(UINT64_MAX, {.carry = {bytes, saved, goesOn}, .whileSet = &goesOn},
            [&](U64 trip) {
              Bool isResumed = trip != 0;

@@ -47,7 +47,8 @@ def Vyre_HashXXHash64Op : Vyre_HashOp<
     XXH64 is serial within a message, so one message alone is faster on a CPU.
     In a batch, a message of up to 1 KiB takes one invocation, one of up to
     32 KiB takes four, and a longer one takes a workgroup. A batch needs 4 bytes
-    of scratch for each message.
+    of scratch for each message. Only a message that is alone is cut into short
+    dispatches: give one of a GiB or more that way on a GPU with a watchdog.
 
     ```mlir
     %each = vyre.hash.xxhash64 %data offsets(%offsets) seed(%seed)

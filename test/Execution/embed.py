@@ -5,8 +5,8 @@ import random
 from harness import expect, pack, run
 
 SOURCE = """
-vyre.kernel private @bump(%words: !vyre.buffer<i32, read_write>, %sums: !vyre.buffer<i32, read_write>)
-    workgroup_size(1) {{
+vyre.kernel private @bump(%words: !vyre.buffer<i32, read_write>,
+    %sums: !vyre.buffer<i32, read_write>) workgroup_size(1) {{
   %zero = arith.constant 0 : i32
   %one = arith.constant 1 : i32
   %old = vyre.atomic add %words[%zero], %one : !vyre.buffer<i32, read_write>
@@ -22,7 +22,8 @@ vyre.program @test() -> (long: !vyre.buffer<i8>, splat: !vyre.buffer<i16>, none:
   %blank = vyre.alloc %one : !vyre.buffer<i32>
   %sum = vyre.repeat %trip to %three carry(%sums = %blank) : !vyre.buffer<i32> {{
     %seven = vyre.embed dense<7> : tensor<1xi32>
-    %r:2 = vyre.dispatch @bump[%one](inout %seven, inout %sums) : !vyre.buffer<i32>, !vyre.buffer<i32>
+    %r:2 = vyre.dispatch @bump[%one](inout %seven, inout %sums)
+        : !vyre.buffer<i32>, !vyre.buffer<i32>
     vyre.yield %r#1 : !vyre.buffer<i32>
   }}
   vyre.return %long, %splat, %none, %sum

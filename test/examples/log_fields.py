@@ -23,4 +23,5 @@ Path(sys.argv[1]).write_bytes(b"\n".join(literals))
 source = subprocess.check_output(["log-fields", "data", sys.argv[1]], text=True)
 got = run(source, ["found"], {"log": log}, params={"max_matches": 1000})
 expect("found", unpack("i32", got["found"]),
-       [index for index, literal in enumerate(literals) if any(literal in field for field in fields)])
+       [index for index, literal in enumerate(literals)
+        if any(literal in field for field in fields)])

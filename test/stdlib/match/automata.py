@@ -66,5 +66,6 @@ lines = ["".join(rng.choices("ab./c*", k=rng.randrange(6))) for _ in range(1500)
 matches = [(line, index) for line, name in enumerate(lines) for index, glob in enumerate(globs)
            if ctypes.CDLL(None).fnmatch(glob.encode(), name.encode(), FNM_PATHNAME) == 0]
 check_patterns("match.glob", globs, "\n".join(lines).encode(), matches)
-check_patterns("match.glob", ["**/x.c", "a/**", "a/**/b", "*"], b"x.c\r\na/b\r\na/q/r/x.c\r\nax.c\r\n",
+check_patterns("match.glob", ["**/x.c", "a/**", "a/**/b", "*"],
+               b"x.c\r\na/b\r\na/q/r/x.c\r\nax.c\r\n",
                [(0, 0), (0, 3), (1, 1), (1, 2), (2, 0), (2, 1), (3, 3)])

@@ -77,9 +77,11 @@ firsts += [b"", b"ca", make(600), make(40), b"c" * 63 + b"xyc"]
 seconds += [b"", b"abc", b"", make(700), b"c" * 63 + b"yxc"]
 # The best alignment crosses from the first band to the second, and swaps there.
 banded = b"c" * 16_350 + make(33) + b"xy" + make(35)
-tall = ([banded], [banded[16_350:].replace(b"xy", b"yx")]) if has_feature("long-loops") else ([], [])
+swapped = banded[16_350:].replace(b"xy", b"yx")
+tall = ([banded], [swapped]) if has_feature("long-loops") else ([], [])
 check("levenshtein", count_edits, firsts + tall[0], seconds + tall[1])
-check("damerau_levenshtein", lambda a, b: count_edits(a, b, True), seconds + tall[1], firsts + tall[0])
+check("damerau_levenshtein", lambda a, b: count_edits(a, b, True),
+      seconds + tall[1], firsts + tall[0])
 check("levenshtein", count_edits, make(520), firsts[:9])
 check("levenshtein", count_edits, b"kitten", b"sitting")
 

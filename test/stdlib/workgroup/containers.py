@@ -108,7 +108,8 @@ used = []
 for _, results in play({"items": 200, "state": 1},
                        [("%a", "typed_arena.allocate %items, %state, %x")],
                        make_phases(1, lambda: (rng.choice([1, 2, 9, 201, NONE]), 0), count=12)):
-    used += [first + i for (size, _), (_, first, _) in results if first != NONE for i in range(size)]
+    used += [first + i for (size, _), (_, first, _) in results if first != NONE
+             for i in range(size)]
     expect("arena", sorted(used), range(len(used)))
     assert len(used) <= 200
     assert all(size > 200 - len(used) for (size, _), (_, first, _) in results if first == NONE)
@@ -125,7 +126,8 @@ for call, results in play({"keys": CAPACITY, "present": 2},
         slots = {key: slot for (key, _), (_, slot, _) in results if slot != NONE} | slots
         assert given <= slots.keys() or len(slots.keys() - {0}) == CAPACITY - 1
     before, present = present, [present | given & slots.keys(), present, present - given][call]
-    expect("changes", sorted(key for (key, _), (ok, _, _) in results if ok), sorted(before ^ present))
+    expect("changes", sorted(key for (key, _), (ok, _, _) in results if ok),
+           sorted(before ^ present))
     if call != 2:
         expect("slots", [slot for _, (_, slot, _) in results],
                [slots[key] if key in present else NONE for (key, _), _ in results])
@@ -164,7 +166,8 @@ labels = list(range(150))
 for is_find, results in play({"sets": len(labels)},
                              [("%ok", "union_find.unite %sets, %x, %y"),
                               ("%a", "union_find.find %sets, %x")],
-                             make_phases(2, lambda: (rng.randrange(152), rng.randrange(152)), count=24)):
+                             make_phases(2, lambda: (rng.randrange(152), rng.randrange(152)),
+                                         count=24)):
     if is_find:
         roots = {}
         for (a, _), (_, root, _) in results:

@@ -1,0 +1,121 @@
+//===- Tokens.cpp - Decoding a team's worth of tokens at once -------------===//
+//
+// Where a token starts depends on all before it, so the team reads one at every
+// position. Picking out the real ones then takes a lookup each. Each byte of
+// their output is traced back through the matches, to a literal or to a byte
+// that is already in memory, so no copy waits for another.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Tokens.h"
+#include "vyre/Blocks/Scalars.h"
+
+namespace vyre::decompress {
+
+/// No token starts later in the output, which bounds the tracing.
+constexpr uint32_t lastStart = 511;
+constexpr uint32_t bytesPerTrip = 4;
+
+// A cursor has a position in its low half, and a count of output in its high.
+static U32 getPosition(U32 cursor) { return cursor & 0xffff; }
+static U32 getCount(U32 cursor) { return cursor >> 16; }
+static U32 getStride(const Token &token) {
+  return select(token.size == 0, 0,
+                token.size | (token.numLiterals + token.length) << 16);
+}
+
+namespace {
+/// A token, with offsets in the team's output.
+struct Placed {
+  U32 matchStart, distance;
+  /// Adding a literal's offset to it gives the literal's number.
+  U32 literalBase;
+  VYRE_FIELDS(Placed, matchStart, distance, literalBase)
+};
+
+struct Origin {
+  Bool isLiteral;
+  /// The literal's number, or else a negative offset.
+  U32 index;
+};
+} // namespace
+
+static Origin trace(Input<U32> starts, Input<Placed> tokens, U32 target) {
+  Var<U32> offset = target;
+  Var<Bool> isLiteral;
+  While([&] { return !isLiteral.get() && I32(offset.get()) >= 0; },
+        [&] {
+          U32 index = 0;
+          for (uint32_t half = teamSize / 2; half; half /= 2)
+            index += select(starts[index + half] <= offset.get(), U32(half), 0);
+          Placed token = tokens[index];
+          isLiteral = offset < token.matchStart;
+          // A match that overlaps itself repeats its first `distance` bytes.
+          Var<U32> within = offset - token.matchStart;
+          If(!isLiteral.get() && within >= token.distance,
+             [&] { within %= token.distance; });
+          offset = select(isLiteral, token.literalBase + offset,
+                          token.matchStart - token.distance + within);
+        });
+  return {isLiteral, offset};
+}
+
+static void copyTokens(Kernel &k, const TokenFormat &format, Writer &out,
+                       Input<U32> starts, Input<Placed> tokens, U32 count) {
+  U32 place = out.getPlace();
+  For(k.localIndex(), count, bytesPerTrip * teamSize, [&](U32 first) {
+    // All of the loads are issued before one is used.
+    std::vector<Origin> origins;
+    for (uint32_t i = 0; i < bytesPerTrip; ++i)
+      origins.push_back(
+          trace(starts, tokens, min(first + i * teamSize, count - 1)));
+    std::vector<U8> loaded;
+    for (const Origin &origin : origins) {
+      Var<U8> byte;
+      If(origin.isLiteral, [&] {
+        byte = format.getLiteral(origin.index);
+      }).Else([&] { byte = out.bytes[place + origin.index]; });
+      loaded.push_back(byte);
+    }
+    for (uint32_t i = 0; i < bytesPerTrip; ++i)
+      If(first + i * teamSize < count,
+         [&] { out.bytes[place + first + i * teamSize] = loaded[i]; });
+  });
+  out.count += count;
+}
+
+U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
+                U32 history) {
+  U32 me = k.localIndex();
+  Buffer<U32> strides = k.shared<U32>(format.numPositions, uninit),
+              starts = k.shared<U32>(teamSize, uninit),
+              firstBad = k.shared<U32>(1, uninit);
+  Buffer<Placed> tokens = k.shared<Placed>(teamSize, uninit);
+  For(0, format.numPositions, teamSize, [&](U32 first) {
+    strides[first + me] = getStride(format.read(first + me));
+  });
+  If(me == 0, [&] { firstBad[0] = nowhere; });
+  k.barrier(Ordered::Workgroup);
+
+  // An index past the end gives a stride of 0, and a high count makes one.
+  U32 cursor = 0, mine = 0;
+  for (uint32_t turn = 0; turn < teamSize; ++turn) {
+    mine = select(me == turn, cursor, mine);
+    cursor += strides[cursor & ~(lastStart << 16)];
+  }
+  Token token = format.read(getPosition(mine));
+  U32 start = getCount(mine), matchStart = start + token.numLiterals;
+  starts[me] = start;
+  tokens[me] = Placed{matchStart, token.distance, token.firstLiteral - start};
+  Bool isTooFar = token.length != 0 &&
+                  token.distance - 1 >= addSaturating(history, matchStart);
+  If(isTooFar || matchStart + token.length > room,
+     [&] { firstBad.atomicMin(0, mine); });
+  k.barrier(Ordered::Workgroup);
+
+  U32 end = k.assumeUniform(min(cursor, firstBad[0].get()));
+  copyTokens(k, format, out, starts, tokens, getCount(end));
+  return getPosition(end);
+}
+
+} // namespace vyre::decompress
