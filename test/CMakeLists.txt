@@ -31,12 +31,11 @@ set(run_lit "")
 if(VYRE_BUILD_COMPILER)
   add_subdirectory(Builder)
   add_subdirectory(CAPI)
+  add_subdirectory(examples)
   add_vyre_tool(vyre-library-tests INTERNAL
     SOURCES stdlib/PortableTest.cpp
     LINK VyrePipelines GTest::gtest_main)
   add_test(NAME library COMMAND vyre-library-tests)
-  add_vyre_tool(xor-builder INTERNAL SOURCES ../examples/xor.cpp LINK VyreBuilder)
-  add_vyre_tool(log-fields INTERNAL SOURCES ../examples/log_fields.cpp LINK VyreStdlib)
   configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
   get_property(programs GLOBAL PROPERTY VYRE_PROGRAMS)
   add_dependencies(vyre-test-depends vyre-reference VyrePlugin VyreRuntimeShared ${programs})

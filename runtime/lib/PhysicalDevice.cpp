@@ -197,6 +197,12 @@ void PhysicalDevice::queryFeatures() {
     chain(has.core, has.sizeControl);
   instance->vk.vkGetPhysicalDeviceFeatures2(handle, &has.core);
 
+  subgroups.canRequireFull = has.sizeControl.computeFullSubgroups;
+  subgroups.canPin = subgroups.canPin && has.sizeControl.subgroupSizeControl;
+  // With more lanes, lavapipe overruns its stack as it joins narrow integers
+  // into wider ones.
+  if (driverId == VK_DRIVER_ID_MESA_LLVMPIPE && info.subgroupSize > 8)
+    return;
   if (has.core.features.shaderInt64)
     info.features |= VYRE_FEATURE_INT64;
   if (has.core.features.shaderInt64 && has.atomics.shaderBufferInt64Atomics &&
@@ -206,8 +212,6 @@ void PhysicalDevice::queryFeatures() {
     info.features |= VYRE_FEATURE_INT8;
   if (has.core.features.shaderInt16 && has.storage16.storageBuffer16BitAccess)
     info.features |= VYRE_FEATURE_INT16;
-  subgroups.canRequireFull = has.sizeControl.computeFullSubgroups;
-  subgroups.canPin = subgroups.canPin && has.sizeControl.subgroupSizeControl;
 }
 
 void PhysicalDevice::queryMemory() {
