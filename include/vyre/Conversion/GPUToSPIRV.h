@@ -23,6 +23,13 @@ void populateSubgroupToSPIRVPatterns(mlir::RewritePatternSet &patterns);
 void populateLoopToSPIRVPatterns(const mlir::SPIRVTypeConverter &converter,
                                  mlir::RewritePatternSet &patterns);
 
+/// Makes each arm of an `scf.if` in a loop a selection of its own.
+/// SwiftShader's time to compile a loop doubles with each selection there that
+/// has two.
+void populateOneArmedIfToSPIRVPatterns(
+    const mlir::SPIRVTypeConverter &converter,
+    mlir::RewritePatternSet &patterns);
+
 } // namespace vyre
 
 #endif // VYRE_CONVERSION_GPUTOSPIRV_H

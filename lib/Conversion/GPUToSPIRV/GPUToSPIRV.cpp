@@ -48,7 +48,7 @@ static LogicalResult convertSigned(Op op, PatternRewriter &rewriter) {
   return success();
 }
 
-static LogicalResult convertBody(spirv::FuncOp function,
+static LogicalResult convertBody(spirv::FuncOp function, const Target &target,
                                  const SPIRVTypeConverter &converter) {
   MLIRContext *context = function.getContext();
   RewritePatternSet patterns(context);
@@ -60,6 +60,9 @@ static LogicalResult convertBody(spirv::FuncOp function,
   populateVectorToSPIRVPatterns(converter, patterns);
 
   populateLoopToSPIRVPatterns(converter, patterns);
+  // Only such a target can be SwiftShader's.
+  if (!target.int64)
+    populateOneArmedIfToSPIRVPatterns(converter, patterns);
   populateMemoryToSPIRVPatterns(converter, patterns);
   populateSubgroupToSPIRVPatterns(patterns);
   patterns.add(convertUnary<math::CtPopOp, spirv::BitCountOp>)
@@ -69,13 +72,13 @@ static LogicalResult convertBody(spirv::FuncOp function,
       .add(convertSigned<arith::MaxSIOp, spirv::GLSMaxOp>, /*benefit=*/2)
       .add(convertSigned<arith::SIToFPOp, spirv::ConvertSToFOp>, /*benefit=*/2);
 
-  std::unique_ptr<SPIRVConversionTarget> target =
+  std::unique_ptr<SPIRVConversionTarget> legal =
       SPIRVConversionTarget::get(converter.getTargetEnv().getAttr());
-  target->addLegalOp<UnrealizedConversionCastOp>();
+  legal->addLegalOp<UnrealizedConversionCastOp>();
   ConversionConfig config;
   config.foldingMode = DialectConversionFoldingMode::Never;
   if (failed(
-          applyFullConversion(function, *target, std::move(patterns), config)))
+          applyFullConversion(function, *legal, std::move(patterns), config)))
     return failure();
 
   SmallVector<UnrealizedConversionCastOp> casts, remaining;
@@ -104,9 +107,10 @@ static LogicalResult convertModule(gpu::GPUModuleOp source, KernelAbiAttr abi,
   module->setDiscardableAttrs(source->getDiscardableAttrDictionary());
   FailureOr<spirv::FuncOp> function =
       moveKernel(*kernels.begin(), module, converter);
-  if (failed(function) || failed(convertBody(*function, converter)))
+  Target target = lookupTarget(source);
+  if (failed(function) || failed(convertBody(*function, target, converter)))
     return failure();
-  declareEntryPoint(*function, abi.getWorkgroupSize(), lookupTarget(source));
+  declareEntryPoint(*function, abi.getWorkgroupSize(), target);
   source.erase();
   return success();
 }

@@ -1,4 +1,4 @@
-//===- LoopPatterns.cpp - scf.while to SPIR-V -----------------------------===//
+//===- LoopPatterns.cpp - Loops and their branches to SPIR-V --------------===//
 
 #include "vyre/Conversion/GPUToSPIRV.h"
 
@@ -8,6 +8,34 @@
 using namespace mlir;
 
 namespace {
+/// A Function variable for each of some types.
+class Variables {
+public:
+  Variables(OpBuilder &builder, Location loc, TypeRange types)
+      : builder(builder), loc(loc) {
+    constexpr auto function = spirv::StorageClass::Function;
+    for (Type type : types)
+      pointers.push_back(spirv::VariableOp::create(
+          builder, loc, spirv::PointerType::get(type, function), function,
+          /*initializer=*/nullptr));
+  }
+
+  void store(ValueRange values) const {
+    for (auto [pointer, value] : llvm::zip_equal(pointers, values))
+      spirv::StoreOp::create(builder, loc, pointer, value);
+  }
+  SmallVector<Value> load() const {
+    return llvm::map_to_vector(pointers, [&](Value pointer) -> Value {
+      return spirv::LoadOp::create(builder, loc, pointer);
+    });
+  }
+
+private:
+  OpBuilder &builder;
+  Location loc;
+  SmallVector<Value> pointers;
+};
+
 /// Builds entry -> header -> test -> body -> continue -> header, with the test
 /// also branching to the merge block.
 ///
@@ -25,27 +53,9 @@ struct ConvertWhile : OpConversionPattern<scf::WhileOp> {
       return rewriter.notifyMatchFailure(op,
                                          "carries a type that SPIR-V lacks");
 
-    auto declare = [&](TypeRange types) {
-      return llvm::map_to_vector(types, [&](Type type) -> Value {
-        constexpr auto function = spirv::StorageClass::Function;
-        return spirv::VariableOp::create(
-            rewriter, loc, spirv::PointerType::get(type, function), function,
-            /*initializer=*/nullptr);
-      });
-    };
-    auto store = [&](ValueRange variables, ValueRange values) {
-      for (auto [variable, value] : llvm::zip_equal(variables, values))
-        spirv::StoreOp::create(rewriter, loc, variable, value);
-    };
-    auto load = [&](ValueRange variables) {
-      return llvm::map_to_vector(variables, [&](Value variable) -> Value {
-        return spirv::LoadOp::create(rewriter, loc, variable);
-      });
-    };
-
-    SmallVector<Value> carried = declare(op.getInits().getTypes());
-    SmallVector<Value> forwarded = declare(op.getResultTypes());
-    store(carried, adaptor.getInits());
+    Variables carried(rewriter, loc, op.getInits().getTypes());
+    Variables forwarded(rewriter, loc, op.getResultTypes());
+    carried.store(adaptor.getInits());
     auto loop = spirv::LoopOp::create(rewriter, loc, spirv::LoopControl::None);
     loop.addEntryAndMergeBlock(rewriter);
     Block *merge = loop.getMergeBlock();
@@ -60,18 +70,18 @@ struct ConvertWhile : OpConversionPattern<scf::WhileOp> {
 
     scf::ConditionOp condition = op.getConditionOp();
     rewriter.setInsertionPointToEnd(test);
-    rewriter.mergeBlocks(op.getBeforeBody(), test, load(carried));
+    rewriter.mergeBlocks(op.getBeforeBody(), test, carried.load());
     rewriter.setInsertionPointToEnd(test);
-    store(forwarded, condition.getArgs());
+    forwarded.store(condition.getArgs());
     spirv::BranchConditionalOp::create(rewriter, loc, condition.getCondition(),
                                        body, ValueRange(), merge, ValueRange());
     rewriter.eraseOp(condition);
 
     scf::YieldOp yield = op.getYieldOp();
     rewriter.setInsertionPointToEnd(body);
-    rewriter.mergeBlocks(op.getAfterBody(), body, load(forwarded));
+    rewriter.mergeBlocks(op.getAfterBody(), body, forwarded.load());
     rewriter.setInsertionPointToEnd(body);
-    store(carried, yield.getResults());
+    carried.store(yield.getResults());
     rewriter.eraseOp(yield);
 
     branch(loop.getEntryBlock(), header);
@@ -80,11 +90,53 @@ struct ConvertWhile : OpConversionPattern<scf::WhileOp> {
     branch(next, header);
 
     rewriter.setInsertionPoint(op);
-    rewriter.replaceOp(op, load(forwarded));
+    rewriter.replaceOp(op, forwarded.load());
+    return success();
+  }
+};
+
+struct ConvertIfByArms : OpConversionPattern<scf::IfOp> {
+  using OpConversionPattern::OpConversionPattern;
+
+  LogicalResult
+  matchAndRewrite(scf::IfOp op, OpAdaptor adaptor,
+                  ConversionPatternRewriter &rewriter) const override {
+    if (!op.elseBlock() || !op->getParentOfType<spirv::LoopOp>() ||
+        !getTypeConverter()->isLegal(op))
+      return rewriter.notifyMatchFailure(op, "is no two-way branch in a loop");
+    Location loc = op.getLoc();
+    Variables results(rewriter, loc, op.getResultTypes());
+    auto moveHere = [&](Block *arm) {
+      Operation *yield = arm->getTerminator();
+      rewriter.inlineBlockBefore(arm, rewriter.getInsertionBlock(),
+                                 rewriter.getInsertionPoint());
+      results.store(yield->getOperands());
+      rewriter.eraseOp(yield);
+    };
+    auto moveUnder = [&](Value condition, Block *arm) {
+      spirv::SelectionOp::createIfThen(
+          loc, condition, [&](OpBuilder &) { moveHere(arm); }, rewriter);
+    };
+    // An arm that only yields gives what the other then replaces.
+    Block *thenArm = op.thenBlock(), *elseArm = op.elseBlock();
+    if (llvm::hasSingleElement(*elseArm))
+      moveHere(elseArm);
+    else
+      moveUnder(
+          spirv::LogicalNotOp::create(rewriter, loc, adaptor.getCondition()),
+          elseArm);
+    moveUnder(adaptor.getCondition(), thenArm);
+    rewriter.replaceOp(op, results.load());
     return success();
   }
 };
 } // namespace
+
+void vyre::populateOneArmedIfToSPIRVPatterns(
+    const SPIRVTypeConverter &converter, RewritePatternSet &patterns) {
+  patterns.add<ConvertIfByArms>(converter, patterns.getContext(),
+                                /*benefit=*/2);
+}
 
 void vyre::populateLoopToSPIRVPatterns(const SPIRVTypeConverter &converter,
                                        RewritePatternSet &patterns) {
