@@ -226,7 +226,7 @@ BlockHash getSha256(const Target &) {
 }
 
 static Sha2<U64> getWideSha2(const Target &target) {
-  // SwiftShader takes exponential time to compile a chain of emulated rounds.
+  // Emulated rounds are long, so unrolling them makes compiling slow.
   return {80,           target.int64 ? 4U : 1U,
           {28, 34, 39}, {14, 18, 41},
           {1, 8, 7},    {19, 61, 6}};

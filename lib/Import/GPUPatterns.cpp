@@ -230,9 +230,9 @@ static Value applyReduction(Emitter &e, gpu::AllReduceOp op, Value x, Value y) {
 /// A tree of neighbours, so that the result is the same for any subgroup size,
 /// and the region need not be commutative.
 static Values convertAllReduce(Emitter &e, gpu::AllReduceOp op) {
-  // A workgroup past any device's limit is refused later.
-  uint32_t count = std::min<uint64_t>(
-      op->getParentOfType<KernelOp>().getNumInvocations(), 1 << 16);
+  // A workgroup that is empty, or past any device's limit, is refused later.
+  uint32_t count = std::clamp<uint64_t>(
+      op->getParentOfType<KernelOp>().getNumInvocations(), 1, 1 << 16);
   auto type =
       ArrayType::get(e.getContext(), count, op.getType(), Space::Workgroup);
   Value partial = ArrayOp::create(e, type, /*uninit=*/true);

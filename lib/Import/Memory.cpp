@@ -300,6 +300,33 @@ static Value findOrigin(Value view) {
   return view;
 }
 
+/// The least and the greatest position, if they are static and exist.
+static std::optional<std::pair<int64_t, int64_t>> getReach(MemRefType type) {
+  auto [strides, offset] = type.getStridesAndOffset();
+  if (!type.hasStaticShape() || type.getNumElements() == 0 ||
+      ShapedType::isDynamic(offset) || !ShapedType::isStaticShape(strides))
+    return std::nullopt;
+  std::pair reach(offset, offset);
+  for (auto [size, stride] : llvm::zip_equal(type.getShape(), strides))
+    (stride < 0 ? reach.first : reach.second) += (size - 1) * stride;
+  return reach;
+}
+
+/// Whether the types show that `cast` need not lie within `whole`.
+static bool escapes(MemRefType cast, MemRefType whole) {
+  int64_t offset = cast.getStridesAndOffset().second;
+  auto [strides, wholeOffset] = whole.getStridesAndOffset();
+  if (ShapedType::isStatic(offset) &&
+      (ShapedType::isDynamic(wholeOffset) ||
+       (offset < wholeOffset &&
+        std::ranges::all_of(
+            strides, [](int64_t stride) { return stride >= 0; }))))
+    return true;
+  auto inner = getReach(cast), outer = getReach(whole);
+  return inner && outer &&
+         (inner->first < outer->first || inner->second > outer->second);
+}
+
 LogicalResult MemRefLowering::lower(Emitter &e, memref::ReinterpretCastOp op) {
   // Only the elements of a launch's operand reach the device.
   Value origin = findOrigin(op.getSource());
@@ -308,10 +335,11 @@ LogicalResult MemRefLowering::lower(Emitter &e, memref::ReinterpretCastOp op) {
       op.getType().hasStaticShape() && op.getType().getNumElements() == 1 &&
       (offset ? bool(offset.getDefiningOp<memref::ExtractStridedMetadataOp>())
               : op.getStaticOffsets().front() == 0);
+  auto whole = cast<MemRefType>(origin.getType());
   if (isa<BlockArgument>(origin) &&
-      cast<MemRefType>(origin.getType()).getRank() == 0 && !staysInPlace)
-    return op.emitOpError("reaches beyond an argument of one element; pass the "
-                          "whole memref to the kernel");
+      (whole.getRank() == 0 ? !staysInPlace : escapes(op.getType(), whole)))
+    return op.emitOpError("reaches beyond the argument's own elements; pass "
+                          "the whole memref to the kernel");
 
   View view = getView(op.getSource());
   auto narrow = [&](OpFoldResult index) -> Value { return toI32(e, index); };

@@ -6,6 +6,7 @@
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
 #include "mlir/Dialect/Affine/Transforms/Transforms.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
 #include "mlir/Dialect/Math/Transforms/Passes.h"
@@ -30,7 +31,28 @@ static constexpr unsigned maxCallDepth = 64, maxInlinedOps = 1'000'000,
 // Branches and calls
 //===----------------------------------------------------------------------===//
 
+/// Lifting makes the flag an index, which here has 32 bits and a sign. So a
+/// switch that this could change is made one on the number of the case.
+static void numberCases(cf::SwitchOp op) {
+  std::optional<DenseIntElementsAttr> cases = op.getCaseValues();
+  if (!cases || (op.getFlag().getType().getWidth() <= 32 &&
+                 llvm::none_of(*cases, std::mem_fn(&APInt::isNegative))))
+    return;
+  Emitter e(op);
+  SmallVector<int32_t> numbers;
+  Value chosen = e.i32(cases->size());
+  for (const APInt &value : *cases) {
+    Value wanted = arith::ConstantOp::create(
+        e, e.getIntegerAttr(op.getFlag().getType(), value));
+    chosen = (e(op.getFlag()) == wanted).select(numbers.size(), chosen);
+    numbers.push_back(numbers.size());
+  }
+  op.getFlagMutable().assign(chosen);
+  op.setCaseValuesAttr(e.getI32VectorAttr(numbers));
+}
+
 static LogicalResult liftBranches(Operation *root) {
+  root->walk(numberCases);
   IRRewriter rewriter(root->getContext());
   ControlFlowToSCFTransformation lifting;
   WalkResult result = root->walk([&](Operation *op) -> WalkResult {
@@ -226,6 +248,11 @@ static LogicalResult convertConstant(Op op, PatternRewriter &rewriter) {
   return success();
 }
 
+static LogicalResult foldSizeOf(index::SizeOfOp op, PatternRewriter &rewriter) {
+  rewriter.replaceOpWithNewOp<arith::ConstantIndexOp>(op, 32);
+  return success();
+}
+
 static LogicalResult convertComparison(index::CmpOp op,
                                        PatternRewriter &rewriter) {
   rewriter.replaceOpWithNewOp<arith::CmpIOp>(
@@ -259,6 +286,7 @@ static void populateIndexToArithPatterns(RewritePatternSet &patterns) {
       .add(renameOp<index::CastUOp, arith::IndexCastUIOp>)
       .add(convertConstant<index::ConstantOp>)
       .add(convertConstant<index::BoolConstantOp>)
+      .add(foldSizeOf)
       .add(convertComparison);
 }
 
@@ -288,6 +316,12 @@ static LogicalResult checkTypes(Operation *op) {
   for (Type type : op->getResultTypes())
     if (!isData(type) && !isa<IndexType, MemRefType>(type))
       return op->emitOpError("cannot use the type ") << type << " in a kernel";
+  // Unlike vyre's own kernels, these were written for an index of 64 bits.
+  if (auto index = dyn_cast<arith::ConstantIndexOp>(op);
+      index && !llvm::isInt<32>(index.value()))
+    return emitError(op->getLoc())
+           << index.value()
+           << " does not fit a kernel's index, which has 32 bits and a sign";
   return success();
 }
 

@@ -242,6 +242,26 @@ static Expr roundToEven(Emitter &e, Expr x) {
       x, intToFloat(e, whole + goesUp.resize(32), /*isSigned=*/true));
 }
 
+/// Vulkan defines tanh by exponentials, which overflow long after it is 1.
+static Expr saturatingTanh(Emitter &e, Expr x) {
+  Expr bits = getMagnitudeBits(e, x),
+       limit = e.i32(llvm::bit_cast<uint32_t>(10.0f));
+  Expr clamped = ((bits > limit) & ~isNaN(e, x)).select(limit, bits);
+  return e.emit<math::TanhOp>(getFloat(e, clamped));
+}
+
+/// And it defines asinh and acosh by a square, which for a large `x` overflows
+/// and adds only a doubling.
+template <typename Op>
+static Expr invertHyperbolic(Emitter &e, Expr x) {
+  auto constant = [&](float value) {
+    return e.i32(llvm::bit_cast<uint32_t>(value));
+  };
+  Expr large = e.emit<math::LogOp>(x).apply<arith::AddFOp>(
+      getFloat(e, constant(llvm::numbers::ln2f)));
+  return (getBits(e, x) > constant(65536)).select(large, e.emit<Op>(x));
+}
+
 /// -0 counts as less than +0.
 static Expr chooseFloat(Emitter &e, Expr x, Expr y, bool wantsLess,
                         bool wantsNaN) {
@@ -304,6 +324,15 @@ static Values expandFloatOp(Emitter &e, Operation *op, const Target &target) {
       })
       .Case([&](math::CopySignOp) { return withSignOf(x, y); })
       .Case([&](math::RoundEvenOp) { return withSignOf(roundToEven(e, x), x); })
+      .Case([&](math::TanhOp) { return withSignOf(saturatingTanh(e, x), x); })
+      .Case([&](math::AsinhOp) {
+        return withSignOf(invertHyperbolic<math::AsinhOp>(
+                              e, getFloat(e, getMagnitudeBits(e, x))),
+                          x);
+      })
+      .Case([&](math::AcoshOp) {
+        return Values{invertHyperbolic<math::AcoshOp>(e, x)};
+      })
       // Lavapipe loses the sign of a zero.
       .Case<math::FloorOp, math::CeilOp>(
           [&](auto) { return withSignOf(e(e.clone(*op)->getResult(0)), x); })

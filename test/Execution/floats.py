@@ -105,8 +105,8 @@ def make_cases():
             ("log2", 0.01, 100, 1e-5), ("sin", -3, 3, 1e-3), ("cos", -3, 3, 1e-3),
             ("tan", -1, 1, 5e-3), ("asin", -1, 1, 1e-3), ("acos", -1, 1, 1e-3),
             ("atan", -4, 4, 1e-3), ("sinh", -4, 4, 1e-4), ("cosh", -4, 4, 1e-4),
-            ("tanh", -4, 4, 1e-4), ("asinh", -4, 4, 1e-4), ("acosh", 1.1, 4, 1e-4),
-            ("atanh", -0.9, 0.9, 1e-4)):
+            ("tanh", -math.inf, math.inf, 1e-4), ("asinh", -1e38, 1e38, 1e-4),
+            ("acosh", 1.1, 1e38, 1e-4), ("atanh", -0.9, 0.9, 1e-4)):
         unary[f"math.{name}"] = nearly(lambda x, _, f=getattr(math, name): f(x),
                                        low, high, tolerance)
     for name, model in unary.items():

@@ -88,7 +88,7 @@ gpu.module @kernels {
 gpu.module @kernels {
   gpu.func @decomposed(%base: memref<f32>, %at: index, %value: f32)
       kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
-    // expected-error @+1 {{reaches beyond an argument of one element}}
+    // expected-error @+1 {{reaches beyond the argument's own elements}}
     %far = memref.reinterpret_cast %base to offset: [%at], sizes: [], strides: []
         : memref<f32> to memref<f32, strided<[], offset: ?>>
     memref.store %value, %far[] : memref<f32, strided<[], offset: ?>>
@@ -162,4 +162,45 @@ gpu.module @kernels {
     func.call @elsewhere() : () -> ()
     gpu.return
   }
+}
+
+// -----
+
+!part = memref<4xi32, strided<[1], offset: 4>>
+gpu.module @kernels {
+  gpu.func @widens(%part: !part, %i: index, %x: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    %legal = memref.reinterpret_cast %part to offset: [4], sizes: [2], strides: [3]
+        : !part to memref<2xi32, strided<[3], offset: 4>>
+    memref.store %x, %legal[%i] : memref<2xi32, strided<[3], offset: 4>>
+    // expected-error @+1 {{reaches beyond the argument's own elements}}
+    %all = memref.reinterpret_cast %part to offset: [0], sizes: [16], strides: [1] : !part to memref<16xi32>
+    memref.store %x, %all[%i] : memref<16xi32>
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @large_index(%out: memref<index>, %i: index) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    // expected-error @+1 {{4294967295 does not fit a kernel's index, which has 32 bits and a sign}}
+    %large = arith.constant 4294967295 : index
+    %least = arith.minsi %i, %large : index
+    memref.store %least, %out[] : memref<index>
+    gpu.return
+  }
+}
+
+// -----
+
+func.func @no_threads(%out: memref<i32>, %x: i32) {
+  %c0 = arith.constant 0 : index
+  // expected-error @+1 {{workgroup}}
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c0, %gy = %c0, %gz = %c0)
+             threads(%tx, %ty, %tz) in (%sx = %c0, %sy = %c0, %sz = %c0) {
+    %sum = gpu.all_reduce add %x uniform {} : (i32) -> i32
+    memref.store %sum, %out[] : memref<i32>
+    gpu.terminator
+  }
+  return
 }

@@ -199,6 +199,30 @@ gpu.module @kernels {
     gpu.return
   }
 
+  // RUN: %{entry} switches --input arg0=-2,-1,0,1 --input arg1=1,0x100000001,-1,0xffffffff \
+  // RUN:   | FileCheck %s --check-prefix=SWITCHES
+  // SWITCHES: arg0 = [11, 2, 23, 4]
+  gpu.func @switches(%narrow: memref<4xi32>, %wide: memref<4xi64>)
+      kernel attributes {known_block_size = array<i32: 4, 1, 1>} {
+    %i = gpu.thread_id x
+    %0 = arith.constant 0 : i32
+    %1 = arith.constant 1 : i32
+    %2 = arith.constant 2 : i32
+    %3 = arith.constant 3 : i32
+    %4 = arith.constant 4 : i32
+    %10 = arith.constant 10 : i32
+    %20 = arith.constant 20 : i32
+    %x = memref.load %narrow[%i] : memref<4xi32>
+    %y = memref.load %wide[%i] : memref<4xi64>
+    cf.switch %x : i32, [default: ^next(%3 : i32), -2: ^next(%1 : i32), -1: ^next(%2 : i32), 1: ^next(%4 : i32)]
+  ^next(%units: i32):
+    cf.switch %y : i64, [default: ^last(%0 : i32), 1: ^last(%10 : i32), -1: ^last(%20 : i32)]
+  ^last(%tens: i32):
+    %sum = arith.addi %tens, %units : i32
+    memref.store %sum, %narrow[%i] : memref<4xi32>
+    gpu.return
+  }
+
   // A read across the end of a row is padded, and a write down a column is cut.
   // RUN: %{entry} transfers --input arg0=1,2,3,4,5,6,7,8,9 --size arg1=1 \
   // RUN:   | FileCheck %s --check-prefix=TRANSFERS

@@ -92,7 +92,18 @@ LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
            << " invocations along x are not a multiple of the subgroup size, "
            << target.subgroupSize;
 
+  // The drivers that cut loops start a subgroup at each row, and do not count
+  // so.
+  uint32_t width = kernel.getWorkgroupSize().front();
+  bool miscounts = target.checkLoops && target.subgroupSize &&
+                   width % target.subgroupSize != 0 &&
+                   width != kernel.getNumInvocations();
   WalkResult missing = kernel.walk([&](Operation *op) -> WalkResult {
+    if (miscounts && isa<SubgroupIdOp, NumSubgroupsOp>(op))
+      return emitError(op->getLoc(),
+                       "this driver misnumbers the subgroups unless a "
+                       "workgroup has one dimension, or along x a multiple of ")
+             << target.subgroupSize << "; use SwiftShader or a newer lavapipe";
     StringRef feature = findMissingFeature(op, target);
     if (feature.empty())
       return WalkResult::advance();

@@ -115,3 +115,14 @@ module attributes {vyre.target = "portable-subgroups"} {
     %0 = vyre.vote_any %c
   }
 }
+
+// -----
+
+module attributes {vyre.target = "portable+check_loops+subgroup_size=8"} {
+  vyre.kernel @one_row() workgroup_size(12) { %0 = vyre.subgroup_id }
+  vyre.kernel @whole_rows() workgroup_size(8, 4) { %0 = vyre.subgroup_id }
+  vyre.kernel @short_rows() workgroup_size(4, 4) {
+    // expected-error @+1 {{this driver misnumbers the subgroups}}
+    %0 = vyre.subgroup_id
+  }
+}
