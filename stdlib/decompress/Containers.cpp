@@ -110,6 +110,8 @@ void Container::sumOutput() {
 
 void Gzip::readHeader() {
   constexpr uint32_t magicAndMethod = 0x088b1f, fixedSize = 10;
+  // It is skipped in one step, which must be short.
+  constexpr uint32_t maxTextLength = 1 << 16;
   constexpr uint32_t hasChecksum = 2, hasExtra = 4, hasName = 8,
                      hasComment = 16, reserved = 0xe0;
   U32 first = bits.getOffset(), flags = bits.peek() >> 24;
@@ -124,8 +126,10 @@ void Gzip::readHeader() {
     If((flags & hasExtra) != 0,
        [&] { at = addSaturating(at.get(), 2 + readShort()); });
     For(0, popCount(flags & (hasName | hasComment)), [&](U32) {
-      While([&] { return at < input.getEnd() && data[at] != 0; },
+      U32 limit = addSaturating(at.get(), U32(maxTextLength));
+      While([&] { return at < min(input.getEnd(), limit) && data[at] != 0; },
             [&] { at += 1; });
+      failIf(at.get() == limit, BadHeader, first);
       at = addSaturating(at.get(), U32(1));
     });
     If((flags & hasChecksum) != 0, [&] {

@@ -54,15 +54,16 @@ Token Lz4Block::peekSequence(U32 ahead) const {
   U32 moreLiterals = select(isWordy, peek(ahead + 1), 0);
   U32 first = ahead + 1 + U32(isWordy),
       numLiterals = (token >> 4) + moreLiterals, tail = first + numLiterals;
-  U32 moreLength = select(isLong, peek(tail + 2), 0);
+  U32 moreLength = select(isLong, peek(tail + 2), 0),
+      end = tail + 2 + U32(isLong);
   Bool isPlain = max(moreLiterals, moreLength) != 255 &&
-                 tail + 2 + minTail <= blockEnd.get() - at;
-  return {select(isPlain, tail + 2 + U32(isLong) - ahead, 0), numLiterals,
-          at + first, minMatch + token % 16 + moreLength,
-          peek(tail) | peek(tail + 1) << 8};
+                 end + minTail <= blockEnd.get() - at;
+  return {select(isPlain, end - ahead, 0), numLiterals, at + first,
+          minMatch + token % 16 + moreLength, peek(tail) | peek(tail + 1) << 8};
 }
 
-/// If the block ends first, `at` is left past its end.
+/// If the block ends first, `at` is left past its end. It gives up on a length
+/// that the output has no room for.
 U32 Lz4Block::readLength(U32 nibble) {
   Var<U32> length = nibble;
   If(nibble == 15, [&] {
@@ -70,7 +71,8 @@ U32 Lz4Block::readLength(U32 nibble) {
       U32 byte(data[at]);
       at = addSaturating(at.get(), U32(1));
       length = addSaturating(length.get(), byte);
-      If(byte != 255 || at > blockEnd.get(), [] { Break(); });
+      If(byte != 255 || at > blockEnd.get() || length > out.getLeft(),
+         [] { Break(); });
     });
   });
   return length;
@@ -98,7 +100,7 @@ void Lz4Block::readOneSequence(Code overrun) {
       at += 2;
       U32 length = addSaturating(readLength(token % 16), U32(minMatch));
       Bool isNear = distance - 1 < out.count.get() - windowStart,
-           isInside = at < blockEnd.get();
+           isInside = subtractSaturating(blockEnd.get(), at.get()) >= minTail;
       If(isNear && isInside && length <= room - numLiterals, [&] {
         out.copyMatch(distance, length);
       }).Else([&] { stop(!isInside, select(isNear, length, 0)); });

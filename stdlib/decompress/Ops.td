@@ -38,7 +38,7 @@ def Vyre_DecompressDeflateOp : Vyre_DecompressOp<"deflate", "expandDeflate", "">
     | 6 | other data follows the stream |
 
     A stream takes one workgroup of 32, so one alone is much faster on a CPU, and
-    thousands are needed to fill a GPU. About each MiB of the longest takes a
+    thousands are needed to fill a GPU. Every few MiB of the longest take a
     submission. `bytes` has `capacity` for each stream, and a batch needs as much
     again in scratch.
 
@@ -57,13 +57,14 @@ let summary = "Decompresses gzip files (RFC 1952)" in
 def Vyre_DecompressGzipOp : Vyre_DecompressOp<
     "gzip", "expandGzip",
     "A file may have several members, and zeros after each. Names, comments and "
-    "extra fields are skipped, and checksums and lengths are verified.">;
+    "extra fields are skipped, and each must be under 64 KiB. Checksums and lengths "
+    "are verified.">;
 
 let summary = "Decompresses LZ4 frames or blocks" in
 def Vyre_DecompressLz4Op : Vyre_DecompressOp<
     "lz4", "expandLz4",
     "A stream is any number of frames, which may be skippable, with linked or "
     "independent blocks. Checksums and sizes are verified. The legacy frame and "
-    "dictionaries are not supported. A block must keep to the format, though "
-    "liblz4 lets a distance of 0 and some short endings pass.",
+    "dictionaries are not supported. A distance of 0 is refused, and so is a match "
+    "with fewer than five literals after it, though liblz4 lets some of those pass.",
     [Vyre_Flag<"block", "Each stream is one bare block">]>;

@@ -106,6 +106,7 @@ def Vyre_GraphDfsOp : Vyre_PortedOp<
     It takes each node's edges in order, to any depth. The numbers start at 0 in
     each graph, while targets and parents count all the nodes of the batch. A
     node that is not reached has 2^32 - 1 in all three, as has a root's parent.
+    An edge into another graph is a fault only if the search comes to it.
 
     The order is serial by nature: each graph gets one invocation, and **one
     graph alone is faster on a CPU**. Scratch is 12 bytes for each node.

@@ -155,8 +155,8 @@ def Vyre_JaroWinklerOp : Vyre_PairsOp<
     results may differ between devices in their last bits.
 
     A pair of up to 64 bytes gets an invocation. A longer one gets a workgroup that
-    reads it from end to end, so **one long pair alone is faster on a CPU**. Failures
-    are those of `string.hamming`.
+    reads it from end to end in one dispatch, so **one long pair alone is faster on a
+    CPU**, and many MB can meet a driver's watchdog. Failures are those of `string.hamming`.
 
     ```mlir
     %scores, %status = vyre.string.jaro_winkler %name, %names b_offsets(%bounds)

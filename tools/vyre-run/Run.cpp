@@ -200,8 +200,10 @@ Expected<Outcome> Runner::runGrowing(const VyreEntry &entry,
   uint64_t elementSize = runtime::getResults(entry).front()->type->size;
   uint64_t count = std::max<uint64_t>(
       elementSize == 1 ? countMessages(entry, arguments) : 1, 1);
+  // An op may round each capacity up to whole 128-bit accesses.
   uint64_t limit =
-      std::min(most, backend->getBufferLimit().bytes) / elementSize / count;
+      alignDown(std::min(most, backend->getBufferLimit().bytes) / count, 16) /
+      elementSize;
   uint64_t size = arguments.front().size,
            guess = elementSize == 1 ? 2 * growth * size : size / 16;
   uint64_t &capacity = arguments[findParameter(entry, "capacity")].bits;

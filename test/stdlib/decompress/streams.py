@@ -79,6 +79,8 @@ def keeps_to_the_format(block):
             return at == len(block)
         at += 2
         read_length(token & 15)
+        if at + 6 > len(block):
+            return False
 
 
 def read_block(block):
@@ -140,7 +142,9 @@ check("gzip", inflate(31),
       [make_decorated_gzip(texts[2]), b"\0\0".join(map(gzip.compress, texts)) + bytes(9)],
       [gzip.compress(long_text)])
 check("lz4 {block}", read_block, [make_block(text) for text in texts + [make_text(600)]],
-      [make_block(long_text), make_block(bomb)])
+      [make_block(long_text), make_block(bomb), b"\xf0" + b"\xff" * 9000]
+      + [b"\x1fa\1\0" + extra + bytes([16 * last]) + b"z" * last
+         for extra in (b"\7", b"\xff" * 4 + b"\0") for last in (0, 4, 5)])
 check("lz4", read_frames,
       [make_frame(texts[2]), make_frame(texts[3], has_sums=0), make_frame(noise[:40], 1),
        make_frame(b"") + struct.pack("<II3x", 0x184d2a57, 3) + make_frame(b"abc")],

@@ -5,7 +5,8 @@ import subprocess
 for pattern, message in [
     (r"(a)\1", "offset 3: a backreference"), ("a(?=b)", "offset 1: lookahead"),
     ("(?<!a)b", "offset 0: lookbehind"), ("(?>a)", "an atomic group"), ("a++", "a possessive"),
-    ("(?i)a", "an inline flag"), ("(?P<x>a)", "a named group"), (r"\pL", "a Unicode property"),
+    ("(?i)a", "an inline flag or a call of a group"), ("(?'x'a)", "a named group"),
+    ("(?|a)", "a branch reset"), ("(?P<x>a)", "a named group"), (r"\pL", "a Unicode property"),
     (r"a\Z", r"the escape \Z"), (r"\xg", "two hexadecimal digits"), ("a\\", "escapes nothing"),
     ("a**", "offset 2: there is nothing to repeat"), ("^*a", "nothing to repeat"),
     ("x(a", "offset 1: this '(' is not closed"), ("a)", "offset 1: this ')' was not opened"),
