@@ -129,7 +129,7 @@ def Vyre_RecursiveDescentOp : Vyre_PortedOp<
 
     A parse is serial by nature: each record gets one invocation, and **one record
     alone is faster on a CPU**. Scratch is 12 bytes for each record, and stacks of
-    about 128 MiB at most.
+    at most 64 MiB, unless one alone is larger.
 
     | Code | Meaning | Detail |
     |---|---|---|

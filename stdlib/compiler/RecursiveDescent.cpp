@@ -15,7 +15,7 @@ namespace vyre::compiler {
 
 constexpr uint32_t defaultDepth = 256;
 /// Enough to fill a device, unless their stacks would exceed this many frames.
-constexpr uint32_t maxWorkers = 1 << 16, maxFrames = 1 << 24;
+constexpr uint32_t maxWorkers = 1 << 16, maxFrames = 1 << 23;
 
 namespace {
 enum Code : uint32_t {
@@ -120,7 +120,7 @@ Bool Parser::step(const Worker &worker, Var<Parse> &state) const {
 void Parser::run(Program &p, std::string_view name, AnyArray &output) const {
   U64 depth(maxDepth);
   U64 numWorkers =
-      min(min(records.capacity(), maxWorkers), maxFrames / (depth + 1) + 1);
+      min(min(records.capacity(), maxWorkers), max(maxFrames / (depth + 1), 1));
   runSerially<Parse>(p, {name, numWorkers, {output}, 2 * depth},
                      [&](Kernel &, const Worker &worker, Var<Parse> &state) {
                        return step(worker, state);

@@ -211,7 +211,8 @@ static void replaceWithWhole(Expansion &e, const vyre::hash::Pieces &pieces,
 
 void vyre::hash::expandXXHash64(Expansion &e) {
   // Emulated rounds are long, so unrolling them makes compiling slow.
-  TakeStripes &take = e.getTarget().int64 ? takeStripes<64> : takeStripes<4>;
+  TakeStripes &take =
+      *(e.getTarget().int64 ? &takeStripes<64> : &takeStripes<4>);
   U64 seed = e.scalar<U64>("seed").value_or(0);
   Pieces pieces(e, {U64::getType(), 8 * numLanes, 8, stripeSize});
   if (!e.anyInput("offsets"))

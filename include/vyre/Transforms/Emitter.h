@@ -51,8 +51,9 @@ public:
 
   using Predicate = mlir::arith::CmpIPredicate;
   Expr compare(Predicate predicate, Operand other) const;
-  Expr operator==(Operand y) const { return compare(Predicate::eq, y); }
-  Expr operator!=(Operand y) const { return compare(Predicate::ne, y); }
+  // These match exactly, or else Value's own would do as well.
+  Expr operator==(const auto &y) const { return compare(Predicate::eq, y); }
+  Expr operator!=(const auto &y) const { return compare(Predicate::ne, y); }
   Expr operator<(Operand y) const { return compare(Predicate::ult, y); }
   Expr operator<=(Operand y) const { return compare(Predicate::ule, y); }
   Expr operator>(Operand y) const { return compare(Predicate::ugt, y); }
