@@ -116,9 +116,7 @@ void Frontier::Round::visitTile(U32 round, U32 first, U32 count) {
   starts[rank] = U32::fromValue(degrees.before);
   k.barrier(Ordered::Workgroup);
   For(rank, U32::fromValue(degrees.total), workgroupSize, [&](U32 edge) {
-    U32 owner = 0;
-    for (uint32_t step = workgroupSize / 2; step; step /= 2)
-      owner += select(starts[owner + step] <= edge, U32(step), 0);
+    U32 owner = findOwner(starts, workgroupSize, edge);
     follow(round, jobs[owner], edge - starts[owner]);
   });
   flush(round);
@@ -156,7 +154,8 @@ void Frontier::runNarrowRounds(Kernel &k, const Rules &rules, U32 maxRounds) {
   Round work(k, *this, rules);
   For(0, maxNarrowRounds, [&](U32) {
     U32 count = work.read(NumNext), last = work.read(ThisRound);
-    Bool isOpen = count != 0 && last<maxRounds, isWide = count> workgroupSize;
+    Bool isOpen = count != 0 && last < maxRounds;
+    Bool isWide = count > workgroupSize;
     k.barrier();
     If(k.localIndex() == 0, [&] {
       control.write().store(0, std::array{U32(isOpen), last + U32(isOpen),

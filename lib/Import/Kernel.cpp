@@ -2,6 +2,7 @@
 
 #include "Import.h"
 #include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/Limits.h"
 #include "vyre/Import/Passes.h"
 
 #include "Format.h"
@@ -24,8 +25,6 @@ using Kind = Argument::Kind;
 /// The invocations that take turns at being a block's threads, where a
 /// workgroup cannot have the block's size.
 static constexpr int32_t standInSize = 64;
-/// All that Vulkan promises along z.
-static constexpr int32_t maxDepth = 64;
 
 /// Something that only a real workgroup can run, if the function has any.
 static std::optional<Location> findCooperation(gpu::GPUFuncOp function) {
@@ -47,7 +46,7 @@ static std::optional<Location> findCooperation(gpu::GPUFuncOp function) {
 }
 
 static bool fits(BlockSize size, const Target &target) {
-  return std::ranges::min(size) > 0 && size[2] <= maxDepth &&
+  return std::ranges::min(size) > 0 && size[2] <= maxWorkgroupDepth &&
          int64_t(size[0]) * size[1] <= target.maxInvocations / size[2];
 }
 

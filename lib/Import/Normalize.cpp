@@ -1,6 +1,7 @@
 //===- Normalize.cpp - Fewer kinds of op, in one block --------------------===//
 
 #include "Import.h"
+#include "vyre/Dialect/Limits.h"
 #include "vyre/Import/Passes.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
@@ -22,10 +23,6 @@
 
 using namespace mlir;
 using namespace vyre;
-
-/// As for vyre's own helpers.
-static constexpr unsigned maxCallDepth = 64, maxInlinedOps = 1'000'000,
-                          maxNesting = 256;
 
 //===----------------------------------------------------------------------===//
 // Branches and calls

@@ -1,6 +1,7 @@
 //===- Check.cpp - Refuses what the lowering does not define --------------===//
 
 #include "vyre/Dialect/LibraryOp.h"
+#include "vyre/Dialect/Limits.h"
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Transforms/Passes.h"
 
@@ -18,10 +19,6 @@ namespace vyre {
 
 using namespace mlir;
 using namespace vyre;
-
-static constexpr uint64_t maxNesting = 256;
-static constexpr uint64_t maxCallDepth = 64;
-static constexpr uint64_t maxInlinedOps = 1'000'000;
 
 //===----------------------------------------------------------------------===//
 // Which ops may stand where

@@ -45,10 +45,7 @@ static Origin trace(Input<U32> starts, Input<Placed> tokens, U32 target) {
   Var<Bool> isLiteral;
   While([&] { return !isLiteral.get() && I32(offset.get()) >= 0; },
         [&] {
-          U32 index = 0;
-          for (uint32_t half = teamSize / 2; half; half /= 2)
-            index += select(starts[index + half] <= offset.get(), U32(half), 0);
-          Placed token = tokens[index];
+          Placed token = tokens[findOwner(starts, teamSize, offset)];
           isLiteral = offset < token.matchStart;
           // A match that overlaps itself repeats its first `distance` bytes.
           Var<U32> within = offset - token.matchStart;

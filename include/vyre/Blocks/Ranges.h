@@ -27,6 +27,15 @@ inline U64 countLevels(U64 count, uint32_t growth) {
   return levels;
 }
 
+/// The last of `count` ascending starts that is not above `offset`, with no
+/// branch. `count` is a power of two.
+inline U32 findOwner(Input<U32> starts, uint32_t count, U32 offset) {
+  U32 owner = 0;
+  for (uint32_t step = count / 2; step; step /= 2)
+    owner += select(starts[owner + step] <= offset, U32(step), 0);
+  return owner;
+}
+
 /// Consecutive elements of a buffer.
 struct Range {
   /// Offsets are clamped to `limit`, and a descending pair is an empty range.

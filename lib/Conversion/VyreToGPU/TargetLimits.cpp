@@ -3,15 +3,13 @@
 #include "TargetLimits.h"
 #include "Access.h"
 #include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/Limits.h"
 #include "vyre/Dialect/TargetSpec.h"
 
 #include "Format.h"
 
 using namespace mlir;
 using namespace vyre;
-
-/// All that Vulkan promises, and all that most devices have.
-static constexpr uint64_t maxDepth = 64;
 
 uint32_t vyre::getNumWords(Type scalar) {
   return llvm::divideCeil(getLayout(scalar).size, 4);
@@ -74,7 +72,7 @@ LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
                 "bytes of private arrays", false},
            Need{sumArrayBytes(kernel, Space::Constant), maxTableBytes,
                 "bytes of tables", false},
-           Need{uint64_t(kernel.getWorkgroupSize()[2]), maxDepth,
+           Need{uint64_t(kernel.getWorkgroupSize()[2]), maxWorkgroupDepth,
                 "invocations along z", false},
        })
     if (amount > limit)

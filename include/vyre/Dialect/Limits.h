@@ -1,0 +1,18 @@
+//===- Limits.h - What no kernel may exceed ---------------------*- C++ -*-===//
+
+#ifndef VYRE_DIALECT_LIMITS_H
+#define VYRE_DIALECT_LIMITS_H
+
+#include <cstdint>
+
+namespace vyre {
+
+constexpr uint64_t maxNesting = 256;
+constexpr uint64_t maxCallDepth = 64;
+constexpr uint64_t maxInlinedOps = 1'000'000;
+/// All that Vulkan promises along z.
+constexpr int32_t maxWorkgroupDepth = 64;
+
+} // namespace vyre
+
+#endif // VYRE_DIALECT_LIMITS_H
