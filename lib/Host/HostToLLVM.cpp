@@ -19,14 +19,17 @@
 #include "mlir/Conversion/UBToLLVM/UBToLLVM.h"
 #include "mlir/Conversion/VectorToLLVM/ConvertVectorToLLVMPass.h"
 #include "mlir/Conversion/VectorToSCF/VectorToSCF.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/Transforms/Passes.h"
 #include "mlir/Dialect/Vector/Transforms/Passes.h"
 #include "mlir/Pass/PassManager.h"
+#include "mlir/Transforms/WalkPatternRewriteDriver.h"
 
 namespace vyre {
 #define GEN_PASS_DEF_CHECKHOSTLOWEREDPASS
+#define GEN_PASS_DEF_EXPANDCOLLAPSESPASS
 #include "vyre/Host/Passes.h.inc"
 } // namespace vyre
 
@@ -34,6 +37,14 @@ using namespace mlir;
 using namespace vyre;
 
 namespace {
+struct ExpandCollapses : vyre::impl::ExpandCollapsesPassBase<ExpandCollapses> {
+  void runOnOperation() override {
+    RewritePatternSet patterns(&getContext());
+    populateCollapseExpansionPatterns(patterns);
+    walkAndApplyPatterns(getOperation(), std::move(patterns));
+  }
+};
+
 struct CheckHostLowered
     : vyre::impl::CheckHostLoweredPassBase<CheckHostLowered> {
   void runOnOperation() override {
@@ -65,6 +76,7 @@ void vyre::buildVyreToLLVMPipeline(OpPassManager &pm,
   pm.addPass(createConvertMathToFuncs({.minWidthOfFPowIExponent = 33}));
   pm.addPass(memref::createExpandReallocPass());
   pm.addPass(memref::createExpandOpsPass());
+  pm.addPass(createExpandCollapsesPass());
   pm.addPass(memref::createExpandStridedMetadataPass());
   pm.addPass(createLowerAffinePass());
   pm.addPass(createConvertVectorToLLVMPass());

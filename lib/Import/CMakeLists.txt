@@ -1,5 +1,6 @@
 add_vyre_library(VyreImport PCH
   SOURCES
+    Collapse.cpp
     GPUPatterns.cpp
     GPUToVyre.cpp
     Kernel.cpp

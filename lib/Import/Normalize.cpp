@@ -292,6 +292,7 @@ void vyre::populateKernelNormalizationPatterns(RewritePatternSet &patterns) {
   populateAffineToStdConversionPatterns(patterns);
   populateAffineToVectorConversionPatterns(patterns);
   populateIndexToArithPatterns(patterns);
+  populateCollapseExpansionPatterns(patterns);
   memref::populateExpandStridedMetadataPatterns(patterns);
   populateMathPolynomialApproximationPatterns(patterns, [](StringRef name) {
     return llvm::is_contained(

@@ -23,6 +23,15 @@ def ConvertVyreHostToRuntimePass
   ];
 }
 
+def ExpandCollapsesPass : Pass<"vyre-expand-collapses"> {
+  let summary = "Expands `memref.collapse_shape` of a strided memref";
+  let description = [{
+    It goes before `expand-strided-metadata`, which takes the stride of a group's
+    innermost dynamic dimension even if that has one element.
+  }];
+  let dependentDialects = ["::mlir::arith::ArithDialect"];
+}
+
 def CheckHostLoweredPass : Pass<"vyre-check-host-lowered", "::mlir::ModuleOp"> {
   let summary = "Refuses host code that is not in the LLVM dialect";
   let description = "It ends the `vyre-to-llvm` pipeline.";

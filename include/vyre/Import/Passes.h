@@ -23,6 +23,11 @@ void populateGPUToVyrePatterns(mlir::RewritePatternSet &patterns);
 /// `math`, `scf` and `vector`, in terms of those that a kernel may hold.
 void populateKernelNormalizationPatterns(mlir::RewritePatternSet &patterns);
 
+/// Expands `memref.collapse_shape` of a strided memref, ahead of upstream's
+/// pattern. That takes the stride of a dynamic dimension even if its size turns
+/// out to be 1, when the stride means nothing.
+void populateCollapseExpansionPatterns(mlir::RewritePatternSet &patterns);
+
 } // namespace vyre
 
 #endif // VYRE_IMPORT_PASSES_H
