@@ -13,7 +13,7 @@ foreach(definition IN LISTS definitions)
   vyre_tablegen(vyre-headers ${definition} ${domain}/Ops.h.inc -gen-op-decls)
   vyre_tablegen(vyre-headers ${definition} ${domain}/Ops.cpp.inc -gen-op-defs)
   vyre_tablegen(vyre-reference ${definition} "${PROJECT_BINARY_DIR}/reference/${domain}.md"
-    -gen-op-doc)
+    -gen-op-doc -DVYRE_REFERENCE)
 endforeach()
 file(CONFIGURE OUTPUT Domains.inc CONTENT "${domains}")
 

@@ -4,9 +4,7 @@ include "graph/Ports.td"
 
 def Vyre_VisitorWalkOp : Vyre_PortedOp<
     "compiler.visitor_walk", "compiler::expandVisitorWalk",
-    [Vyre_Input<"child_offsets", Vyre_I32,
-                "The n + 1 bounds of the nodes' runs in 'children'">,
-     Vyre_Input<"children", Vyre_I32, "Each node's children, in order">,
+    Vyre_Tree # [
      Vyre_ScalarInput<"root", I32, "Where to start; by default, 0">,
      Vyre_ScalarInput<"max_stack", I32,
                       "One more than the stack holds; by default and at most, 256">,

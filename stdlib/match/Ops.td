@@ -7,19 +7,19 @@ def Vyre_MatchCapacity : Vyre_ScalarInput<
     "capacity", I32, "The most matches to give; vyre-run finds it", /*optional=*/false>;
 def Vyre_IgnoreCase : Vyre_Flag<"ignore_case", "Take ASCII letters of either case">;
 def Vyre_Ends : Vyre_Output<"ends", Vyre_I32, "The offset after each match, ascending">;
+def Vyre_MatchStatus : Vyre_StatusWith<
+    ": the number of matches. Code 5 means that it is over 'capacity'">;
 
 def Vyre_SubstringOp : Vyre_PortedOp<
     "match.substring", "match::expandSubstring", [Vyre_Haystack, Vyre_MatchCapacity],
     [Vyre_Text<"pattern", "From 1 to 1,024 bytes">, Vyre_IgnoreCase,
      Vyre_Flag<"first", "Give only the first match">],
-    [Vyre_Output<"offsets", Vyre_I32, "Where each match starts, ascending">, Vyre_Status]> {
+    [Vyre_Output<"offsets", Vyre_I32, "Where each match starts, ascending">, Vyre_MatchStatus]> {
   let summary = "Finds every occurrence of a string";
   let description = [{
-    Matches may overlap. As for every op of this domain, the status's detail is the
-    number of matches, and code 5 means that it is over `capacity`.
-
-    Scratch is an eighth of the text. A text that nearly matches everywhere takes
-    time in proportion to the pattern's length too; `match.aho_corasick` never does.
+    Matches may overlap. Scratch is an eighth of the text. A text that nearly matches
+    everywhere takes time in proportion to the pattern's length too;
+    `match.aho_corasick` never does.
 
     ```mlir
     %offsets, %status = vyre.match.substring %text capacity(%n) {pattern = "ERROR"}
@@ -34,7 +34,7 @@ class Vyre_PatternsOp<string name, string expansion, string what,
           "match." # name, "match::" # expansion, [Vyre_Haystack, Vyre_MatchCapacity],
           [Vyre_TextList<"patterns", what>, Vyre_IgnoreCase],
           [places, Vyre_Output<"ids", Vyre_I32, "The index of each match's pattern">,
-           Vyre_Status]> {
+           Vyre_MatchStatus]> {
   let explain = "match::explainMatches";
 }
 
@@ -64,7 +64,7 @@ def Vyre_DfaScanOp : Vyre_PortedOp<
     [],
     [Vyre_Ends, Vyre_Output<"states", Vyre_I32, "The state at each match">,
      Vyre_Output<"final_state", Vyre_I32, "One element: the state after the text">,
-     Vyre_Status]> {
+     Vyre_MatchStatus]> {
   let summary = "Runs any automaton over a text, and finds where it accepts";
   let description = [{
     The result is that of one run from the first byte to the last. To go on with

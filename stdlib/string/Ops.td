@@ -7,10 +7,13 @@ defvar Vyre_Records = [
     Vyre_Input<"offsets", Vyre_I32, "The n + 1 bounds of a batch of n records", true>]
     <Vyre_OperandPort>;
 
+def Vyre_RecordsStatus : Vyre_StatusWith<
+    ". Code 1 is an offset that descends or is past the end, with the index of the first">;
+
 class Vyre_RecordsOp<string name, string expansion, list<Vyre_OperandPort> scalars,
                      list<Vyre_Flag> flags, list<Vyre_Output> outputs>
     : Vyre_PortedOp<"string." # name, "string::" # expansion, Vyre_Records # scalars,
-                    flags, outputs # [Vyre_Status]> {
+                    flags, outputs # [Vyre_RecordsStatus]> {
   let explain = "string::explainRecords";
 }
 
@@ -24,9 +27,7 @@ def Vyre_TokenizeOp : Vyre_RecordsOp<
   let description = [{
     No token is empty, and none crosses from one record to the next. The status's
     detail is the number of tokens, and code 5 means that it is over `capacity`.
-    As for every op on records, code 1 is an offset that descends or is past the
-    end, and its detail is the index of the first. Scratch is three eighths of the
-    text.
+    Scratch is three eighths of the text.
 
     ```mlir
     %starts, %ends, %status = vyre.string.tokenize %text capacity(%n) {delimiters = ",\n"}
@@ -85,15 +86,19 @@ def Vyre_NgramHistogramOp : Vyre_RecordsOp<
   }];
 }
 
+class Vyre_SideOffsets<string side>
+    : Vyre_Input<side # "_offsets", Vyre_I32,
+                 "The n + 1 bounds of the strings of '" # side
+                 # "'. Without them, all of it is in every pair", true>;
+
 class Vyre_PairsOp<string name, string expansion, list<Vyre_Flag> flags = [],
                    Vyre_Output output = Vyre_Output<"distances", Vyre_I32, "One for each pair">>
     : Vyre_PortedOp<
           "string." # name, "string::" # expansion,
           [Vyre_Input<"a", Vyre_I8, "The first string of each pair">,
            Vyre_Input<"b", Vyre_I8, "The second string of each pair">,
-           Vyre_Input<"a_offsets", Vyre_I32, "The n + 1 bounds of the strings of 'a'", true>,
-           Vyre_Input<"b_offsets", Vyre_I32, "The n + 1 bounds of the strings of 'b'", true>],
-          flags, [output, Vyre_Status]> {
+           Vyre_SideOffsets<"a">, Vyre_SideOffsets<"b">],
+          flags, [output, Vyre_StatusWith<", as for 'string.hamming'">]> {
   let explain = "string::explainPairs";
 }
 
@@ -101,8 +106,7 @@ def Vyre_HammingOp : Vyre_PairsOp<"hamming", "expandHamming",
                                   [Vyre_Flag<"bits", "Count bits, not bytes">]> {
   let summary = "The number of places at which the strings of each pair differ";
   let description = [{
-    Whatever one string has past the other's end differs. As for every op on pairs,
-    a side with no offsets is one string, which is compared with each of the other's.
+    Whatever one string has past the other's end differs.
 
     | Code | Meaning | Detail |
     |---|---|---|
@@ -122,8 +126,7 @@ def Vyre_LevenshteinOp : Vyre_PairsOp<"levenshtein", "expandLevenshtein"> {
     It computes 64 cells of the table at a time. A pair of up to 512 bytes gets an
     invocation, and a longer one a workgroup and a submission for each 16 KiB of its
     longer string. The time is in proportion to the product of the lengths. Scratch
-    is about the size of one side, and up to 52 bytes for each pair. Failures are those
-    of `string.hamming`.
+    is about the size of one side, and up to 52 bytes for each pair.
 
     ```mlir
     %distances, %status = vyre.string.levenshtein %word, %dictionary b_offsets(%bounds)
@@ -156,7 +159,7 @@ def Vyre_JaroWinklerOp : Vyre_PairsOp<
 
     A pair of up to 64 bytes gets an invocation. A longer one gets a workgroup that
     reads it from end to end in one dispatch, so **one long pair alone is faster on a
-    CPU**, and many MB can meet a driver's watchdog. Failures are those of `string.hamming`.
+    CPU**, and many MB can meet a driver's watchdog.
 
     ```mlir
     %scores, %status = vyre.string.jaro_winkler %name, %names b_offsets(%bounds)

@@ -1,13 +1,10 @@
 //===- Ops.td - Algorithms on trees ------------------------*- tablegen -*-===//
 
-include "vyre/Dialect/LibraryOp.td"
+include "graph/Ports.td"
 
 def Vyre_TreePostorderOp : Vyre_PortedOp<
     "tree.postorder", "tree::expandPostorder",
-    [Vyre_Input<"child_offsets", Vyre_I32,
-                "The n + 1 bounds of the nodes' runs in 'children'">,
-     Vyre_Input<"children", Vyre_I32, "Each node's children, in order">,
-     Vyre_ScalarInput<"root", I32, "The root; by default, 0">],
+    Vyre_Tree # [Vyre_ScalarInput<"root", I32, "The root; by default, 0">],
     [],
     [Vyre_Output<"order", Vyre_I32, "The nodes; none on failure">,
      Vyre_Status]> {

@@ -15,11 +15,15 @@ def Vyre_Items : Arg<Type<And<[Vyre_Memory.predicate, Vyre_IsShared]>,
                           "a workgroup array or a read_write buffer">,
                      "", [MemRead, MemWrite]>;
 
-class Vyre_State<int length = 1>
-    : Arg<Type<And<[Vyre_MemoryOf<32>.predicate, Vyre_IsShared, CPred<[{
+class Vyre_SharedWords<int length>
+    : Type<And<[Vyre_MemoryOf<32>.predicate, Vyre_IsShared, CPred<[{
                 (!::llvm::isa<::vyre::ArrayType>($_self) ||
                  ::llvm::cast<::vyre::ArrayType>($_self).getLength() >= }] # length # ")">]>,
-               "a workgroup array or a read_write buffer of " # length # " or more i32">,
+           "a workgroup array or a read_write buffer of " # length # " or more i32">;
+
+class Vyre_State<int length = 1>
+    : Arg<Vyre_TypeFor<Vyre_SharedWords<length>,
+                       "Memory that the kernel declares, zeroed at first; see `stack.push`">,
           "", [MemRead, MemWrite]>;
 
 def Vyre_IsItem : TypesMatchWith<"the item is an element of 'items'", "items", "item",

@@ -46,10 +46,8 @@ def Vyre_ElementwiseOpInterface : OpInterface<"ElementwiseOpInterface"> {
 
 // The base of every library op. `expansion` names a function of the type
 // `void(dsl::Expansion &)`.
-class Vyre_LibraryOp<string mnemonic, string expansion, list<Trait> traits = []>
-    : Vyre_Op<mnemonic, traits # [
-        Pure, Vyre_LibraryOpInterface,
-        ParentOneOf<["::vyre::ProgramOp", "::vyre::RepeatOp"]>]> {
+class Vyre_ExpandedOp<string mnemonic, string expansion, list<Trait> traits>
+    : Vyre_Op<mnemonic, traits # [Vyre_LibraryOpInterface]> {
   code expandDeclaration = [{
     void expand(::vyre::dsl::Expansion &expansion) {
       }] # expansion # [{(expansion);
@@ -58,6 +56,11 @@ class Vyre_LibraryOp<string mnemonic, string expansion, list<Trait> traits = []>
   let extraClassDeclaration = expandDeclaration;
 }
 
+// A library op that programs use.
+class Vyre_LibraryOp<string mnemonic, string expansion, list<Trait> traits = []>
+    : Vyre_ExpandedOp<mnemonic, expansion, traits # [
+        Pure, ParentOneOf<["::vyre::ProgramOp", "::vyre::RepeatOp"]>]>;
+
 def Vyre_InKernel : NativeOpTrait<"InKernel"> {
   let cppNamespace = "::vyre";
 }
@@ -65,13 +68,7 @@ def Vyre_InKernel : NativeOpTrait<"InKernel"> {
 // A library op that kernels use. Its expansion is kernel code.
 class Vyre_KernelLibraryOp<string mnemonic, string expansion,
                            list<Trait> traits = []>
-    : Vyre_Op<mnemonic, traits # [Vyre_LibraryOpInterface, Vyre_InKernel]> {
-  let extraClassDeclaration = [{
-    void expand(::vyre::dsl::Expansion &expansion) {
-      }] # expansion # [{(expansion);
-    }
-  }];
-}
+    : Vyre_ExpandedOp<mnemonic, expansion, traits # [Vyre_InKernel]>;
 
 // The op expands to a `vyre.map`, so it does that before maps are fused.
 def Vyre_IsMap : NativeOpTrait<"IsMap"> {
@@ -81,6 +78,22 @@ def Vyre_IsMap : NativeOpTrait<"IsMap"> {
 //===----------------------------------------------------------------------===//
 // Ops with named ports
 //===----------------------------------------------------------------------===//
+
+// mlir-tblgen documents a port by its constraint alone. So for the reference,
+// though not for the verifier, the constraint also says what the port is for.
+#ifdef VYRE_REFERENCE
+defvar Vyre_IsReference = true;
+#else
+defvar Vyre_IsReference = false;
+#endif
+
+class Vyre_TypeFor<Type type, string purpose>
+    : TypeAlias<type, !if(Vyre_IsReference, purpose # " (" # type.summary # ")",
+                          type.summary)>;
+
+class Vyre_AttrFor<Attr attribute, string purpose> : ConfinedAttr<attribute, []> {
+  let summary = !if(Vyre_IsReference, purpose, attribute.summary);
+}
 
 class Vyre_BuildableBuffer<string element, Pred matches, string build>
     : Type<matches, "a buffer of " # element, "::vyre::BufferType">,
@@ -121,8 +134,9 @@ class Vyre_OperandPort<string kind, string name, string type, string summary,
                        Type operandType, bit optional>
     : Vyre_Port<kind, name, type, summary> {
   let isOptional = optional;
-  OpVariable variable = !if(optional, Arg<Optional<operandType>, summary>,
-                                      Arg<operandType, summary>);
+  defvar constraint = Vyre_TypeFor<operandType, summary>;
+  OpVariable variable = !if(optional, Arg<Optional<constraint>, summary>,
+                                      Arg<constraint, summary>);
   // What stands for it after the first input.
   string format = !if(optional, "(`" # name # "` `(` $" # name # "^ `)`)?",
                       !if(!eq(kind, "Scalar"),
@@ -148,6 +162,7 @@ class Vyre_Flag<string name, string summary, bit onCommandLine = false>
   let isOptional = true;
   let commandLineDefault = !if(onCommandLine, "true", "false");
   Attr attribute = UnitAttr;
+  string remark = !if(onCommandLine, "; vyre-run sets it by default", "");
 }
 
 defvar Vyre_Numbers = ["u32", "i32", "u64", "i64", "f32"];
@@ -160,6 +175,7 @@ def Vyre_IsSigned : Vyre_Flag<"is_signed", "Take integers as signed">;
 class Vyre_Choice<string name, list<string> names, string summary>
     : Vyre_Flag<name, summary> {
   let choices = names;
+  let remark = ": " # !head(names) # " (the default), " # !interleave(!tail(names), ", ");
   let commandLineDefault = "";
   let attribute = OptionalAttr<StrAttr>;
 }
@@ -181,7 +197,7 @@ class Vyre_TextList<string name, string summary> : Vyre_Text<name, summary> {
 
 class Vyre_Output<string name, Vyre_Element element, string summary>
     : Vyre_Port<"Output", name, element.name, summary> {
-  OpVariable variable = Res<element.buffer, summary>;
+  OpVariable variable = Res<Vyre_TypeFor<element.buffer, summary>, summary>;
 }
 
 // Ports that the expansion reads through a dsl::Source, or writes through a
@@ -197,8 +213,11 @@ class Vyre_FusingOutput<string name, Vyre_Element element, string summary>
   let acceptsFusion = true;
 }
 
-def Vyre_Status : Vyre_Output<"status", Vyre_I32,
-                              "A code, which is 0 on success, and a detail">;
+class Vyre_StatusWith<string remark>
+    : Vyre_Output<"status", Vyre_I32,
+                  "A code, which is 0 on success, and a detail" # remark>;
+
+def Vyre_Status : Vyre_StatusWith<"">;
 
 class Vyre_Strings<list<string> strings> {
   string braced =
@@ -227,7 +246,8 @@ class Vyre_PortedOp<string mnemonic, string expansion,
   let arguments = !con(
       !dag(ins, !foreach(port, inputs, port.variable),
            !foreach(port, inputs, port.name)),
-      !dag(ins, !foreach(port, flags, Arg<port.attribute, port.summary>),
+      !dag(ins, !foreach(port, flags,
+                         Vyre_AttrFor<port.attribute, port.summary # port.remark>),
            !foreach(port, flags, port.name)));
   let results = !dag(outs, !foreach(port, outputs, port.variable),
                      !foreach(port, outputs, port.name));
