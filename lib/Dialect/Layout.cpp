@@ -32,6 +32,11 @@ Layout vyre::getLayout(Type type) {
   return {size, size, {{0, type}}};
 }
 
+bool vyre::isPackedOnHost(Type type) {
+  auto vector = dyn_cast<VectorType>(type);
+  return vector && vector.getElementType().isInteger(1);
+}
+
 uint32_t vyre::getElementSize(Type memoryType) {
   return getLayout(getMemoryElementType(memoryType)).size;
 }

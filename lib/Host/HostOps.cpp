@@ -1,6 +1,7 @@
 //===- HostOps.cpp - Calls from host code ---------------------------------===//
 
 #include "vyre/Host/HostOps.h"
+#include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/LibraryOp.h"
 
 #include "Format.h"
@@ -55,8 +56,7 @@ static bool canPass(Type given, Type wanted) {
   if (!buffer || !memref)
     return given == wanted;
   Type element = memref.getElementType(), stored = buffer.getElementType();
-  // The host packs a vector of i1, and a device gives each a byte.
-  if (isa<VectorType>(element) && getElementTypeOrSelf(element).isInteger(1))
+  if (isPackedOnHost(element))
     return false;
   if (element.isIndex())
     return stored.isInteger(64);

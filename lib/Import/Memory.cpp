@@ -1,6 +1,7 @@
 //===- Memory.cpp - Memrefs to buffers and arrays -------------------------===//
 
 #include "Import.h"
+#include "vyre/Dialect/Layout.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVAttributes.h"
@@ -48,9 +49,7 @@ Type importer::getStorageType(MemRefType type, Usage usage, bool isOnHost) {
     return IntegerType::get(type.getContext(), isOnHost ? 64 : 32);
   if (usage.hasFloatAtomics)
     return IntegerType::get(type.getContext(), 32);
-  // The host packs a vector of i1, and a device gives each a byte.
-  bool isPacked = isOnHost && isa<VectorType>(element) &&
-                  getElementTypeOrSelf(element).isInteger(1);
+  bool isPacked = isOnHost && isPackedOnHost(element);
   return isData(element) && !isPacked ? element : nullptr;
 }
 

@@ -26,6 +26,10 @@ struct Layout {
 /// Lays out a type for which `isData` holds.
 Layout getLayout(mlir::Type type);
 
+/// Whether host code lays the type out otherwise: it packs a vector of i1, and
+/// a device gives each a byte.
+bool isPackedOnHost(mlir::Type type);
+
 /// The size in bytes of an element of a buffer or an array.
 uint32_t getElementSize(mlir::Type memoryType);
 
