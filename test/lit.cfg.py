@@ -55,7 +55,11 @@ def find_devices():
     devices["gpu-portable"] = device(None, "long-loops", flags=portable)
     for _, features in devices.values():
         features.add("whole-library")
-    return {name: devices[name] for name in lit_config.params["devices"].split(",")}
+    names = lit_config.params["devices"].split(",")
+    for name in names:
+        if name not in devices:
+            lit_config.fatal(f"there is no device '{name}' here; there are {', '.join(devices)}")
+    return {name: devices[name] for name in names}
 
 
 config.name = "vyre"

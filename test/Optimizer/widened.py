@@ -1,5 +1,7 @@
 # RUN: %python %s
 """A widened kernel acts for just the invocations of its grid, each with its own ids."""
+import subprocess
+
 from harness import expect, pack, run, unpack
 
 SOURCE = """
@@ -22,6 +24,8 @@ vyre.kernel @test(%bytes: !vyre.buffer<i8>, %out: !out, %limit: i32) workgroup_s
     vyre.store %first, %out[%i] : !out
   }
 }"""
+assert "widened_by" in subprocess.check_output(["vyre-opt", "--vyre-to-gpu"], input=SOURCE,
+                                               text=True)
 data = bytes(range(1, 220))
 for groups, count in (13, 500), (21, 499):
     got = run(SOURCE, ["out"], {"bytes": pack("i8", data)}, {"out": count}, {"limit": 261},

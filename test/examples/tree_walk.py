@@ -3,7 +3,7 @@
 import itertools
 import random
 
-from harness import EXAMPLES, expect, pack, run, unpack
+from harness import EXAMPLES, bound, expect, pack, run, unpack
 
 
 class Stopped(Exception):
@@ -34,7 +34,7 @@ def model(offsets, children, root, max_stack, capacity):
 
 
 def flatten(lists):
-    return [0, *itertools.accumulate(map(len, lists))], list(itertools.chain(*lists))
+    return bound(lists), list(itertools.chain(*lists))
 
 
 def check(label, wanted_code, offsets, children, root=0, max_stack=256, capacity=1000):

@@ -2,9 +2,9 @@
 """examples/union_find.mlir against a model that relabels whole sets."""
 import random
 
-from harness import EXAMPLES, expect, pack, run, unpack
+from harness import EXAMPLES, NONE, expect, pack, run, unpack
 
-SIZE, LANES, NONE = 1024, 64, 0xFFFFFFFF
+SIZE, LANES = 1024, 64
 FIND, UNITE, ASK = 1, 2, 3
 
 

@@ -66,17 +66,18 @@ vyre.program @test(%all: !bytes, %rows: !rows, %longest: i64, %total: i64, %capa
 }"""
 
 
-def check_each(ops, texts, model, capacity=2**32 - 1, flags=()):
+def check_each(ops, texts, model, capacity=harness.NONE, flags=()):
     """`ops` make %bytes, and maybe %status, from %text and %capacity.
 
     `model` gives a text's code, detail and bytes. None stands for any code but 0, or any detail.
     """
     if harness.has_feature("interpreter"):
         # It looks for races, which more cases of one shape do not add to.
-        texts = sorted(texts, key=len)[::-max(len(texts) // 8, 1)]
+        texts = sorted(texts, key=len, reverse=True)
+        good = itertools.islice((text for text in texts if model(text)[0] == 0), 1)
+        texts = list(dict.fromkeys([*good, *texts[::max(len(texts) // 8, 1)]]))
     wanted = [model(text) for text in texts]
-    starts = itertools.accumulate(map(len, texts), initial=0)
-    places = list(itertools.accumulate((len(data) for _, _, data in wanted), initial=0))
+    starts, places = harness.bound(texts), harness.bound(data for _, _, data in wanted)
     rows = [word for start, text, place, (_, _, data) in zip(starts, texts, places, wanted)
             for word in (start, len(text), place, len(data))]
     source = PROGRAM if "%status" in ops else PROGRAM.replace("%bytes, %status", "%bytes, %success")

@@ -1,15 +1,14 @@
 """Graphs for tests. A graph is a list of each node's successors."""
 import itertools
 
-from harness import has_feature
+from harness import NONE, bound, has_feature
 
-NONE = 2**32 - 1
 # A driver that cuts loops short counts all the rounds of one dispatch together.
 DEEP = 700 if has_feature("long-loops") else 60
 
 
 def ports(graph):
-    return {"edge_offsets": list(itertools.accumulate(map(len, graph), initial=0)),
+    return {"edge_offsets": bound(graph),
             "targets": list(itertools.chain(*graph))}
 
 
@@ -22,7 +21,7 @@ def make_random(rng, count, edges):
 
 def join(*graphs):
     """The graphs side by side, and the bounds of their nodes."""
-    bounds = list(itertools.accumulate(map(len, graphs), initial=0))
+    bounds = bound(graphs)
     return [[first + node for node in nodes]
             for first, graph in zip(bounds, graphs) for nodes in graph], bounds
 

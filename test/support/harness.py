@@ -1,4 +1,5 @@
 """Runs vyre programs from Python tests, and compares what they give."""
+import itertools
 import os
 import struct
 import subprocess
@@ -8,6 +9,7 @@ from pathlib import Path
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 FORMATS = {"i1": "B", "i8": "B", "i16": "H", "i32": "I", "i64": "Q", "f32": "f"}
+NONE = 2**32 - 1
 
 
 def pack(type, values):
@@ -21,6 +23,11 @@ def pack(type, values):
 def unpack(type, data):
     """Integers come out unsigned."""
     return [value for value, in struct.iter_unpack("<" + FORMATS[type], data)]
+
+
+def bound(lists):
+    """The offsets of lists that lie end to end, and of their end."""
+    return list(itertools.accumulate(map(len, lists), initial=0))
 
 
 def run(source, outputs, inputs={}, sizes={}, params={}, flags=(), exits=(0,)):
@@ -73,7 +80,8 @@ def check_op(label, op, inputs, params, status, **wanted):
     """
     inputs = {name: data if isinstance(data, bytes) else pack("i32", data)
               for name, data in inputs.items()}
-    got = run(None, [*wanted, "status"], inputs, params=params, flags=["--op", op], exits=[0, 3])
+    got = run(None, [*wanted, "status"], inputs, params=params, flags=["--op", op],
+              exits=[3 if status[0] else 0])
     expect(f"{op}, {label}: status", unpack("i32", got["status"]), list(status))
     for name, words in wanted.items() if status[0] == 0 else ():
         expect(f"{op}, {label}: {name}", unpack("i32", got[name]), [x % 2**32 for x in words])

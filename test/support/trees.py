@@ -1,7 +1,7 @@
 """Trees for tests, as tables of children."""
 import itertools
 
-from harness import expect, pack, run, unpack
+from harness import bound, check_op
 
 
 def tabulate(parents, rng):
@@ -10,14 +10,10 @@ def tabulate(parents, rng):
     below = [[] for _ in names]
     for node, parent in enumerate(parents, 1):
         below[names[parent]].append(names[node])
-    offsets = [0, *itertools.accumulate(map(len, below))]
+    offsets = bound(below)
     return offsets, list(itertools.chain(*below)), names[0]
 
 
 def check_walk(op, label, offsets, children, status, order, **params):
-    got = run(None, ["order", "status"],
-              {"child_offsets": pack("i32", offsets), "children": pack("i32", children)},
-              params=params, flags=["--op", op], exits=[3 if status[0] else 0])
-    expect(label, unpack("i32", got["status"]), status)
-    if not status[0]:
-        expect(label, unpack("i32", got["order"]), order)
+    check_op(label, op, {"child_offsets": offsets, "children": children}, params, status,
+             order=order)

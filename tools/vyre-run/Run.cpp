@@ -247,8 +247,11 @@ Expected<int> Runner::execute(const VyreEntry &entry) {
     WithColor::error(errs(), "vyre-run") << explain(*failure, outcome) << '\n';
     if (outcome.base)
       failure->setDetail(outcome.base + failure->getWord(1));
-    std::erase_if(outputs,
-                  [](const Output &output) { return !output.isStatus(); });
+    std::erase_if(outputs, [&](const Output &output) {
+      assert((!op || output.isStatus() || output.bytes.empty()) &&
+             "a library op that fails gives nothing but its status");
+      return !output.isStatus();
+    });
   }
   if (Error error = writeOutputs(std::move(outputs), options,
                                  countMessages(entry, outcome.arguments)))

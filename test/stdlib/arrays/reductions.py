@@ -5,9 +5,8 @@ import itertools
 import math
 import random
 
-from harness import expect, pack, run
+from harness import NONE, expect, pack, run
 
-NONE = 2**32 - 1
 rng = random.Random(1)
 
 

@@ -3,9 +3,8 @@
 """The buffer and data ops against Python's lists."""
 import random
 
-from harness import expect, has_feature, pack, run, unpack
+from harness import NONE, expect, has_feature, pack, run, unpack
 
-NONE = 2**32 - 1
 rng = random.Random(1)
 
 
@@ -62,7 +61,7 @@ for rows, columns, type in (0, 0, "i32"), (65, 130, "i32"), (1, 33, "i64"), (70,
     check("data.transpose", {"values": pack(type, values)}, {"transposed": pack(type, moved)},
           type=type, columns=columns)
 
-# These all fuse into the compaction.
+# fusion.mlir checks that such ops fuse.
 got = run("""
 !words = !vyre.buffer<i32>
 vyre.program @test(%values: !words, %indices: !words) -> (kept: !words) {

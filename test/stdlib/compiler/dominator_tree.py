@@ -8,8 +8,8 @@ import re
 import sys
 from pathlib import Path
 
-from graphs import DEEP, NONE, find_distances, join, make_random, ports
-from harness import check_op
+from graphs import DEEP, find_distances, join, make_random, ports
+from harness import NONE, check_op
 
 rng = random.Random(1)
 

@@ -1,10 +1,9 @@
 # RUN: %python %s
 # REQUIRES: whole-library
 """compiler.recursive_descent must find the derivations that made its input."""
-import itertools
 import random
 
-from harness import check_op, has_feature
+from harness import bound, check_op, has_feature
 
 rng = random.Random(1)
 NUMBER, PLUS, OPEN, CLOSE, SUM, REST, TERM = range(7)
@@ -26,12 +25,10 @@ def derive(terms):
     return tokens, rules
 
 
-def bound(lists):
-    return list(itertools.accumulate(map(len, lists), initial=0))
-
-
-def check(label, records, status, derivations=(), rules=RULES, table=TABLE, offsets=None, **params):
-    inputs = {"tokens": sum(records, []), "table": table, "rule_offsets": bound(rules),
+def check(label, records, status, derivations=(), rules=RULES, table=TABLE, offsets=None,
+          rule_offsets=None, **params):
+    inputs = {"tokens": sum(records, []), "table": table,
+              "rule_offsets": rule_offsets or bound(rules),
               "rule_symbols": sum(rules, []), "offsets": offsets or bound(records)}
     check_op(label, "compiler.recursive_descent", inputs, {"terminal_count": 4} | params, status,
              rules=sum(derivations, []), bounds=bound(derivations))
@@ -41,8 +38,10 @@ sizes = [*range(300), 9000 if has_feature("long-loops") else 900]
 records, derivations = zip(*(derive(size % 40 if size < 300 else size) for size in sizes))
 total = sum(map(len, derivations))
 check("a batch", records, (0, total), derivations)
+# Stacks this deep leave room for three workers.
 check("fewer workers than records", records[:40], (0, bound(derivations)[40]), derivations[:40],
-      max_depth=2**22 if not has_feature("interpreter") else 99)
+      max_depth=2**21)
+check("another start", [[NUMBER], [OPEN, NUMBER, CLOSE]], (0, 5), [[3], [4, 0, 3, 2]], start=TERM)
 check("no records", [], (0, 0))
 check("a full output", records[:9], (5, bound(derivations)[9]), capacity=3)
 check("an early end", [[NUMBER], [OPEN, NUMBER], [CLOSE]], (2, 3))
@@ -53,3 +52,5 @@ check("a cycle", [[NUMBER]], (4, 0), rules=[[SUM]], table=[0] * 5)
 check("a bad symbol", [[NUMBER]], (7, 1), rules=[[NUMBER, REST]], table=[0] * 5)
 check("a partial row", [[NUMBER]], (8, 0), table=TABLE[:-1])
 check("bad offsets", [[NUMBER]], (1, 1), offsets=[0, 2])
+check("bad rule offsets", [[NUMBER]], (6, 2), rule_offsets=[0, 2, 1, 5, 6, 9])
+check("no row for the start", [[NUMBER]], (8, 0), start=TERM + 1)

@@ -3,14 +3,13 @@
 """The decompressors against zlib and liblz4, on good streams and on mutations of them."""
 import ctypes
 import gzip
-import itertools
 import os
 import random
 import struct
 import zlib
 
 from each import check_each
-from harness import expect, has_feature, pack, run, unpack
+from harness import bound, expect, has_feature, pack, run, unpack
 
 NUM_MUTATIONS = int(os.environ.get("VYRE_TEST_MUTATIONS", 60))
 CAPACITY = 100_000
@@ -151,15 +150,39 @@ check("lz4", read_frames,
       [make_frame(long_text), make_frame(long_text, 1, 0)])
 
 
+def flip(stream, at):
+    return stream[:at] + bytes([stream[at] ^ 1]) + stream[at + 1:]
+
+
+def check_faults(name, faults):
+    """The libraries do not say where a fault is, so `faults` has each text's code and offset."""
+    op = f"%bytes, %bounds, %status = vyre.decompress.{name} %text capacity(%capacity)"
+    check_each(op, list(faults), lambda text: (*faults[text], b""), CAPACITY)
+
+
+CUT, DAMAGED, HEADER, CHECKSUM, TRAILING = 1, 2, 3, 4, 6
+good = zlib.compress(texts[2])
+check_faults("zlib", {good[:-1]: (CUT, len(good) - 1), good[:2] + b"\7" + good[3:]: (DAMAGED, 2),
+                      flip(good, 1): (HEADER, 0), good + b"?": (TRAILING, len(good)),
+                      flip(good, len(good) - 1): (CHECKSUM, len(good) - 4)})
+good = gzip.compress(texts[2])
+check_faults("gzip", {good[:5]: (CUT, 5), flip(good, 0): (HEADER, 0),
+                      flip(good, len(good) - 8): (CHECKSUM, len(good) - 8),
+                      flip(good, len(good) - 4): (CHECKSUM, len(good) - 4)})
+good = make_frame(texts[2])
+check_faults("lz4", {good[:-1]: (CUT, len(good) - 1), flip(good, 0): (HEADER, 0),
+                     flip(good, len(good) - 1): (CHECKSUM, len(good) - 4)})
+
+
 def check_batch(streams, status, **params):
     got = run(None, ["bytes", "bounds", "status"], params=params, exits=(0, 3),
               inputs={"data": b"".join(streams),
-                      "offsets": pack("i32", itertools.accumulate(map(len, streams), initial=0))},
+                      "offsets": pack("i32", bound(streams))},
               flags=["--op", "decompress.zlib"])
     expect("a batch", unpack("i32", got["status"]), status)
     if not status[0]:
         parts = list(map(zlib.decompress, streams))
-        expect("bounds", unpack("i32", got["bounds"]), [0, *itertools.accumulate(map(len, parts))])
+        expect("bounds", unpack("i32", got["bounds"]), bound(parts))
         expect("a batch", got["bytes"], b"".join(parts))
 
 

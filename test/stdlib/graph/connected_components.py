@@ -3,7 +3,7 @@
 import itertools
 import random
 
-from harness import expect, has_feature, pack, run, unpack
+from harness import check_op, has_feature
 
 WORKGROUP = 256
 # A chain may be walked from end to end, in one loop.
@@ -27,12 +27,9 @@ def flood(count, edges):
 
 def check(label, count, edges):
     bad = [index for index, edge in enumerate(edges) if max(edge) >= count]
-    got = run(None, ["labels", "status"], {"edges": pack("i32", itertools.chain(*edges))},
-              params={"node_count": count}, flags=["--op", "graph.connected_components"],
-              exits=[3 if bad else 0])
-    expect(label, unpack("i32", got["status"]), [1, bad[0]] if bad else [0, 0])
-    if not bad:
-        expect(label, unpack("i32", got["labels"]), flood(count, edges))
+    check_op(label, "graph.connected_components", {"edges": itertools.chain(*edges)},
+             {"node_count": count}, (1, bad[0]) if bad else (0, 0),
+             labels=[] if bad else flood(count, edges))
 
 
 def make_random(count, edges):

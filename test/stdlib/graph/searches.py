@@ -4,8 +4,8 @@
 import itertools
 import random
 
-from graphs import NONE, find_distances, join, make_random, make_tour, ports, to_words
-from harness import check_op
+from graphs import find_distances, join, make_random, make_tour, ports, to_words
+from harness import NONE, check_op
 
 rng = random.Random(1)
 tour = make_tour(rng)

@@ -5,7 +5,7 @@ import itertools
 import math
 import random
 
-from harness import check_op, expect, has_feature, pack, run, unpack
+from harness import bound, check_op, expect, has_feature, pack, run, unpack
 
 rng = random.Random(1)
 
@@ -56,7 +56,7 @@ def ports(**sides):
     for name, side in sides.items():
         inputs[name] = side if isinstance(side, bytes) else b"".join(side)
         if not isinstance(side, bytes):
-            inputs[name + "_offsets"] = pack("i32", itertools.accumulate(map(len, side), initial=0))
+            inputs[name + "_offsets"] = pack("i32", bound(side))
     return inputs
 
 

@@ -8,7 +8,7 @@ import re
 from harness import check_op
 
 rng = random.Random(1)
-text = bytes(rng.choices(b'ab ,\n\0{}[]"\\', k=17_000))
+text = bytes(rng.choices(b'ab ,\n\0(){}[]"\\', k=17_000))
 offsets = list(itertools.accumulate([3, 0, 1, 2, 26, 32, 511, 512, 513, 448, 1024, 8300, 5600]))
 records = [text[start:end] for start, end in itertools.pairwise(offsets)]
 batch = {"text": text, "offsets": offsets}
@@ -35,7 +35,7 @@ def find_depths(cuts, brackets, skips):
 
 
 check_op("strings", "string.brace_depth", batch, {"skip_strings": 1}, (0, 0),
-         depths=find_depths(offsets, b"[]{}", True))
+         depths=find_depths(offsets, b"()[]{}", True))
 check_op("one kind", "string.brace_depth", {"text": text}, {"brackets": "ab"}, (0, 0),
          depths=find_depths([], b"ab", False))
 
@@ -66,6 +66,8 @@ for params, size, bins in ({"n": 1}, 1, 256), ({"n": 8, "bins": 31}, 8, 31):
     grams = [[gram % bins for gram in find_grams(record, size)] for record in records]
     check_op(f"{params}", "string.ngram_histogram", batch, params, (0, 0),
              counts=[own.count(bin) for own in grams for bin in range(bins)])
+check_op("pairs by default", "string.ngram_histogram", {"text": b"abab"}, {}, (0, 0),
+         counts=[find_grams(b"abab", 2).count(bin) for bin in range(1 << 16)])
 
 for op in "tokenize", "brace_depth", "simhash64", "ngram_histogram":
     check_op("bad offsets", "string." + op, {"text": b"abc", "offsets": [0, 2, 1, 9]}, {}, (1, 2))

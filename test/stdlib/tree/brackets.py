@@ -7,10 +7,10 @@ import random
 import struct
 
 import harness
-from harness import expect, pack, unpack
+from harness import NONE, expect, pack, unpack
 
 OPEN, CLOSE, LEAF = 0, 1, 2
-NONE, TILE = 2**32 - 1, 256
+TILE = 256
 rng = random.Random(1)
 
 # Affine maps do not commute.

@@ -1,4 +1,5 @@
-# RUN: %python %s
+# RUN: %python %s arrays
+# RUN: %python %s buffers
 # REQUIRES: whole-library
 """The containers against sequential models.
 
@@ -6,15 +7,17 @@ A script is a list of phases with a barrier after each. In a phase, some invocat
 """
 import collections
 import random
+import sys
 
-from harness import expect, pack, run, unpack
+from harness import NONE, bound, expect, pack, run, unpack
 
-LANES, CAPACITY, NONE = 64, 37, 2**32 - 1
+LANES, CAPACITY = 64, 37
+IN_BUFFERS = sys.argv[1] == "buffers"
 rng = random.Random(1)
 
 KERNEL = """
 !words = !vyre.buffer<i32>
-vyre.kernel @test(%script: !words, %text: !vyre.buffer<i8>, %table: !words,
+vyre.kernel @test(%script: !words, %text: !vyre.buffer<i8>, %table: !words, {buffers}
     %log: !vyre.buffer<i32, read_write>) workgroup_size(64) {{
   {arrays}
   %c0 = arith.constant 0 : i32
@@ -40,10 +43,21 @@ CALL = """
     }}"""
 
 
-def play(arrays, calls, phases, text=b"", table=()):
-    """A phase is a call's index and its invocations' operands. Gives their results."""
-    types = {name: f"!vyre.array<{size} x i32, workgroup>" for name, size in arrays.items()}
-    source = "".join(f"%{name} = vyre.array : {type}\n" for name, type in types.items())
+def declare(memory, element="i32"):
+    """Gives each memory's type, the text that declares them, and the sizes of the buffers."""
+    if IN_BUFFERS:
+        types = dict.fromkeys(memory, f"!vyre.buffer<{element}, read_write>")
+        return types, "".join(f"%{name}: {type}, " for name, type in types.items()), "", memory
+    types = {name: f"!vyre.array<{size} x {element}, workgroup>" for name, size in memory.items()}
+    return types, "", "".join(f"%{name} = vyre.array : {types[name]}\n" for name in types), {}
+
+
+def play(memory, calls, phases, text=b"", table=(), inspect=lambda words: None):
+    """A phase is a call's index and its invocations' operands. Yields their results.
+
+    Then `inspect` sees what is left in each buffer.
+    """
+    types, buffers, arrays, sizes = declare(memory)
     types |= {"text": "!vyre.buffer<i8>", "table": "!words"}
     bodies = []
     for index, (results, call) in enumerate(calls, 1):
@@ -55,13 +69,14 @@ def play(arrays, calls, phases, text=b"", table=()):
             flag="arith.extui %ok : i1 to i32" if "%ok" in results else "arith.constant 0 : i32"))
     script = [word for call, operands in phases for lane in range(LANES)
               for word in ((call + 1, *operands[lane]) if lane < len(operands) else (0, 0, 0))]
-    log = unpack("i32", run(KERNEL.format(arrays=source, calls="".join(bodies)), ["log"],
-                            {"script": pack("i32", script), "text": text,
-                             "table": pack("i32", table)},
-                            {"log": len(script)}, flags=["--grid", "1"])["log"])
-    rows = list(zip(*[iter(log)] * 3))
-    return [(call, list(zip(operands, rows[phase * LANES:])))
-            for phase, (call, operands) in enumerate(phases)]
+    got = run(KERNEL.format(buffers=buffers, arrays=arrays, calls="".join(bodies)), ["log", *sizes],
+              {"script": pack("i32", script), "text": text, "table": pack("i32", table)},
+              {"log": len(script)} | sizes, flags=["--grid", "1"])
+    rows = list(zip(*[iter(unpack("i32", got["log"]))] * 3))
+    for phase, (call, operands) in enumerate(phases):
+        yield call, list(zip(operands, rows[phase * LANES:]))
+    for name in sizes:
+        inspect(unpack("i32", got[name]))
 
 
 def make_phases(calls, operand, sizes=(1, 1, 5, 20, LANES), count=60):
@@ -87,6 +102,25 @@ for name, words, end in ("stack", 1, -1), ("queue_fifo", 2, 0):
         else:
             phase_of |= {item: phase for (item, _), (ok, _, _) in results if ok}
             held += [phase] * (len(phase_of) - len(held))
+
+# Items of other sizes than a word's. Every invocation pushes its own, and then pops one.
+for name, words, element, size in (("stack", 1, "i8", 1), ("queue_fifo", 2, "i16", 2),
+                                   ("stack", 1, "vector<2xi64>", 16)):
+    items, state = declare({"items": LANES}, element), declare({"state": words})
+    types, buffers, arrays, sizes = (a | b if isinstance(a, dict) else a + b
+                                     for a, b in zip(items, state))
+    given = [rng.randbytes(size) for _ in range(LANES)]
+    got = run(f"""
+      vyre.kernel @test({buffers} %data: !vyre.buffer<{element}, read_write>) workgroup_size(64) {{
+        {arrays}
+        %me = vyre.local_index
+        %x = vyre.load %data[%me] : !vyre.buffer<{element}, read_write>
+        %pushed = vyre.workgroup.{name}.push %items, %state, %x : {", ".join(types.values())}
+        vyre.barrier
+        %y, %found = vyre.workgroup.{name}.pop %items, %state : {", ".join(types.values())}
+        vyre.store %y, %data[%me] : !vyre.buffer<{element}, read_write>
+      }}""", ["data"], {"data": b"".join(given)}, sizes, flags=["--grid", "1"])["data"]
+    expect(element, sorted(got[at:at + size] for at in range(0, len(got), size)), sorted(given))
 
 held, numbers = {}, iter(range(1, NONE))
 phases = []
@@ -134,16 +168,18 @@ for call, results in play({"keys": CAPACITY, "present": 2},
 assert len(set(slots.values())) == len(slots) == CAPACITY and max(slots.values()) < CAPACITY
 
 strings = [bytes(rng.choices(b"ab", k=rng.randrange(6))) for _ in range(200)]
-bounds = [sum(map(len, strings[:index])) for index in range(len(strings) + 1)]
-slots, added = {}, []
+slots, added, least = {}, [], [NONE] * CAPACITY
 for _, results in play({"slots": CAPACITY},
                        [("%a, %ok", "string_interner.intern %slots, %text, %table, %x")],
                        make_phases(1, lambda: (rng.randrange(202), 0), count=20),
-                       b"".join(strings), bounds):
+                       b"".join(strings), bound(strings),
+                       lambda words: expect("owners", words, [index + 1 for index in least])):
     for (index, _), (is_new, slot, _) in results:
         string = strings[index] if index < len(strings) else None
         assert slots.setdefault(string, slot) == slot
         added += [slot] * is_new
+        if slot != NONE:
+            least[slot] = min(least[slot], index)
 expect("interned", sorted(added), range(CAPACITY))
 expect("interned", sorted(slot for slot in slots.values() if slot != NONE), range(CAPACITY))
 assert slots[None] == NONE

@@ -3,9 +3,9 @@
 import itertools
 import random
 
-from harness import expect, pack, run, unpack
+from harness import NONE, expect, pack, run, unpack
 
-FIND, UNION, CONNECTED, NONE, TILE = 1, 2, 3, 2**32 - 1, 256
+FIND, UNION, CONNECTED, TILE = 1, 2, 3, 256
 rng = random.Random(1)
 
 
