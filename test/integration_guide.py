@@ -11,11 +11,10 @@ import sys
 import tempfile
 from pathlib import Path
 
+from transcripts import find_steps
+
 page, build = Path(sys.argv[1]).read_text(), Path(sys.argv[2])
-steps = []
-for block in re.findall(r"```console\n(.*?)```", page, re.DOTALL):
-    for command, shown in re.findall(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", block, re.M):
-        steps.append((command, shown))
+steps = find_steps(page)
 assert len(steps) >= 20
 
 END = "--- end of step ---\n"

@@ -1,5 +1,5 @@
 // Ops that upstream's conversions to LLVM leave to other passes.
-// RUN: vyre-run %s | FileCheck %s
+// RUN: vyre-run %s | FileCheck %s --match-full-lines
 
 func.func @show(%x: i32, %shape: memref<2xi32>, %pair: vector<2x2xi32>) {
   // CHECK: 27

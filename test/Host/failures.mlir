@@ -1,8 +1,6 @@
 // What can be known only when it runs is an error at the op, with status 1.
 // DEFINE: %{fails} = fails.sh vyre-run %s --entry
 
-func.func private @printMemrefF32(memref<*xf32>)
-
 func.func @launch(%threads: index, %at: index, %reals: memref<?xf32>, %words: memref<?xi32>) {
   %c1 = arith.constant 1 : index
   // INDEX:   failures.mlir:[[@LINE+4]]:3: error: argument 1 does not fit a kernel's index

@@ -1,6 +1,6 @@
 // REQUIRES: whole-library
 // UNSUPPORTED: interpreter
-// RUN: %run %s | FileCheck %s
+// RUN: %run %s | FileCheck %s --match-full-lines
 
 vyre.program @decode(%text: !vyre.buffer<i8>) state(%total: !vyre.buffer<i32>)
     -> (bytes: !vyre.buffer<i8>, status: !vyre.buffer<i32>) {

@@ -7,7 +7,7 @@ gpu.module @kernels {
     %isPast = arith.cmpi uge, %i, %n : index
     cf.cond_br %isPast, ^leave, ^wait
   ^wait:
-    // CHECK: divergent-barrier.mlir:[[@LINE+1]]:5: error:
+    // CHECK: divergent-barrier.mlir:[[@LINE+1]]:5: error: only some invocations of the workgroup might reach this barrier
     gpu.barrier
     cf.br ^leave
   ^leave:

@@ -195,7 +195,7 @@ gpu.module @kernels {
 
 func.func @no_threads(%out: memref<i32>, %x: i32) {
   %c0 = arith.constant 0 : index
-  // expected-error @+1 {{workgroup}}
+  // expected-error @+1 {{needs a positive workgroup size}}
   gpu.launch blocks(%bx, %by, %bz) in (%gx = %c0, %gy = %c0, %gz = %c0)
              threads(%tx, %ty, %tz) in (%sx = %c0, %sy = %c0, %sz = %c0) {
     %sum = gpu.all_reduce add %x uniform {} : (i32) -> i32

@@ -6,12 +6,14 @@ import sys
 import tempfile
 from pathlib import Path
 
+from transcripts import find_steps
+
 page = Path(sys.argv[1]).read_text()
-sessions = re.findall(r"```console\n\$ (.*?)\n(.*?)```", page, re.DOTALL)
-assert len(sessions) >= 4
+steps = find_steps(page)
+assert len(steps) >= 4
 with tempfile.TemporaryDirectory() as folder:
     for source, name in re.findall(r"```mlir\n(// (\S+)\n.*?)```", page, re.DOTALL):
         Path(folder, name).write_text(source)
-    for command, shown in sessions:
+    for command, shown in steps:
         done = subprocess.run(command.split(), cwd=folder, capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (1, shown), f"{command}\n{done.stderr}"

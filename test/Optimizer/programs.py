@@ -39,6 +39,9 @@ def check(seed):
         names = list(values)
         x, y = (rng.choice([names[-1]] * 6 + names) for _ in "xy")
         kind = rng.choice(["map"] * 4 + ["scan"] * 2 + ["reduce"] * (step > 5))
+        # However few the seeds are, one of them ends in a reduction.
+        if step == 7 and seed % 3 == 2:
+            kind = "reduce"
         if kind == "map":
             text, model = rng.choice(BODIES + [LOOP] * (3 if all(values[x]) else 0))
             lines.append(f"%v{step} = vyre.map %{x}, %{y} : !words, !words -> !words {{\n"

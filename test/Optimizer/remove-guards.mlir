@@ -51,6 +51,12 @@ vyre.kernel @tested_loosely(%out: !out, %i: i32) workgroup_size(1) {
 // CHECK: scf.if
 // CHECK-NEXT: index_castui
 // CHECK-NEXT: memref.store
+// CHECK-NEXT: }
+// CHECK-NEXT: }
+// CHECK-NOT: memref.store
+// CHECK: scf.if
+// CHECK-NEXT: index_castui
+// CHECK-NEXT: memref.store
 vyre.kernel @tested_elsewhere(%out: !out, %i: i32) workgroup_size(1) {
   %n = vyre.length %out : !out
   %inside = arith.cmpi ult, %i, %n : i32

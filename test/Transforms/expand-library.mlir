@@ -1,5 +1,6 @@
-// RUN: vyre-opt %s --vyre-expand-library --split-input-file \
-// RUN:   | FileCheck %s --implicit-check-not=vyre.map --implicit-check-not=vyre.decode
+// RUN: vyre-opt %s --vyre-expand-library --split-input-file > %t
+// RUN: not grep -F -e vyre.map -e vyre.decode %t
+// RUN: FileCheck %s < %t
 
 !floats = !vyre.buffer<f32>
 

@@ -1,5 +1,6 @@
-// RUN: vyre-opt %s --vyre-lower-exits | FileCheck %s --implicit-check-not=vyre.if \
-// RUN:   --implicit-check-not=vyre.loop --implicit-check-not=vyre.return
+// RUN: vyre-opt %s --vyre-lower-exits > %t
+// RUN: not grep -F -e vyre.if -e vyre.loop %t
+// RUN: FileCheck %s --implicit-check-not=vyre.return < %t
 
 // CHECK-LABEL: @nothing_to_do
 // CHECK-NEXT: scf.if %c {
@@ -130,6 +131,6 @@ vyre.func @inside_scf(%c: i1) {
 }
 
 // Guards follow one another, so many exits in a row do not nest.
-// RUN: python3 %S/Inputs/generate.py exits 300 | vyre-opt --vyre-lower-exits \
+// RUN: python3 %S/../support/generate.py exits 300 | vyre-opt --vyre-lower-exits \
 // RUN:   | FileCheck %s --check-prefix=FLAT --strict-whitespace
 // FLAT-COUNT-300: {{^      vyre[.]barrier}}

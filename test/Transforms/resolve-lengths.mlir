@@ -69,7 +69,7 @@ vyre.program @grid_from_the_device(%needed: !vyre.buffer<i32>, %n: i64) {
 // CHECK-LABEL: @like_plain_buffers
 // CHECK-DAG: %[[A:.*]] = vyre.capacity %a
 // CHECK-DAG: %[[B:.*]] = vyre.capacity %b
-// CHECK: %[[LEAST:.*]] = arith.minui %{{.*}}, %[[B]]
+// CHECK: %[[LEAST:.*]] = arith.minui %[[A]], %[[B]]
 // CHECK-NEXT: %[[NEW:.*]] = vyre.alloc uninit %[[LEAST]]
 // CHECK-NEXT: vyre.return %[[NEW]]
 vyre.program @like_plain_buffers(%a: !words, %b: !words) -> !words {

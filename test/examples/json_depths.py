@@ -4,7 +4,7 @@
 import json
 import random
 
-from harness import EXAMPLES, expect, has_feature, run, unpack
+from harness import EXAMPLES, NONE, expect, has_feature, run, unpack
 
 rng = random.Random(1)
 
@@ -33,5 +33,5 @@ got = run(EXAMPLES / "json_depths.mlir", ["offsets", "depths", "closes"], {"json
 offsets, depths, closes = (unpack("i32", data) for data in got.values())
 parsed = [json.JSONDecoder().raw_decode(text, offset) for offset in offsets]
 expect("values", [(value, depth) for (value, _), depth in zip(parsed, depths)], list(walk(root, 0)))
-expect("closes", closes, [end - 1 if isinstance(value, (list, dict)) else 2**32 - 1
+expect("closes", closes, [end - 1 if isinstance(value, (list, dict)) else NONE
                           for value, end in parsed])

@@ -1,9 +1,9 @@
 # RUN: %python %s
 """examples/tree_walk.mlir against a recursive walk."""
-import itertools
 import random
 
-from harness import EXAMPLES, bound, expect, pack, run, unpack
+from graphs import ports
+from harness import EXAMPLES, expect, pack, run, unpack
 
 
 class Stopped(Exception):
@@ -34,7 +34,7 @@ def model(offsets, children, root, max_stack, capacity):
 
 
 def flatten(lists):
-    return bound(lists), list(itertools.chain(*lists))
+    return ports(lists).values()
 
 
 def check(label, wanted_code, offsets, children, root=0, max_stack=256, capacity=1000):

@@ -34,7 +34,8 @@ if(VYRE_BUILD_COMPILER)
   add_dependencies(vyre-test-depends vyre-runtime-test-kernels)
 endif()
 if(bundle)
-  target_sources(vyre-runtime-tests PRIVATE KernelTest.cpp RecordingTest.cpp StressTest.cpp)
+  target_sources(vyre-runtime-tests PRIVATE
+    FaultSweepTest.cpp KernelTest.cpp RecordingTest.cpp StressTest.cpp)
   target_compile_definitions(vyre-runtime-tests PRIVATE "VYRE_TEST_BUNDLE=\"${bundle}\"")
 endif()
 

@@ -41,13 +41,18 @@ TEST(DiskCache, PutsUpWithAFolderThatCannotBeMade) {
   EXPECT_THAT(cache.load(1), IsEmpty());
 }
 
-TEST(DiskCache, StaysBounded) {
+TEST(DiskCache, StaysBoundedByDroppingTheOldest) {
   TemporaryFolder folder;
-  for (size_t i = 0; i < DiskCache::maxFiles + 5; ++i)
-    std::ofstream(folder.path + "/old" + std::to_string(i) + ".pipeline")
-        << "old";
+  for (size_t i = 0; i < DiskCache::maxFiles + 5; ++i) {
+    std::filesystem::path file =
+        folder.path + "/old" + std::to_string(i) + ".pipeline";
+    std::ofstream(file) << "old";
+    last_write_time(file, last_write_time(file) - std::chrono::hours(1));
+  }
   std::ofstream(folder.path + "/foreign") << "not ours";
-  DiskCache(folder.path).store(1, data);
+  DiskCache cache(folder.path);
+  cache.store(1, data);
+  EXPECT_EQ(cache.load(1), data);
   EXPECT_EQ(folder.list().size(), DiskCache::maxFiles + 1);
   EXPECT_TRUE(std::filesystem::exists(folder.path + "/foreign"));
 }

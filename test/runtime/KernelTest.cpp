@@ -8,11 +8,6 @@
 
 using namespace vyre::test;
 
-static Call prepare(const std::string &entry,
-                    const Device &device = getDevice()) {
-  return must(Call::create(device, loadKernels(), entry));
-}
-
 /// Runs a bare kernel whose buffer `name` starts as `words`, and returns that.
 static StatusOr<Words> run(Call &call, const std::string &name,
                            const Words &words) {
@@ -142,6 +137,8 @@ TEST(Kernel, IsCachedOnDiskAndSurvivesDamageThere) {
   EXPECT_EQ(runOnNewDevice(), Words{1});
   ASSERT_EQ(folder.list().size(), 1u);
   std::filesystem::path file = folder.list()[0];
+  // Dated back, since a rewrite within the clock's tick would not show.
+  last_write_time(file, last_write_time(file) - std::chrono::hours(1));
   auto written = last_write_time(file);
   EXPECT_EQ(runOnNewDevice(), Words{1});
   EXPECT_EQ(last_write_time(file), written);

@@ -34,9 +34,6 @@ protected:
     vkDestroyCommandPool(app.handles.device, pool, nullptr);
   }
 
-  Call prepare(const std::string &entry) {
-    return must(Call::create(device, loadKernels(), entry));
-  }
   StatusOr<Recording> record(const Call &call) {
     return makeHandle<Recording>(vyreCallRecord, call.get(), commands);
   }
@@ -70,7 +67,7 @@ protected:
 TEST_F(Recorded, KeepsItsOwnScratchAndArguments) {
   Recording first, second;
   {
-    Call call = prepare("advance");
+    Call call = prepare("advance", device);
     ASSERT_OK(call.setBuffer("total", must(lend(device, app.describe(0, 8)))));
     ASSERT_OK(call.setScalar("trips", 3));
     first = must(record(call));
@@ -89,7 +86,7 @@ TEST_F(Recorded, KeepsItsOwnScratchAndArguments) {
 }
 
 TEST_F(Recorded, GivesTheLengthsOfEachSubmission) {
-  Call call = prepare("some");
+  Call call = prepare("some", device);
   ASSERT_OK(call.setBuffer("count", must(lend(device, app.describe(0, 4)))));
   Recording recording = must(record(call));
   EXPECT_FAILS(getResult(recording, "visits"), VYRE_INVALID_ARGUMENT,
@@ -103,7 +100,7 @@ TEST_F(Recorded, GivesTheLengthsOfEachSubmission) {
 }
 
 TEST_F(Recorded, NoticesALoopThatWasCut) {
-  Call call = prepare("churn");
+  Call call = prepare("churn", device);
   ASSERT_OK(call.setBuffer("out", must(lend(device, app.describe(0, 4)))));
   ASSERT_OK(call.setScalar("trips", 100'000));
   ASSERT_OK(call.setGrid(1));
@@ -124,7 +121,7 @@ TEST_F(Recorded, RefusesWhatNeedsTheHost) {
 }
 
 TEST_F(Recorded, RefusesToGrowWithoutBound) {
-  Call call = prepare("advance");
+  Call call = prepare("advance", device);
   ASSERT_OK(call.setBuffer("total", must(lend(device, app.describe(0, 8)))));
   ASSERT_OK(call.setScalar("trips", UINT64_MAX));
   EXPECT_FAILS(record(call), VYRE_LIMIT_EXCEEDED, "at most 8192 commands");

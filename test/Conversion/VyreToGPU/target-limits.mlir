@@ -17,7 +17,7 @@ module attributes {vyre.target = "desktop"} {
 
 // Vulkan promises a depth of only 64.
 vyre.kernel @legal() workgroup_size(1, 1, 64) {}
-// expected-error @+1 {{the limit}}
+// expected-error @+1 {{needs 65 invocations along z; the limit is 64}}
 vyre.kernel @deep() workgroup_size(1, 1, 65) {}
 
 // -----

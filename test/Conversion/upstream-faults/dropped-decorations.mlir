@@ -1,7 +1,9 @@
 // Upstream loses the decorations of a gpu.func's arguments, and a workgroup size
 // that is a specialisation constant. Ours are on the globals, and literal.
 
-// RUN: validate-kernels.sh %s | FileCheck %s --implicit-check-not=OpSpecConstant
+// RUN: validate-kernels.sh %s > %t
+// RUN: not grep OpSpecConstant %t
+// RUN: FileCheck %s < %t
 // CHECK: OpExecutionMode %copies LocalSize 8 4 2
 // CHECK-DAG: OpDecorate %binding0 NonWritable
 // CHECK-DAG: OpDecorate %binding1 Restrict

@@ -1,8 +1,9 @@
 // Upstream lowers a vector.load from scalars by casting a pointer, which Vulkan
 // forbids. We bind the buffer twice, and must say so if it is written.
 
-// RUN: validate-kernels.sh %s | FileCheck %s --check-prefix=BINARY \
-// RUN:   --implicit-check-not=Restrict --implicit-check-not='OpBitcast %_ptr'
+// RUN: validate-kernels.sh %s > %t
+// RUN: not grep -e Restrict -e 'OpBitcast %_ptr' %t
+// RUN: FileCheck %s --check-prefix=BINARY < %t
 // BINARY-DAG: OpDecorate %[[ONE:binding0[_0-9]*]] Binding 0
 // BINARY-DAG: OpDecorate %[[OTHER:binding0[_0-9]*]] Binding 0
 // BINARY-DAG: OpDecorate %[[ONE]] Aliased

@@ -1,4 +1,4 @@
-// The kernels and programs of KernelTest.cpp.
+// The kernels and programs of the runtime's tests; see Kernels.h.
 
 !in = !vyre.buffer<i32>
 !out = !vyre.buffer<i32, read_write>

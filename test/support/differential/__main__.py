@@ -17,8 +17,6 @@ from pathlib import Path
 import kernels
 from case import get_arguments, make_module
 
-# Each makes a Case from a seed. They take turns.
-GENERATORS = [kernels.generate]
 MODES = [[], ["-O0", "--target", "portable"], ["--target", "portable"], ["-O0"]]
 PROBE = """
 vyre.kernel @probe(%size: !vyre.buffer<i32, read_write>) workgroup_size(128) full_subgroups {
@@ -98,7 +96,7 @@ def explain(options, cases, mode):
 
 def check_batch(options, seeds):
     """Gives a report for each program that fails."""
-    cases = [GENERATORS[seed % len(GENERATORS)](seed) for seed in seeds]
+    cases = [kernels.generate(seed) for seed in seeds]
     modes = MODES if options.every_mode else [MODES[seeds[0] // options.batch % len(MODES)]]
     try:
         compare(options, cases, modes)
