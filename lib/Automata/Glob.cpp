@@ -11,7 +11,6 @@ public:
   Expression parse() override;
 
 private:
-  ByteSet parseEscape() override { return makeSet(take()); }
   Expression parsePart(bool startsName);
 
   ByteSet inLine = ~(makeSet('\n') | makeSet('\r')),
@@ -37,7 +36,10 @@ Expression GlobParser::parsePart(bool startsName) {
     return Expression::byte(inName);
   if (rest.consume_front("["))
     return Expression::byte(parseBracket("!^") & inName);
-  return Expression::byte(fold(parseLiteral()) & inLine);
+  // Outside a class, an escaped letter is just that letter.
+  bool isEscaped = rest != "\\" && rest.consume_front("\\");
+  return Expression::byte(fold(isEscaped ? makeSet(take()) : parseLiteral()) &
+                          inLine);
 }
 
 Expression GlobParser::parse() {
@@ -49,7 +51,11 @@ Expression GlobParser::parse() {
     llvm::StringRef read = whole.drop_back(rest.size());
     parts.push_back(parsePart(read.empty() || read.ends_with("/")));
   }
-  parts.push_back(Expression::repeat(Expression::byte(makeSet('\r')), 0, 1));
+  Expression carriageReturn = Expression::sequence(
+      {Expression::byte(makeSet('\r')), Expression::when([](Side, Side after) {
+         return after == Side::Newline;
+       })});
+  parts.push_back(Expression::repeat(std::move(carriageReturn), 0, 1));
   parts.push_back(
       Expression::when([](Side, Side after) { return isLineBreak(after); }));
   return Expression::sequence(std::move(parts));

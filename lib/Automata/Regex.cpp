@@ -22,7 +22,6 @@ public:
   Expression parse() override;
 
 private:
-  ByteSet parseEscape() override;
   Expression parseChoice();
   Expression parseGroup();
   Expression parseAtom();
@@ -71,31 +70,6 @@ static bool canBeEmpty(const Expression &expression) {
   default:
     return all_of(expression.parts, canBeEmpty);
   }
-}
-
-ByteSet RegexParser::parseEscape() {
-  StringRef start = lookBack();
-  char letter = take();
-  if (!isAlnum(letter))
-    return makeSet(letter);
-  if (size_t control = StringRef("tnfr").find(letter);
-      control != StringRef::npos)
-    return makeSet("\t\n\f\r"[control]);
-  for (StringRef name : {"digit", "space", "word"})
-    if (name.front() == toLower(letter))
-      return isUpper(letter) ? ~*findNamedSet(name) : *findNamedSet(name);
-  if (uint8_t byte; letter == 'x' && rest.size() >= 2 &&
-                    tryGetHexFromNibbles(rest[0], rest[1], byte)) {
-    rest = rest.drop_front(2);
-    return makeSet(byte);
-  }
-  if (letter == 'x')
-    fail(start, "\\x needs two hexadecimal digits");
-  else if (isDigit(letter))
-    fail(start, "a backreference or an octal escape is not supported");
-  else
-    fail(start, "the escape " + start.take_front(2) + " is not supported");
-  return {};
 }
 
 std::optional<Expression> RegexParser::parseAssertion() {

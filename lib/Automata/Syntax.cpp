@@ -84,6 +84,31 @@ uint8_t Parser::take() {
   return byte;
 }
 
+ByteSet Parser::parseEscape() {
+  llvm::StringRef start = lookBack();
+  char letter = take();
+  if (!llvm::isAlnum(letter))
+    return makeSet(letter);
+  if (size_t control = llvm::StringRef("tnfr").find(letter);
+      control != llvm::StringRef::npos)
+    return makeSet("\t\n\f\r"[control]);
+  for (llvm::StringRef name : {"digit", "space", "word"})
+    if (name.front() == llvm::toLower(letter))
+      return llvm::isUpper(letter) ? ~*findNamedSet(name) : *findNamedSet(name);
+  if (uint8_t byte; letter == 'x' && rest.size() >= 2 &&
+                    llvm::tryGetHexFromNibbles(rest[0], rest[1], byte)) {
+    rest = rest.drop_front(2);
+    return makeSet(byte);
+  }
+  if (letter == 'x')
+    fail(start, "\\x needs two hexadecimal digits");
+  else if (llvm::isDigit(letter))
+    fail(start, "a backreference or an octal escape is not supported");
+  else
+    fail(start, "the escape " + start.take_front(2) + " is not supported");
+  return {};
+}
+
 ByteSet Parser::parseLiteral() {
   if (rest == "\\") {
     fail(rest, "a backslash escapes nothing");

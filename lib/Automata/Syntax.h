@@ -94,14 +94,14 @@ protected:
   }
   /// After a `[`. Any of `negators` may come first.
   ByteSet parseBracket(llvm::StringRef negators);
-  /// After a backslash that is not last.
-  virtual ByteSet parseEscape() = 0;
   /// A byte, or an escape.
   ByteSet parseLiteral();
 
   llvm::StringRef rest;
 
 private:
+  /// After a backslash that is not last.
+  ByteSet parseEscape();
   ByteSet parseBracketItem();
 
   llvm::StringRef pattern;

@@ -88,7 +88,8 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
   let summary = "Finds every offset at which one of some regular expressions ends";
   let description = [{
     That is what Hyperscan reports: `a+` ends at 1, 2 and 3 in `aaa`. Follow a
-    pattern with `\b` or `$` to get one end for each run. The text is bytes.
+    pattern with `\b` or `$` to get one end for each run. The text is bytes, but
+    a quantifier after a character of UTF-8 repeats all of its bytes.
 
     | Syntax | |
     |---|---|
@@ -103,9 +104,9 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
 
     Anything else is refused by name and offset: backreferences, lookahead and
     lookbehind, atomic and named groups, possessive quantifiers, conditionals,
-    inline flags, Unicode properties. So is a pattern that can match the empty
-    string, and patterns that together need more than 4,096 states. It then runs
-    as `match.dfa_scan` does.
+    inline flags, Unicode properties, `\<` and `\>`. So is a pattern that can match
+    the empty string, and patterns that together need more than 4,096 states. It
+    then runs as `match.dfa_scan` does.
 
     ```mlir
     %ends, %ids, %status = vyre.match.regex %text capacity(%n)
@@ -121,10 +122,10 @@ def Vyre_GlobOp : Vyre_PatternsOp<
   let description = [{
     A glob must match a whole line, which ends with LF, CRLF or the text. `?` is
     one byte and `*` any number, other than `/`; `[a-z]` and `[!a-z]` are classes
-    as in `match.regex`, again without `/`. `**` crosses folders, and as a whole
-    name before a `/` it may stand for none. A backslash makes the next byte plain.
-    Nothing matches a carriage return within a line. The limit on states is that
-    of `match.regex`.
+    as in `match.regex`, escapes included, again without `/`. `**` crosses folders,
+    and as a whole name before a `/` it may stand for none. Outside a class, a
+    backslash makes the next byte plain. Nothing matches a carriage return within
+    a line. The limit on states is that of `match.regex`.
 
     ```mlir
     %lines, %ids, %status = vyre.match.glob %paths capacity(%n)

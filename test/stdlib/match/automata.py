@@ -69,3 +69,5 @@ check_patterns("match.glob", globs, "\n".join(lines).encode(), matches)
 check_patterns("match.glob", ["**/x.c", "a/**", "a/**/b", "*"],
                b"x.c\r\na/b\r\na/q/r/x.c\r\nax.c\r\n",
                [(0, 0), (0, 3), (1, 1), (1, 2), (2, 0), (2, 1), (3, 3)])
+check_patterns("match.glob", [r"[\x80-\xff]", r"[\d\]]", r"\d"], b"\xe9\nx\n1\nd\n]\n1\r",
+               [(0, 0), (2, 1), (3, 2), (4, 1)])
