@@ -20,8 +20,8 @@ std::string explainGraphCode(const Failure &failure) {
   case BadStart:
     return "starting node number " + detail + " is not in its graph";
   case RoundsRanOut:
-    return "there is no fixed point after " + detail +
-           " rounds: raise 'max_rounds'";
+    return "there is no fixed point by round " + detail +
+           ": raise 'max_rounds'";
   default:
     return explainCommonCode(failure.code);
   }

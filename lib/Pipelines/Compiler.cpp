@@ -39,6 +39,17 @@ llvm::Error SourceModule::diagnose(MLIRContext &context,
   std::string diagnostics;
   llvm::raw_string_ostream stream(diagnostics);
   SourceMgrDiagnosticHandler handler(sources, &context, stream);
+  // A library op that runs alone is in no file, so its name is its place.
+  ScopedDiagnosticHandler sourceless(&context, [&](Diagnostic &diagnostic) {
+    LocationAttr loc = diagnostic.getLocation();
+    if (diagnostic.getSeverity() != DiagnosticSeverity::Error ||
+        !diagnostic.getNotes().empty() || loc.findInstanceOf<FileLineColLoc>())
+      return failure();
+    if (auto name = loc.findInstanceOf<NameLoc>())
+      stream << name.getName().getValue() << ": ";
+    stream << diagnostic << '\n';
+    return success();
+  });
   if (failed(work()))
     return llvm::createStringError(StringRef(diagnostics).rtrim());
   warnings << diagnostics;

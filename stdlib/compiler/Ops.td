@@ -64,7 +64,7 @@ def Vyre_DataflowOp : Vyre_PortedOp<
 
     A round moves each fact one edge, and touches only the words that changed.
     Scratch is six times `gen`, and with `backward` that of sorting the edges.
-  }] # Vyre_GraphCodes # Vyre_RoundsCode # [{
+  }] # Vyre_GraphCodes<true>.table # [{
     | 6 | `gen` or `kill` has the wrong length | the right one |
 
     ```mlir
@@ -93,7 +93,7 @@ def Vyre_DominatorTreeOp : Vyre_PortedOp<
     control flow takes a few. A long two-way path that is entered at both ends
     takes one for each of its nodes, which is what `max_rounds` is for. Scratch is
     4 bytes for each edge and up to 40 for each node.
-  }] # Vyre_GraphCodes # Vyre_RoundsCode # [{
+  }] # Vyre_GraphCodes<true>.table # [{
 
     ```mlir
     %idoms, %status = vyre.compiler.dominator_tree %offsets, %targets entries(%starts)
@@ -124,6 +124,9 @@ def Vyre_RecursiveDescentOp : Vyre_PortedOp<
     and last that for the end of the record. An entry that names no rule, such as
     -1, is a syntax error. The rules come out in the order of a pre-order walk of
     the parse tree. A rule at its last symbol does not count toward `max_depth`.
+    A cycle or left recursion ends with code 3 or 4, whichever limit comes first.
+    Code 4 also ends a derivation of nothing that is larger than the grammar allows
+    for, such as that of `S -> A A A`, `A -> B B B` and an empty `B`.
 
     A parse is serial by nature: each record gets one invocation, and **one record
     alone is faster on a CPU**. Scratch is 12 bytes for each record, and stacks of
@@ -134,8 +137,8 @@ def Vyre_RecursiveDescentOp : Vyre_PortedOp<
     | 0 | success | the number of rules |
     | 1, 6 | `offsets`, or `rule_offsets`, descend or pass the end | the first that does |
     | 2 | a syntax error | the index of the token, in the first record that fails |
-    | 3 | rules nest past `max_depth`, as left recursion does | the same |
-    | 4 | for each token and the end, more rules apply than the grammar has rules and symbols, as in a cycle | the same |
+    | 3 | rules nest past `max_depth` | the same |
+    | 4 | for each token and the end, more rules apply than the grammar has rules and symbols | the same |
     | 5 | the output is full | the number of rules |
     | 7 | a rule names a nonterminal that has no row | its index in `rule_symbols` |
     | 8 | `table` has a partial row, or none for `start` | 0 |

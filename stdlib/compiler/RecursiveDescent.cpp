@@ -198,7 +198,9 @@ std::string explainRecursiveDescent(const Failure &failure) {
     return "rules nest too deeply" + place +
            ": raise 'max_depth', unless the grammar is left-recursive";
   case NoProgress:
-    return "rules expand without end" + place + ": the table has a cycle";
+    return "too many rules apply" + place +
+           ": the table has a cycle or left recursion, or a huge derivation "
+           "of nothing";
   case OutputFull:
     return explainCount(failure.code, failure.detail);
   default:

@@ -64,7 +64,7 @@ def Vyre_GraphBfsOp : Vyre_PortedOp<
     evenly whatever the degrees. One workgroup takes levels of up to 256 nodes
     in a loop, and the host looks at a flag once in 8 wider ones. Scratch is 8
     bytes for each node. The first of these codes that applies is given.
-  }] # Vyre_GraphCodes # Vyre_RoundsCode # [{
+  }] # Vyre_GraphCodes<true>.table # [{
 
     ```mlir
     %distances, %status = vyre.graph.bfs %offsets, %targets sources(%roots)
@@ -110,7 +110,7 @@ def Vyre_GraphDfsOp : Vyre_PortedOp<
 
     The order is serial by nature: each graph gets one invocation, and **one
     graph alone is faster on a CPU**. Scratch is 12 bytes for each node.
-  }] # Vyre_GraphCodes # [{
+  }] # Vyre_GraphCodes<false>.table # [{
     | 6 | `graph_offsets` descend, or pass the last node | the first that does |
 
     ```mlir

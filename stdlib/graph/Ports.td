@@ -15,12 +15,13 @@ defvar Vyre_Tree = [
 def Vyre_MaxRounds : Vyre_ScalarInput<
     "max_rounds", I32, "The most rounds to make; by default, no limit">;
 
-defvar Vyre_GraphCodes = [{
+// A class, since `#` would paste a global's name and not its value.
+class Vyre_GraphCodes<bit hasRounds> {
+  string table = [{
     | Code | Meaning | Detail |
     |---|---|---|
     | 1 | `edge_offsets` do not ascend from 0 to the number of targets | the index of the first that is wrong |
     | 2 | an edge leads out of its graph | the first such edge |
-    | 3 | a starting node is not in its graph | its index |}];
-
-defvar Vyre_RoundsCode = [{
-    | 4 | the last of `max_rounds` rounds still changed something | `max_rounds` |}];
+    | 3 | a starting node is not in its graph | its index |}] # !if(hasRounds, [{
+    | 4 | the last of `max_rounds` rounds still changed something | `max_rounds` |}], "");
+}

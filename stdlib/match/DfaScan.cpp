@@ -17,6 +17,7 @@ static Table makeTable(Expansion &e, Array<U32> &fault) {
              accepting = e.input<U32>("accepting");
   U64 numStates = accepting.capacity();
   U32 start = e.scalar<U32>("start").value_or(0);
+  e.require(numStates != 0, "'accepting' is empty, so there is no state");
   e.require(numStates <= automata::maxRegexStates,
             "'accepting' has more than " +
                 std::to_string(automata::maxRegexStates) + " states");
