@@ -9,6 +9,8 @@
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
+#include <limits>
+
 namespace vyre {
 #define GEN_PASS_DEF_EXPANDARITHMETICPASS
 #include "vyre/Transforms/Passes.h.inc"
@@ -132,6 +134,10 @@ static Values expandIntegerOp(Emitter &e, Operation *op, const Target &target) {
           return {};
         Expr low = x.resize(32, /*isSigned=*/true);
         return {e.i64(low, low.apply<arith::ShRSIOp>(31))};
+      })
+      // The emulations of other widths have no pattern for one.
+      .Case([&](arith::BitcastOp cast) {
+        return cast.getType() == cast.getIn().getType() ? Values{x} : Values();
       })
       .Case([&](math::AbsIOp) { return Values{magnitude(x)}; })
       .Case([&](math::CtPopOp) { return count(countOnes(e, x)); })
@@ -271,27 +277,33 @@ static Expr chooseFloat(Emitter &e, Expr x, Expr y, bool wantsLess,
   return (wins | (~loses & (wantsLess ? isLess : ~isLess))).select(x, y);
 }
 
-static Values compareFloats(Emitter &e, arith::CmpFOp op,
-                            const Target &target) {
-  using Predicate = arith::CmpFPredicate;
-  Predicate predicate = op.getPredicate();
-  APFloat nan = APFloat::getNaN(APFloat::IEEEsingle()), zero(0.0f);
-  bool ignoresOrder =
-      llvm::is_contained({Predicate::AlwaysFalse, Predicate::ORD,
-                          Predicate::UNO, Predicate::AlwaysTrue},
-                         predicate);
-  if (target.floatControls && !ignoresOrder)
-    return {};
-  Expr ordered = ignoresOrder
-                     ? e.i1(arith::applyCmpPredicate(predicate, zero, zero))
-                     : e(e.clone(*op)->getResult(0));
-  Expr isUnordered = isNaN(e, e(op.getLhs())) | isNaN(e, e(op.getRhs()));
-  return {arith::applyCmpPredicate(predicate, nan, nan)
-              ? ordered | isUnordered
-              : ordered & ~isUnordered};
+/// An integer that is in the order of the floats, and the same for both zeros.
+static Expr getRank(Emitter &e, Expr x) {
+  return negateIf(getBits(e, x).isNegative(), getMagnitudeBits(e, x));
 }
 
-static Values expandFloatOp(Emitter &e, Operation *op, const Target &target) {
+static Expr compareFloats(Emitter &e, arith::CmpFPredicate predicate, Expr x,
+                          Expr y) {
+  auto holds = [&](float first, float second) {
+    return arith::applyCmpPredicate(predicate, APFloat(first), APFloat(second));
+  };
+  bool ifLess = holds(0, 1), ifEqual = holds(0, 0), ifGreater = holds(1, 0);
+  using Predicate = Expr::Predicate;
+  Predicate ofRanks = ifEqual ? Predicate::eq : Predicate::ne;
+  if (ifLess && !ifGreater)
+    ofRanks = ifEqual ? Predicate::sle : Predicate::slt;
+  if (ifGreater && !ifLess)
+    ofRanks = ifEqual ? Predicate::sge : Predicate::sgt;
+  Expr ordered = ifLess == ifEqual && ifEqual == ifGreater
+                     ? e.i1(ifEqual)
+                     : getRank(e, x).compare(ofRanks, getRank(e, y));
+  Expr isUnordered = isNaN(e, x) | isNaN(e, y);
+  return holds(std::numeric_limits<float>::quiet_NaN(), 0)
+             ? ordered | isUnordered
+             : ordered & ~isUnordered;
+}
+
+static Values expandFloatOp(Emitter &e, Operation *op) {
   Expr x = e(op->getOperand(0)), y = e(op->getOperands().back());
   auto withSignOf = [&](Expr value, Expr sign) {
     return Values{
@@ -311,12 +323,10 @@ static Values expandFloatOp(Emitter &e, Operation *op, const Target &target) {
                             isa<arith::MinimumFOp, arith::MaximumFOp>(op))};
       })
       .Case([&](arith::CmpFOp compare) {
-        return compareFloats(e, compare, target);
+        return Values{compareFloats(e, compare.getPredicate(), x, y)};
       })
       .Case([&](arith::NegFOp) {
-        return target.floatControls
-                   ? Values()
-                   : Values{getFloat(e, getBits(e, x) ^ signBit)};
+        return Values{getFloat(e, getBits(e, x) ^ signBit)};
       })
       // Lavapipe folds that of a constant -0 or -inf wrongly.
       .Case([&](math::AbsFOp) {
@@ -364,7 +374,7 @@ struct ExpandArithmetic
           !isScalar(op->getResult(0).getType()))
         return Values();
       Values results = expandIntegerOp(e, op, target);
-      return results.empty() ? expandFloatOp(e, op, target) : results;
+      return results.empty() ? expandFloatOp(e, op) : results;
     });
   }
 };

@@ -70,7 +70,7 @@ def comparing(test, if_unordered):
     def model(x, y):
         if is_nan(x) or is_nan(y):
             return if_unordered
-        return None if is_subnormal(x) or is_subnormal(y) else test(to_float(x), to_float(y))
+        return test(to_float(x), to_float(y))
     return model
 
 
@@ -93,7 +93,8 @@ def make_cases():
                exactly(lambda x, y: to_float(to_bits(x * x)) - y))
 
     unary = {
-        "arith.negf": exactly(lambda x, _: -x), "math.absf": exactly(lambda x, _: abs(x)),
+        "arith.negf": lambda x, _: is_nan if is_nan(x) else x ^ SIGN,
+        "math.absf": lambda x, _: is_nan if is_nan(x) else x & ~SIGN,
         "math.floor": rounding(math.floor), "math.ceil": rounding(math.ceil),
         "math.trunc": rounding(math.trunc), "math.roundeven": rounding(round),
         "math.round": rounding(lambda x: math.floor(abs(x) + 0.5)),
@@ -139,7 +140,7 @@ edges += [1, 0x7f800001, to_bits(0.5) - 1]
 edges += [to_bits(2.0 ** power) + step for power in (7, 8, 16, 23, 24, 31, 32, 63, 64)
           for step in (-1, 0)]
 edges += [bits | SIGN for bits in edges]
-pairs = [(x, y) for x in edges for y in edges[:9] + [SIGN, x]]
+pairs = [(x, y) for x in edges for y in edges[:10] + [SIGN, x]]
 pairs += [[to_bits(rng.uniform(-1, 4)) for _ in "xy"] for _ in range(300)]
 pairs.append((to_bits(1 + 2 ** -12), to_bits(1 + 2 ** -11)))
 cases = list(make_cases())

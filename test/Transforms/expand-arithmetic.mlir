@@ -131,26 +131,16 @@ gpu.module @m {
   }
 
   // CHECK-LABEL: @on_the_bits
-  // CHECK-NOT: {{math\.|arith\.cmpf|arith\.min}}
+  // CHECK-NOT: {{math\.|arith\.cmpf|arith\.min|arith\.negf}}
   // CHECK: gpu.return
-  gpu.func @on_the_bits(%x: f32, %y: f32) -> (i1, i1, i1, f32, f32) {
+  gpu.func @on_the_bits(%x: f32, %y: f32) -> (i1, i1, i1, f32, f32, i1, f32) {
     %0 = math.isnan %x : f32
     %1 = math.isfinite %x : f32
     %2 = arith.cmpf uno, %x, %y : f32
     %3 = arith.minnumf %x, %y : f32
     %4 = math.copysign %x, %y : f32
-    gpu.return %0, %1, %2, %3, %4 : i1, i1, i1, f32, f32
-  }
-
-  // CHECK-LABEL: @needs_float_controls
-  // CHECK-SAME: (%[[x:.*]]: f32, %[[y:.*]]: f32)
-  // CHECK: %[[LESS:.*]] = arith.cmpf olt, %[[x]], %[[y]]
-  // DESKTOP-NEXT: arith.negf %[[x]]
-  // PORTABLE: arith.andi %[[LESS]], %
-  // PORTABLE: arith.xori %{{.*}}, %c-2147483648_i32
-  gpu.func @needs_float_controls(%x: f32, %y: f32) -> (i1, f32) {
-    %0 = arith.cmpf olt, %x, %y : f32
-    %1 = arith.negf %x : f32
-    gpu.return %0, %1 : i1, f32
+    %5 = arith.cmpf olt, %x, %y : f32
+    %6 = arith.negf %x : f32
+    gpu.return %0, %1, %2, %3, %4, %5, %6 : i1, i1, i1, f32, f32, i1, f32
   }
 }

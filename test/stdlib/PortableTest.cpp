@@ -7,7 +7,8 @@
 
 using namespace vyre;
 
-/// With every optional operand, and each combination of the Boolean flags.
+/// With every optional operand: each combination of the Boolean flags, and then
+/// each other element type.
 static std::vector<OpConfiguration> configure(const LibraryOpInfo &op) {
   std::vector<OpConfiguration> all(1);
   for (const Port &port : op.ports)
@@ -24,6 +25,10 @@ static std::vector<OpConfiguration> configure(const LibraryOpInfo &op) {
       other.flags[port.name] = true;
       all.push_back(std::move(other));
     }
+  }
+  for (size_t i = 1; i < op.elementTypes.size(); ++i) {
+    all.push_back(OpConfiguration(all[0]));
+    all.back().elementType = op.elementTypes[i];
   }
   return all;
 }
