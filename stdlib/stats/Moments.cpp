@@ -1,7 +1,7 @@
 //===- Moments.cpp - Means and variances ----------------------------------===//
 //
-// Partial means and squared deviations are merged pairwise (Chan, Golub and
-// LeVeque, 1979), which does not cancel as a sum of squares does.
+// Partial means and variances are merged pairwise (after Chan, Golub and
+// LeVeque, 1979), which neither cancels nor grows as a sum of squares does.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,20 +14,30 @@ namespace vyre::stats {
 
 using namespace dsl;
 
+constexpr float notANumber = std::numeric_limits<float>::quiet_NaN();
+
 namespace {
 struct Moments {
   U32 count;
-  F32 mean, squaredDeviations;
-  VYRE_FIELDS(Moments, count, mean, squaredDeviations)
+  F32 mean, variance;
+  VYRE_FIELDS(Moments, count, mean, variance)
 };
 } // namespace
 
+static Bool isFinite(F32 x) { return !isNaN(x) && !isInf(x); }
+
 static Moments merge(Moments x, Moments y) {
   U32 count = x.count + y.count;
-  F32 gap = y.mean - x.mean, shift = gap * (F32(y.count) / F32(count));
-  Moments both = {count, x.mean + shift,
-                  x.squaredDeviations + y.squaredDeviations +
-                      gap * shift * F32(x.count)};
+  F32 xShare = F32(x.count) / F32(count), yShare = F32(y.count) / F32(count);
+  // The first form is exact for equal numbers; the second cannot overflow.
+  auto blend = [&](F32 ofX, F32 ofY) {
+    return select(isFinite(ofY - ofX), ofX + (ofY - ofX) * yShare,
+                  ofX * xShare + ofY * yShare);
+  };
+  F32 gap = y.mean - x.mean;
+  Moments both = {count, blend(x.mean, y.mean),
+                  blend(x.variance, y.variance) +
+                      gap * xShare * (gap * yShare)};
   return select(y.count == 0, x, select(x.count == 0, y, both));
 }
 
@@ -48,8 +58,7 @@ replaceWithMoment(Expansion &e, uint32_t fewest,
   monoid.commutes = true;
   e.replaceWith({e.map(reduceArray(e, singles, monoid), [&](Value total) {
     Moments moments = Moments::fromValue(total);
-    return select(moments.count > fewest, finish(moments),
-                  std::numeric_limits<float>::quiet_NaN())
+    return select(moments.count > fewest, finish(moments), notANumber)
         .toValue();
   })});
 }
@@ -61,7 +70,9 @@ void expandMean(Expansion &e) {
 void expandVariance(Expansion &e) {
   uint32_t lost = e.flag("sample");
   replaceWithMoment(e, lost, [&](const Moments &all) {
-    return all.squaredDeviations / F32(all.count - lost);
+    F32 ofSample = all.variance * (F32(all.count) / F32(all.count - 1));
+    return select(isFinite(all.mean), lost ? ofSample : all.variance,
+                  notANumber);
   });
 }
 

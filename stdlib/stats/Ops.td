@@ -69,7 +69,8 @@ def Vyre_StatsMeanOp : Vyre_MomentOp<"mean", "stats::expandMean", []> {
   let summary = "The mean of some numbers";
   let description = [{
     It is computed in `f32`, by merging partial means, so a long sum neither
-    overflows nor stalls. That of no numbers is NaN.
+    overflows nor stalls. Each integer is first rounded to `f32`, which is exact up
+    to 2^24. The mean of no numbers is NaN.
 
     ```mlir
     %mean = vyre.stats.mean %values : !vyre.buffer<f32>
@@ -82,7 +83,9 @@ def Vyre_StatsVarianceOp : Vyre_MomentOp<
     [Vyre_Flag<"sample", "Divide by one less than the count">]> {
   let summary = "The variance of some numbers";
   let description = [{
-    It is computed as the mean is, and is NaN if the divisor is not positive.
+    It is computed as the mean is, so subtract a common offset from large integers
+    first. It is NaN if a number is not finite or the divisor is not positive, and
+    may be infinite if the variance of a part of the numbers is beyond `f32`.
 
     ```mlir
     %variance = vyre.stats.variance %values {sample} : !vyre.buffer<f32>

@@ -14,9 +14,10 @@ rng = random.Random(1)
 def check(op, inputs, wanted, output=None, **params):
     output = output or op
     got = run(None, [output], inputs, params=params, flags=["--op", "stats." + op])[output]
+    # As text, since a NaN equals nothing.
     expect(f"{op} {params}",
-           [y if math.isclose(x, y, rel_tol=1e-4, abs_tol=1e-5) or (x != x and y != y) else x
-            for x, y in zip(unpack("f32", got), wanted, strict=True)], wanted)
+           [str(y if math.isclose(x, y, rel_tol=1e-4, abs_tol=1e-5) else x)
+            for x, y in zip(unpack("f32", got), wanted, strict=True)], list(map(str, wanted)))
 
 
 def entropy(data):
@@ -42,5 +43,10 @@ check("mean", {"values": pack("f32", values)}, [exact.fmean(values)])
 check("variance", {"values": pack("f32", values)}, [exact.pvariance(values)])
 check("variance", {"values": pack("i8", [-100, 3, 7])}, [exact.variance([-100, 3, 7])],
       type="i8", sample="true")
-got = run(None, ["mean"], {"values": b""}, flags=["--op", "stats.mean"])
-expect("no values", [math.isnan(x) for x in unpack("f32", got["mean"])], [True])
+inf, nan = math.inf, math.nan
+for values, mean, variance in (
+        ([], nan, nan), ([nan], nan, nan), ([inf], inf, nan), ([inf, 1], inf, nan),
+        ([1, -inf, -inf], -inf, nan), ([inf, -inf], nan, nan), ([3e38, -3e38], 0, inf),
+        ([3e38] * 99, 3e38, 0), ([1e18, 3e18] * 2500, 2e18, 1e36)):
+    check("mean", {"values": pack("f32", values)}, [mean])
+    check("variance", {"values": pack("f32", values)}, [variance])
