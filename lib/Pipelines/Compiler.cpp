@@ -200,3 +200,8 @@ Compiler::HostCode Compiler::findHostFunction(llvm::MemoryBufferRef source,
 std::vector<const LibraryOpInfo *> Compiler::getLibraryOps() {
   return vyre::getLibraryOps(*context);
 }
+
+bool Compiler::hasOp(StringRef name) {
+  context->loadDialect<VyreDialect>();
+  return context->isOperationRegistered(("vyre." + name).str());
+}

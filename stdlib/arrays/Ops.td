@@ -200,9 +200,10 @@ def Vyre_RadixSortOp : Vyre_PortedOp<
     Vyre_Numbers> {
   let summary = "A stable sort of keys, or of keys with values";
   let description = [{
-    Equal keys keep their order, also with `descending`. Floats are in IEEE
-    754's total order: -0 is below +0, and a NaN is beyond the infinity of its
-    sign. `values` must have the capacity of `keys`; any past its length are 0.
+    Keys are of 32 or 64 bits. Equal ones keep their order, also with `descending`.
+    Floats are in IEEE 754's total order: -0 is below +0, and a NaN is beyond the
+    infinity of its sign. `values` must have the capacity of `keys`; any past its
+    length are 0.
 
     Scratch is one more copy of the results, and 1 KiB for each byte of a key
     and each tile. For 32-bit keys alone, that is a ninth of their size with

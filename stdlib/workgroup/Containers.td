@@ -164,9 +164,9 @@ def Vyre_MapInsertOp
   let summary = "Gives a key a slot in a hash map";
   let description = [{
     Keep the values, of any type, in arrays as long as `keys`. `present` has a bit
-    for each slot. The last slot is for the key 0, so N slots hold N - 1 other
-    keys. The slot is 2^32 - 1 if the map is full, where a store is dropped and a
-    load gives 0.
+    for each slot; a slot that has none is not used. The last slot is for the key 0,
+    so N slots hold N - 1 other keys. The slot is 2^32 - 1 if the map is full, where
+    a store is dropped and a load gives 0.
 
     Any number of invocations may insert at once; of those that add one key, just
     one gets `is_new`. Which slot a key gets depends on their order.

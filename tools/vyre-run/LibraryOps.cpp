@@ -24,6 +24,8 @@ Expected<const LibraryOpInfo *> tools::findOp(Compiler &compiler,
     else
       return op;
   }
+  if (compiler.hasOp(name))
+    return makeError(name + " runs only inside a kernel or a program");
   return makeUnknownNameError("op", name, known);
 }
 

@@ -99,6 +99,10 @@ class Vyre_BuildableBuffer<string element, Pred matches, string build>
     : Type<matches, "a buffer of " # element, "::vyre::BufferType">,
       BuildableType<build>;
 
+// That it names no access matters only in an error.
+def Vyre_AnyBuffer : TypeAlias<Vyre_BufferValue,
+    !if(Vyre_IsReference, "a buffer", Vyre_BufferValue.summary)>;
+
 // The type of a buffer port's elements: its spelling, and the C++ that builds
 // it.
 class Vyre_Element<string spelling, string builder> {
@@ -107,7 +111,7 @@ class Vyre_Element<string spelling, string builder> {
   defvar matches =
       CPred<"$_self == " # !subst("$_builder",
                                   "::mlir::Builder($_self.getContext())", build)>;
-  Type buffer = !if(!empty(builder), Vyre_BufferValue,
+  Type buffer = !if(!empty(builder), !cast<Type>(Vyre_AnyBuffer),
                     !cast<Type>(Vyre_BuildableBuffer<spelling, matches, build>));
 }
 
@@ -168,8 +172,7 @@ class Vyre_Flag<string name, string summary, bit onCommandLine = false>
 defvar Vyre_Numbers = ["u32", "i32", "u64", "i64", "f32"];
 defvar Vyre_AllNumbers = Vyre_Numbers # ["u8", "i8", "u16", "i16"];
 
-// The command line sets it for a type such as i32.
-def Vyre_IsSigned : Vyre_Flag<"is_signed", "Take integers as signed">;
+def Vyre_IsSigned : Vyre_Flag<"is_signed", "Take integers as signed, as `--param type=i32` does">;
 
 // A flag that is one of some names. The first is the default.
 class Vyre_Choice<string name, list<string> names, string summary>

@@ -74,6 +74,8 @@ public:
 
   /// The library ops that have named ports, sorted by name.
   std::vector<const LibraryOpInfo *> getLibraryOps();
+  /// Whether the dialect has any op of this name, which lacks the `vyre.`.
+  bool hasOp(llvm::StringRef name);
 
 private:
   PipelineOptions options;
