@@ -204,8 +204,9 @@ std::string explainDecode(std::string_view name, const Failure &failure) {
   std::string group = std::to_string(alphabet.getGroupLength());
   switch (failure.code) {
   case BadLength:
-    return "no bytes encode to this many digits modulo " + group +
-           ": the text may be cut short";
+    return "the last group of " + group +
+           " digits is incomplete: the text may be cut short, or hold a stray "
+           "character";
   case BadCharacter:
     return describeCharacter(alphabet, failure);
   case BadPadding:
@@ -221,7 +222,9 @@ std::string explainDecode(std::string_view name, const Failure &failure) {
 /// with a byte-order mark.
 size_t cutDigits(std::string_view name, Piece text) {
   constexpr std::array<uint8_t, 3> mark = {0xef, 0xbb, 0xbf};
-  auto isDigit = [](uint8_t byte) { return byte > ' '; };
+  auto isDigit = [](uint8_t byte) {
+    return whiteSpace.find(byte) == std::string_view::npos;
+  };
   size_t first = text.size() >= mark.size() &&
                          std::ranges::equal(text.first(mark.size()), mark)
                      ? mark.size()

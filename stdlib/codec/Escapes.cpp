@@ -98,8 +98,8 @@ void expandPercentEncode(Expansion &e) {
 size_t cutPercent(Piece text) {
   // In a run of percent signs, the first is already a fault.
   size_t cut = text.size();
-  while (cut >= 2 && cut + 4 > text.size() &&
-         (text[cut - 1] == '%' || text[cut - 2] == '%'))
+  while (cut >= 1 && cut + 4 > text.size() &&
+         (text[cut - 1] == '%' || (cut >= 2 && text[cut - 2] == '%')))
     --cut;
   return cut;
 }

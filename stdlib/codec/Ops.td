@@ -88,7 +88,7 @@ def Vyre_EncodeHexOp : Vyre_EncodeOp<
 // Escapes and UTF-8
 //===----------------------------------------------------------------------===//
 
-def Vyre_Form : Vyre_Flag<"form", "A plus sign is a space, as in HTML forms">;
+def Vyre_Form : Vyre_Flag<"form", "A plus sign stands for a space, as in HTML forms">;
 
 def Vyre_DecodeUrlPercentOp : Vyre_PortedOp<
     "decode.url_percent", "codec::expandPercentDecode", [Vyre_Text], [Vyre_Form],

@@ -63,7 +63,7 @@ def Vyre_DecompressGzipOp : Vyre_DecompressOp<
 let summary = "Decompresses LZ4 frames or blocks" in
 def Vyre_DecompressLz4Op : Vyre_DecompressOp<
     "lz4", "expandLz4",
-    "A stream is any number of frames, which may be skippable, with linked or "
+    "A stream is one or more frames, which may be skippable, with linked or "
     "independent blocks. Checksums and sizes are verified. The legacy frame and "
     "dictionaries are not supported. A distance of 0 is refused, and so is a match "
     "with fewer than five literals after it, though liblz4 lets some of those pass.",

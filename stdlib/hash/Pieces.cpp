@@ -24,10 +24,14 @@ uint32_t Pieces::getStateLength() const {
 }
 
 template <typename T>
-Bool Pieces::isValid(T dataLength, T resumeLength) const {
-  return (resumeLength == 0 || resumeLength == getStateLength()) &&
-         (partial ? dataLength % shape.blockSize == 0
-                  : resumeLength == 0 || dataLength >= shape.minLastPiece);
+Bool Pieces::isState(T resumeLength) const {
+  return resumeLength == 0 || resumeLength == getStateLength();
+}
+
+template <typename T>
+Bool Pieces::isPiece(T dataLength, T resumeLength) const {
+  return partial ? dataLength % shape.blockSize == 0
+                 : resumeLength == 0 || dataLength >= shape.minLastPiece;
 }
 
 Pieces::Pieces(Expansion &e, const Shape &shape)
@@ -37,12 +41,15 @@ Pieces::Pieces(Expansion &e, const Shape &shape)
     return;
   if (e.anyInput("offsets"))
     emit::error("a batch cannot be hashed in pieces");
-  e.require(isValid(data.capacity(), resume ? resume->capacity() : 0),
-            "'resume' must be empty or this hash's partial result, and the "
-            "piece must be " +
-                (partial ? "a multiple of " + std::to_string(shape.blockSize)
-                         : "at least " + std::to_string(shape.minLastPiece)) +
-                " bytes");
+  U64 resumeLength = resume ? resume->capacity() : 0;
+  e.require(isState(resumeLength),
+            "'resume' is not this hash's partial result, which has " +
+                std::to_string(getStateLength()) + " elements");
+  e.require(isPiece(data.capacity(), resumeLength),
+            partial ? "a partial piece's length must be a multiple of " +
+                          std::to_string(shape.blockSize)
+                    : "the last piece's length must be at least " +
+                          std::to_string(shape.minLastPiece));
 }
 
 AnyArray Pieces::allocateResult() const {
@@ -55,9 +62,10 @@ AnyArray Pieces::allocateResult() const {
 void Pieces::replaceWith(AnyArray result) const {
   if (!isWhole())
     result.setLength(computeWord(e, [&] {
+      U32 resumeLength = resume ? lengthOf(resume->readAny()) : 0;
       // A state that is too short fails the next piece too.
-      return select(isValid(data.read().length(),
-                            resume ? lengthOf(resume->readAny()) : 0),
+      return select(isState(resumeLength) &&
+                        isPiece(data.read().length(), resumeLength),
                     U32(UINT32_MAX), partial ? 1 : 0);
     }));
   e.replaceWith({result});

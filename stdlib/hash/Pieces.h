@@ -47,7 +47,9 @@ private:
   uint32_t getStateLength() const;
   U32 loadWord(U32 index) const;
   template <typename T>
-  Bool isValid(T dataLength, T resumeLength) const;
+  Bool isState(T resumeLength) const;
+  template <typename T>
+  Bool isPiece(T dataLength, T resumeLength) const;
 
   Expansion &e;
   Shape shape;

@@ -105,15 +105,17 @@ toBuffer(Expected<std::string> bytes) {
   return MemoryBuffer::getMemBufferCopy(*bytes);
 }
 
-static Expected<std::unique_ptr<MemoryBuffer>>
-readInput(StringRef value, const VyreType &type, BufferLimit limit) {
+static Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef value,
+                                                         const VyreType &type,
+                                                         BufferLimit limit,
+                                                         bool isRaw) {
   if (!value.consume_front("@"))
     return toBuffer(parseElements(value, type));
   constexpr uint64_t npyHeaderBytes = 1 << 16;
-  auto file =
-      readFile(value, limit.bytes + (isNpyPath(value) ? npyHeaderBytes : 0),
-               Twine("the limit for a buffer on ") + limit.device);
-  if (!file || !isNpyPath(value))
+  bool isNpy = !isRaw && isNpyPath(value);
+  auto file = readFile(value, limit.bytes + (isNpy ? npyHeaderBytes : 0),
+                       Twine("the limit for a buffer on ") + limit.device);
+  if (!file || !isNpy)
     return file;
   return toBuffer(decodeNpy((*file)->getBuffer(), type));
 }
@@ -133,7 +135,8 @@ static Error readArgument(const VyreParameter &parameter,
     argument.size = SaturatingMultiply<uint64_t>(count, type.size);
     return Error::success();
   }
-  if (Error error = readInput(options.inputs.at(parameter.name), type, limit)
+  if (Error error = readInput(options.inputs.at(parameter.name), type, limit,
+                              parameter.name == options.rawInput)
                         .moveInto(argument.contents))
     return error;
   argument.size = argument.contents->getBufferSize();

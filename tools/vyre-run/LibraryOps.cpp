@@ -116,6 +116,8 @@ static Error connectStreams(const LibraryOpInfo &op, Options &options) {
           .second;
   if (!path.empty() && !isConnected)
     return makeError("there is no input left for '" + path + "' to be");
+  if (isConnected && input->type == "i8")
+    options.rawInput = input->name;
 
   if (any_of(options.outputs, [](const auto &output) {
         return isStandardOutput(output.second.substr(1));

@@ -23,6 +23,8 @@ struct Options {
   std::string entry;
   std::string op;
   Assignments inputs, outputs, params, sizes;
+  /// The input that is a file's own bytes, even if it is named `.npy`.
+  std::string rawInput;
   std::optional<std::array<uint64_t, 3>> grid;
   std::string device;
   std::string target;

@@ -47,12 +47,21 @@ static void printDigests(raw_ostream &os, const Output &digests,
   StringRef name = !source.consume_front("@")  ? "data"
                    : source == "-" && isNumber ? "stdin"
                                                : source;
+  // A name that would break the line is escaped, and a leading backslash says
+  // so.
+  std::string escaped;
+  for (char c : name) {
+    size_t special = StringRef("\\\n\r").find(c);
+    escaped += special == StringRef::npos ? std::string{c}
+                                          : std::string{'\\', "\\nr"[special]};
+  }
   for (uint64_t i = 0; i < count; ++i) {
     size_t size = digests.bytes.size() / count;
     std::string digest = digests.bytes.substr(i * size, size);
     if (isNumber)
       std::ranges::reverse(digest);
-    os << toHex(digest, /*LowerCase=*/true) << "  " << name;
+    os << (escaped == name ? "" : "\\") << toHex(digest, /*LowerCase=*/true)
+       << "  " << escaped;
     if (options.inputs.contains("offsets"))
       os << '[' << i << ']';
     os << '\n';

@@ -210,9 +210,14 @@ Expected<Outcome> Runner::runGrowing(const VyreEntry &entry,
   for (capacity = std::max(least, guess) / count + 1;; capacity *= growth) {
     capacity = std::min(capacity, limit);
     Expected<Outcome> outcome = runOnce(entry, arguments);
-    if (!outcome || capacity == limit ||
-        outcome->outputs.back().getWord(0) != outputFull)
+    if (!outcome || outcome->outputs.back().getWord(0) != outputFull)
       return outcome;
+    if (capacity == limit) {
+      outcome->advice = formatv(
+          "a capacity of {0} is the most that was tried; split the {1}", limit,
+          count > 1 ? "batch, since each message gets that much" : "input");
+      return outcome;
+    }
   }
 }
 
@@ -245,6 +250,8 @@ Expected<int> Runner::execute(const VyreEntry &entry) {
   bool hasFailed = failure != outputs.end();
   if (hasFailed) {
     WithColor::error(errs(), "vyre-run") << explain(*failure, outcome) << '\n';
+    if (!outcome.advice.empty())
+      WithColor::note(errs(), "vyre-run") << outcome.advice << '\n';
     if (outcome.base)
       failure->setDetail(outcome.base + failure->getWord(1));
     std::erase_if(outputs, [&](const Output &output) {

@@ -24,7 +24,8 @@ bool tools::canStream(const LibraryOpInfo &op, const Options &options) {
   auto input = options.inputs.find(op.ports.front().name);
   auto isNpy = [](const auto &named) { return isNpyPath(named.second); };
   return op.findCut && !options.wantsInterpreter() && !options.profile &&
-         StringRef(input->second).starts_with("@") && !isNpy(*input) &&
+         StringRef(input->second).starts_with("@") &&
+         (input->first == options.rawInput || !isNpy(*input)) &&
          none_of(options.outputs, isNpy) &&
          !options.inputs.contains("offsets") &&
          !options.inputs.contains("resume") &&

@@ -20,6 +20,8 @@ struct Outcome {
   uint64_t base = 0;
   /// The outputs point into these.
   std::vector<std::shared_ptr<Backend>> signatures = {};
+  /// What to do about a failure, beyond what the op says.
+  std::string advice = {};
 };
 
 struct Stream {
