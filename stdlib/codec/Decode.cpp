@@ -223,7 +223,7 @@ std::string explainDecode(std::string_view name, const Failure &failure) {
 size_t cutDigits(std::string_view name, Piece text) {
   constexpr std::array<uint8_t, 3> mark = {0xef, 0xbb, 0xbf};
   auto isDigit = [](uint8_t byte) {
-    return whiteSpace.find(byte) == std::string_view::npos;
+    return byte > ' ' || whiteSpace.find(byte) == std::string_view::npos;
   };
   size_t first = text.size() >= mark.size() &&
                          std::ranges::equal(text.first(mark.size()), mark)

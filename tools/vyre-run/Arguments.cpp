@@ -108,11 +108,10 @@ toBuffer(Expected<std::string> bytes) {
 static Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef value,
                                                          const VyreType &type,
                                                          BufferLimit limit,
-                                                         bool isRaw) {
+                                                         bool isNpy) {
   if (!value.consume_front("@"))
     return toBuffer(parseElements(value, type));
   constexpr uint64_t npyHeaderBytes = 1 << 16;
-  bool isNpy = !isRaw && isNpyPath(value);
   auto file = readFile(value, limit.bytes + (isNpy ? npyHeaderBytes : 0),
                        Twine("the limit for a buffer on ") + limit.device);
   if (!file || !isNpy)
@@ -136,7 +135,7 @@ static Error readArgument(const VyreParameter &parameter,
     return Error::success();
   }
   if (Error error = readInput(options.inputs.at(parameter.name), type, limit,
-                              parameter.name == options.rawInput)
+                              options.isNpyInput(parameter.name))
                         .moveInto(argument.contents))
     return error;
   argument.size = argument.contents->getBufferSize();

@@ -3,6 +3,7 @@
 #ifndef VYRE_TOOLS_VYRE_RUN_OPTIONS_H
 #define VYRE_TOOLS_VYRE_RUN_OPTIONS_H
 
+#include "Npy.h"
 #include "vyre/Interpreter/Options.h"
 #include "vyre/Pipelines/Options.h"
 #include "llvm/Support/Error.h"
@@ -16,6 +17,10 @@ namespace vyre::tools {
 using Assignments = std::map<std::string, std::string, std::less<>>;
 
 struct Options {
+  /// Whether the input is read as an array, and not as a file's own bytes.
+  bool isNpyInput(const std::string &name) const {
+    return name != rawInput && isNpyPath(inputs.at(name));
+  }
   bool wantsInterpreter() const { return device == "interpreter"; }
 
   /// The module or bundle, or with `op` the first input.

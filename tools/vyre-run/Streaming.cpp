@@ -25,8 +25,7 @@ bool tools::canStream(const LibraryOpInfo &op, const Options &options) {
   auto isNpy = [](const auto &named) { return isNpyPath(named.second); };
   return op.findCut && !options.wantsInterpreter() && !options.profile &&
          StringRef(input->second).starts_with("@") &&
-         (input->first == options.rawInput || !isNpy(*input)) &&
-         none_of(options.outputs, isNpy) &&
+         !options.isNpyInput(input->first) && none_of(options.outputs, isNpy) &&
          !options.inputs.contains("offsets") &&
          !options.inputs.contains("resume") &&
          !options.params.contains("capacity");
