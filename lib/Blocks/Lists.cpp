@@ -6,10 +6,14 @@
 
 namespace vyre::dsl {
 
+Monoid getSaturatingSum() {
+  return Monoid::of<U32>([] { return U32(0); }, addSaturating<uint32_t>);
+}
+
 Array<U32> findPlaces(Program &p, const Target &target,
                       const Array<U32> &counts) {
-  Monoid sum = Monoid::of<U32>([] { return U32(0); }, addSaturating<uint32_t>);
-  return Array<U32>(scanArray(p, target, counts, sum, /*isExclusive=*/true));
+  return Array<U32>(
+      scanArray(p, target, counts, getSaturatingSum(), /*isExclusive=*/true));
 }
 
 void forEachBit(U32 word, const std::function<void(U32)> &visit) {

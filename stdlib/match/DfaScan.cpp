@@ -5,13 +5,13 @@
 
 namespace vyre::match {
 
-constexpr uint32_t numBytes = 256;
+constexpr uint32_t numBytes = Table::numBytes;
 
 namespace {
 enum Code : uint32_t { BadTransition = 1 };
 } // namespace
 
-/// Each state's list is itself. A bad transition leads to state 0.
+/// A bad transition leads to state 0.
 static Table makeTable(Expansion &e, Array<U32> &fault) {
   Array<U32> transitions = e.input<U32>("transitions"),
              accepting = e.input<U32>("accepting");
@@ -25,24 +25,22 @@ static Table makeTable(Expansion &e, Array<U32> &fault) {
             "'transitions' needs 256 elements for each element of 'accepting'");
   e.require(U64(start) < numStates, "'start' is not a state");
 
-  Table table = {Array<U32>(Value()), numBytes, U32(numStates), start};
-  table.words = e.alloc<U32>(table.getRow(numStates) + numStates);
+  constexpr uint32_t accepts = automata::maxRegexStates;
+  Table table = {.steps = Array<U16>(Value()),
+                 .numClasses = numBytes,
+                 .numStates = U32(numStates),
+                 .start = start,
+                 .firstAccepting = accepts,
+                 .stateMask = accepts - 1};
+  table.steps = e.alloc<U16>(table.getRow(numStates));
   e.launchEach("dfa_table", transitions.capacity(), [&](Kernel &k, U32 i) {
-    Buffer<U32> words = table.words.write();
-    U32 state = i / numBytes, given = transitions.read()[i];
+    U32 given = transitions.read()[i];
     Bool isValid =
         i < transitions.read().length() && given < accepting.read().length();
     noteFirst(k, fault.write(), 0, select(isValid, nowhere, i));
     U32 next = select(isValid, given, 0);
-    words[table.getRow(state) + i % numBytes] =
-        table.getRow(next) |
-        select(accepting.read()[next] != 0, U32(Table::hasList), 0);
-    If(i % numBytes == 0, [&] {
-      U32 list = table.getRow(capture(table.numStates)) + state;
-      words.store(table.getRow(state) + table.getListColumn(),
-                  std::array{list, U32(1)});
-      words[list] = state;
-    });
+    table.steps.write()[table.getRow(i / numBytes) + i % numBytes] =
+        U16(next | select(accepting.read()[next] != 0, U32(accepts), 0));
   });
   return table;
 }

@@ -45,7 +45,7 @@ def Vyre_AhoCorasickOp
     Matches may overlap, and those that end together are in the order of their
     patterns. The patterns become a table when the op is compiled, with a state for
     each distinct prefix; more than 65,536 are refused. Scratch is the table and a
-    hundredth of the text.
+    quarter of the text.
 
     ```mlir
     %ends, %ids, %status = vyre.match.aho_corasick %text capacity(%n)
@@ -74,7 +74,7 @@ def Vyre_DfaScanOp : Vyre_PortedOp<
 
     Each chunk of the text is run from every state, and runs that merge within 64
     bytes go on as one. So an automaton that never forgets, such as a counter, is
-    slower by up to its number of states. Scratch is a fifth of the text.
+    slower by up to its number of states. Scratch is about a third of the text.
 
     ```mlir
     %ends, %states, %last, %status = vyre.match.dfa_scan %text, %next, %accepting

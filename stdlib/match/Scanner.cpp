@@ -1,204 +1,151 @@
 //===- Scanner.cpp - Running an automaton over a whole text ---------------===//
 //
-// Each invocation takes a chunk, once to count its matches and once to write
-// them. It needs the state at the chunk's start. An automaton of bounded memory
-// finds it by starting a little early. For any other, each chunk is first run
-// from every state, and those maps are composed; since runs soon merge, only
-// the ones that still differ after a few bytes go on.
+// An invocation walks a chunk with no branch on what it finds, and leaves a
+// mark for each quad. The matches are then listed from the marks, which takes
+// the text again only between two matches of one quad.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Scanner.h"
+#include "Chunks.h"
+#include "vyre/Blocks/Device.h"
 #include "vyre/Blocks/Lists.h"
 #include "vyre/Blocks/Quads.h"
 #include "vyre/Blocks/Scalars.h"
 
 namespace vyre::match {
 
-constexpr uint32_t workgroupSize = 256, maxWorkgroups = 4096;
-constexpr uint32_t minChunkSize = 1024, headSize = 64, fanIn = 128;
+constexpr uint32_t quadsPerPiece = 8;
 
 namespace {
 class Scanner {
 public:
-  Scanner(Expansion &e, const Table &table);
-  Matches run();
+  Scanner(Expansion &e, const Table &table)
+      : e(e), table(table), text(e.input<U8>("text")),
+        marks(e.alloc<U32>(text.capacity() / quadSize + 1, uninit)) {}
+
+  /// Gives one word: the state after the text.
+  Array<U32> markText();
+  void listMatches(Matches &matches);
 
 private:
-  /// Visits each index below `count`, of which there are at most `capacity`.
-  void forEach(std::string_view name, U64 capacity,
-               const std::function<U32()> &count,
-               const std::function<void(const Walker &, U32)> &visit);
-  /// For each chunk but the last, the state that each state leads to.
-  Array<U32> mapChunks();
-  /// The state before each of `count` maps.
-  Array<U32> findStarts(const Array<U32> &maps, U64 count, unsigned numLevels);
-
-  /// The rest is for the body of a `launch`. The last chunk is not full.
-  U32 getLastChunk() const { return text.read().length() / capture(chunkSize); }
-  Range getChunk(U32 chunk) const {
-    return Range{0, text.read().length()}.slice(chunk * capture(chunkSize),
-                                                capture(chunkSize));
-  }
-  /// Gives the row at the chunk's end.
-  U32 walkChunk(const Walker &walker, U32 chunk,
-                const Walker::Visitor &visit) const;
+  /// Marks what follows the last whole block, and gives the last byte's step.
+  U32 markRest(U32 step, U32 start);
+  U32 getLastQuad() const { return text.read().length() / quadSize; }
+  std::array<Mark, quadsPerPiece> loadMarks(U32 piece) const;
+  U32 countMatches(U32 piece) const;
+  /// Visits each accepting step of a piece, and its byte's offset.
+  void forEachAccepted(U32 piece,
+                       const std::function<void(U32, U32)> &visit) const;
 
   Expansion &e;
   const Table &table;
   Array<U8> text;
-  uint32_t runUp;
-  U32 chunkSize;
-  U64 numChunks;
-  std::optional<Array<U32>> starts;
+  /// Those after the one for the end of the text are not set.
+  Array<U32> marks;
 };
 } // namespace
 
-// Chunks grow with the work of finding their first states, which keeps both
-// that and its scratch in proportion to the text.
-Scanner::Scanner(Expansion &e, const Table &table)
-    : e(e), table(table), text(e.input<U8>("text")),
-      runUp((table.memory + quadSize - 1) / quadSize * quadSize),
-      chunkSize(max(table.memory ? U32(4 * runUp) : headSize * table.numStates,
-                    minChunkSize)),
-      numChunks(text.capacity() / U64(chunkSize) + 1) {}
-
-void Scanner::forEach(std::string_view name, U64 capacity,
-                      const std::function<U32()> &count,
-                      const std::function<void(const Walker &, U32)> &visit) {
-  e.launch({name, {workgroupSize}},
-           min(divideCeil(capacity, workgroupSize), maxWorkgroups),
-           [&](Kernel &k) {
-             U32 end = count();
-             If(k.workgroupId() * workgroupSize >= end, [] { Return(); });
-             Walker walker(k, e.getTarget(), table, text.read());
-             For(k.globalId(), end, k.numWorkgroups() * workgroupSize,
-                 [&](U32 index) { visit(walker, index); });
-           });
-}
-
-Array<U32> Scanner::mapChunks() {
-  U64 capacity = (numChunks - 1) * U64(table.numStates);
-  Array<U32> heads = e.alloc<U32>(capacity), tails = e.alloc<U32>(capacity);
-  Array<U32> runs = e.alloc<U32>(capacity, uninit), numRuns = e.alloc<U32>(1);
-  // A run is a chunk and a state. This gives the same chunk's run for the state
-  // after the bytes from `first` on.
-  auto advance = [&](const Walker &walker, U32 run, uint32_t first, U32 most) {
-    U32 state = run % capture(table.numStates);
-    Range bytes = getChunk(run / capture(table.numStates)).slice(first, most);
-    return run - state +
-           table.getState(walker.walk(table.getRow(state), bytes));
-  };
-  forEach(
-      "match_heads", capacity,
-      [&] { return getLastChunk() * capture(table.numStates); },
-      [&](const Walker &walker, U32 run) {
-        U32 next = advance(walker, run, 0, headSize);
-        heads.write()[run] = next;
-        If(tails.write().atomicExchange(next, 1) == 0,
-           [&] { runs.write()[numRuns.write().atomicAdd(0, 1)] = next; });
-      });
-  forEach(
-      "match_tails", capacity, [&] { return numRuns.read()[0]; },
-      [&](const Walker &walker, U32 index) {
-        U32 run = runs.read()[index];
-        tails.write()[run] = advance(walker, run, headSize, UINT32_MAX);
-      });
-  e.launchEach("match_maps", capacity, [&](Kernel &, U32 run) {
-    heads.write()[run] =
-        tails.read()[heads.write()[run]] % capture(table.numStates);
+U32 Scanner::markRest(U32 first, U32 start) {
+  U32 rest = text.read().length() - start;
+  Var<U32> step = first, last = first, word;
+  For(0, rest + 1, [&](U32 i) {
+    last = step;
+    step = table.advance(step, text.read(), start + i);
+    Mark mark = {select(i % quadSize == 0, U32(0), word)};
+    mark.noteIf(table.accepts(step) && (i < rest || table.looksAhead), step,
+                i % quadSize);
+    word = mark.word;
+    marks.write()[(start + i) / quadSize] = word;
   });
-  return heads;
-}
-
-Array<U32> Scanner::findStarts(const Array<U32> &maps, U64 count,
-                               unsigned numLevels) {
-  // The top level is one group, of any size.
-  U32 groupSize = numLevels ? U32(fanIn) : U32(count), outerCount(count);
-  U64 numGroups = divideCeil(count, U64(groupSize));
-  auto walkGroup = [&](U32 group, U32 first,
-                       const std::function<void(U32, U32)> &visit) {
-    Range members = Range{0, capture(outerCount)}.slice(
-        group * capture(groupSize), capture(groupSize));
-    Var<U32> state = first;
-    For(members.start, members.getEnd(), [&](U32 member) {
-      visit(member, state);
-      state = maps.read()[member * capture(table.numStates) + state];
-    });
-    return state.get();
-  };
-
-  std::optional<Array<U32>> above;
-  if (numLevels) {
-    Array<U32> composed =
-        e.alloc<U32>(numGroups * U64(table.numStates), uninit);
-    e.launchEach("match_compose", composed.capacity(), [&](Kernel &, U32 i) {
-      U32 numStates = capture(table.numStates);
-      composed.write()[i] =
-          walkGroup(i / numStates, i % numStates, [](U32, U32) {});
-    });
-    above = findStarts(composed, numGroups, numLevels - 1);
-  }
-  Array<U32> states = e.alloc<U32>(count, uninit);
-  e.launchEach("match_starts", numGroups, [&](Kernel &, U32 group) {
-    walkGroup(group, above ? above->read()[group] : capture(table.start),
-              [&](U32 member, U32 state) { states.write()[member] = state; });
-  });
-  return states;
-}
-
-U32 Scanner::walkChunk(const Walker &walker, U32 chunk,
-                       const Walker::Visitor &visit) const {
-  Range bytes = getChunk(chunk);
-  U32 early = min(bytes.start, runUp);
-  U32 first = starts
-                  ? table.getRow(starts->read()[chunk])
-                  : walker.walk(Table::firstRow, {bytes.start - early, early});
-  U32 last = walker.walk(first, bytes, visit);
-  If(chunk == getLastChunk(), [&] { walker.finish(last, visit); });
   return last;
 }
 
-Matches Scanner::run() {
-  if (!table.memory)
-    starts = findStarts(mapChunks(), numChunks, /*numLevels=*/2);
-  auto countChunks = [&] { return getLastChunk() + 1; };
+Array<U32> Scanner::markText() {
+  Chunks chunks(e, table);
+  Array<U32> finalState = e.alloc<U32>(1, uninit);
+  e.launchEach("match_mark", chunks.getCapacity(), [&](Kernel &, U32 chunk) {
+    If(chunk > chunks.getLast(), [] { Return(); });
+    Range blocks = chunks.get(chunk);
+    blocks.length &= -blockSize;
+    U32 step = walkBlocks(table, chunks.findStart(chunk), text.read(), blocks,
+                          marks.write());
+    If(chunk == chunks.getLast(), [&] {
+      finalState.write()[0] = table.getState(markRest(step, blocks.getEnd()));
+    });
+  });
+  return finalState;
+}
 
-  Array<U32> counts = e.alloc<U32>(numChunks + 1),
-             finalState = e.alloc<U32>(1, uninit);
-  forEach("match_count", numChunks, countChunks,
-          [&](const Walker &walker, U32 chunk) {
-            Var<U32> count;
-            U32 row = walkChunk(walker, chunk, [&](Range list, U32) {
-              count = addSaturating(count.get(), list.length);
-            });
-            counts.write()[chunk] = count;
-            If(chunk == getLastChunk(),
-               [&] { finalState.write()[0] = table.getState(row); });
-          });
-  Array<U32> places = findPlaces(e, e.getTarget(), counts);
-  auto getTotal = [&] { return places.read()[countChunks()]; };
+std::array<Mark, quadsPerPiece> Scanner::loadMarks(U32 piece) const {
+  U32 first = piece * quadsPerPiece;
+  auto words = marks.read().load<quadsPerPiece>(first);
+  std::array<Mark, quadsPerPiece> loaded;
+  for (uint32_t i = 0; i < quadsPerPiece; ++i)
+    loaded[i].word = select(first + i <= getLastQuad(), words[i], 0);
+  return loaded;
+}
 
-  U64 capacity(e.requiredScalar<U32>("capacity"));
-  Array<U32> ends = e.alloc<U32>(capacity, uninit),
-             ids = e.alloc<U32>(capacity, uninit);
-  forEach(
-      "match_write", numChunks,
-      [&] {
-        return select(getTotal() <= ends.write().length(), countChunks(), 0);
-      },
-      [&](const Walker &walker, U32 chunk) {
-        Var<U32> place = places.read()[chunk];
-        If(place == places.read()[chunk + 1], [] { Continue(); });
-        walkChunk(walker, chunk, [&](Range list, U32 end) {
-          For(list.start, list.getEnd(), [&](U32 i) {
-            ends.write()[place] = end;
-            ids.write()[place] = walker.read(i);
-            place += 1;
+// One loop both finds the next quad and walks within one, so that the lanes of
+// a subgroup do not wait for each other at every quad.
+void Scanner::forEachAccepted(
+    U32 piece, const std::function<void(U32, U32)> &visit) const {
+  std::array<Mark, quadsPerPiece> loaded = loadMarks(piece);
+  Var<U32> quadsLeft, bitsLeft, step, offset;
+  for (uint32_t i = 0; i < quadsPerPiece; ++i)
+    quadsLeft |= U32(loaded[i].word != 0) << i;
+  While([&] { return (quadsLeft.get() | bitsLeft) != 0; },
+        [&] {
+          If(bitsLeft == 0, [&] {
+            U32 quad = piece * quadsPerPiece + trailingZeros(quadsLeft.get());
+            quadsLeft &= quadsLeft - 1;
+            Mark mark = {marks.read()[quad]};
+            U32 position = trailingZeros(mark.getBits());
+            step = mark.getFirstStep();
+            offset = quad * quadSize + position;
+            bitsLeft = mark.getBits() >> position;
+          }).Else([&] {
+            offset += 1;
+            step = table.advance(step, text.read(), offset);
           });
+          If(bitsLeft % 2 != 0, [&] { visit(step, offset); });
+          bitsLeft >>= 1;
         });
+}
+
+U32 Scanner::countMatches(U32 piece) const {
+  Var<U32> count;
+  if (table.lists)
+    forEachAccepted(piece, [&](U32 step, U32) {
+      count = addSaturating(count.get(), table.countIds(step));
+    });
+  else
+    for (const Mark &mark : loadMarks(piece))
+      count += popCount(mark.getBits());
+  return count;
+}
+
+void Scanner::listMatches(Matches &matches) {
+  auto write = [&](Kernel &, U32 piece, Value before) {
+    Var<U32> place = U32::fromValue(before);
+    forEachAccepted(piece, [&](U32 step, U32 offset) {
+      If(place < matches.ends.write().length(), [&] {
+        table.forEachId(step, [&](U32 id) {
+          matches.ends.write()[place] = offset + (table.looksAhead ? 0 : 1);
+          matches.ids.write()[place] = id;
+          place += 1;
+        });
+      }).Else([&] {
+        place = addSaturating(place.get(), table.countIds(step));
       });
-  return {ends, ids, computeWord(e, getTotal), finalState};
+    });
+    If(piece == getLastQuad() / quadsPerPiece,
+       [&] { matches.count.write()[0] = place; });
+  };
+  scanPieces(
+      e, e.getTarget(), "match_list",
+      divideCeil(marks.capacity(), quadsPerPiece), getSaturatingSum(),
+      [&](U32 piece) { return countMatches(piece).toValue(); }, write);
 }
 
 Verdict Matches::judge() const {
@@ -206,7 +153,13 @@ Verdict Matches::judge() const {
 }
 
 Matches scanText(Expansion &e, const Table &table) {
-  return Scanner(e, table).run();
+  Scanner scanner(e, table);
+  U64 capacity(e.requiredScalar<U32>("capacity"));
+  Matches matches = {e.alloc<U32>(capacity, uninit),
+                     e.alloc<U32>(capacity, uninit), e.alloc<U32>(1, uninit),
+                     scanner.markText()};
+  scanner.listMatches(matches);
+  return matches;
 }
 
 } // namespace vyre::match

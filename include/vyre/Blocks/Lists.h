@@ -3,12 +3,15 @@
 #ifndef VYRE_BLOCKS_LISTS_H
 #define VYRE_BLOCKS_LISTS_H
 
+#include "vyre/Blocks/Monoid.h"
 #include "vyre/Blocks/Status.h"
 
 namespace vyre::dsl {
 
-/// Where each of `counts` starts if they are laid end to end. The sums
-/// saturate, so one that overflows is still too large for any buffer.
+/// For counts: a sum that overflows is still too large for any buffer.
+Monoid getSaturatingSum();
+
+/// Where each of `counts` starts if they are laid end to end, by that sum.
 Array<U32> findPlaces(Program &p, const Target &target,
                       const Array<U32> &counts);
 

@@ -27,6 +27,9 @@ check_dfa("random", 40, lambda *_: rng.randrange(40), rng.randbytes(3 * 2560), s
 # More chunks than one group of maps, unless it would take the interpreter long.
 check_dfa("a counter", 3, lambda state, byte: (state + byte) % 3,
           rng.randbytes(5001 if has_feature("interpreter") else 270_001))
+# Either side of a quad, a block, a piece of the list, and a chunk.
+for size in 1, 15, 16, 17, 63, 64, 65, 127, 128, 129, 1023, 1024, 1025:
+    check_dfa(f"{size} bytes", 2, lambda _, byte: byte > 99, rng.randbytes(size - 1) + b"\xff")
 check_dfa("no text", 2, lambda *_: 0, b"", start=1)
 check_op("a bad transition", "match.dfa_scan",
          {"text": b"\0\7", "transitions": [0] * 7 + [1] * 249, "accepting": [1]}, {}, (1, 7))
@@ -58,7 +61,8 @@ for _ in range(3):
 check_regexes([r'\A([^1]|1[^1]*1)*B'], text)
 check_regexes([r"^[[:alpha:]]{2,}$", r"[^b-c\d]b\z", r"\x41c+?1"], text[:1022] + b"ab", 1)
 check_regexes([r"[]x-][\t\r]", r"é+\.", "a{x}", r"[^\S]\D\w"], "]\t-\r éé. a{x} __".encode())
-check_regexes(["a$"], b"")
+for size in 0, 15, 16, 64, 128, 1024:
+    check_regexes([r"a\b", "[ab]a$"], (text + b"ba")[len(text) + 2 - size:])
 
 FNM_PATHNAME = 1
 globs = ["*", "*.c", "a?/*", "[a-b]*/[!a]", r"\**"]

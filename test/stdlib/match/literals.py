@@ -49,11 +49,15 @@ def check_words(label, words, text, ignore_case=0):
 
 letters = bytes(rng.choices(b"abcdefghABC\0\xff", k=20_000))
 starts = [1024 - back for back in range(12)] + rng.choices(range(19_000), k=500)
-check_words("a table beyond workgroup memory",
+check_words("a large table",
             [letters[start:start + rng.randint(3, 12)] for start in starts], letters)
 check_words("suffixes and twins", [b"aab", b"ab", b"b", b"ab", b"aaaa"], text[:2048])
 check_words("either case", [b"aB", b"Cc", b"\xff\0"], letters[:1023], ignore_case=1)
 check_words("a pattern longer than a chunk", [text[500:2000], b"c"], text[:12_100] * 2)
+check_words("many matches at every byte", [b"a" * size for size in range(20, 0, -1)], b"a" * 200)
+check_words("a class for every byte", [bytes([byte, 255 - byte]) for byte in range(14, 128)]
+            + [bytes([byte]) for byte in [*range(10), 11, 12, *range(242, 256)]] + [b"\r\0"],
+            rng.randbytes(3000) + b"\r\0\x14\xeb")
 check_words("no text", [b"a"], b"")
 check_op("a full output", "match.aho_corasick", {"text": b"aaaa"},
          {"patterns": "a\naa", "capacity": 6}, (5, 7))

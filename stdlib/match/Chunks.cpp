@@ -1,0 +1,104 @@
+//===- Chunks.cpp - Pieces of a text, and their first states --------------===//
+//
+// An automaton of bounded memory finds a chunk's first state by starting a
+// little early. For any other, each chunk is first run from every state, and
+// those maps are composed; since runs soon merge, only the ones that still
+// differ after a block go on.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Chunks.h"
+
+namespace vyre::match {
+
+constexpr uint32_t fanIn = 128, minChunkSize = 1024, bytesPerState = 128;
+
+/// The state before each of `count` maps.
+static Array<U32> composeMaps(Program &p, const Table &table,
+                              const Array<U32> &maps, U64 count,
+                              unsigned numLevels) {
+  // The top level is one group, of any size.
+  U32 groupSize = numLevels ? U32(fanIn) : U32(count), outerCount(count);
+  U64 numGroups = divideCeil(count, U64(groupSize));
+  auto walkGroup = [&](U32 group, U32 first,
+                       const std::function<void(U32, U32)> &visit) {
+    Range members = Range{0, capture(outerCount)}.slice(
+        group * capture(groupSize), capture(groupSize));
+    Var<U32> state = first;
+    For(members.start, members.getEnd(), [&](U32 member) {
+      visit(member, state);
+      state = maps.read()[member * capture(table.numStates) + state];
+    });
+    return state.get();
+  };
+
+  std::optional<Array<U32>> above;
+  if (numLevels) {
+    Array<U32> composed =
+        p.alloc<U32>(numGroups * U64(table.numStates), uninit);
+    p.launchEach("match_compose", composed.capacity(), [&](Kernel &, U32 i) {
+      U32 numStates = capture(table.numStates);
+      composed.write()[i] =
+          walkGroup(i / numStates, i % numStates, [](U32, U32) {});
+    });
+    above = composeMaps(p, table, composed, numGroups, numLevels - 1);
+  }
+  Array<U32> states = p.alloc<U32>(count, uninit);
+  p.launchEach("match_starts", numGroups, [&](Kernel &, U32 group) {
+    walkGroup(group, above ? above->read()[group] : capture(table.start),
+              [&](U32 member, U32 state) { states.write()[member] = state; });
+  });
+  return states;
+}
+
+// Chunks grow with the work of finding their first states, which keeps both
+// that and its scratch in proportion to the text.
+Chunks::Chunks(Expansion &e, const Table &table)
+    : table(table), text(e.input<U8>("text")),
+      runUp((table.memory + blockSize - 1) / blockSize * blockSize),
+      size(max(table.memory ? U32(4 * runUp) : bytesPerState * table.numStates,
+               minChunkSize)) {
+  if (!table.memory)
+    starts = composeMaps(e, table, map(e), getCapacity(), /*numLevels=*/2);
+}
+
+Array<U32> Chunks::map(Expansion &e) const {
+  U64 capacity = (getCapacity() - 1) * U64(table.numStates);
+  Array<U32> heads = e.alloc<U32>(capacity), tails = e.alloc<U32>(capacity);
+  Array<U32> runs = e.alloc<U32>(capacity, uninit), numRuns = e.alloc<U32>(1);
+  // A run is a chunk and a state. This gives the same chunk's run for the state
+  // after the bytes from `first` on.
+  auto advance = [&](U32 run, uint32_t first, U32 most) {
+    U32 state = run % capture(table.numStates);
+    Range bytes = get(run / capture(table.numStates)).slice(first, most);
+    return run - state +
+           table.getState(walkBlocks(table, state, text.read(), bytes));
+  };
+  e.launchEach("match_heads", capacity, [&](Kernel &, U32 run) {
+    If(run >= getLast() * capture(table.numStates), [] { Return(); });
+    U32 next = advance(run, 0, blockSize);
+    heads.write()[run] = next;
+    If(tails.write().atomicExchange(next, 1) == 0,
+       [&] { runs.write()[numRuns.write().atomicAdd(0, 1)] = next; });
+  });
+  e.launchEach("match_tails", capacity, [&](Kernel &, U32 index) {
+    If(index >= numRuns.read()[0], [] { Return(); });
+    U32 run = runs.read()[index];
+    tails.write()[run] = advance(run, blockSize, UINT32_MAX);
+  });
+  e.launchEach("match_maps", capacity, [&](Kernel &, U32 run) {
+    heads.write()[run] =
+        tails.read()[heads.write()[run]] % capture(table.numStates);
+  });
+  return heads;
+}
+
+U32 Chunks::findStart(U32 chunk) const {
+  if (starts)
+    return starts->read()[chunk];
+  U32 start = get(chunk).start, early = min(start, runUp);
+  return walkBlocks(table, capture(table.start), text.read(),
+                    {start - early, early});
+}
+
+} // namespace vyre::match

@@ -1,0 +1,40 @@
+//===- Chunks.h - Pieces of a text, and their first states ------*- C++ -*-===//
+
+#ifndef VYRE_STDLIB_MATCH_CHUNKS_H
+#define VYRE_STDLIB_MATCH_CHUNKS_H
+
+#include "Walk.h"
+
+namespace vyre::match {
+
+/// The op's `text`, cut so that an invocation can walk each chunk. The last is
+/// not full.
+class Chunks {
+public:
+  Chunks(Expansion &e, const Table &table);
+
+  U64 getCapacity() const { return text.capacity() / U64(size) + 1; }
+
+  /// The rest is for the body of a `launch`.
+  U32 getLast() const { return text.read().length() / capture(size); }
+  Range get(U32 chunk) const {
+    return Range{0, text.read().length()}.slice(chunk * capture(size),
+                                                capture(size));
+  }
+  /// The state before the chunk's first byte.
+  U32 findStart(U32 chunk) const;
+
+private:
+  /// For each chunk but the last, the state that each state leads to.
+  Array<U32> map(Expansion &e) const;
+
+  const Table &table;
+  Array<U8> text;
+  uint32_t runUp;
+  U32 size;
+  std::optional<Array<U32>> starts;
+};
+
+} // namespace vyre::match
+
+#endif // VYRE_STDLIB_MATCH_CHUNKS_H

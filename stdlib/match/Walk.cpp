@@ -1,0 +1,46 @@
+//===- Walk.cpp - Running an automaton over blocks of a text --------------===//
+
+#include "Walk.h"
+#include "vyre/Blocks/Quads.h"
+#include "vyre/Blocks/Scalars.h"
+
+namespace vyre::match {
+
+constexpr uint32_t quadsPerBlock = blockSize / quadSize;
+
+static Mark walkQuad(const Table &table, Var<U32> &step, const U32x4 &quad) {
+  Mark mark;
+  for (uint32_t i = 0; i < quadSize; ++i) {
+    step = table.follow(step, table.classify(getByte(quad[i / 4], i % 4)));
+    mark.noteIf(table.accepts(step), step, i);
+  }
+  return mark;
+}
+
+U32 walkBlocks(const Table &table, U32 first, Bytes text, const Range &range,
+               std::optional<Buffer<U32>> marks) {
+  Var<U32> step = first;
+  For(range.start, range.getEnd(), blockSize, [&](U32 offset) {
+    U32 start = offset & -blockSize;
+    // The quads and their marks pass along registers, to keep the code short.
+    std::array<Var<U32x4>, quadsPerBlock> quads;
+    std::array<Var<U32>, quadsPerBlock> words;
+    for (uint32_t i = 0; i < quadsPerBlock; ++i)
+      quads[i] = text.loadWords(start + i * quadSize);
+    For(0, quadsPerBlock, [&](U32) {
+      Mark mark = walkQuad(table, step, quads.front());
+      for (uint32_t i = 0; i + 1 < quadsPerBlock; ++i) {
+        quads[i] = quads[i + 1];
+        words[i] = words[i + 1];
+      }
+      words.back() = mark.word;
+    });
+    if (marks)
+      marks->store(start / quadSize,
+                   std::array<U32, quadsPerBlock>{words[0], words[1], words[2],
+                                                  words[3]});
+  });
+  return step;
+}
+
+} // namespace vyre::match

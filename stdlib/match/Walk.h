@@ -1,0 +1,34 @@
+//===- Walk.h - Running an automaton over blocks of a text ------*- C++ -*-===//
+
+#ifndef VYRE_STDLIB_MATCH_WALK_H
+#define VYRE_STDLIB_MATCH_WALK_H
+
+#include "Table.h"
+
+namespace vyre::match {
+
+/// What an invocation loads at once. Its neighbours are far away, so any less
+/// would waste most of what memory delivers.
+constexpr uint32_t blockSize = 64;
+
+/// A quad's matches in one word: a bit for each byte whose step accepts, and
+/// the first such step.
+struct Mark {
+  U32 getBits() const { return word & UINT16_MAX; }
+  U32 getFirstStep() const { return word >> 16; }
+  void noteIf(Bool accepts, U32 step, U32 position) {
+    U32 withStep = select(word == 0, step << 16, word);
+    word = select(accepts, withStep | U32(1) << position, word);
+  }
+
+  U32 word = 0;
+};
+
+/// Gives the step after `range`, which is whole blocks, and stores each quad's
+/// mark if there are `marks`.
+U32 walkBlocks(const Table &table, U32 step, Bytes text, const Range &range,
+               std::optional<Buffer<U32>> marks = std::nullopt);
+
+} // namespace vyre::match
+
+#endif // VYRE_STDLIB_MATCH_WALK_H
