@@ -31,7 +31,9 @@ public:
 private:
   /// Marks what follows the last whole block, and gives the last byte's step.
   U32 markRest(U32 step, U32 start);
-  U32 getLastQuad() const { return text.read().length() / quadSize; }
+  U32 getLastPiece() const {
+    return text.read().length() / quadSize / quadsPerPiece;
+  }
   std::array<Mark, quadsPerPiece> loadMarks(U32 piece) const;
   U32 countMatches(U32 piece) const;
   /// Visits each accepting step of a piece, and its byte's offset.
@@ -41,13 +43,15 @@ private:
   Expansion &e;
   const Table &table;
   Array<U8> text;
-  /// Those after the one for the end of the text are not set.
+  /// Those after the piece with the end of the text are not set.
   Array<U32> marks;
 };
 } // namespace
 
 U32 Scanner::markRest(U32 first, U32 start) {
   U32 rest = text.read().length() - start;
+  For(start / quadSize, (getLastPiece() + 1) * quadsPerPiece,
+      [&](U32 quad) { marks.write()[quad] = 0; });
   Var<U32> step = first, last = first, word;
   For(0, rest + 1, [&](U32 i) {
     last = step;
@@ -78,11 +82,12 @@ Array<U32> Scanner::markText() {
 }
 
 std::array<Mark, quadsPerPiece> Scanner::loadMarks(U32 piece) const {
-  U32 first = piece * quadsPerPiece;
-  auto words = marks.read().load<quadsPerPiece>(first);
+  // Past the buffer's end there are no marks.
+  auto words = marks.read().load<quadsPerPiece>(
+      select(piece <= getLastPiece(), piece, nowhere) * quadsPerPiece);
   std::array<Mark, quadsPerPiece> loaded;
   for (uint32_t i = 0; i < quadsPerPiece; ++i)
-    loaded[i].word = select(first + i <= getLastQuad(), words[i], 0);
+    loaded[i].word = words[i];
   return loaded;
 }
 
@@ -139,8 +144,7 @@ void Scanner::listMatches(Matches &matches) {
         place = addSaturating(place.get(), table.countIds(step));
       });
     });
-    If(piece == getLastQuad() / quadsPerPiece,
-       [&] { matches.count.write()[0] = place; });
+    If(piece == getLastPiece(), [&] { matches.count.write()[0] = place; });
   };
   scanPieces(
       e, e.getTarget(), "match_list",

@@ -31,13 +31,18 @@ Table Table::embed(Program &p, const automata::Automaton &automaton) {
                       std::back_inserter(lists));
   }
   lists[accepting.size()] = lists.size();
+  // A buffer of their own would be one too many for `portable`.
+  uint32_t firstWord = (steps.size() + 1) / 2;
+  steps.resize(2 * size_t(firstWord));
+  for (uint32_t word : lists)
+    steps.insert(steps.end(), {uint16_t(word), uint16_t(word >> 16)});
 
   return {.steps = p.embed(steps),
           .numClasses = automaton.numClasses,
           .numStates = automaton.countStates(),
           .start = numbers[0],
           .firstAccepting = firstAccepting,
-          .lists = p.embed(lists),
+          .lists = firstWord,
           .memory = automaton.memory,
           .looksAhead = automaton.looksAhead};
 }
@@ -49,19 +54,25 @@ U32 Table::advance(U32 step, Bytes text, U32 offset) const {
   return follow(step, column);
 }
 
-static Range getList(const Table &table, Input<U32> lists, U32 step) {
-  return Range::read(lists, step - table.firstAccepting, UINT32_MAX);
+static U32 readLists(const Table &table, U32 index) {
+  return table.steps.read().loadWords<U32>(2 *
+                                           (table.lists.value_or(0) + index));
+}
+
+static Range getList(const Table &table, U32 step) {
+  U32 index = step - table.firstAccepting, start = readLists(table, index);
+  return {start, readLists(table, index + 1) - start};
 }
 
 U32 Table::countIds(U32 step) const {
-  return lists ? getList(*this, lists->read(), step).length : 1;
+  return lists ? getList(*this, step).length : 1;
 }
 
 void Table::forEachId(U32 step, const std::function<void(U32)> &visit) const {
   if (!lists)
     return visit(getState(step));
-  Range list = getList(*this, lists->read(), step);
-  For(list.start, list.getEnd(), [&](U32 i) { visit(lists->read()[i]); });
+  Range list = getList(*this, step);
+  For(list.start, list.getEnd(), [&](U32 i) { visit(readLists(*this, i)); });
 }
 
 } // namespace vyre::match

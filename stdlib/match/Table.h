@@ -46,9 +46,9 @@ struct Table {
   uint32_t numClasses;
   U32 numStates, start;
   uint32_t firstAccepting, stateMask = UINT16_MAX;
-  /// The bounds of each accepting state's ids, and then those. Without it, a
-  /// state is its own id.
-  std::optional<Array<U32>> lists = std::nullopt;
+  /// The word of `steps`, after the rows, from which it has the bounds of each
+  /// accepting state's ids, and then those. Without it, a state is its own id.
+  std::optional<uint32_t> lists = std::nullopt;
   /// As in automata::Automaton.
   uint32_t memory = 0;
   bool looksAhead = false;
