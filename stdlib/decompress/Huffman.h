@@ -7,13 +7,13 @@
 
 namespace vyre::decompress {
 
-/// A symbol's entry is a word that its user defines, but for the lowest four
+/// A symbol's entry is 16 bits that its user defines, but for the lowest four
 /// bits, which get the length of its code. An entry of 0 is no code at all.
 class HuffmanCode {
 public:
   static constexpr uint32_t maxLength = 15;
 
-  /// Codes of up to `tableBits` take one lookup.
+  /// Codes of up to `tableBits` take one lookup; that is at most 12 bits.
   HuffmanCode(Kernel &k, uint32_t maxSymbols, uint32_t tableBits);
 
   /// The team calls it, with each symbol's length in a range of `lengths`. It
@@ -26,12 +26,14 @@ public:
   U32 lookUp(U32 bits) const;
 
 private:
-  U32 search(U32 bits, U32 progress, uint32_t shortest, uint32_t longest) const;
+  U32 search(U32 bits, U32 firstRank, U32 numShorter, uint32_t shortest,
+             uint32_t longest) const;
 
   Kernel &k;
   uint32_t tableBits;
-  /// `sorted` has the entries in the order of their codes.
-  Buffer<U32> counts, sorted, table;
+  /// `counts` has the number of codes of each length; element 0 is the number
+  /// that `table` holds. `sorted` has the entries in the order of their codes.
+  Buffer<U16> counts, sorted, table;
 };
 
 } // namespace vyre::decompress

@@ -7,48 +7,39 @@ namespace vyre::decompress {
 static constexpr uint32_t endOfBlock = 256, maxLiterals = 286,
                           maxDistances = 30;
 
-/// Above the length of its code, an entry has a number of extra bits, a kind,
-/// and a value to which the extra bits are added.
-static constexpr uint32_t isLiteral = 1 << 8, isCopy = 1 << 9, isEnd = 1 << 10;
+/// Above the length of its code, an entry has a kind and a byte. The kinds from
+/// 1 to 14 are numbers: the byte, and below it one extra bit fewer than that.
+enum Kind : uint32_t { Special = 0, Literal = 15 };
+constexpr uint32_t minLength = 3;
 
-static U32 makeEntry(uint32_t kind, U32 value, U32 numExtra = 0) {
-  return value << 16 | kind | numExtra << 4;
+static U32 makeEntry(U32 kind, U32 byte) { return byte << 8 | kind << 4; }
+static U32 makeNumber(U32 highBits, U32 numExtra) {
+  return makeEntry(numExtra + 1, highBits);
 }
 
+/// Of the special entries, only the end of a block has a byte other than 0.
 static U32 getLiteralEntry(U32 symbol) {
-  U32 i = symbol - (endOfBlock + 1), numExtra = max(i / 4, 1) - 1;
-  U32 copy =
-      select(symbol == maxLiterals - 1, makeEntry(isCopy, 258),
-             makeEntry(isCopy, 3 + select(i < 4, i, (4 + i % 4) << numExtra),
-                       numExtra));
-  return select(symbol < endOfBlock, makeEntry(isLiteral, symbol),
-                select(symbol == endOfBlock, isEnd,
-                       select(symbol < maxLiterals, copy, 0)));
+  U32 i = symbol - (endOfBlock + 1);
+  U32 length =
+      select(symbol == maxLiterals - 1, makeNumber(258 - minLength, 0),
+             makeNumber(select(i < 4, i, 4 + i % 4), max(i / 4, 1) - 1));
+  return select(symbol < endOfBlock, makeEntry(Literal, symbol),
+                select(symbol == endOfBlock, makeEntry(Special, 1),
+                       select(symbol < maxLiterals, length, 0)));
 }
 
 static U32 getDistanceEntry(U32 symbol) {
-  U32 numExtra = max(symbol / 2, 1) - 1;
-  return select(
-      symbol < maxDistances,
-      makeEntry(isCopy,
-                1 + select(symbol < 2, symbol, (2 + symbol % 2) << numExtra),
-                numExtra),
-      0);
-}
-
-/// Symbols 16 to 18 stand for a run of code lengths.
-static U32 getLengthEntry(U32 symbol) {
-  return select(symbol < 16, makeEntry(isLiteral, symbol),
-                select(symbol == 16, makeEntry(isCopy, 3, 2),
-                       select(symbol == 17, makeEntry(isEnd, 3, 3),
-                              makeEntry(isEnd, 11, 7))));
+  return select(symbol < maxDistances,
+                makeNumber(select(symbol < 2, symbol, 2 + symbol % 2),
+                           max(symbol / 2, 1) - 1),
+                0);
 }
 
 namespace {
 struct Symbol {
-  Symbol(U32 bits, U32 entry) : entry(entry) {
-    U32 length = entry % 16, numExtra = entry / 16 % 16;
-    value = (entry >> 16) + (bits >> length & ((U32(1) << numExtra) - 1));
+  Symbol(U32 bits, U32 entry) : kind(entry / 16 % 16) {
+    U32 length = entry % 16, numExtra = select(isNumber(), kind - 1, 0);
+    value = entry >> 8 << numExtra | (bits >> length & getLowMask(numExtra));
     size = length + numExtra;
   }
   /// The whole team reads the next one.
@@ -57,9 +48,11 @@ struct Symbol {
     bits.skip(symbol.size);
     return symbol;
   }
-  Bool is(uint32_t kinds) const { return (entry & kinds) != 0; }
+  Bool isLiteral() const { return kind == Literal; }
+  Bool isNumber() const { return kind - 1 < Literal - 1; }
+  Bool isEnd() const { return kind == Special && value != 0; }
 
-  U32 entry, value, size;
+  U32 kind, value, size;
 };
 } // namespace
 
@@ -91,20 +84,26 @@ void Inflater::readCodeLengths(Var<U32> &numLiterals, Var<U32> &numDistances) {
     U32 length = bits.read(select(i < numGiven, U32(3), 0));
     If(me == 0, [&] { lengths[U32(k.table(order)[i])] = length; });
   });
-  failIf(!distances.build(lengths, {0, order.size()}, /*mayBeSingle=*/false,
-                          getLengthEntry),
-         BadData, headerOffset);
+  failIf(
+      !distances.build(lengths, {0, order.size()}, /*mayBeSingle=*/false,
+                       [](U32 symbol) { return makeEntry(Literal, symbol); }),
+      BadData, headerOffset);
 
   Var<U32> count, last;
   While([&] { return count < total && isRunning(); },
         [&] {
           Symbol symbol = Symbol::read(k, bits, distances);
-          U32 run = select(symbol.is(isLiteral), 1, symbol.value);
-          failIf(symbol.entry == 0 || (symbol.is(isCopy) && count == 0) ||
+          // 16 repeats the last length, and 17 and 18 are runs of zeros.
+          U32 value = symbol.value;
+          Var<U32> run = 1;
+          If(value >= 16, [&] {
+            run = select(value == 18, U32(11), 3) +
+                  bits.read(select(value == 18, 7, value - 14));
+          });
+          failIf(!symbol.isLiteral() || (value == 16 && count == 0) ||
                      run > total - count,
                  BadData, headerOffset);
-          last = select(symbol.is(isLiteral), symbol.value,
-                        select(symbol.is(isCopy), last, U32(0)));
+          last = select(value < 16, value, select(value == 16, last, U32(0)));
           For(me, run, teamSize, [&](U32 i) { lengths[count + i] = last; });
           count += run;
         });
@@ -146,15 +145,15 @@ Token Inflater::peekToken(U32 ahead) const {
   Symbol first(low, literals.lookUp(low));
   U32 rest = shiftAcross(low, high, first.size);
   Symbol second(rest, distances.lookUp(rest));
-  Bool isMatch = first.is(isCopy) && second.is(isCopy);
+  Bool isMatch = first.isNumber() && second.isNumber();
   return {select(isMatch, first.size + second.size,
-                 select(first.is(isLiteral), first.size, 0)),
-          U32(first.is(isLiteral)), first.value,
-          select(isMatch, first.value, 0), second.value};
+                 select(first.isLiteral(), first.size, 0)),
+          U32(first.isLiteral()), first.value,
+          select(isMatch, minLength + first.value, 0), 1 + second.value};
 }
 
 void Inflater::readSymbols() {
-  TokenFormat format = {12 * teamSize,
+  TokenFormat format = {/*scratch=*/lengths,
                         [&](U32 ahead) { return peekToken(ahead); },
                         [](U32 value) { return U8(value); }};
   U32 history = out.count.get() - windowStart;
@@ -164,13 +163,12 @@ void Inflater::readSymbols() {
   If(size == 0, [&] {
     U32 offset = bits.getOffset();
     Symbol symbol = Symbol::read(k, bits, literals);
-    Var<Bool> isValid = symbol.is(isLiteral);
-    If(symbol.is(isCopy), [&] {
+    Var<Bool> isValid = symbol.isLiteral();
+    If(symbol.isNumber(), [&] {
       Symbol distance = Symbol::read(k, bits, distances);
-      isValid = distance.is(isCopy) && distance.value <= history;
+      isValid = distance.isNumber() && distance.value < history;
     });
-    failIf(!symbol.is(isEnd), select(isValid, U32(OutputFull), BadData),
-           offset);
+    failIf(!symbol.isEnd(), select(isValid, U32(OutputFull), BadData), offset);
     endBlock();
   });
 }

@@ -42,8 +42,10 @@ private:
   /// Where to go on after that, with 1 added to the offset, or 0.
   Var<U32> &resumeOffset = registers.add(), &resumeBit = registers.add();
 
+  /// Workgroup memory limits how many streams a GPU decodes at once. So the
+  /// tables are small, and once they are built, `lengths` is free for tokens.
   Buffer<U32> lengths = k.shared<U32>(288 + 32, uninit);
-  HuffmanCode literals{k, 288, 10}, distances{k, 32, 8};
+  HuffmanCode literals{k, 288, 9}, distances{k, 32, 7};
 };
 
 } // namespace vyre::decompress

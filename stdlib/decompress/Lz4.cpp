@@ -109,7 +109,7 @@ void Lz4Block::readOneSequence(Code overrun) {
 }
 
 void Lz4Block::readSequences(Code overrun) {
-  TokenFormat format = {5 * teamSize,
+  TokenFormat format = {k.shared<U32>(5 * teamSize, uninit),
                         [&](U32 ahead) { return peekSequence(ahead); },
                         [&](U32 offset) -> U8 { return data[offset]; }};
   U32 size = writeTokens(k, format, out, mostOutput.get() - out.count,

@@ -25,12 +25,21 @@ static U32 getStride(const Token &token) {
 }
 
 namespace {
-/// A token, with offsets in the team's output.
+/// A token, with offsets in the team's output. In the scratch, the team's
+/// tokens follow their starts.
 struct Placed {
+  static Placed load(Input<U32> scratch, U32 index) {
+    auto words = scratch.load<3>(teamSize + 3 * index);
+    return {words[0], words[1], words[2]};
+  }
+  void store(Buffer<U32> scratch, U32 index) const {
+    scratch.store(teamSize + 3 * index,
+                  std::array{matchStart, distance, literalBase});
+  }
+
   U32 matchStart, distance;
   /// Adding a literal's offset to it gives the literal's number.
   U32 literalBase;
-  VYRE_FIELDS(Placed, matchStart, distance, literalBase)
 };
 
 struct Origin {
@@ -40,12 +49,13 @@ struct Origin {
 };
 } // namespace
 
-static Origin trace(Input<U32> starts, Input<Placed> tokens, U32 target) {
+static Origin trace(Input<U32> scratch, U32 target) {
   Var<U32> offset = target;
   Var<Bool> isLiteral;
   While([&] { return !isLiteral.get() && I32(offset.get()) >= 0; },
         [&] {
-          Placed token = tokens[findOwner(starts, teamSize, offset)];
+          Placed token =
+              Placed::load(scratch, findOwner(scratch, teamSize, offset));
           isLiteral = offset < token.matchStart;
           // A match that overlaps itself repeats its first `distance` bytes.
           Var<U32> within = offset - token.matchStart;
@@ -58,14 +68,14 @@ static Origin trace(Input<U32> starts, Input<Placed> tokens, U32 target) {
 }
 
 static void copyTokens(Kernel &k, const TokenFormat &format, Writer &out,
-                       Input<U32> starts, Input<Placed> tokens, U32 count) {
+                       U32 count) {
   U32 place = out.getPlace();
   For(k.localIndex(), count, bytesPerTrip * teamSize, [&](U32 first) {
     // All of the loads are issued before one is used.
     std::vector<Origin> origins;
     for (uint32_t i = 0; i < bytesPerTrip; ++i)
       origins.push_back(
-          trace(starts, tokens, min(first + i * teamSize, count - 1)));
+          trace(format.scratch, min(first + i * teamSize, count - 1)));
     std::vector<U8> loaded;
     for (const Origin &origin : origins) {
       Var<U8> byte;
@@ -84,12 +94,9 @@ static void copyTokens(Kernel &k, const TokenFormat &format, Writer &out,
 U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
                 U32 history) {
   U32 me = k.localIndex();
-  Buffer<U32> strides = k.shared<U32>(format.numPositions, uninit),
-              starts = k.shared<U32>(teamSize, uninit),
-              firstBad = k.shared<U32>(1, uninit);
-  Buffer<Placed> tokens = k.shared<Placed>(teamSize, uninit);
-  For(0, format.numPositions, teamSize, [&](U32 first) {
-    strides[first + me] = getStride(format.read(first + me));
+  Buffer<U32> scratch = format.scratch, firstBad = k.shared<U32>(1, uninit);
+  For(0, scratch.length(), teamSize, [&](U32 first) {
+    scratch[first + me] = getStride(format.read(first + me));
   });
   If(me == 0, [&] { firstBad[0] = nowhere; });
   k.barrier(Ordered::Workgroup);
@@ -98,12 +105,14 @@ U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
   U32 cursor = 0, mine = 0;
   for (uint32_t turn = 0; turn < teamSize; ++turn) {
     mine = select(me == turn, cursor, mine);
-    cursor += strides[cursor & ~(lastStart << 16)];
+    cursor += scratch[cursor & ~(lastStart << 16)];
   }
+  k.barrier(Ordered::Workgroup);
   Token token = format.read(getPosition(mine));
   U32 start = getCount(mine), matchStart = start + token.numLiterals;
-  starts[me] = start;
-  tokens[me] = Placed{matchStart, token.distance, token.firstLiteral - start};
+  scratch[me] = start;
+  Placed placed = {matchStart, token.distance, token.firstLiteral - start};
+  placed.store(scratch, me);
   Bool isTooFar = token.length != 0 &&
                   token.distance - 1 >= addSaturating(history, matchStart);
   If(isTooFar || matchStart + token.length > room,
@@ -111,7 +120,7 @@ U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
   k.barrier(Ordered::Workgroup);
 
   U32 end = k.assumeUniform(min(cursor, firstBad[0].get()));
-  copyTokens(k, format, out, starts, tokens, getCount(end));
+  copyTokens(k, format, out, getCount(end));
   return getPosition(end);
 }
 

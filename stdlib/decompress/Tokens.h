@@ -15,9 +15,10 @@ struct Token {
 };
 
 struct TokenFormat {
-  /// How many positions to try, in the format's unit. About a team's tokens
-  /// should start among them.
-  uint32_t numPositions;
+  /// Workgroup memory, with a word for each position to try, in the format's
+  /// unit. About a team's tokens should start among them, so there are at least
+  /// four for each invocation.
+  Buffer<U32> scratch;
   /// The token that would start at a position, whatever is really there.
   std::function<Token(U32 position)> read;
   /// Is given `firstLiteral`, and the numbers after it.
