@@ -1,26 +1,68 @@
 #!/usr/bin/env python3
-"""Runs clang-tidy on sources in parallel, and shows only what it finds."""
+"""Runs clang-tidy on sources in parallel, and shows only what it finds.
+
+Walking MLIR's headers is nearly all the cost of a file, so a folder's files are
+first checked as one. If that fails, for a finding or because two of them define
+the same name, each is checked alone, and only that result counts.
+"""
 
 import argparse
 import json
 import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
 
+CONFIG = Path(__file__).resolve().parent.parent / ".clang-tidy"
 # GCC's precompiled headers mean nothing to clang-tidy. Clang's it can use.
 GCC_PRECOMPILED_HEADER = re.compile(r"-Winvalid-pch -include \S+")
+# A later file's use of the name would hide that this is unused.
+USING_DECLARATION = re.compile(r"^using [\w:]+;", re.MULTILINE)
 
 
-def tidy(database: str, source: Path) -> bool:
-    command = ["clang-tidy-22", "--quiet", "-p", database, str(source)]
-    run = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+@dataclass(frozen=True)
+class Command:
+    directory: str
+    flags: tuple[str, ...]
+
+    def run(self, source: Path) -> subprocess.CompletedProcess[str]:
+        return subprocess.run(
+            ["clang-tidy-22", "--quiet", f"--config-file={CONFIG}", str(source), "--", *self.flags],
+            cwd=self.directory, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
+
+
+def read_commands(build: Path) -> dict[Path, Command]:
+    """One command for each file, even if several targets compile it."""
+    commands = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        source = Path(entry["file"]).resolve()
+        words = shlex.split(GCC_PRECOMPILED_HEADER.sub("", entry["command"]))
+        flags = (*words[1:words.index("-o")], "-iquote", str(source.parent))
+        commands[source] = Command(entry["directory"], flags)
+    return commands
+
+
+def tidy_alone(command: Command, source: Path) -> bool:
+    run = command.run(source)
     if run.returncode:
         print(run.stdout, flush=True)
     return run.returncode == 0
+
+
+def tidy(command: Command, sources: list[Path]) -> bool:
+    if len(sources) > 1:
+        with tempfile.NamedTemporaryFile(suffix=sources[0].suffix) as joined:
+            joined.write(b"\n".join(source.read_bytes() for source in sources))
+            joined.flush()
+            if command.run(Path(joined.name)).returncode == 0:
+                return True
+    return all([tidy_alone(command, source) for source in sources])
 
 
 def main() -> int:
@@ -29,18 +71,17 @@ def main() -> int:
     parser.add_argument("sources", type=Path, nargs="+")
     args = parser.parse_args()
 
-    # One command for each file, even if several targets compile it.
-    entries = json.loads((args.build / "compile_commands.json").read_text())
-    commands = {Path(entry["file"]).resolve(): entry for entry in entries}
-    for entry in entries:
-        entry["command"] = GCC_PRECOMPILED_HEADER.sub("", entry["command"])
-
-    sources = [source for source in args.sources if source.resolve() in commands]
-    for source in sorted(set(args.sources) - set(sources)):
-        print(f"{source} is not part of this build, so it is not checked")
-    with tempfile.TemporaryDirectory() as database, ThreadPoolExecutor(os.cpu_count()) as pool:
-        Path(database, "compile_commands.json").write_text(json.dumps(list(commands.values())))
-        return int(not all(list(pool.map(lambda source: tidy(database, source), sources))))
+    commands = read_commands(args.build)
+    batches: dict[tuple[Command, Path | None], list[Path]] = defaultdict(list)
+    for source in (path.resolve() for path in args.sources):
+        if source in commands:
+            alone = USING_DECLARATION.search(source.read_text())
+            batches[commands[source], source if alone else None].append(source)
+        else:
+            print(f"{source} is not part of this build, so it is not checked")
+    with ThreadPoolExecutor(os.cpu_count()) as pool:
+        results = [pool.submit(tidy, command, sources) for (command, _), sources in batches.items()]
+        return int(not all([result.result() for result in results]))
 
 
 if __name__ == "__main__":

@@ -18,5 +18,7 @@ endforeach()
 file(CONFIGURE OUTPUT Domains.inc CONTENT "${domains}")
 
 add_vyre_library(VyreExpansions KERNELS SOURCES ${expansions} LINK VyreAutomata VyreBlocks)
-add_vyre_library(VyreStdlib PCH SOURCES ${registrations} LINK VyreExpansions)
+add_vyre_library(VyreStdlib SOURCES ${registrations} LINK VyreExpansions)
+# The shared header has dialects that these never use, which clang-tidy would walk.
+target_precompile_headers(VyreStdlib PRIVATE <mlir/IR/Builders.h> <vyre/Dialect/LibraryOp.h>)
 target_include_directories(VyreStdlib SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")

@@ -5,13 +5,15 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
-using namespace llvm;
 using namespace vyre;
+using llvm::createStringError;
+using llvm::Error;
+using llvm::StringRef;
 
 namespace {
 template <typename T>
 struct Setting {
-  StringLiteral name;
+  llvm::StringLiteral name;
   T Target::*member;
 };
 } // namespace
@@ -63,11 +65,11 @@ static Error applyChange(Target &target, char sign, StringRef change) {
   auto getName = [](const auto &setting) { return StringRef(setting.name); };
   return createStringError(
       "unknown target setting '" + change + "': the features are " +
-      join(map_range(features, getName), ", ") + "; the limits are " +
-      join(map_range(limits, getName), ", "));
+      llvm::join(llvm::map_range(features, getName), ", ") +
+      "; the limits are " + llvm::join(llvm::map_range(limits, getName), ", "));
 }
 
-Expected<Target> vyre::parseTarget(StringRef spec) {
+llvm::Expected<Target> vyre::parseTarget(StringRef spec) {
   auto takeWord = [&] {
     StringRef word = spec.substr(0, spec.find_first_of("+-"));
     spec = spec.drop_front(word.size());
@@ -87,7 +89,7 @@ Expected<Target> vyre::parseTarget(StringRef spec) {
   if (target.int64Atomics && !target.int64)
     return createStringError("a target with int64_atomics needs int64");
   if (target.subgroupSize > 128 ||
-      (target.subgroupSize && !isPowerOf2_32(target.subgroupSize)))
+      (target.subgroupSize && !llvm::isPowerOf2_32(target.subgroupSize)))
     return createStringError("subgroup_size must be a power of two up to 128");
   return target;
 }
@@ -102,6 +104,6 @@ std::string vyre::printTarget(const Target &target) {
       spec += ((target.*member ? "+" : "-") + name).str();
   for (auto [name, member] : limits)
     if (target.*member != portable.*member)
-      spec += ("+" + name + "=" + Twine(target.*member)).str();
+      spec += ("+" + name + "=" + llvm::Twine(target.*member)).str();
   return spec;
 }

@@ -13,11 +13,11 @@ using namespace vyre;
 
 /// A kernel holds tens of copies of a region, and with this many ops for each
 /// element it does not wait for memory anyway.
-static constexpr uint64_t maxOps = 512;
+static constexpr uint64_t maxFusedOps = 512;
 
 void Footprint::addCode(Operation *code, SymbolTableCollection &symbols) {
   code->walk([&](Operation *op) {
-    if (++numOps > maxOps)
+    if (++numOps > maxFusedOps)
       return WalkResult::interrupt();
     hasArrays |= isa<ArrayOp>(op);
     if (auto table = dyn_cast<TableOp>(op);
@@ -41,8 +41,8 @@ void Footprint::add(Operation *op, SymbolTableCollection &symbols) {
 }
 
 std::string Footprint::findExcess(const Target &target, unsigned numOwn) const {
-  if (numOps > maxOps)
-    return llvm::formatv("together they have more than {0} ops", maxOps);
+  if (numOps > maxFusedOps)
+    return llvm::formatv("together they have more than {0} ops", maxFusedOps);
   if (hasArrays)
     return "a region has a private array";
   if (tableBytes > maxTableBytes)
