@@ -7,6 +7,7 @@
 
 #include "Expansions.h"
 #include "vyre/Blocks/Device.h"
+#include "vyre/Blocks/Scalars.h"
 
 #include <limits>
 
@@ -41,19 +42,36 @@ static Moments merge(Moments x, Moments y) {
   return select(y.count == 0, x, select(x.count == 0, y, both));
 }
 
-/// `finish` is used if there are more than `fewest` values.
+/// The exact difference of two integers, rounded.
+template <bool isSigned>
+static F32 subtractExactly(Value left, Value right) {
+  return withWidthOf<isSigned>(left.getType(), [&]<typename T>(T) {
+    auto x = Scalar<T>::fromValue(left), y = Scalar<T>::fromValue(right);
+    F32 gap(absDiff(x, y));
+    return select(x < y, -gap, gap);
+  });
+}
+
+/// `finish` is used if there are more than `fewest` values. If it `isCentral`,
+/// integers are measured from the first, so that rounding keeps the bits in
+/// which they differ.
 static void
-replaceWithMoment(Expansion &e, uint32_t fewest,
+replaceWithMoment(Expansion &e, uint32_t fewest, bool isCentral,
                   const std::function<F32(const Moments &)> &finish) {
-  Sign sign = e.flag("is_signed") ? Sign::Signed : Sign::Unsigned;
-  Source singles =
-      Source::of(e, "values").map(Moments::getType(), [&](Value x, U32) {
-        F32 number =
-            F32::fromValue(x.getType().hasFloats()
-                               ? x
-                               : emit::convert(x, sign, F32::getType(), sign));
-        return Moments{1, number, 0}.toValue();
-      });
+  bool isSigned = e.flag("is_signed");
+  Source values = Source::of(e, "values");
+  auto measure = [&](Value x) {
+    if (x.getType().hasFloats())
+      return F32::fromValue(x);
+    if (isCentral)
+      return isSigned ? subtractExactly<true>(x, values[0])
+                      : subtractExactly<false>(x, values[0]);
+    Sign sign = isSigned ? Sign::Signed : Sign::Unsigned;
+    return F32::fromValue(emit::convert(x, sign, F32::getType(), sign));
+  };
+  Source singles = values.map(Moments::getType(), [&](Value x, U32) {
+    return Moments{1, measure(x), 0}.toValue();
+  });
   Monoid monoid = Monoid::of<Moments>([] { return Moments(); }, merge);
   monoid.commutes = true;
   e.replaceWith({e.map(reduceArray(e, singles, monoid), [&](Value total) {
@@ -64,12 +82,13 @@ replaceWithMoment(Expansion &e, uint32_t fewest,
 }
 
 void expandMean(Expansion &e) {
-  replaceWithMoment(e, 0, [](const Moments &all) { return all.mean; });
+  replaceWithMoment(e, 0, /*isCentral=*/false,
+                    [](const Moments &all) { return all.mean; });
 }
 
 void expandVariance(Expansion &e) {
   uint32_t lost = e.flag("sample");
-  replaceWithMoment(e, lost, [&](const Moments &all) {
+  replaceWithMoment(e, lost, /*isCentral=*/true, [&](const Moments &all) {
     F32 ofSample = all.variance * (F32(all.count) / F32(all.count - 1));
     return select(isFinite(all.mean), lost ? ofSample : all.variance,
                   notANumber);

@@ -83,9 +83,10 @@ def Vyre_StatsVarianceOp : Vyre_MomentOp<
     [Vyre_Flag<"sample", "Divide by one less than the count">]> {
   let summary = "The variance of some numbers";
   let description = [{
-    It is computed as the mean is, so subtract a common offset from large integers
-    first. It is NaN if a number is not finite or the divisor is not positive, and
-    may be infinite if the variance of a part of the numbers is beyond `f32`.
+    It is computed as the mean is, but from each integer's exact distance to the
+    first, so that large ones that lie close together keep their variance. It is
+    NaN if a number is not finite or the divisor is not positive, and may be
+    infinite if the variance of a part of the numbers is beyond `f32`.
 
     ```mlir
     %variance = vyre.stats.variance %values {sample} : !vyre.buffer<f32>

@@ -43,6 +43,11 @@ check("mean", {"values": pack("f32", values)}, [exact.fmean(values)])
 check("variance", {"values": pack("f32", values)}, [exact.pvariance(values)])
 check("variance", {"values": pack("i8", [-100, 3, 7])}, [exact.variance([-100, 3, 7])],
       type="i8", sample="true")
+# As f32, the numbers of the first two would be all but equal.
+for type, base, spread in ("u32", 2**32 - 99, 99), ("i64", -2**62, 99), ("i32", -2**31, 2**32):
+    values = [base + rng.randrange(spread) for _ in range(5000)]
+    check("variance", {"values": pack("i" + type[1:], values)}, [exact.pvariance(values)],
+          type=type)
 inf, nan = math.inf, math.nan
 for values, mean, variance in (
         ([], nan, nan), ([nan], nan, nan), ([inf], inf, nan), ([inf, 1], inf, nan),
