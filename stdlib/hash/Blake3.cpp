@@ -100,7 +100,7 @@ void expandBlake3(Expansion &e) {
   });
   e.launch({"blake3_end", {1}}, 1, [&](Kernel &) {
     if (pieces.isPartial())
-      pieces.storeCount(result);
+      pieces.storeHeader(result);
     else
       storeWordsAny(result.writeAny(), 0, loadChain(nodes.read(), 0));
   });

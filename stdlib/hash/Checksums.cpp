@@ -81,7 +81,7 @@ static void replaceWithChecksum(Expansion &e, const Checksum &checksum) {
                               whole.read()[0]);
     if (!pieces.isPartial())
       return storeAny(result.writeAny(), 0, sum.toValue());
-    pieces.storeCount(result);
+    pieces.storeHeader(result);
     Pieces::storeState(result, {&sum, 1});
   });
   pieces.replaceWith(result);

@@ -42,8 +42,7 @@ def Vyre_HashXXHash64Op : Vyre_HashOp<
     give the result to the next as `resume`; an empty one starts a message. A
     partial piece is a whole number of blocks, here of 32 bytes. If a capacity
     breaks these rules the run fails, and if a length from the device does, the
-    digest is empty. Give every piece to the same op, with the same seed: only the
-    length of `resume` is checked.
+    digest is empty. So it is if a state comes from another op or another seed.
 
     XXH64 is serial within a message, so one message alone is faster on a CPU.
     In a batch, a message of up to 1 KiB takes one invocation, one of up to

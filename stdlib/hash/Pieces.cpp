@@ -3,6 +3,7 @@
 #include "Pieces.h"
 #include "vyre/Blocks/Rounds.h"
 #include "vyre/Blocks/Status.h"
+#include "llvm/Support/xxhash.h"
 
 namespace vyre::hash {
 
@@ -20,7 +21,7 @@ void storeWordsAny(Value buffer, U32 first, std::span<const U32> words) {
 }
 
 uint32_t Pieces::getStateLength() const {
-  return (4 * countWords + shape.stateSize) / shape.element.getSize();
+  return (4 * headerWords + shape.stateSize) / shape.element.getSize();
 }
 
 template <typename T>
@@ -34,8 +35,8 @@ Bool Pieces::isPiece(T dataLength, T resumeLength) const {
                  : resumeLength == 0 || dataLength >= shape.minLastPiece;
 }
 
-Pieces::Pieces(Expansion &e, const Shape &shape)
-    : e(e), shape(shape), data(e.input<U8>("data")),
+Pieces::Pieces(Expansion &e, const Shape &shape, U64 seed)
+    : e(e), shape(shape), seed(seed), data(e.input<U8>("data")),
       resume(e.anyInput("resume")), partial(e.flag("partial")) {
   if (isWhole())
     return;
@@ -64,7 +65,9 @@ void Pieces::replaceWith(AnyArray result) const {
     result.setLength(computeWord(e, [&] {
       U32 resumeLength = resume ? lengthOf(resume->readAny()) : 0;
       // A state that is too short fails the next piece too.
-      return select(isState(resumeLength) &&
+      Bool isOurs =
+          resumeLength == 0 || joinWords(loadWord(2), loadWord(3)) == getTag();
+      return select(isState(resumeLength) && isOurs &&
                         isPiece(data.read().length(), resumeLength),
                     U32(UINT32_MAX), partial ? 1 : 0);
     }));
@@ -85,23 +88,29 @@ U32 Pieces::loadWord(U32 index) const {
       resume->readAny(), (index * (4 / size)).toValue(), U32::getType()));
 }
 
+// Users may store a state, so this must not change.
+U64 Pieces::getTag() const {
+  return capture(seed) ^ llvm::xxh3_64bits(e.getName());
+}
+
 U64 Pieces::countBefore() const { return joinWords(loadWord(0), loadWord(1)); }
 
 std::vector<U32> Pieces::loadState(uint32_t count, U32 first) const {
   std::vector<U32> words;
   for (uint32_t i = 0; i < count; ++i)
-    words.push_back(loadWord(countWords + first + i));
+    words.push_back(loadWord(headerWords + first + i));
   return words;
 }
 
-void Pieces::storeCount(AnyArray &result) const {
-  storeWordsAny(result.writeAny(), 0,
-                narrowWords<U64>({countBefore() + U64(data.read().length())}));
+void Pieces::storeHeader(AnyArray &result) const {
+  storeWordsAny(
+      result.writeAny(), 0,
+      narrowWords<U64>({countBefore() + U64(data.read().length()), getTag()}));
 }
 
 void Pieces::storeState(AnyArray &result, std::span<const U32> words,
                         U32 first) {
-  storeWordsAny(result.writeAny(), countWords + first, words);
+  storeWordsAny(result.writeAny(), headerWords + first, words);
 }
 
 } // namespace vyre::hash

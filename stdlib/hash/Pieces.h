@@ -12,8 +12,8 @@ using namespace dsl;
 /// Stores words from word `first` on, in a buffer of any integers.
 void storeWordsAny(Value buffer, U32 first, std::span<const U32> words);
 
-/// The ports `resume` and `partial`. A state is the number of bytes so far, in
-/// two words, and then the hash's own.
+/// The ports `resume` and `partial`. A state is the number of bytes so far and
+/// a tag for the op and its seed, each in two words, and then the hash's own.
 class Pieces {
 public:
   struct Shape {
@@ -24,12 +24,13 @@ public:
   };
 
   /// Adds the op's requirements.
-  Pieces(Expansion &e, const Shape &shape);
+  Pieces(Expansion &e, const Shape &shape, U64 seed = 0);
 
   bool isPartial() const { return partial; }
   bool isWhole() const { return !partial && !resume; }
   AnyArray allocateResult() const;
-  /// Cuts the result short if a length on the device broke a requirement.
+  /// Cuts the result short if a length on the device broke a requirement, or
+  /// the state is another hash's.
   void replaceWith(AnyArray result) const;
 
   /// The rest is for the body of a `launch`. With no state, all of it is 0.
@@ -37,15 +38,16 @@ public:
   U64 countBefore() const;
   std::vector<U32> loadState(uint32_t count, U32 first = 0) const;
   /// Starts the state in the result, whose own words `storeState` then stores.
-  void storeCount(AnyArray &result) const;
+  void storeHeader(AnyArray &result) const;
   static void storeState(AnyArray &result, std::span<const U32> words,
                          U32 first = 0);
 
 private:
-  static constexpr uint32_t countWords = 2;
+  static constexpr uint32_t headerWords = 4;
 
   uint32_t getStateLength() const;
   U32 loadWord(U32 index) const;
+  U64 getTag() const;
   template <typename T>
   Bool isState(T resumeLength) const;
   template <typename T>
@@ -53,6 +55,7 @@ private:
 
   Expansion &e;
   Shape shape;
+  U64 seed;
   Array<U8> data;
   std::optional<AnyArray> resume;
   bool partial;

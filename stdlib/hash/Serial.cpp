@@ -72,7 +72,7 @@ void SerialRun::takeSlice(Kernel &k, U32 trip, Buffer<U32> slots,
     Return();
   });
   if (isPartial) {
-    pieces->storeCount(results);
+    pieces->storeHeader(results);
     return Pieces::storeState(results, loadWords(state, numWords));
   }
   storeWordsAny(results.writeAny(), index * (hash.digestSize / 4),
@@ -115,9 +115,12 @@ AnyArray hashEach(Expansion &e, const BlockHash &hash, const Messages &messages,
   return results;
 }
 
-void replaceWithSerialHash(Expansion &e, const BlockHash &hash, Type element) {
-  Pieces pieces(e, {element, hash.stateSize, hash.digestSize, hash.blockSize,
-                    hash.minLastPiece});
+void replaceWithSerialHash(Expansion &e, const BlockHash &hash, Type element,
+                           U64 seed) {
+  Pieces pieces(e,
+                {element, hash.stateSize, hash.digestSize, hash.blockSize,
+                 hash.minLastPiece},
+                seed);
   Messages messages = Messages::of(e);
   if (e.anyInput("offsets"))
     return e.replaceWith({hashEach(e, hash, messages, element)});
@@ -133,13 +136,13 @@ void expandFnv1a32(Expansion &e) {
 void expandMurmur3(Expansion &e) {
   U32 seed = e.scalar<U32>("seed").value_or(0);
   replaceWithSerialHash(e, getMurmur3([&] { return capture(seed); }),
-                        U32::getType());
+                        U32::getType(), U64(seed));
 }
 
 void expandXXHash3(Expansion &e) {
   U64 seed = e.scalar<U64>("seed").value_or(0);
   replaceWithSerialHash(e, getXXHash3([&] { return capture(seed); }),
-                        U64::getType());
+                        U64::getType(), seed);
 }
 
 void expandSipHash13(Expansion &e) {

@@ -14,7 +14,8 @@ AnyArray hashEach(Expansion &e, const BlockHash &hash, const Messages &messages,
                   Type element, const Array<U32> *prefix = nullptr);
 
 /// The whole expansion of an op.
-void replaceWithSerialHash(Expansion &e, const BlockHash &hash, Type element);
+void replaceWithSerialHash(Expansion &e, const BlockHash &hash, Type element,
+                           U64 seed = 0);
 
 } // namespace vyre::hash
 

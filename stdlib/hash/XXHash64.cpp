@@ -202,7 +202,7 @@ static void replaceWithWhole(Expansion &e, const vyre::hash::Pieces &pieces,
                       finish(all, data.read(), {0, data.read().length()},
                              capture(seed), pieces.countBefore())
                           .toValue());
-    pieces.storeCount(result);
+    pieces.storeHeader(result);
     vyre::hash::Pieces::storeState(result,
                                    narrowWords<U64>({all.begin(), all.end()}));
   });
@@ -214,7 +214,7 @@ void vyre::hash::expandXXHash64(Expansion &e) {
   TakeStripes &take =
       *(e.getTarget().int64 ? &takeStripes<64> : &takeStripes<4>);
   U64 seed = e.scalar<U64>("seed").value_or(0);
-  Pieces pieces(e, {U64::getType(), 8 * numLanes, 8, stripeSize});
+  Pieces pieces(e, {U64::getType(), 8 * numLanes, 8, stripeSize}, seed);
   if (!e.anyInput("offsets"))
     return replaceWithWhole(e, pieces, seed, take);
   Hash function = {.name = "xxhash64",

@@ -246,6 +246,11 @@ Expected<int> Runner::execute(const VyreEntry &entry) {
   if (Error error = runOrStream(entry).moveInto(outcome))
     return error;
   std::vector<Output> &outputs = outcome.outputs;
+  // A hash has no status. It cuts its result short.
+  if (op && options.inputs.contains("resume") && outputs.front().isDigest() &&
+      outputs.front().bytes.size() / outputs.front().type->size ==
+          size_t(configuration.flags.lookup("partial")))
+    return makeError("'resume' comes from another op or another seed");
   auto failure = std::ranges::find_if(outputs, &Output::isFailure);
   bool hasFailed = failure != outputs.end();
   if (hasFailed) {
