@@ -2,7 +2,8 @@
 //
 // An invocation matches a short pair with a bit for each byte. In a long pair,
 // the bytes of one value are matched apart from all others, so a workgroup
-// gives each value an invocation.
+// gives each value an invocation. It takes a bounded number of steps in each
+// dispatch, so that no driver's watchdog ends it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -14,8 +15,15 @@
 namespace vyre::string {
 
 constexpr uint32_t maxShortLength = 64, workgroupSize = 256, maxPrefix = 4;
+constexpr uint32_t stepsPerDispatch = 1 << 13;
 
 namespace {
+/// A pass over both strings. Each move advances in one of them at least.
+struct Pass {
+  U32 i, j, numMatched, numCrossed;
+  VYRE_FIELDS(Pass, i, j, numMatched, numCrossed)
+};
+
 struct Comparison {
   /// How far apart two bytes may be and still match.
   U32 getReach() const {
@@ -24,12 +32,18 @@ struct Comparison {
   U32 getA(U32 i) const { return U32(pairs.readA()[pair.startA + i]); }
   U32 getB(U32 j) const { return U32(pairs.readB()[pair.startB + j]); }
 
-  using IsMatched = std::function<Bool(U32)>;
-  F32 score(const IsMatched &isMatchedInA, const IsMatched &isMatchedInB) const;
-  F32 scoreShort() const;
+  /// Takes a pass up to `numMoves` further.
+  Pass advance(const Pass &from, U32 numMoves,
+               const std::function<void(Pass &)> &move) const;
   /// Calls `match` for the bytes of one value.
-  void matchValue(U32 value,
+  Pass matchValue(const Pass &from, U32 numMoves, U32 value,
                   const std::function<void(U32 i, U32 j)> &match) const;
+  using IsMatched = std::function<Bool(U32)>;
+  Pass countMatches(const Pass &from, U32 numMoves,
+                    const IsMatched &isMatchedInA,
+                    const IsMatched &isMatchedInB) const;
+  F32 score(const Pass &counted) const;
+  F32 scoreShort() const;
 
   const Pairs &pairs;
   Pair pair;
@@ -47,20 +61,85 @@ struct Flags {
   Buffer<U32> words;
   U32 first;
 };
+
+/// What an invocation keeps between dispatches. A workgroup makes two passes
+/// for each of its pairs, and agrees on `numPasses` and `numSteps`.
+struct Progress {
+  U32 numPasses, numSteps;
+  Pass pass;
+  VYRE_FIELDS(Progress, numPasses, numSteps, pass)
+};
+
+class LongPairs {
+public:
+  LongPairs(Expansion &e, const Pairs &pairs, const Pairs::Queue &queue,
+            Array<F32> &scores)
+      : pairs(pairs), queue(queue), scores(scores),
+        numWorkgroups(min(queue.pairs.capacity(),
+                          pairs.isABatch && pairs.isBBatch ? 1024 : 128)),
+        firstOfB(countWords(pairs.a, pairs.isABatch)),
+        words(e.alloc<U32>(countWords(pairs.a, pairs.isABatch) +
+                               countWords(pairs.b, pairs.isBBatch),
+                           uninit)) {}
+
+  void run(Expansion &e);
+
+private:
+  /// A string that every pair has needs flags for each workgroup.
+  U64 countWords(const Records &side, bool isBatch) const {
+    return countBlocks(side) * (isBatch ? 1 : numWorkgroups);
+  }
+  /// Goes on with one pass, and takes its steps from `budget`.
+  Progress advance(Kernel &k, const Pair &pair, const Progress &from,
+                   Var<U32> &budget);
+
+  const Pairs &pairs;
+  const Pairs::Queue &queue;
+  Array<F32> &scores;
+  U64 numWorkgroups;
+  /// Both sides' flags share `words`, or `portable` would lack a buffer.
+  U32 firstOfB;
+  Array<U32> words;
+};
 } // namespace
 
-F32 Comparison::score(const IsMatched &isMatchedInA,
-                      const IsMatched &isMatchedInB) const {
-  Var<U32> i, j, numMatched, numCrossed;
-  While([&] { return i < pair.lengthA && j < pair.lengthB; },
-        [&] {
-          Bool inA = isMatchedInA(i), inB = isMatchedInB(j);
-          numMatched += U32(inA && inB);
-          numCrossed += U32(inA && inB && getA(i) != getB(j));
-          i += U32(!inA || inB);
-          j += U32(!inB || inA);
-        });
-  U32 m = numMatched, inOrder = m - numCrossed / 2;
+Pass Comparison::advance(const Pass &from, U32 numMoves,
+                         const std::function<void(Pass &)> &move) const {
+  Var<Pass> state = from;
+  For(0, numMoves, [&](U32) {
+    Pass pass = state;
+    If(pass.i >= pair.lengthA || pass.j >= pair.lengthB, [] { Break(); });
+    move(pass);
+    state = pass;
+  });
+  return state;
+}
+
+Pass Comparison::matchValue(const Pass &from, U32 numMoves, U32 value,
+                            const std::function<void(U32, U32)> &match) const {
+  return advance(from, numMoves, [&](Pass &at) {
+    Bool inA = getA(at.i) == value, inB = getB(at.j) == value;
+    Bool isNear = absDiff(at.i, at.j) <= getReach(), isAFirst = at.i < at.j;
+    If(inA && inB && isNear, [&] { match(at.i, at.j); });
+    at.i += U32(!inA || (inB && (isNear || isAFirst)));
+    at.j += U32(!inB || (inA && (isNear || !isAFirst)));
+  });
+}
+
+Pass Comparison::countMatches(const Pass &from, U32 numMoves,
+                              const IsMatched &isMatchedInA,
+                              const IsMatched &isMatchedInB) const {
+  return advance(from, numMoves, [&](Pass &at) {
+    Bool inA = isMatchedInA(at.i), inB = isMatchedInB(at.j);
+    at.numMatched += U32(inA && inB);
+    at.numCrossed += U32(inA && inB && getA(at.i) != getB(at.j));
+    at.i += U32(!inA || inB);
+    at.j += U32(!inB || inA);
+  });
+}
+
+F32 Comparison::score(const Pass &counted) const {
+  U32 m = counted.numMatched, inOrder = m - counted.numCrossed / 2;
   F32 jaro = (F32(m) / F32(pair.lengthA) + F32(m) / F32(pair.lengthB) +
               F32(inOrder) / F32(m)) /
              3;
@@ -92,22 +171,74 @@ F32 Comparison::scoreShort() const {
     inA |= U64(free != 0) << i;
     inB |= free & -free;
   });
-  return score([&](U32 i) { return (inA.get() >> i & 1) != 0; },
-               [&](U32 j) { return (inB.get() >> j & 1) != 0; });
+  return score(countMatches(
+      Pass(), 2 * maxShortLength,
+      [&](U32 i) { return (inA.get() >> i & 1) != 0; },
+      [&](U32 j) { return (inB.get() >> j & 1) != 0; }));
 }
 
-void Comparison::matchValue(U32 value,
-                            const std::function<void(U32, U32)> &match) const {
-  Var<U32> i, j;
-  While([&] { return i < pair.lengthA && j < pair.lengthB; },
-        [&] {
-          Bool inA = getA(i) == value, inB = getB(j) == value;
-          Bool isNear = absDiff(i.get(), j.get()) <= getReach(),
-               isAFirst = i.get() < j;
-          If(inA && inB && isNear, [&] { match(i, j); });
-          i += U32(!inA || (inB && (isNear || isAFirst)));
-          j += U32(!inB || (inA && (isNear || !isAFirst)));
-        });
+// A step is two moves, so a pass has as many as the longer string has bytes.
+Progress LongPairs::advance(Kernel &k, const Pair &pair, const Progress &from,
+                            Var<U32> &budget) {
+  auto locate = [&](bool isBatch, const Range &string) {
+    return isBatch ? locateBlocks(string.start, pair.index)
+                   : k.workgroupId() * (string.length / 32 + 1);
+  };
+  Flags inA = {words.write(), locate(pairs.isABatch, pair.getA())},
+        inB = {words.write(),
+               capture(firstOfB) + locate(pairs.isBBatch, pair.getB())};
+  Bool isMatching = from.numPasses % 2 == 0;
+  If(isMatching && from.numSteps == 0, [&] {
+    inA.clear(k, pair.lengthA);
+    inB.clear(k, pair.lengthB);
+  });
+  k.barrier();
+
+  U32 stepsLeft = max(pair.lengthA, pair.lengthB) - from.numSteps;
+  U32 numSteps = min(stepsLeft, budget.get());
+  budget -= numSteps;
+  Comparison comparison = {pairs, pair};
+  Var<Pass> pass = from.pass;
+  If(isMatching, [&] {
+    pass = comparison.matchValue(pass, 2 * numSteps, k.localIndex(),
+                                 [&](U32 i, U32 j) {
+                                   inA.set(i);
+                                   inB.set(j);
+                                 });
+  });
+  If(!isMatching && k.localIndex() == 0, [&] {
+    pass = comparison.countMatches(pass, 2 * numSteps, inA, inB);
+    // The score that is written last is of the whole pass.
+    scores.write()[pair.index] = comparison.score(pass);
+  });
+  k.barrier();
+  return select(numSteps == stepsLeft, Progress{from.numPasses + 1, 0, Pass()},
+                Progress{from.numPasses, from.numSteps + numSteps, pass});
+}
+
+void LongPairs::run(Expansion &e) {
+  Array<Progress> saved = e.alloc<Progress>(numWorkgroups * workgroupSize);
+  Array<U32> isBusy = e.alloc<U32>(1);
+  auto goOn = [&](Kernel &k) {
+    Var<Progress> progress = saved.write()[k.globalId()];
+    Var<U32> budget = stepsPerDispatch;
+    auto getPlace = [&] {
+      return k.workgroupId() + progress.get().numPasses / 2 * k.numWorkgroups();
+    };
+    auto hasWork = [&] { return getPlace() < queue.count.read()[0]; };
+    While([&] { return k.assumeUniform(hasWork() && budget != 0); },
+          [&] {
+            progress =
+                advance(k, queue.pairs.read()[getPlace()], progress, budget);
+          });
+    saved.write()[k.globalId()] = progress;
+    If(hasWork() && k.localIndex() == 0,
+       [&] { isBusy.write().atomicOr(0, 1); });
+  };
+  e.repeat(UINT64_MAX, {{scores, words, saved, isBusy}, &isBusy}, [&](U64) {
+    isBusy = e.alloc<U32>(1);
+    e.launch({"jaro_long", {workgroupSize}}, numWorkgroups, goOn);
+  });
 }
 
 void expandJaroWinkler(Expansion &e) {
@@ -120,37 +251,7 @@ void expandJaroWinkler(Expansion &e) {
   };
   Pairs::Queue queue =
       pairs.forEach("jaro_short", maxShortLength, scoreIfShort);
-
-  // A string that every pair has needs flags for each workgroup.
-  U64 numWorkgroups = min(queue.pairs.capacity(),
-                          pairs.isABatch && pairs.isBBatch ? 2048 : 128);
-  Array<U32> wordsA = e.alloc<U32>(
-      countBlocks(pairs.a) * (pairs.isABatch ? 1 : numWorkgroups), uninit);
-  Array<U32> wordsB = e.alloc<U32>(
-      countBlocks(pairs.b) * (pairs.isBBatch ? 1 : numWorkgroups), uninit);
-  e.launch({"jaro_long", {workgroupSize}}, numWorkgroups, [&](Kernel &k) {
-    queue.forEach(k, [&](const Pair &pair) {
-      auto open = [&](Array<U32> &words, bool isBatch, const Range &string) {
-        Flags flags = {words.write(),
-                       isBatch ? locateBlocks(string.start, pair.index)
-                               : k.workgroupId() * (string.length / 32 + 1)};
-        flags.clear(k, string.length);
-        return flags;
-      };
-      Flags inA = open(wordsA, pairs.isABatch, pair.getA()),
-            inB = open(wordsB, pairs.isBBatch, pair.getB());
-      Comparison comparison = {pairs, pair};
-      k.barrier();
-      comparison.matchValue(k.localIndex(), [&](U32 i, U32 j) {
-        inA.set(i);
-        inB.set(j);
-      });
-      k.barrier();
-      If(k.localIndex() == 0,
-         [&] { scores.write()[pair.index] = comparison.score(inA, inB); });
-      k.barrier();
-    });
-  });
+  LongPairs(e, pairs, queue, scores).run(e);
   pairs.replaceWith(scores);
 }
 

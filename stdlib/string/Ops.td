@@ -158,8 +158,8 @@ def Vyre_JaroWinklerOp : Vyre_PairsOp<
     results may differ between devices in their last bits.
 
     A pair of up to 64 bytes gets an invocation. A longer one gets a workgroup that
-    reads it from end to end in one dispatch, so **one long pair alone is faster on a
-    CPU**, and many MB can meet a driver's watchdog.
+    reads it from end to end, over as many short dispatches as that takes, so **one
+    long pair alone is faster on a CPU**.
 
     ```mlir
     %scores, %status = vyre.string.jaro_winkler %name, %names b_offsets(%bounds)

@@ -24,12 +24,12 @@ def count_edits(a, b, swaps=False):
 
 def jaro_winkler(a, b):
     reach, taken, from_a = max(max(len(a), len(b)) // 2 - 1, 0), set(), []
+    free = bytearray(b)
     for i, x in enumerate(a):
-        for j in range(max(i - reach, 0), min(i + reach + 1, len(b))):
-            if b[j] == x and j not in taken:
-                taken.add(j)
-                from_a.append(x)
-                break
+        if (j := free.find(x, max(i - reach, 0), i + reach + 1)) >= 0:
+            free[j] = 255  # No string has it.
+            taken.add(j)
+            from_a.append(x)
     if not (m := len(taken)):
         return float(a == b)
     crossed = sum(x != b[j] for x, j in zip(from_a, sorted(taken)))
@@ -98,7 +98,13 @@ for a, b, status in ([0, 3], [0, 1], (1, 1)), ([0, 1], [1, 0], (2, 1)), ([0, 1, 
     check_op("bad offsets", "string.levenshtein",
              {"a": b"ab", "b": b"ab", "a_offsets": a, "b_offsets": b}, {}, status)
 
-for a, b in (firsts + [b"MARTHA"], seconds + [b"MARHTA"]), (firsts[:9], make(70)):
+cases = [(firsts + [b"MARTHA"], seconds + [b"MARHTA"]), (firsts[:9], make(70))]
+if not has_feature("interpreter"):
+    # Either side of what one dispatch takes, and more long pairs than workgroups.
+    longs = [make(size) for size in (4096, 8191, 8192, 8193, 20_000)]
+    cases += [(longs, [mutate(string)[:len(string)] for string in longs]),
+              ([make(65 + i) for i in range(130)] + longs[-1:], make(80))]
+for a, b in cases:
     got = run(None, ["similarities"], ports(a=a, b=b), flags=["--op", "string.jaro_winkler"])
     wanted = [jaro_winkler(x, y) for x, y in pair_up(a, b)]
     expect("jaro_winkler", [y if math.isclose(x, y, rel_tol=1e-6) else x for x, y in
