@@ -8,10 +8,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Chunks.h"
+#include "Columns.h"
 
 namespace vyre::match {
 
 constexpr uint32_t fanIn = 128, minChunkSize = 1024, bytesPerState = 128;
+/// The columns for two bytes at a time are too large for the nearest cache, so
+/// they pay only if several runs share each read, and fit the next cache.
+constexpr uint32_t minRunsForPairs = 4, maxPairsSize = 8 << 20;
 
 /// The state before each of `count` maps.
 static Array<U32> composeMaps(Program &p, const Table &table,
@@ -66,17 +70,21 @@ Array<U32> Chunks::map(Expansion &e) const {
   U64 capacity = (getCapacity() - 1) * U64(table.numStates);
   Array<U32> heads = e.alloc<U32>(capacity), tails = e.alloc<U32>(capacity);
   Array<U32> runs = e.alloc<U32>(capacity, uninit), numRuns = e.alloc<U32>(1);
+  Bool hasPairs = Columns::getSize(table, /*stride=*/2) <=
+                  min(text.capacity(), maxPairsSize);
+  Columns singles(e, table, /*stride=*/1),
+      pairs(e, table, /*stride=*/2, hasPairs);
   // A run is a chunk and a state. This gives the same chunk's run for the state
   // after the bytes from `first` on.
-  auto advance = [&](U32 run, uint32_t first, U32 most) {
+  auto advance = [&](const Columns &columns, U32 run, uint32_t first,
+                     U32 most) {
     U32 state = run % capture(table.numStates);
     Range bytes = get(run / capture(table.numStates)).slice(first, most);
-    return run - state +
-           table.getState(walkBlocks(table, state, text.read(), bytes));
+    return run - state + columns.walk(state, text.read(), bytes);
   };
   e.launchEach("match_heads", capacity, [&](Kernel &, U32 run) {
     If(run >= getLast() * capture(table.numStates), [] { Return(); });
-    U32 next = advance(run, 0, blockSize);
+    U32 next = advance(singles, run, 0, blockSize);
     heads.write()[run] = next;
     If(tails.write().atomicExchange(next, 1) == 0,
        [&] { runs.write()[numRuns.write().atomicAdd(0, 1)] = next; });
@@ -84,7 +92,12 @@ Array<U32> Chunks::map(Expansion &e) const {
   e.launchEach("match_tails", capacity, [&](Kernel &, U32 index) {
     If(index >= numRuns.read()[0], [] { Return(); });
     U32 run = runs.read()[index];
-    tails.write()[run] = advance(run, blockSize, UINT32_MAX);
+    auto finish = [&](const Columns &columns) {
+      tails.write()[run] = advance(columns, run, blockSize, UINT32_MAX);
+    };
+    If(capture(hasPairs) && numRuns.read()[0] >= minRunsForPairs * getLast(),
+       [&] { finish(pairs); })
+        .Else([&] { finish(singles); });
   });
   e.launchEach("match_maps", capacity, [&](Kernel &, U32 run) {
     heads.write()[run] =

@@ -74,7 +74,8 @@ def Vyre_DfaScanOp : Vyre_PortedOp<
 
     Each chunk of the text is run from every state, and runs that merge within 64
     bytes go on as one. So an automaton that never forgets, such as a counter, is
-    slower by up to its number of states. Scratch is about a third of the text.
+    slower by up to its number of states. Scratch is about a third of the text, and
+    for a long one a table of up to 8 MiB.
 
     ```mlir
     %ends, %states, %last, %status = vyre.match.dfa_scan %text, %next, %accepting

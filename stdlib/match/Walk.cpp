@@ -8,18 +8,9 @@ namespace vyre::match {
 
 constexpr uint32_t quadsPerBlock = blockSize / quadSize;
 
-static Mark walkQuad(const Table &table, Var<U32> &step, const U32x4 &quad) {
-  Mark mark;
-  for (uint32_t i = 0; i < quadSize; ++i) {
-    step = table.follow(step, table.classify(getByte(quad[i / 4], i % 4)));
-    mark.noteIf(table.accepts(step), step, i);
-  }
-  return mark;
-}
-
-U32 walkBlocks(const Table &table, U32 first, Bytes text, const Range &range,
-               std::optional<Buffer<U32>> marks) {
-  Var<U32> step = first;
+void visitBlocks(Bytes text, const Range &range,
+                 const std::function<Mark(const U32x4 &)> &visit,
+                 std::optional<Buffer<U32>> marks) {
   For(range.start, range.getEnd(), blockSize, [&](U32 offset) {
     U32 start = offset & -blockSize;
     // The quads and their marks pass along registers, to keep the code short.
@@ -28,7 +19,7 @@ U32 walkBlocks(const Table &table, U32 first, Bytes text, const Range &range,
     for (uint32_t i = 0; i < quadsPerBlock; ++i)
       quads[i] = text.loadWords(start + i * quadSize);
     For(0, quadsPerBlock, [&](U32) {
-      Mark mark = walkQuad(table, step, quads.front());
+      Mark mark = visit(quads.front());
       for (uint32_t i = 0; i + 1 < quadsPerBlock; ++i) {
         quads[i] = quads[i + 1];
         words[i] = words[i + 1];
@@ -40,6 +31,20 @@ U32 walkBlocks(const Table &table, U32 first, Bytes text, const Range &range,
                    std::array<U32, quadsPerBlock>{words[0], words[1], words[2],
                                                   words[3]});
   });
+}
+
+U32 walkBlocks(const Table &table, U32 first, Bytes text, const Range &range,
+               std::optional<Buffer<U32>> marks) {
+  Var<U32> step = first;
+  auto walkQuad = [&](const U32x4 &quad) {
+    Mark mark;
+    for (uint32_t i = 0; i < quadSize; ++i) {
+      step = table.follow(step, table.classify(getByte(quad[i / 4], i % 4)));
+      mark.noteIf(table.accepts(step), step, i);
+    }
+    return mark;
+  };
+  visitBlocks(text, range, walkQuad, marks);
   return step;
 }
 

@@ -24,8 +24,13 @@ struct Mark {
   U32 word = 0;
 };
 
-/// Gives the step after `range`, which is whole blocks, and stores each quad's
-/// mark if there are `marks`.
+/// Visits the quads of `range`, which is whole blocks, in order. If there are
+/// `marks`, it stores those that `visit` gives.
+void visitBlocks(Bytes text, const Range &range,
+                 const std::function<Mark(const U32x4 &quad)> &visit,
+                 std::optional<Buffer<U32>> marks = std::nullopt);
+
+/// Gives the step after such a range.
 U32 walkBlocks(const Table &table, U32 step, Bytes text, const Range &range,
                std::optional<Buffer<U32>> marks = std::nullopt);
 

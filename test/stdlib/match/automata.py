@@ -27,6 +27,10 @@ check_dfa("random", 40, lambda *_: rng.randrange(40), rng.randbytes(3 * 2560), s
 # More chunks than one group of maps, unless it would take the interpreter long.
 check_dfa("a counter", 3, lambda state, byte: (state + byte) % 3,
           rng.randbytes(5001 if has_feature("interpreter") else 270_001))
+if not has_feature("interpreter"):
+    # Long enough to be walked two bytes at a time, and the order of those matters.
+    orders = [rng.sample(range(5), 5) for _ in range(256)]
+    check_dfa("permutations", 5, lambda state, byte: orders[byte][state], rng.randbytes(660_001))
 # Either side of a quad, a block, a piece of the list, and a chunk.
 for size in 1, 15, 16, 17, 63, 64, 65, 127, 128, 129, 1023, 1024, 1025:
     check_dfa(f"{size} bytes", 2, lambda _, byte: byte > 99, rng.randbytes(size - 1) + b"\xff")
@@ -59,6 +63,9 @@ for _ in range(3):
     check_regexes([rng.choice(["", "^", r"\b"]) + make_regex(2) + rng.choice(["", "$", r"\B"])
                    for _ in range(3)], text[:6000])
 check_regexes([r'\A([^1]|1[^1]*1)*B'], text)
+# Its runs do not merge, and its few classes are walked in pairs even in a short text.
+check_regexes([r"\A((([^1]*1){2}[^A]*A){3})*[^1]*B"], text[:9000])
+check_regexes([r"\A((.|\n){5})*ab"], text[:9000])
 check_regexes([r"^[[:alpha:]]{2,}$", r"[^b-c\d]b\z", r"\x41c+?1"], text[:1022] + b"ab", 1)
 check_regexes([r"[]x-][\t\r]", r"é+\.", "a{x}", r"[^\S]\D\w"], "]\t-\r éé. a{x} __".encode())
 for size in 0, 15, 16, 64, 128, 1024:
