@@ -112,21 +112,41 @@ Value AnyArray::writeAny() {
       unwrap(Type::buffer(getElementType(), Access::ReadWrite))));
 }
 
+/// Gives an earlier launch's kernel in place of `kernel`, if they differ only
+/// in their symbols. A launch in a C++ loop is then compiled once.
+static AnyKernel reuse(std::string_view name, KernelOp kernel) {
+  Session &session = Session::get();
+  for (mlir::Operation *op : session.launched[name]) {
+    auto earlier = cast<KernelOp>(op);
+    mlir::NamedAttrList attributes = kernel->getAttrDictionary();
+    attributes.set(kernel.getSymNameAttrName(), earlier.getSymNameAttr());
+    if (attributes == mlir::NamedAttrList(earlier->getAttrDictionary()) &&
+        mlir::OperationEquivalence::isRegionEquivalentTo(
+            &kernel.getBody(), &earlier.getBody(),
+            mlir::OperationEquivalence::None)) {
+      session.erase(kernel);
+      return {op};
+    }
+  }
+  session.launched[name].push_back(kernel);
+  return {kernel.getOperation()};
+}
+
 void Program::launch(const KernelOptions &options, const Grid &grid,
                      const std::function<void(Kernel &)> &body, Where where) {
   emit::at(where);
   Session &session = Session::get();
   Launch launch;
-  AnyKernel kernel =
-      defineKernel(options, {}, [&](Kernel &k, std::span<const Value>) {
-        launch.kernel = session.builder.getBlock()->getParentOp();
-        llvm::SaveAndRestore guard(session.launch, &launch);
-        body(k);
-      });
+  defineKernel(options, {}, [&](Kernel &k, std::span<const Value>) {
+    launch.kernel = session.builder.getBlock()->getParentOp();
+    llvm::SaveAndRestore guard(session.launch, &launch);
+    body(k);
+  });
   std::vector<Value> arguments;
   for (auto [outer, type] : llvm::make_first_range(launch.parameters))
     arguments.push_back(wrap(outer));
-  dispatchAny(kernel, grid, arguments, launch.written);
+  dispatchAny(reuse(options.name, cast<KernelOp>(launch.kernel)), grid,
+              arguments, launch.written);
 }
 
 void Program::launchEach(std::string_view name, U64 count,

@@ -7,6 +7,7 @@
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/SymbolTable.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace vyre::dsl {
 
@@ -50,10 +51,14 @@ public:
   /// its name is taken. Inside a program it is private.
   void declare(mlir::Operation *function);
 
+  void erase(mlir::Operation *function) { symbols.erase(function); }
+
   mlir::ImplicitLocOpBuilder builder;
   /// If set, locations are given as called from here.
   mlir::LocationAttr caller;
   Launch *launch = nullptr;
+  /// The kernels of earlier launches, by the name that they asked for.
+  llvm::StringMap<llvm::SmallVector<mlir::Operation *>> launched;
   /// A map's region uses the program's values as they are.
   bool isInMap = false;
   bool hasFailed = false;

@@ -212,6 +212,21 @@ TEST(Programs, RepeatUntilSettled) {
   EXPECT_THAT(runProgram({80, 16}, body), ElementsAre(10, 2));
 }
 
+TEST(Programs, EqualLaunchesShareAKernel) {
+  auto body = [](EntryProgram &p, Array<U32> values) {
+    for (uint32_t step : {1, 10, 1})
+      p.launchEach("add", values.capacity(),
+                   [&](Kernel &, U32 i) { values.write()[i] += step; });
+    p.output("out", values);
+  };
+  EXPECT_THAT(runProgram({0, 100}, body), ElementsAre(12, 112));
+
+  Module module;
+  module.program("test", [&](EntryProgram &p) { body(p, p.input<U32>("in")); });
+  std::string errors, text = module.print(errors).value_or("");
+  EXPECT_EQ(llvm::StringRef(text).count("vyre.kernel"), 2u) << errors;
+}
+
 TEST(Programs, LengthAndGridFromTheDevice) {
   auto body = [](EntryProgram &p, Array<U32> count) {
     auto number = [](Kernel &k, Buffer<U32> out) {
