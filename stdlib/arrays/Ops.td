@@ -205,9 +205,9 @@ def Vyre_RadixSortOp : Vyre_PortedOp<
     infinity of its sign. `values` must have the capacity of `keys`; any past its
     length are 0.
 
-    Scratch is one more copy of the results, and 1 KiB for each byte of a key
-    and each tile. For 32-bit keys alone, that is a ninth of their size with
-    48 KiB of workgroup memory, and four fifths on `portable`.
+    Scratch is one more copy of the results, and 2 KiB for each tile. For 32-bit
+    keys alone, that is a twentieth of their size with 48 KiB of workgroup memory,
+    and a seventh on `portable`.
 
     ```mlir
     %keys, %none = vyre.sort.radix %scores {descending} : !vyre.buffer<f32>

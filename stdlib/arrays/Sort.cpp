@@ -1,42 +1,27 @@
 //===- Sort.cpp - vyre.sort.radix -----------------------------------------===//
 //
-// Onesweep (Adinets and Merrill, 2022). One pass counts every digit of every
-// key. Then, for each digit, one pass ranks a tile's keys in its workgroup,
-// learns by looking back where each value of the digit goes, and writes the
-// keys there.
+// For each digit, one kernel counts its values in each tile, a scan of those
+// counts tells where each tile's keys go, and another kernel sorts each tile in
+// its workgroup and writes it there. That reads the keys twice, which costs
+// less than a look-back for each value of the digit.
+//
+// Each pass turns the keys by one digit, so that the next is always the lowest.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Expansions.h"
-#include "vyre/Blocks/LookBack.h"
+#include "vyre/Blocks/Device.h"
+#include "vyre/Blocks/Ranges.h"
 #include "vyre/Blocks/Scan.h"
 
 #include <algorithm>
 
 using namespace vyre::dsl;
 
-static constexpr uint32_t digitBits = 8;
-/// Also the workgroup's size: an invocation looks after one value of the digit.
-static constexpr uint32_t radix = 1 << digitBits;
-/// The sets of counters in a workgroup. If there are more subgroups than this,
-/// those that share a set take turns.
-static constexpr uint32_t numCounterSets = 8;
-
-/// A tile's state for one value of the digit is a flag above a count. There are
-/// fewer than 2^30 keys.
-static constexpr uint32_t hasCount = 1u << 30, hasPrefix = 2u << 30;
-
-/// The keys for each invocation: as many as fit in workgroup memory beside the
-/// counters, and in registers.
-template <typename Key>
-static uint32_t chooseNumRows(const vyre::Target &target, bool hasValues) {
-  uint32_t itemSize = Key::width / 8 + (hasValues ? 4 : 0);
-  constexpr uint32_t maxBytes = 144;
-  constexpr uint32_t otherBytes = (numCounterSets + 3) * radix * 4;
-  uint32_t room =
-      target.maxSharedBytes - std::min(target.maxSharedBytes, otherBytes);
-  return std::clamp(room / (radix * itemSize), 1u, maxBytes / itemSize);
-}
+static constexpr uint32_t digitBits = 8, radix = 1 << digitBits;
+/// This many invocations share a set of counters. If they are several
+/// subgroups, those take turns.
+static constexpr uint32_t invocationsPerSet = 32;
 
 namespace {
 /// Maps keys to unsigned integers in the order that is wanted, and back.
@@ -68,82 +53,125 @@ struct KeyOrder {
   bool isSigned, isDescending;
 };
 
+/// The larger a tile is, the longer are the runs in which it is written.
+struct TileShape {
+  TileShape(const vyre::Target &target, uint32_t wordsPerKey) {
+    constexpr uint32_t largeWorkgroup = 512, maxWordsPerInvocation = 22;
+    // For the shifts, and the scans of two attempts.
+    constexpr uint32_t otherWords = 2 * radix + 1;
+    uint32_t room = target.maxSharedBytes / 4;
+    room -= std::min(room, otherWords);
+    bool isLarge = target.maxInvocations >= largeWorkgroup &&
+                   room >= largeWorkgroup * maxWordsPerInvocation / 2;
+    workgroupSize = isLarge ? largeWorkgroup : radix;
+    numRows = std::max(std::min(room / workgroupSize, maxWordsPerInvocation) /
+                           wordsPerKey,
+                       1u);
+    size = numRows * workgroupSize;
+    numSets = workgroupSize / invocationsPerSet;
+    numWords = std::max(size * wordsPerKey, numSets * radix);
+  }
+
+  /// `numWords` holds the counters, and later the sorted tile.
+  uint32_t workgroupSize, numRows, size, numSets, numWords;
+};
+
 /// The parameters of the kernel that sorts by one digit.
-struct SweepParameters {
+struct ScatterParameters {
   Value keys, values;
+  /// For each value of the digit, where each tile's keys with it go.
   Input<U32> starts;
-  U32 place;
+  U32 numTiles, place;
   Value sortedKeys, sortedValues;
-  Buffer<U32> states, tickets;
 };
 
 /// One workgroup's work on one tile.
 template <typename Key>
-class Sweep {
+class Scatter {
 public:
-  Sweep(Kernel &k, const SweepParameters &given, KeyOrder<Key> order,
-        const vyre::Target &target)
-      : k(k), given(given), order(order), target(target),
-        numRows(chooseNumRows<Key>(target, bool(given.values))),
-        maskWords(target.subgroupSize ? (target.subgroupSize + 31) / 32 : 4),
-        tileSize(numRows * radix), me(getRank(k)), length(lengthOf(given.keys)),
-        tile(takeTicket(k, target, given.tickets)),
-        counters(k.shared<U32>(numCounterSets * radix)),
-        shifts(k.shared<U32>(radix, uninit)),
-        stagedKeys(k.shared<Key>(tileSize, uninit)) {
-    if (given.values)
-      stagedValues = k.shared<U32>(tileSize, uninit);
-  }
+  Scatter(Kernel &k, const ScatterParameters &given, KeyOrder<Key> order,
+          const TileShape &shape, const vyre::Target &target)
+      : k(k), given(given), order(order), shape(shape), target(target),
+        me(getRank(k)), first(k.workgroupId() * shape.size),
+        memory(k.shared<U32>(shape.numWords, uninit)),
+        shifts(k.shared<U32>(radix, uninit)) {}
 
   void run();
 
 private:
-  U32 getDigit(const Key &key) const {
-    return U32(key >> given.place * digitBits) % radix;
-  }
-  /// Keys past the end come last, so that their stores are out of bounds.
-  Key loadKey(U32 index) const {
-    return select(index < length, order.encode(loadAny(given.keys, index)),
-                  ~Key(0));
-  }
+  static constexpr uint32_t keyWords = Key::width / 32;
 
-  U32 getIndex(U32 row) const {
-    return tile * tileSize +
-           (k.subgroupId() * numRows + row) * k.subgroupSize() + k.laneId();
+  /// Where in the tile this invocation's key of a row comes from.
+  U32 getOrigin(U32 row) const {
+    return (k.subgroupId() * shape.numRows + row) * k.subgroupSize() +
+           k.laneId();
   }
   U32 getNumTurns() const {
-    return divideCeil(radix / k.subgroupSize(), numCounterSets);
+    return divideCeil(U32(invocationsPerSet), k.subgroupSize());
   }
   U32 getCounter(const Key &key) const {
-    return k.subgroupId() / getNumTurns() * radix + getDigit(key);
+    return k.subgroupId() / getNumTurns() * radix + U32(key) % radix;
   }
+  /// The sorted tile has a plane for each word of a key, and with values one
+  /// for the keys' origins.
+  Element<U32> getStaged(uint32_t plane, U32 place) const {
+    return memory[plane * shape.size + place];
+  }
+  Key getStagedKey(U32 place) const;
 
-  std::vector<Key> loadKeys() const;
+  void forEachRow(const std::function<void(U32)> &body) const;
   void takeTurns(const emit::Body &body);
-  U32 rankRow(const Key &key);
-  void stageStably();
-  U32 lookBack();
+  U32 rankByBallots(const Key &key);
+  void startCounters(Buffer<Key> keys);
+  void stageTile();
   Bool storeTile();
 
   Kernel &k;
-  SweepParameters given;
+  ScatterParameters given;
   KeyOrder<Key> order;
+  const TileShape &shape;
   const vyre::Target &target;
-  /// `maskWords` is how much of a ballot can be set.
-  uint32_t numRows, maskWords, tileSize;
-  U32 me, length, tile;
+  U32 me, first;
   /// `shifts` leads from a place in the sorted tile to one in the output.
-  Buffer<U32> counters, shifts;
-  Buffer<Key> stagedKeys;
-  std::optional<Buffer<U32>> stagedValues;
+  Buffer<U32> memory, shifts;
+  /// Whether the code being built is that of the second attempt.
+  bool isCareful = false;
 };
 } // namespace
+
+template <typename Key>
+Key Scatter<Key>::getStagedKey(U32 place) const {
+  std::vector<Value> words;
+  for (uint32_t plane = 0; plane < keyWords; ++plane)
+    words.push_back(getStaged(plane, place).get().toValue());
+  return Key::fromValue(emit::fromWords(Key::getType(), words));
+}
+
+/// The first attempt is unrolled, which keeps its rows in registers.
+template <typename Key>
+void Scatter<Key>::forEachRow(const std::function<void(U32)> &body) const {
+  if (isCareful)
+    return For(0, shape.numRows, body);
+  for (uint32_t row = 0; row < shape.numRows; ++row)
+    body(target.worstSchedule ? shape.numRows - 1 - row : row);
+}
+
+template <typename Key>
+void Scatter<Key>::takeTurns(const emit::Body &body) {
+  For(0, getNumTurns(), [&](U32 turn) {
+    If(k.subgroupId() % getNumTurns() == turn, body);
+    k.barrier(Ordered::Workgroup);
+  });
+}
 
 /// Gives each lane the number of keys with its digit that the counter has seen
 /// before its own, and counts them all.
 template <typename Key>
-U32 Sweep<Key>::rankRow(const Key &key) {
-  U32 digit = getDigit(key);
+U32 Scatter<Key>::rankByBallots(const Key &key) {
+  // How much of a ballot can be set.
+  uint32_t maskWords =
+      target.subgroupSize ? (target.subgroupSize + 31) / 32 : 4;
+  U32 digit = U32(key) % radix;
   U32x4 peers = k.ballot(true);
   for (uint32_t bit = 0; bit < digitBits; ++bit) {
     Bool isSet = (digit & 1 << bit) != 0;
@@ -162,247 +190,168 @@ U32 Sweep<Key>::rankRow(const Key &key) {
   }
   Var<U32> seen;
   If(k.laneId() == leader,
-     [&] { seen = counters.atomicAdd(getCounter(key), count); });
+     [&] { seen = memory.atomicAdd(getCounter(key), count); });
   // Every lane waits for the update here, so the next row's comes after it.
   return k.shuffle(seen.get(), leader) + before;
 }
 
-/// The keys in earlier tiles whose digit is this invocation's. It ends with a
-/// barrier.
+/// Sets each counter to the place in the sorted tile of its first key.
 template <typename Key>
-U32 Sweep<Key>::lookBack() {
-  constexpr uint32_t maxSpins = 256;
-  // The states that are read at once.
-  constexpr uint32_t window = 4;
-  auto stuck = k.shared<U32>(1);
-  auto counts = k.shared<U32>(radix, uninit);
-  // The tiles before `end` are still to be added.
-  Var<U32> sum, end = tile;
-  Loop([&] {
-    Var<U32> spins;
-    While([&] { return end != 0 && spins < maxSpins; },
-          [&] {
-            std::vector<U32> states;
-            for (uint32_t back = 1; back <= window; ++back)
-              states.push_back(
-                  given.states.atomicLoad((end - back) * radix + me));
-            Bool goesOn = true;
-            for (const U32 &state : states) {
-              goesOn = goesOn && state != 0 && end != 0;
-              sum += select(goesOn, state % hasCount, 0);
-              end = select(goesOn, select(state >= hasPrefix, U32(0), end - 1),
-                           end);
-            }
-            spins += U32(states.front() == 0);
-          });
-    If(end != 0, [&] { stuck.atomicMax(0, end); });
-    counts[me] = 0;
-    k.barrier(Ordered::Workgroup);
-    U32 missing = k.assumeUniform(stuck[0]);
-    If(missing == 0, [&] { Break(); });
+void Scatter<Key>::startCounters(Buffer<Key> keys) {
+  U32 digit = me % radix;
+  U32 destination = given.starts[digit * given.numTiles + k.workgroupId()];
+  for (uint32_t i = 0; i < shape.numSets * radix; i += shape.workgroupSize)
+    memory[i + me] = 0;
+  k.barrier(Ordered::Workgroup);
+  forEachRow([&](U32 row) { memory.atomicAdd(getCounter(keys[row]), 1); });
+  k.barrier(Ordered::Workgroup);
 
-    // Its workgroup may not be running, so this one counts that tile.
-    For((missing - 1) * tileSize + me, missing * tileSize, radix,
-        [&](U32 index) { counts.atomicAdd(getDigit(loadKey(index)), 1); });
-    k.barrier(Ordered::Workgroup);
-    If(end == missing, [&] {
-      end -= 1;
-      sum += counts[me];
-      given.states.atomicMax(end * radix + me, counts[me] | hasCount);
-    });
-    If(me == 0, [&] { stuck[0] = 0; });
-    k.barrier(Ordered::Workgroup);
+  std::vector<U32> sums(shape.numSets + 1);
+  for (uint32_t set = 0; set < shape.numSets; ++set)
+    sums[set + 1] = sums[set] + memory[set * radix + digit];
+  U32 start = workgroupExclusiveSum(k, sums.back());
+  If(me < radix, [&] {
+    for (uint32_t set = 0; set < shape.numSets; ++set)
+      memory[set * radix + digit] = start + sums[set];
+    shifts[digit] = destination - start;
   });
-  return sum;
-}
-
-/// As `loadKey` for each row, with nothing between the loads to wait for one.
-template <typename Key>
-std::vector<Key> Sweep<Key>::loadKeys() const {
-  std::vector<Value> loaded;
-  for (uint32_t row = 0; row < numRows; ++row)
-    loaded.push_back(loadAny(given.keys, getIndex(row)));
-  std::vector<Var<Key>> keys(numRows);
-  for (uint32_t row = 0; row < numRows; ++row)
-    keys[row] = order.encode(loaded[row]);
-  If(length - tile * tileSize < tileSize, [&] {
-    for (uint32_t row = 0; row < numRows; ++row)
-      keys[row] = select(getIndex(row) < length, keys[row].get(), ~Key(0));
-  });
-  return {keys.begin(), keys.end()};
+  k.barrier(Ordered::Workgroup);
 }
 
 template <typename Key>
-void Sweep<Key>::takeTurns(const emit::Body &body) {
-  For(0, getNumTurns(), [&](U32 turn) {
-    If(turn != 0, [&] { k.barrier(Ordered::Workgroup); });
-    If(k.subgroupId() % getNumTurns() == turn, body);
+void Scatter<Key>::stageTile() {
+  Buffer<Key> keys = k.local<Key>(shape.numRows, uninit);
+  Buffer<U32> places = k.local<U32>(shape.numRows, uninit);
+  forEachRow([&](U32 row) {
+    U32 index = first + getOrigin(row);
+    Key key = order.encode(loadAny(given.keys, index));
+    // Keys past the end come last, so that their stores are out of bounds.
+    keys[row] =
+        isCareful ? select(index < lengthOf(given.keys), key, ~Key(0)) : key;
   });
-}
-
-template <typename Key>
-void Sweep<Key>::stageStably() {
+  startCounters(keys);
   takeTurns([&] {
-    For(0, numRows, [&](U32 row) {
-      Key key = loadKey(getIndex(row));
-      U32 place = rankRow(key);
-      stagedKeys[place] = key;
-      if (stagedValues)
-        (*stagedValues)[place] = Input<U32>(given.values)[getIndex(row)];
+    forEachRow([&](U32 row) {
+      places[row] = isCareful ? rankByBallots(keys[row])
+                              : memory.atomicAdd(getCounter(keys[row]), 1);
     });
   });
+  forEachRow([&](U32 row) {
+    U32 place = places[row];
+    Key turned = rotr(Key(keys[row]), digitBits);
+    for (uint32_t plane = 0; Value word : emit::toWords(turned.toValue()))
+      getStaged(plane++, place) = U32::fromValue(word);
+    if (given.values)
+      getStaged(keyWords, place) = getOrigin(row);
+  });
+  k.barrier(Ordered::Workgroup);
 }
 
-/// Tells whether this invocation saw two neighbours out of order by the digits
-/// so far. Neighbours in the tile are mostly neighbours in the output too.
+/// Tells whether this invocation saw two neighbours in the wrong order. Without
+/// values, all that matters is their order by the digits so far.
 template <typename Key>
-Bool Sweep<Key>::storeTile() {
-  U32 unsorted = Key::width - (given.place + 1) * digitBits;
-  Bool isOutOfOrder = false;
-  for (uint32_t row = 0; row < numRows; ++row) {
-    U32 place = row * radix + me;
-    Key key = stagedKeys[place];
-    isOutOfOrder |= (key << unsorted) < (stagedKeys[place - 1] << unsorted);
+Bool Scatter<Key>::storeTile() {
+  Key digitsSoFar = ~Key(0) << (Key::width - (given.place + 1) * digitBits);
+  auto getDigit = [](const Key &turned) {
+    return U32(turned >> (Key::width - digitBits));
+  };
+  Var<Bool> isWrong = false;
+  forEachRow([&](U32 row) {
+    U32 place = row * shape.workgroupSize + me, before = max(place, 1) - 1;
+    Key key = getStagedKey(place), keyBefore = getStagedKey(before);
     U32 index = shifts[getDigit(key)] + place;
-    emit::store(given.sortedKeys, index.toValue(),
-                std::array{order.decode(key)});
-    if (stagedValues)
-      Buffer<U32>(given.sortedValues)[index] = (*stagedValues)[place];
-  }
-  return isOutOfOrder;
+    storeAny(given.sortedKeys, index, order.decode(key));
+    if (!given.values)
+      return isWrong |= (keyBefore & digitsSoFar) > key;
+    U32 origin = getStaged(keyWords, place);
+    Buffer<U32>(given.sortedValues)[index] =
+        Input<U32>(given.values)[first + origin];
+    isWrong |= getDigit(keyBefore) == getDigit(key) &&
+               getStaged(keyWords, before) > origin;
+  });
+  return isWrong;
 }
 
+// Plain atomics rank as ballots do, and much faster, if the device serves lanes
+// in order. None promises that, so the sorted tile is checked. A partial tile
+// is not tried, since the check cannot tell a key of ones from one past the
+// end.
 template <typename Key>
-void Sweep<Key>::run() {
-  If(tile * tileSize >= length, [&] { Return(); });
-  std::vector<Key> keys = loadKeys();
-  for (const Key &key : keys)
-    counters.atomicAdd(getCounter(key), 1);
-  k.barrier(Ordered::Workgroup);
-
-  // Turn the counts into places in the sorted tile.
-  std::array<U32, numCounterSets + 1> sums;
-  for (uint32_t set = 0; set < numCounterSets; ++set)
-    sums[set + 1] = sums[set] + counters[set * radix + me];
-  U32 count = sums.back();
-  given.states.atomicMax(tile * radix + me, count | hasCount);
-  U32 start = workgroupExclusiveSum(k, count);
-  for (uint32_t set = 0; set < numCounterSets; ++set)
-    counters[set * radix + me] = start + sums[set];
-  k.barrier(Ordered::Workgroup);
-
-  // Ranking by ballots is most of the work. Plain atomics give the same ranks
-  // if the device serves lanes in order, which none promises. Without values,
-  // the sorted tile shows whether any difference matters, so it is worth a try.
-  if (target.worstSchedule)
-    std::ranges::reverse(keys);
-  if (stagedValues)
-    stageStably();
-  else
-    takeTurns([&] {
-      for (const Key &key : keys)
-        stagedKeys[counters.atomicAdd(getCounter(key), 1)] = key;
-    });
-
-  U32 first = given.starts[given.place * radix + me];
-  U32 earlier = lookBack();
-  given.states.atomicMax(tile * radix + me,
-                         (earlier + count) % hasCount | hasPrefix);
-  shifts[me] = first + earlier - start;
-  k.barrier(Ordered::Workgroup);
-  Bool isOutOfOrder = storeTile();
-  if (stagedValues)
-    return;
-
+void Scatter<Key>::run() {
+  U32 length = lengthOf(given.keys);
+  If(first >= length, [] { Return(); });
+  Bool isWhole = length - first >= shape.size;
   auto mustRedo = k.shared<U32>(1);
-  If(isOutOfOrder, [&] { mustRedo.atomicStore(0, 1); });
+  If(isWhole, [&] {
+    stageTile();
+    If(storeTile(), [&] { mustRedo.atomicStore(0, 1); });
+  });
   k.barrier(Ordered::Workgroup);
-  // In the last tile, a key may also have swapped with one past the end, which
-  // looks no different if its digits so far are all ones.
-  Bool isPartial = length - tile * tileSize < tileSize;
-  If(k.assumeUniform(mustRedo[0]) != 0 || isPartial, [&] {
-    // Each counter has advanced to where the next set's began.
-    for (uint32_t set = numCounterSets - 1; set > 0; --set)
-      counters[set * radix + me] = counters[(set - 1) * radix + me];
-    counters[me] = start;
-    k.barrier(Ordered::Workgroup);
-    stageStably();
-    k.barrier(Ordered::Workgroup);
+  isCareful = true;
+  If(!isWhole || k.assumeUniform(mustRedo[0]) != 0, [&] {
+    stageTile();
     storeTile();
   });
 }
 
-/// For each place in a key and each value of its digit, the number of keys with
-/// a lesser digit there.
+/// For each value of the lowest digit, the keys with it in each tile.
 template <typename Key>
-static Array<U32> findStarts(Program &p, const AnyArray &keys,
-                             KeyOrder<Key> order) {
-  constexpr uint32_t numPlaces = Key::width / digitBits,
-                     runLength = 128 / Key::width;
-  constexpr uint32_t maxWorkgroups = 2048;
-  Array<U32> starts = p.alloc<U32>(numPlaces * radix);
-  auto count = [&](Kernel &k) {
-    auto counts = k.shared<U32>(numPlaces * radix);
-    auto add = [&](Value key) {
-      Key bits = order.encode(key);
-      for (uint32_t place = 0; place < numPlaces; ++place)
-        counts.atomicAdd(place * radix + U32(bits >> place * digitBits) % radix,
-                         1);
-    };
-    U32 length = lengthOf(keys.readAny());
-    For(k.globalId(), length / runLength, k.numWorkgroups() * radix,
-        [&](U32 run) {
-          for (Value key : emit::load(keys.readAny(),
-                                      (run * runLength).toValue(), runLength))
-            add(key);
-        });
-    If(k.globalId() < length % runLength,
-       [&] { add(loadAny(keys.readAny(), (length - 1 - k.globalId()))); });
+static Array<U32> countDigits(Program &p, const AnyArray &keys,
+                              KeyOrder<Key> order, uint32_t tileSize,
+                              U64 numTiles) {
+  constexpr uint32_t runLength = 128 / Key::width;
+  Array<U32> counts = p.alloc<U32>(numTiles * radix, uninit);
+  U32 stride(numTiles);
+  p.launch({"sort_count", {radix}}, numTiles, [&](Kernel &k) {
+    auto local = k.shared<U32>(radix);
+    Range tile = Range{0, lengthOf(keys.readAny())}.slice(
+        k.workgroupId() * tileSize, tileSize);
+    std::vector<std::pair<U32, Value>> loaded;
+    for (uint32_t row = 0; row < tileSize; row += radix * runLength) {
+      U32 offset = row + k.localIndex() * runLength;
+      for (uint32_t i = 0;
+           Value key : emit::load(keys.readAny(),
+                                  (tile.start + offset).toValue(), runLength))
+        loaded.emplace_back(offset + i++, key);
+    }
+    for (const auto &[offset, key] : loaded)
+      local.atomicAdd(U32(order.encode(key)) % radix,
+                      U32(offset < tile.length));
     k.barrier(Ordered::Workgroup);
-    For(k.localIndex(), numPlaces * radix, radix,
-        [&](U32 i) { starts.write().atomicAdd(i, counts[i]); });
-  };
-  p.launch({"sort_count", {radix}},
-           min(divideCeil(keys.capacity(), 16 * radix), maxWorkgroups), count);
-
-  auto accumulate = [](Kernel &k, Buffer<U32> counts) {
-    U32 i = k.workgroupId() * radix + getRank(k);
-    counts[i] = workgroupExclusiveSum(k, counts[i]);
-  };
-  p.dispatch(
-      p.kernel({"sort_starts", {radix}, /*fullSubgroups=*/true}, accumulate),
-      numPlaces, starts);
-  return starts;
+    counts.write()[k.localIndex() * capture(stride) + k.workgroupId()] =
+        local[k.localIndex()];
+  });
+  return counts;
 }
 
 template <typename Key>
-static void sortBy(Expansion &e, const AnyArray &keys) {
+static void sortBy(Expansion &e, AnyArray keys) {
   const vyre::Target &target = e.getTarget();
   KeyOrder<Key> order{keys.getElementType(), e.flag("is_signed"),
                       e.flag("descending")};
   Type word = U32::getType();
 
-  std::optional<AnyArray> values = e.anyInput("values");
-  uint32_t numRows = chooseNumRows<Key>(target, values.has_value());
-  if (values)
-    e.require(values->capacity() == keys.capacity(),
+  bool hasValues = e.anyInput("values").has_value();
+  AnyArray values = hasValues ? e.input("values") : e.alloc<U32>(0, uninit);
+  if (hasValues)
+    e.require(values.capacity() == keys.capacity(),
               "sort.radix needs one value for each key");
-  auto sweep = [&](Kernel &k, std::span<const Value> given) {
-    Sweep<Key>(k,
-               {given[0], values ? given[1] : Value(), Input<U32>(given[2]),
-                U32::fromValue(given[3]), given[4], given[5],
-                Buffer<U32>(given[6]), Buffer<U32>(given[7])},
-               order, target)
+  TileShape shape(target, Key::width / 32 + hasValues);
+  auto scatter = [&](Kernel &k, std::span<const Value> given) {
+    Scatter<Key>(k,
+                 {given[0], hasValues ? given[1] : Value(),
+                  Input<U32>(given[2]), U32::fromValue(given[3]),
+                  U32::fromValue(given[4]), given[5], given[6]},
+                 order, shape, target)
         .run();
   };
-  Type writable = Type::buffer(word, Access::ReadWrite);
-  AnyKernel kernel =
-      defineKernel({"sort_sweep", {radix}, /*fullSubgroups=*/true},
-                   std::array{Type::buffer(order.type), Type::buffer(word),
-                              Type::buffer(word), word,
-                              Type::buffer(order.type, Access::ReadWrite),
-                              writable, writable, writable},
-                   sweep);
+  AnyKernel kernel = defineKernel(
+      {"sort_scatter", {shape.workgroupSize}, /*fullSubgroups=*/true},
+      std::array{Type::buffer(order.type), Type::buffer(word),
+                 Type::buffer(word), word, word,
+                 Type::buffer(order.type, Access::ReadWrite),
+                 Type::buffer(word, Access::ReadWrite)},
+      scatter);
 
   // The passes write to two pairs of buffers in turn.
   struct Pairs {
@@ -410,21 +359,22 @@ static void sortBy(Expansion &e, const AnyArray &keys) {
   };
   auto allocate = [&]() -> Pairs {
     return {e.allocLike(order.type, {&keys, 1}, /*isZeroed=*/false),
-            values ? e.allocLike(word, {&keys, 1}, /*isZeroed=*/false)
-                   : e.alloc<U32>(0, uninit)};
+            hasValues ? e.allocLike(word, {&keys, 1}, /*isZeroed=*/false)
+                      : e.alloc<U32>(0, uninit)};
   };
   std::array<Pairs, 2> sorted = {allocate(), allocate()};
-  Pairs from = {keys, values ? *values : e.alloc<U32>(0, uninit)};
-  Array<U32> starts = findStarts(e, keys, order);
-  U64 numTiles = divideCeil(keys.capacity(), numRows * radix);
+  Pairs from = {keys, values};
+  U64 numTiles = divideCeil(keys.capacity(), shape.size);
   for (uint32_t place = 0; place < Key::width / digitBits; ++place) {
     Pairs &to = sorted[place % 2];
-    AnyArray states = e.alloc<U32>(numTiles * radix), tickets = e.alloc<U32>(1);
+    AnyArray starts = scanArray(
+        e, target, countDigits(e, from.keys, order, shape.size, numTiles),
+        Monoid::sum(word), /*isExclusive=*/true);
     e.dispatchAny(kernel, numTiles,
                   {from.keys.toValue(), from.values.toValue(), starts.toValue(),
-                   U32(place).toValue(), to.keys.toValue(), to.values.toValue(),
-                   states.toValue(), tickets.toValue()},
-                  std::array{&to.keys, &to.values, &states, &tickets});
+                   U32(numTiles).toValue(), U32(place).toValue(),
+                   to.keys.toValue(), to.values.toValue()},
+                  std::array{&to.keys, &to.values});
     from = to;
   }
   e.replaceWith({from.keys, from.values});

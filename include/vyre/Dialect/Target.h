@@ -18,7 +18,7 @@ struct Target {
   bool subgroups = true;
   /// Kernels raise a fault if the driver cuts a loop short.
   bool checkLoops = false;
-  /// For tests: tiles are handed out last first, so every look-back falls back.
+  /// For tests: work is done last first, so look-backs and sorts fall back.
   bool worstSchedule = false;
   /// 0 if unknown.
   uint32_t subgroupSize = 0;

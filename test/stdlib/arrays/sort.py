@@ -1,12 +1,12 @@
 # RUN: %python %s
-"""sort.radix against Python's stable sort, also with every look-back falling back."""
+"""sort.radix against Python's stable sort, also with every tile ranked a second time."""
 import random
 
 import harness
 from elementwise import signed
 
-# Whole tiles on every target.
-TILES = 6 * 4096
+# Whole tiles, with values or without: with 16 or 32 KiB of workgroup memory, and with 48.
+TILES, LARGE_TILE = 2 * 7168, 11264
 rng = random.Random(1)
 
 
@@ -36,16 +36,16 @@ def make_keys(width, count):
     return [rng.choice(common + [rng.getrandbits(width)] * 4) for _ in range(count)]
 
 
-for count in 0, 1, TILES - 1, TILES + 1:
-    check("u32", make_keys(32, count), with_values=count != TILES - 1)
-check("u32", [7] * 5000)
+for count in 0, 1, TILES - 1, TILES + 1, LARGE_TILE:
+    check("u32", make_keys(32, count), with_values=count not in (TILES - 1, LARGE_TILE))
+check("u32", [7] * 6000)
 # By their first digit, these tie with the keys past the end.
 check("u32", [key << 8 | 255 for key in range(100)], with_values=False)
-check("i32", make_keys(32, 5000), descending=True)
-check("f32", make_keys(32, 5000), with_values=False)
-check("u64", make_keys(64, 5000), with_values=False, descending=True)
+check("i32", make_keys(32, 6000), descending=True)
+check("f32", make_keys(32, LARGE_TILE + 1), with_values=False)
+check("u64", make_keys(64, 6000), with_values=False, descending=True)
 check("i64", make_keys(64, 5000))
 if harness.has_feature("long-loops"):
-    for with_values in False, True:
-        check("u32", make_keys(32, 9000), with_values,
+    for width, with_values in (32, False), (32, True), (64, False):
+        check(f"u{width}", make_keys(width, 9000), with_values,
               flags=["--target", "portable+worst_schedule"])
