@@ -8,7 +8,7 @@ using namespace llvm;
 using namespace vyre;
 using namespace vyre::bench;
 
-constexpr StringLiteral source = R"mlir(
+constexpr StringLiteral copyProgram = R"mlir(
 vyre.program @copy(%in: !vyre.buffer<i32>) -> (out: !vyre.buffer<i32>) {
   %out = vyre.map %in : !vyre.buffer<i32> -> !vyre.buffer<i32> {
   ^bb0(%x: i32):
@@ -18,10 +18,11 @@ vyre.program @copy(%in: !vyre.buffer<i32>) -> (out: !vyre.buffer<i32>) {
 }
 )mlir";
 
-static Expected<Workload> prepare(const Setting &setting) {
+static Expected<Workload> prepareCopy(const Setting &setting) {
   Workload work;
-  if (Error error = setting.compiler.compile({source, "copy"}, setting.target)
-                        .moveInto(work.bundle))
+  if (Error error =
+          setting.compiler.compile({copyProgram, "copy"}, setting.target)
+              .moveInto(work.bundle))
     return error;
   work.inputs.push_back(
       {"in", makeRandomBytes(alignDown(setting.size, sizeof(uint32_t)))});
@@ -34,4 +35,4 @@ static Expected<Workload> prepare(const Setting &setting) {
   return work;
 }
 
-Case bench::getCopyCase() { return {"copy", "B", prepare}; }
+Case bench::getCopyCase() { return {"copy", "B", prepareCopy}; }

@@ -14,7 +14,7 @@ using namespace vyre;
 using namespace vyre::bench;
 using namespace vyre::tools;
 
-constexpr StringLiteral source = R"mlir(
+constexpr StringLiteral launchProgram = R"mlir(
 vyre.kernel @tally(%a: !vyre.buffer<i32>, %b: !vyre.buffer<i32>,
                    %sums: !vyre.buffer<i32, read_write>, %step: i32) workgroup_size(64) {
   %i = vyre.global_id x
@@ -110,8 +110,9 @@ Expected<LaunchTimes> bench::measureLaunches(const Setting &setting) {
   BundleBytes bytes;
   runtime::Bundle bundle;
   runtime::Call call;
-  if (Error error = setting.compiler.compile({source, "launch"}, setting.target)
-                        .moveInto(bytes))
+  if (Error error =
+          setting.compiler.compile({launchProgram, "launch"}, setting.target)
+              .moveInto(bytes))
     return error;
   if (Error error = check(runtime::Bundle::load(bytes)).moveInto(bundle))
     return error;

@@ -48,7 +48,7 @@ static Words answerOnHost(const Words &commands) {
   return results;
 }
 
-static Expected<Workload> prepare(const Setting &setting) {
+static Expected<Workload> prepareCommands(const Setting &setting) {
   Workload work;
   work.units = divideCeil(setting.size, 1 << 14);
   std::mt19937 random;
@@ -68,4 +68,4 @@ static Expected<Workload> prepare(const Setting &setting) {
   return compileOp(setting, "workgroup.union_find", std::move(work));
 }
 
-Case bench::getUnionFindCase() { return {"union_find", "op", prepare}; }
+Case bench::getUnionFindCase() { return {"union_find", "op", prepareCommands}; }
