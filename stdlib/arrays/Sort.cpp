@@ -23,6 +23,12 @@ static constexpr uint32_t digitBits = 8, radix = 1 << digitBits;
 /// subgroups, those take turns.
 static constexpr uint32_t invocationsPerSet = 32;
 
+/// The index of this workgroup's tile in a table that has a row of all tiles
+/// for each value of the digit.
+static U32 locateCount(Kernel &k, Input<U32> table, U32 digit) {
+  return digit * (table.length() / radix) + k.workgroupId();
+}
+
 namespace {
 /// Maps keys to unsigned integers in the order that is wanted, and back.
 template <typename Key>
@@ -81,7 +87,7 @@ struct ScatterParameters {
   Value keys, values;
   /// For each value of the digit, where each tile's keys with it go.
   Input<U32> starts;
-  U32 numTiles, place;
+  U32 place;
   Value sortedKeys, sortedValues;
 };
 
@@ -199,7 +205,7 @@ U32 Scatter<Key>::rankByBallots(const Key &key) {
 template <typename Key>
 void Scatter<Key>::startCounters(Buffer<Key> keys) {
   U32 digit = me % radix;
-  U32 destination = given.starts[digit * given.numTiles + k.workgroupId()];
+  U32 destination = given.starts[locateCount(k, given.starts, digit)];
   for (uint32_t i = 0; i < shape.numSets * radix; i += shape.workgroupSize)
     memory[i + me] = 0;
   k.barrier(Ordered::Workgroup);
@@ -299,9 +305,8 @@ template <typename Key>
 static Array<U32> countDigits(Program &p, const AnyArray &keys,
                               KeyOrder<Key> order, uint32_t tileSize,
                               U64 numTiles) {
-  constexpr uint32_t runLength = 128 / Key::width;
+  uint32_t runLength = getWideRunLength(Key::width / 8);
   Array<U32> counts = p.alloc<U32>(numTiles * radix, uninit);
-  U32 stride(numTiles);
   p.launch({"sort_count", {radix}}, numTiles, [&](Kernel &k) {
     auto local = k.shared<U32>(radix);
     Range tile = Range{0, lengthOf(keys.readAny())}.slice(
@@ -318,7 +323,7 @@ static Array<U32> countDigits(Program &p, const AnyArray &keys,
       local.atomicAdd(U32(order.encode(key)) % radix,
                       U32(offset < tile.length));
     k.barrier(Ordered::Workgroup);
-    counts.write()[k.localIndex() * capture(stride) + k.workgroupId()] =
+    counts.write()[locateCount(k, counts.write(), k.localIndex())] =
         local[k.localIndex()];
   });
   return counts;
@@ -340,15 +345,15 @@ static void sortBy(Expansion &e, AnyArray keys) {
   auto scatter = [&](Kernel &k, std::span<const Value> given) {
     Scatter<Key>(k,
                  {given[0], hasValues ? given[1] : Value(),
-                  Input<U32>(given[2]), U32::fromValue(given[3]),
-                  U32::fromValue(given[4]), given[5], given[6]},
+                  Input<U32>(given[2]), U32::fromValue(given[3]), given[4],
+                  given[5]},
                  order, shape, target)
         .run();
   };
   AnyKernel kernel = defineKernel(
       {"sort_scatter", {shape.workgroupSize}, /*fullSubgroups=*/true},
       std::array{Type::buffer(order.type), Type::buffer(word),
-                 Type::buffer(word), word, word,
+                 Type::buffer(word), word,
                  Type::buffer(order.type, Access::ReadWrite),
                  Type::buffer(word, Access::ReadWrite)},
       scatter);
@@ -372,8 +377,8 @@ static void sortBy(Expansion &e, AnyArray keys) {
         Monoid::sum(word), /*isExclusive=*/true);
     e.dispatchAny(kernel, numTiles,
                   {from.keys.toValue(), from.values.toValue(), starts.toValue(),
-                   U32(numTiles).toValue(), U32(place).toValue(),
-                   to.keys.toValue(), to.values.toValue()},
+                   U32(place).toValue(), to.keys.toValue(),
+                   to.values.toValue()},
                   std::array{&to.keys, &to.values});
     from = to;
   }

@@ -246,7 +246,7 @@ Expected<int> Runner::execute(const VyreEntry &entry) {
   if (Error error = runOrStream(entry).moveInto(outcome))
     return error;
   std::vector<Output> &outputs = outcome.outputs;
-  // A hash has no status. It cuts its result short.
+  // A hash has no status. It fails with no digest, or a state of one element.
   if (op && options.inputs.contains("resume") && outputs.front().isDigest() &&
       outputs.front().bytes.size() / outputs.front().type->size ==
           size_t(configuration.flags.lookup("partial")))
