@@ -9,6 +9,7 @@ option(VYRE_BUILD_BENCHMARK "Build vyre-bench" ${PROJECT_IS_TOP_LEVEL})
 option(VYRE_INSTALL "Generate the rules for installing" ${PROJECT_IS_TOP_LEVEL})
 option(VYRE_ENABLE_ASSERTIONS "Keep assertions in optimised builds" ON)
 option(VYRE_WARNINGS_AS_ERRORS "Pass -Werror" OFF)
+option(VYRE_UNITY_BUILD "Compile files that share heavy headers several at a time" ON)
 option(VYRE_LINK_MLIR_STATICALLY "Link the tools to MLIR's archives" ON)
 
 list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")

@@ -74,9 +74,10 @@ endfunction()
 
 # add_vyre_library(<name> SOURCES <file>... [LINK <library>...] [PCH | KERNELS] [INTERNAL])
 #
-# PCH is for libraries whose every file includes MLIR's headers. KERNELS is for
-# those that only use the builder: their code runs once, to emit ops, so it is
-# not worth optimising. An INTERNAL one is not installed.
+# PCH is for libraries whose every file includes MLIR's headers. Their files are
+# also compiled several at a time, which halves the cost of MLIR's templates.
+# KERNELS is for those that only use the builder: their code runs once, to emit
+# ops, so it is not worth optimising. An INTERNAL one is not installed.
 function(add_vyre_library name)
   cmake_parse_arguments(ARG "PCH;KERNELS;INTERNAL" "" "SOURCES;LINK" ${ARGN})
   add_library(${name} STATIC ${ARG_SOURCES})
@@ -90,6 +91,7 @@ function(add_vyre_library name)
   add_dependencies(${name} vyre-headers)
   if(ARG_PCH)
     target_precompile_headers(${name} REUSE_FROM VyrePrecompiled)
+    set_target_properties(${name} PROPERTIES UNITY_BUILD ${VYRE_UNITY_BUILD})
   elseif(ARG_KERNELS)
     target_precompile_headers(${name} PRIVATE <algorithm> <vyre/Builder/Builder.h>)
     target_compile_options(${name} PRIVATE -O0)

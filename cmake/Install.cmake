@@ -37,7 +37,7 @@ if(VYRE_BUILD_COMPILER)
 
   install(DIRECTORY examples DESTINATION share/vyre)
   install(DIRECTORY docs DESTINATION share/doc/vyre)
-  install(FILES README.md DESTINATION share/doc/vyre)
+  install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION share/doc/vyre)
 endif()
 
 if(NOT PROJECT_IS_TOP_LEVEL)

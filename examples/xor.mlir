@@ -2,8 +2,8 @@
 //
 //   vyre-run examples/xor.mlir --grid 1 --input a=1,2,3 --input b=3,3,3 --size out=3
 //
-// No bounds check is needed: a load past the end gives 0, and a store past the
-// end is dropped.
+// An invocation past the end of `out` has no effect, since its one store is
+// dropped. Most kernels need a guard for those: see histogram.mlir.
 vyre.kernel @xor(%a: !vyre.buffer<i32>, %b: !vyre.buffer<i32>,
                  %out: !vyre.buffer<i32, read_write>) workgroup_size(256) {
   %i = vyre.global_id x

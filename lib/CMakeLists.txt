@@ -15,28 +15,30 @@ target_precompile_headers(VyrePrecompiled PRIVATE
   <mlir/Transforms/DialectConversion.h>
   <llvm/ADT/TypeSwitch.h>)
 
+# From the lowest layer up.
 add_subdirectory(Dialect)
 add_subdirectory(Analysis)
+add_subdirectory(Emitter)
 add_subdirectory(Interpreter)
+add_subdirectory(Target)
+add_subdirectory(Builder)
 add_subdirectory(Transforms)
 add_subdirectory(Optimizer)
 add_subdirectory(Conversion)
-add_subdirectory(Builder)
-add_subdirectory(Blocks)
-add_subdirectory(Automata)
-add_subdirectory(Target)
-add_subdirectory(Host)
 add_subdirectory(Import)
 add_subdirectory(Pipelines)
+add_subdirectory(Host)
+add_subdirectory(Registration)
+add_subdirectory(Engine)
 add_subdirectory(CAPI)
 
 # What other projects link, with MLIR's shared library.
 add_library(VyreForCompilers INTERFACE)
-target_link_libraries(VyreForCompilers INTERFACE VyreHostToLLVM VyreInterpreter MLIR LLVM)
+target_link_libraries(VyreForCompilers INTERFACE VyreCompiler VyreInterpreter MLIR LLVM)
 vyre_export(LIBRARIES VyreForCompilers Compiler)
 
 add_library(VyreForKernels INTERFACE)
-target_link_libraries(VyreForKernels INTERFACE VyreBlocks VyrePipelines MLIR LLVM)
+target_link_libraries(VyreForKernels INTERFACE VyreCompiler MLIR LLVM)
 vyre_export(LIBRARIES VyreForKernels Builder)
 
 # That library leaves out MLIR's C API, whose own target would bring in a second
@@ -45,3 +47,8 @@ add_library(VyreForC INTERFACE)
 target_link_libraries(VyreForC INTERFACE
   VyreCAPI "${LLVM_LIBRARY_DIR}/libMLIRCAPIIR.a" MLIR LLVM)
 vyre_export(LIBRARIES VyreForC CAPI)
+
+# The shared runtime finds the package's SwiftShader wherever the program is.
+add_library(VyreForApplications INTERFACE)
+target_link_libraries(VyreForApplications INTERFACE VyreEngineCAPI VyreRuntimeShared MLIR LLVM)
+vyre_export(LIBRARIES VyreForApplications Engine)

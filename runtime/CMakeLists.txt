@@ -27,6 +27,7 @@ add_library(VyreRuntime STATIC
   lib/Recording.cpp
   lib/ScratchLayout.cpp
   lib/ScratchPool.cpp
+  lib/Spirv.cpp
   lib/Staging.cpp
   lib/Timestamps.cpp
   lib/Verifier.cpp
@@ -43,6 +44,7 @@ target_link_libraries(VyreRuntime PRIVATE
 target_precompile_headers(VyreRuntime PRIVATE
   <algorithm> <chrono> <deque> <functional> <map> <memory> <mutex> <sstream>
   <flatbuffers/flatbuffers.h> <vulkan/vulkan_core.h>)
+set_target_properties(VyreRuntime PROPERTIES UNITY_BUILD ${VYRE_UNITY_BUILD})
 
 # The same code, with only the C API exported.
 file(CONFIGURE OUTPUT Shared.cpp CONTENT "")

@@ -22,8 +22,7 @@ from pathlib import Path
 CONFIG = Path(__file__).resolve().parent.parent / ".clang-tidy"
 # GCC's precompiled headers mean nothing to clang-tidy. Clang's it can use.
 GCC_PRECOMPILED_HEADER = re.compile(r"-Winvalid-pch -include \S+")
-# A later file's use of the name would hide that this is unused.
-USING_DECLARATION = re.compile(r"^using [\w:]+;", re.MULTILINE)
+USING_DECLARATION = re.compile(r"^using [\w:]+::(\w+);", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -37,15 +36,33 @@ class Command:
             cwd=self.directory, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True)
 
 
+def list_sources(unit: Path) -> list[Path]:
+    """A unity build's unit is a list of includes."""
+    if unit.parent.name != "Unity":
+        return [unit.resolve()]
+    return [Path(name).resolve() for name in re.findall(r'#include "(.*)"', unit.read_text())]
+
+
 def read_commands(build: Path) -> dict[Path, Command]:
     """One command for each file, even if several targets compile it."""
     commands = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
-        source = Path(entry["file"]).resolve()
         words = shlex.split(GCC_PRECOMPILED_HEADER.sub("", entry["command"]))
-        flags = (*words[1:words.index("-o")], "-iquote", str(source.parent))
-        commands[source] = Command(entry["directory"], flags)
+        for source in list_sources(Path(entry["file"])):
+            flags = (*words[1:words.index("-o")], "-iquote", str(source.parent))
+            commands[source] = Command(entry["directory"], flags)
     return commands
+
+
+def choose_batch(source: Path) -> Path | bool:
+    """Files with one command are joined if they give the same value."""
+    code = re.sub(r'//.*|".*?"', "", source.read_text())
+    # A later file's use of the name would hide that the declaration is unused.
+    declared = USING_DECLARATION.findall(code)
+    if not all(re.search(rf"(?<![\w:.]){name}\b", code) for name in declared):
+        return source
+    # LLVM's namespace and MLIR's both have a Type and a Value.
+    return "using namespace llvm;" in code
 
 
 def tidy_alone(command: Command, source: Path) -> bool:
@@ -72,11 +89,10 @@ def main() -> int:
     args = parser.parse_args()
 
     commands = read_commands(args.build)
-    batches: dict[tuple[Command, Path | None], list[Path]] = defaultdict(list)
+    batches: dict[tuple[Command, Path | bool], list[Path]] = defaultdict(list)
     for source in (path.resolve() for path in args.sources):
         if source in commands:
-            alone = USING_DECLARATION.search(source.read_text())
-            batches[commands[source], source if alone else None].append(source)
+            batches[commands[source], choose_batch(source)].append(source)
         else:
             print(f"{source} is not part of this build, so it is not checked")
     with ThreadPoolExecutor(os.cpu_count()) as pool:

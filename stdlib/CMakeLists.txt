@@ -1,8 +1,18 @@
+# The blocks are the parts of parallel algorithms that several domains share, in a
+# folder for each level: one invocation, a subgroup, a workgroup and the device.
+file(GLOB blocks CONFIGURE_DEPENDS blocks/*/*.cpp)
+add_vyre_library(VyreBlocks KERNELS SOURCES ${blocks} LINK VyreBuilder VyreSchema)
+
+# These run on the host, and on large sets of patterns, so they are optimised.
+file(GLOB automata CONFIGURE_DEPENDS match/automata/*.cpp)
+add_vyre_library(VyreAutomata SOURCES ${automata})
+
 # A domain is a folder with an Ops.td, an Ops.cpp that registers what it defines,
-# and the expansions. Only Ops.cpp includes MLIR's headers.
+# the expansions, and their helpers. Only Ops.cpp includes MLIR's headers.
 file(GLOB definitions CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */Ops.td)
-file(GLOB expansions CONFIGURE_DEPENDS */*.cpp)
-list(FILTER expansions EXCLUDE REGEX "/Ops\\.cpp$")
+file(GLOB_RECURSE expansions CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM expansions ${blocks} ${automata})
+list(FILTER expansions EXCLUDE REGEX "/(Ops|Stdlib)\\.cpp$")
 
 set(domains "")
 set(registrations Stdlib.cpp)

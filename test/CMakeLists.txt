@@ -31,10 +31,11 @@ set(run_lit "")
 if(VYRE_BUILD_COMPILER)
   add_subdirectory(Builder)
   add_subdirectory(CAPI)
+  add_subdirectory(Engine)
   add_subdirectory(examples)
   add_vyre_tool(vyre-library-tests INTERNAL
     SOURCES stdlib/PortableTest.cpp
-    LINK VyrePipelines GTest::gtest_main)
+    LINK VyreCompiler GTest::gtest_main)
   add_test(NAME library COMMAND vyre-library-tests)
   configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
   get_property(programs GLOBAL PROPERTY VYRE_PROGRAMS)

@@ -6,7 +6,8 @@ are named: `gpu` and `gpu-portable`, which take the default device, and
 `interpreter-4` and `interpreter-128`, which are `portable` with such subgroups.
 
 Drivers are slow to compile the whole library, so the tests that require
-`whole-library` run on one of them and the interpreter, or on the named devices.
+`whole-library` run on the interpreter, on SwiftShader, which has only 32-bit
+integers, and on one lavapipe, which has them all; or else on the named devices.
 """
 import importlib
 import os
@@ -46,13 +47,14 @@ def find_devices():
 
     devices["interpreter"] = interpreter(32, "native")
     if "devices" not in lit_config.params:
-        for name in devices.keys() & {next(iter(devices)), "interpreter"}:
+        native = "lavapipe" if config.mesa_lavapipe else "system-lavapipe"
+        for name in devices.keys() & {"swiftshader", native, "interpreter"}:
             devices[name][1].add("whole-library")
         return devices
     for size in 4, 128:
         devices[f"interpreter-{size}"] = interpreter(size, flags=portable)
-    devices["gpu"] = device(None, "long-loops", "native")
-    devices["gpu-portable"] = device(None, "long-loops", flags=portable)
+    devices["gpu"] = device(None, "gpu", "long-loops", "native")
+    devices["gpu-portable"] = device(None, "gpu", "long-loops", flags=portable)
     for _, features in devices.values():
         features.add("whole-library")
     names = lit_config.params["devices"].split(",")
@@ -83,12 +85,14 @@ config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cach
 # A current spirv-val refuses some of what Debian's accepts.
 config.environment["SPIRV_VAL"] = shutil.which("spirv-val", path=config.mesa_tools) or "spirv-val"
 for name in ("VK_DRIVER_FILES", "VK_LAYER_PATH", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS",
-             "VYRE_TEST_MUTATIONS", "VYRE_TEST_PROGRAMS"):
+             "VYRE_TEST_MUTATIONS", "VYRE_TEST_PROGRAMS", "VYRE_TEST_SAMPLES"):
     if name in os.environ and (name != "VK_DRIVER_FILES" or "devices" in lit_config.params):
         config.environment[name] = os.environ[name]
 
 config.substitutions += [
     ("%run", "run-validated.sh"),
+    # For tests that run one op many times: SwiftShader keeps no compiled kernels.
+    ("%caching-driver", config.mesa_lavapipe or config.swiftshader or config.system_lavapipe),
     ("%python", sys.executable),
     ("%spirv-val", config.environment["SPIRV_VAL"] + " --target-env vulkan1.1"),
     ("%plugin", os.path.join(config.build, "lib", "VyrePlugin.so")),

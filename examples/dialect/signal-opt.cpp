@@ -29,7 +29,7 @@ void SignalDialect::initialize() { addOperations<ClipOp, MedianOp>(); }
 static constexpr int32_t workgroupSize = 256;
 static constexpr StringLiteral clipKernel = "signal.clip";
 
-/// It needs no bounds check: a store past the end is dropped.
+/// An invocation past the end has no effect, since its one store is dropped.
 static void buildClipKernel(ImplicitLocOpBuilder &b) {
   SmallVector<Type> types = {
       vyre::BufferType::get(b.getF32Type(), vyre::Access::ReadWrite),

@@ -11,6 +11,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 /// vyre needs a buffer to be padded to a multiple of 16 bytes.
 enum { count = 8, bytes = count * sizeof(uint32_t) };
@@ -48,6 +49,17 @@ static uint32_t findComputeFamily(VkPhysicalDevice device) {
   return family;
 }
 
+static bool hasExtension(VkPhysicalDevice device, const char *name) {
+  VkExtensionProperties extensions[512];
+  uint32_t found = 512;
+  checkVulkan(
+      vkEnumerateDeviceExtensionProperties(device, NULL, &found, extensions));
+  for (uint32_t i = 0; i < found; ++i)
+    if (strcmp(extensions[i].extensionName, name) == 0)
+      return true;
+  return false;
+}
+
 static VyreVulkanDevice createDevice(void) {
   VyreVulkanDevice vulkan = {.structSize = sizeof(vulkan),
                              .getInstanceProcAddr = vkGetInstanceProcAddr};
@@ -75,6 +87,18 @@ static VyreVulkanDevice createDevice(void) {
                                .queueCreateInfoCount = 1,
                                .pQueueCreateInfos = &queue,
                                .pEnabledFeatures = &features};
+  // A device whose subgroups vary in size runs a scan only with these.
+  const char *extension = VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME;
+  VkPhysicalDeviceSubgroupSizeControlFeatures control = {
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES,
+      .subgroupSizeControl = VK_TRUE,
+      .computeFullSubgroups = VK_TRUE};
+  vulkan.subgroupSizeControl = hasExtension(vulkan.physicalDevice, extension);
+  if (vulkan.subgroupSizeControl) {
+    device.pNext = &control;
+    device.enabledExtensionCount = 1;
+    device.ppEnabledExtensionNames = &extension;
+  }
   checkVulkan(
       vkCreateDevice(vulkan.physicalDevice, &device, NULL, &vulkan.device));
   vkGetDeviceQueue(vulkan.device, vulkan.queueFamily, 0, &vulkan.queue);

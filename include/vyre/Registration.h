@@ -13,12 +13,18 @@ class DialectRegistry;
 
 namespace vyre {
 
-/// Registers vyre, its standard library, and every dialect that it imports or
-/// lowers to. registerVyreDialects leaves out LLVM's.
-void registerAllVyreDialects(mlir::DialectRegistry &registry);
+/// Registers vyre, its standard library, and the dialects that it imports and
+/// that its kernels are lowered to.
+void registerVyreDialects(mlir::DialectRegistry &registry);
 
-/// Registers every pass and pipeline. registerVyrePasses leaves out those that
-/// lower host code. `getOptions` is called whenever a pipeline is built.
+/// Registers the passes and pipelines that lower kernels and programs.
+/// `getOptions` is called whenever a pipeline is built.
+void registerVyrePasses(std::function<PipelineOptions()> getOptions = [] {
+  return PipelineOptions();
+});
+
+/// The same, and also what lowers host code to the LLVM dialect.
+void registerAllVyreDialects(mlir::DialectRegistry &registry);
 void registerAllVyrePasses(std::function<PipelineOptions()> getOptions = [] {
   return PipelineOptions();
 });

@@ -1,6 +1,6 @@
 //===- Uniformity.cpp - What differs within a workgroup -------------------===//
 //
-// Invocations that part at a branch or in a loop meet again after it. So a
+// Invocations that diverge at a branch or in a loop reconverge after it. So a
 // value varies if one of its operands does, or if it leaves a branch or a loop
 // whose condition does. Upstream's sparse analyses have no edge for the latter.
 //
@@ -9,6 +9,7 @@
 #include "vyre/Analysis/Uniformity.h"
 #include "vyre/Dialect/VyreOps.h"
 
+#include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -33,17 +34,26 @@ std::optional<Cause> vyre::findVariation(DataFlowSolver &solver, Value value) {
   return variation ? variation->getCause() : std::nullopt;
 }
 
-static Cause getCondition(Operation *branchOrLoop) {
-  if (auto branch = dyn_cast<scf::IfOp>(branchOrLoop))
-    return {branch.getCondition(), branch};
-  scf::ConditionOp test = cast<scf::WhileOp>(branchOrLoop).getConditionOp();
-  return {test.getCondition(), test};
+static bool isStructured(Operation *op) {
+  return isa<scf::IfOp, scf::ForOp, scf::WhileOp>(op);
+}
+
+/// The values that decide how often a branch's or a loop's regions run.
+static SmallVector<Cause, 3> getOwnConditions(Operation *op) {
+  if (auto branch = dyn_cast<scf::IfOp>(op))
+    return {{branch.getCondition(), op}};
+  if (auto loop = dyn_cast<scf::ForOp>(op))
+    return {{loop.getLowerBound(), op},
+            {loop.getUpperBound(), op},
+            {loop.getStep(), op}};
+  scf::ConditionOp test = cast<scf::WhileOp>(op).getConditionOp();
+  return {{test.getCondition(), test}};
 }
 
 SmallVector<Cause> vyre::getConditions(Operation *op) {
   SmallVector<Cause> conditions;
-  while (isa<scf::IfOp, scf::WhileOp>(op = op->getParentOp()))
-    conditions.push_back(getCondition(op));
+  while (isStructured(op = op->getParentOp()))
+    conditions.append(getOwnConditions(op));
   return conditions;
 }
 
@@ -62,9 +72,11 @@ static bool startsVariation(Operation *op) {
         return getKernel().getWorkgroupSize()[unsigned(id.getDimension())] > 1;
       })
       .Case<WorkgroupIdOp, WorkgroupSizeOp, NumWorkgroupsOp, SubgroupSizeOp,
-            NumSubgroupsOp>([](auto) { return false; })
+            NumSubgroupsOp, gpu::SubgroupSizeOp, gpu::NumSubgroupsOp>(
+          [](auto) { return false; })
       .Default([&](Operation *) {
         return op->hasTrait<InvocationOp>() ||
+               isa_and_present<gpu::GPUDialect>(op->getDialect()) ||
                llvm::any_of(op->getOperands(), isSharedAndWritable);
       });
 }
@@ -84,7 +96,8 @@ LogicalResult UniformityAnalysis::visit(ProgramPoint *point) {
   };
   auto dependOnCondition = [&] {
     for (Value result : op->getResults())
-      flow(point, getCondition(op), result);
+      for (Cause condition : getOwnConditions(op))
+        flow(point, condition, result);
   };
   TypeSwitch<Operation *>(op)
       .Case<AssumeUniformOp, LengthOp>([](auto) {})
@@ -93,6 +106,16 @@ LogicalResult UniformityAnalysis::visit(ProgramPoint *point) {
         for (Region &region : branch->getRegions())
           if (!region.empty())
             forward(region.front().back().getOperands(), branch.getResults());
+      })
+      .Case([&](scf::ForOp loop) {
+        dependOnCondition();
+        flow(point, {loop.getLowerBound()}, loop.getInductionVar());
+        flow(point, {loop.getStep()}, loop.getInductionVar());
+        for (ValueRange source :
+             {ValueRange(loop.getInitArgs()), loop.getYieldedValues()}) {
+          forward(source, loop.getRegionIterArgs());
+          forward(source, loop.getResults());
+        }
       })
       .Case([&](scf::WhileOp loop) {
         dependOnCondition();
@@ -125,7 +148,7 @@ LogicalResult UniformityAnalysis::initialize(Operation *kernel) {
     if (op == kernel)
       return WalkResult::advance();
     if (isa<CallOp, VarOp>(op) ||
-        (op->getNumRegions() != 0 && !isa<scf::IfOp, scf::WhileOp>(op)))
+        (op->getNumRegions() != 0 && !isStructured(op)))
       return op->emitOpError("must be lowered before uniformity is analysed");
     return visit(getProgramPointAfter(op));
   });

@@ -1,6 +1,5 @@
 add_vyre_library(VyreBuilder PCH
   SOURCES
-    ExpandLibrary.cpp
     Expansion.cpp
     Kernel.cpp
     Memory.cpp
@@ -8,4 +7,4 @@ add_vyre_library(VyreBuilder PCH
     Program.cpp
     Session.cpp
     Values.cpp
-  LINK VyreTransforms)
+  LINK VyreEmitter)

@@ -2,6 +2,7 @@
 
 #include "vyre/Builder/Expansion.h"
 #include "Session.h"
+#include "vyre/Builder/RunExpansion.h"
 #include "vyre/Dialect/LibraryOp.h"
 
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -51,7 +52,8 @@ AnyArray Expansion::map(const AnyArray &input,
                         const std::function<Value(Value)> &function) {
   Session &session = Session::get();
   mlir::ImplicitLocOpBuilder &builder = Session::emit();
-  // A copy of the buffer's type stands in until the region has given one.
+  // The result has the input's type for now. Its real one is known once the
+  // region has been built.
   mlir::OperationState state(op->getLoc(), "vyre.map", unwrap(input.toValue()),
                              unwrap(input.toValue()).getType());
   mlir::Block &body = state.addRegion()->emplaceBlock();
@@ -66,7 +68,8 @@ AnyArray Expansion::map(const AnyArray &input,
   return AnyArray(wrap(result));
 }
 
-/// Moves a region into a helper, whose callers capture what it used.
+/// Moves a region into a `vyre.func`. The values that the region used from
+/// outside become arguments, which each call captures.
 static Function outline(mlir::Region &region) {
   mlir::Operation *owner = region.getParentOp();
   mlir::IRRewriter rewriter(owner->getContext());
@@ -151,6 +154,19 @@ void Expansion::replaceWith(const std::vector<AnyArray> &results) {
   replaced->replaceAllUsesWith(values);
   if (consumer)
     consumer->erase();
+}
+
+mlir::LogicalResult runExpansion(LibraryOpInterface op,
+                                 mlir::SymbolTable &symbols,
+                                 const Target &target) {
+  Session session(symbols, op.getLoc());
+  session.caller = op.getLoc();
+  session.builder.setInsertionPoint(op);
+  Expansion expansion(op, target);
+  op.expand(expansion);
+  if (!op->use_empty())
+    emit::error("the expansion did not replace the op");
+  return mlir::failure(session.hasFailed);
 }
 
 } // namespace vyre::dsl

@@ -57,7 +57,8 @@ void While(const std::function<Bool()> &condition, const emit::Body &body,
   });
 }
 
-/// The counter advances before the body, which may Continue.
+/// The counter advances before the body runs, so that a Continue cannot skip
+/// that.
 static void count(const U32 &begin, const U32 &end,
                   llvm::function_ref<U32(U32)> advance,
                   const std::function<void(U32)> &body) {

@@ -9,18 +9,46 @@
 
 namespace vyre::dsl {
 
-Value EntryProgram::addParameter(std::string_view name, Type type) {
-  return wrap(cast<ProgramOp>(op).appendParameter(unwrap(type), name));
+/// The value of `vyre.signed`, or null if no scalar is signed.
+static mlir::Attribute describeSigns(mlir::MLIRContext *context,
+                                     const std::vector<bool> &signs) {
+  if (!llvm::is_contained(signs, true))
+    return nullptr;
+  if (llvm::all_equal(signs))
+    return mlir::UnitAttr::get(context);
+  return mlir::DenseBoolArrayAttr::get(
+      context, llvm::SmallVector<bool>(signs.begin(), signs.end()));
 }
 
-Value EntryProgram::addState(std::string_view name, Type type) {
+static Value stateSigns(ProgramOp program, mlir::BlockArgument parameter,
+                        const std::vector<bool> &signs) {
+  if (mlir::Attribute stated = describeSigns(program.getContext(), signs))
+    program.setArgAttr(parameter.getArgNumber(), VyreDialect::signedAttrName,
+                       stated);
+  return wrap(parameter);
+}
+
+Value EntryProgram::addParameter(std::string_view name, Type type,
+                                 const std::vector<bool> &signs) {
+  auto program = cast<ProgramOp>(op);
+  return stateSigns(program, program.appendParameter(unwrap(type), name),
+                    signs);
+}
+
+Value EntryProgram::addState(std::string_view name, Type type,
+                             const std::vector<bool> &signs) {
+  auto program = cast<ProgramOp>(op);
   return states.emplace_back(
-      wrap(cast<ProgramOp>(op).appendState(unwrap(type), name)));
+      stateSigns(program, program.appendState(unwrap(type), name), signs));
 }
 
-void EntryProgram::output(std::string_view name, const AnyArray &array) {
-  results.push_back(array.toValue());
-  cast<ProgramOp>(op).appendResult(unwrap(array.toValue().getType()), name);
+void EntryProgram::addResult(std::string_view name, Value buffer,
+                             const std::vector<bool> &signs) {
+  auto program = cast<ProgramOp>(op);
+  program.appendResult(unwrap(buffer.getType()), name);
+  if (mlir::Attribute stated = describeSigns(program.getContext(), signs))
+    program.setResultAttr(results.size(), VyreDialect::signedAttrName, stated);
+  results.push_back(buffer);
 }
 
 struct Module::Impl {

@@ -22,7 +22,7 @@ void AnyArray::setLength(const AnyArray &length) {
 void AnyArray::update(Value next) {
   if (region != emit::getRegion())
     emit::error("a repeat writes to a buffer that it does not carry");
-  value = next;
+  value.impl = next.impl;
 }
 
 AnyKernel defineKernel(
@@ -40,7 +40,8 @@ AnyKernel defineKernel(
       llvm::to_vector_of<llvm::StringRef>(options.parameterNames),
       llvm::to_vector_of<int32_t>(size));
   op.setFullSubgroups(options.fullSubgroups);
-  // What a library's kernel needs is reported at the op that it came from.
+  // A library op's kernel takes the op's location, so that an error about the
+  // target's limits points at the user's code.
   mlir::Location definition = op.getLoc();
   if (session.caller)
     op->setLoc(session.caller);
@@ -206,7 +207,7 @@ void Program::repeat(U64 count, const RepeatOptions &options,
     for (auto [array, carried] :
          llvm::zip_equal(options.carry, op.getCarried())) {
       array.get().region = emit::getRegion();
-      array.get().value = wrap(carried);
+      array.get().value.impl = wrap(carried).impl;
     }
     body(U64::fromValue(wrap(op.getTrip())));
     YieldOp::create(Session::emit(), getCarried());
@@ -220,6 +221,10 @@ void Program::repeat(U64 count, const RepeatOptions &options,
 
 void Program::require(Located<Bool> condition, std::string_view message) {
   RequireOp::create(Session::emit(), unwrap(condition.toValue()), message);
+}
+
+void Program::failIf(const Array<U32> &flag, std::string_view message) {
+  FailIfOp::create(Session::emit(), unwrap(flag.toValue()), message);
 }
 
 std::vector<AnyArray>
@@ -255,16 +260,25 @@ Program::call(std::string_view name,
     checkPort(flag, /*isFlag=*/true);
     set[flag] = true;
   }
+  auto first = operands.find((*info)->ports.front().name);
+  if (const Port *sign = (*info)->findPort(Port::Role::Sign))
+    set[sign->name] |= first != operands.end() && first->second.isSigned;
+  auto isSigned = [&](mlir::Value operand) {
+    return llvm::any_of(llvm::make_second_range(operands), [&](Value given) {
+      return unwrap(given) == operand && given.isSigned;
+    });
+  };
   llvm::StringMap<std::vector<std::string>> strings;
   for (const auto &[port, text] : texts) {
     checkPort(port, /*isFlag=*/true);
     strings[port] = text;
   }
   std::vector<AnyArray> results;
-  for (mlir::Value result : createLibraryOp(builder, builder.getLoc(), **info,
-                                            values, set, {}, strings)
-                                ->getResults())
-    results.emplace_back(wrap(result));
+  for (mlir::OpResult result : createLibraryOp(builder, builder.getLoc(),
+                                               **info, values, set, {}, strings)
+                                   ->getResults())
+    results.emplace_back(
+        Value{wrap(result).impl, isSignedResult(result, isSigned)});
   return results;
 }
 

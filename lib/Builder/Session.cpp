@@ -58,7 +58,7 @@ void emit::at(Where where) {
 
 void emit::error(std::string_view message) {
   Session &session = Session::get();
-  // One mistake tends to lead to many.
+  // Report only the first mistake, since it tends to cause others.
   if (!std::exchange(session.hasFailed, true))
     mlir::emitError(session.builder.getLoc(), message);
 }

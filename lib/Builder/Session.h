@@ -3,7 +3,7 @@
 #ifndef VYRE_LIB_BUILDER_SESSION_H
 #define VYRE_LIB_BUILDER_SESSION_H
 
-#include "vyre/Builder/Emit.h"
+#include "vyre/Builder/Values.h"
 
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/SymbolTable.h"
@@ -33,7 +33,8 @@ public:
 
   static Session &get();
 
-  /// The builder, once it is known that no exit has ended the block.
+  /// The builder for the next op. It is an error if a Break, a Continue or a
+  /// Return has already ended the block.
   static mlir::ImplicitLocOpBuilder &emit();
 
   /// Fills a new block of `region`, and ends it with a `Terminator` unless
@@ -54,12 +55,14 @@ public:
   void erase(mlir::Operation *function) { symbols.erase(function); }
 
   mlir::ImplicitLocOpBuilder builder;
-  /// If set, locations are given as called from here.
+  /// If set, each op's location is a call site with this as its caller.
   mlir::LocationAttr caller;
   Launch *launch = nullptr;
   /// The kernels of earlier launches, by the name that they asked for.
   llvm::StringMap<llvm::SmallVector<mlir::Operation *>> launched;
-  /// A map's region uses the program's values as they are.
+  FastMath::Flags fastMath;
+  /// Set inside a map's region, which uses the program's values directly, and
+  /// not through a kernel's parameters.
   bool isInMap = false;
   bool hasFailed = false;
 

@@ -4,7 +4,7 @@
 #include "Session.h"
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/VyreOps.h"
-#include "vyre/Transforms/Words.h"
+#include "vyre/Emitter/Words.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -52,7 +52,7 @@ uint32_t Type::countWords() const { return llvm::divideCeil(getSize(), 4); }
 
 bool Type::hasFloats() const {
   return llvm::any_of(getLayout(unwrap(*this)).leaves,
-                      [](Leaf leaf) { return leaf.type.isF32(); });
+                      [](Leaf leaf) { return leaf.type.isFloat(); });
 }
 
 Type Value::getType() const { return wrap(unwrap(*this).getType()); }
@@ -61,9 +61,22 @@ Type Value::getType() const { return wrap(unwrap(*this).getType()); }
 // Arithmetic
 //===----------------------------------------------------------------------===//
 
+FastMath::FastMath(Flags flags)
+    : outer(std::exchange(Session::get().fastMath, flags)) {}
+
+FastMath::~FastMath() { Session::get().fastMath = outer; }
+
+static arith::FastMathFlags getFastMathFlags() {
+  using enum arith::FastMathFlags;
+  FastMath::Flags flags = Session::get().fastMath;
+  return (flags.afn ? afn : none) | (flags.contract ? contract : none);
+}
+
 template <typename Op, typename... Arguments>
 static Value create(Arguments... arguments) {
-  mlir::Operation *op = Op::create(Session::emit(), arguments...);
+  Op op = Op::create(Session::emit(), arguments...);
+  if constexpr (requires { op.getFastmath(); })
+    op.setFastmath(getFastMathFlags());
   return wrap(op->getResults().back());
 }
 
@@ -75,15 +88,15 @@ Value emit::constant(Type type, uint64_t bits) {
   mlir::Type scalar = unwrap(type);
   llvm::APInt value =
       llvm::APInt(64, bits).trunc(scalar.getIntOrFloatBitWidth());
-  if (scalar.isF32())
+  if (auto real = dyn_cast<mlir::FloatType>(scalar))
     return create<arith::ConstantOp>(mlir::FloatAttr::get(
-        scalar, llvm::APFloat(llvm::APFloat::IEEEsingle(), value)));
+        scalar, llvm::APFloat(real.getFloatSemantics(), value)));
   return create<arith::ConstantOp>(mlir::IntegerAttr::get(scalar, value));
 }
 
 Value emit::unary(Unary op, Value value) {
   mlir::Value x = unwrap(value);
-  bool isFloat = x.getType().isF32();
+  bool isFloat = x.getType().isFloat();
   switch (op) {
   case Unary::Negate:
     return isFloat
@@ -132,14 +145,14 @@ struct Operands {
   template <typename Unsigned, typename Signed = Unsigned,
             typename Float = Signed>
   Value apply() const {
-    if (x.getType().isF32())
+    if (x.getType().isFloat())
       return create<Float>(x, y);
     return sign == Sign::Signed ? create<Signed>(x, y) : create<Unsigned>(x, y);
   }
 
   Value compare(arith::CmpIPredicate ifUnsigned, arith::CmpIPredicate ifSigned,
                 arith::CmpFPredicate ifFloat) const {
-    if (x.getType().isF32())
+    if (x.getType().isFloat())
       return create<arith::CmpFOp>(ifFloat, x, y);
     return create<arith::CmpIOp>(sign == Sign::Signed ? ifSigned : ifUnsigned,
                                  x, y);
@@ -209,10 +222,10 @@ Value emit::convert(Value value, Sign from, Type resultType, Sign to) {
   mlir::Type type = unwrap(resultType);
   if (type == x.getType())
     return value;
-  if (x.getType().isF32())
+  if (x.getType().isFloat())
     return to == Sign::Signed ? create<FPToSIOp>(type, x)
                               : create<FPToUIOp>(type, x);
-  if (type.isF32())
+  if (type.isFloat())
     return from == Sign::Signed ? create<arith::SIToFPOp>(type, x)
                                 : create<arith::UIToFPOp>(type, x);
   if (type.getIntOrFloatBitWidth() < x.getType().getIntOrFloatBitWidth())

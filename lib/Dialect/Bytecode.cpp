@@ -7,7 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Bytecode.h"
-#include "vyre/Dialect/VyreDialect.h"
+#include "vyre/Dialect/LibraryOp.h"
 
 #include "mlir/Bytecode/BytecodeImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -15,7 +15,8 @@
 using namespace mlir;
 using namespace vyre;
 
-static constexpr uint64_t version = 1;
+/// Version 2 gave `scan.prefix_sum` more flags.
+static constexpr uint64_t version = 2;
 
 namespace {
 enum TypeCode : uint64_t { BufferCode, ArrayCode, StructCode, VarCode };
@@ -64,7 +65,8 @@ private:
     }
   }
 
-  /// A damaged count runs out of bytes before it runs out of memory.
+  /// Elements are appended as they are read, so a damaged count fails at the
+  /// end of the file, and cannot exhaust memory.
   template <typename T>
   LogicalResult readField(SmallVector<T> &list) {
     uint64_t count = 0;
@@ -240,4 +242,11 @@ VyreBytecodeInterface::readAttribute(DialectBytecodeReader &reader) const {
 
 void vyre::addBytecodeInterface(VyreDialect &dialect) {
   dialect.addInterfaces<VyreBytecodeInterface>();
+}
+
+uint64_t vyre::getBytecodeVersion(DialectBytecodeReader &reader) {
+  FailureOr<const DialectVersion *> stored =
+      reader.getDialectVersion<VyreDialect>();
+  return succeeded(stored) ? static_cast<const Version *>(*stored)->number
+                           : version;
 }

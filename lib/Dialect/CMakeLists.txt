@@ -4,6 +4,7 @@ add_vyre_library(VyreDialect PCH
     ControlFlowOps.cpp
     FunctionOps.cpp
     InvocationOps.cpp
+    InvokeOps.cpp
     Layout.cpp
     LibraryOp.cpp
     MemoryOps.cpp
@@ -12,4 +13,5 @@ add_vyre_library(VyreDialect PCH
     ValueOps.cpp
     VyreDialect.cpp
     VyreOps.cpp
-    VyreTypes.cpp)
+    VyreTypes.cpp
+  LINK VyreSchema)

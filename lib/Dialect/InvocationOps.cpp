@@ -13,7 +13,7 @@ LogicalResult SubgroupOp::verify() {
   Combiner combiner = getCombiner();
   bool isForFloats = combiner == Combiner::MinF || combiner == Combiner::MaxF;
   bool isForBoth = combiner == Combiner::Add || combiner == Combiner::Mul;
-  if (!isForBoth && isForFloats != getType().isF32())
+  if (!isForBoth && isForFloats != getType().isFloat())
     return emitOpError("cannot combine ")
            << getType() << " with '" << stringifyCombiner(combiner) << "'";
   return success();

@@ -3,8 +3,55 @@
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/VyreDialect.h"
 
+#include "KernelLayout.h"
+#include "Scalars.h"
+
 using namespace mlir;
 using namespace vyre;
+
+static bool hasKind(Type type, const format::ScalarType &scalar) {
+  switch (scalar.kind) {
+    using enum format::ScalarKind;
+  case Bool:
+  case Int8:
+  case Int16:
+  case Int32:
+  case Int64:
+    return type.isSignlessInteger(scalar.width);
+  case Float32:
+    return isa<Float32Type>(type);
+  }
+  llvm_unreachable("an unknown scalar kind");
+}
+
+static const format::ScalarType *findScalarType(Type type) {
+  for (const format::ScalarType &scalar : format::scalarTypes)
+    if (hasKind(type, scalar))
+      return &scalar;
+  return nullptr;
+}
+
+bool vyre::isScalar(Type type) { return findScalarType(type); }
+
+const format::ScalarType &vyre::getScalarType(Type type) {
+  const format::ScalarType *scalar = findScalarType(type);
+  if (!scalar)
+    llvm::reportFatalInternalError("the type is not one of vyre's scalars");
+  return *scalar;
+}
+
+format::KernelLayout vyre::getKernelLayout(TypeRange parameters,
+                                           bool checksLoops) {
+  format::ParameterCounts counts{.checksLoops = checksLoops};
+  for (Type type : parameters) {
+    if (auto buffer = dyn_cast<BufferType>(type))
+      ++(buffer.getAccess() == Access::Uniform ? counts.uniformBuffers
+                                               : counts.storageBuffers);
+    else
+      counts.scalarWords += getScalarType(type).getNumWords();
+  }
+  return format::layOutKernel(counts);
+}
 
 static Layout layOutFields(ArrayRef<Type> fields, uint32_t alignment) {
   Layout layout{0, alignment, {}};

@@ -62,6 +62,7 @@ std::vector<const LibraryOpInfo *> vyre::getLibraryOps(MLIRContext &context) {
     if (auto *interface = name.getInterface<LibraryOpInterface>())
       if (const LibraryOpInfo *info = interface->getInfo())
         ops.push_back(info);
+  std::ranges::sort(ops, {}, &LibraryOpInfo::name);
   return ops;
 }
 
@@ -77,6 +78,36 @@ Type vyre::getPortType(MLIRContext *context, const Port &port,
   return port.kind == Port::Kind::Scalar ? type : BufferType::get(type);
 }
 
+Type vyre::getSumType(Type values, bool widens) {
+  Type element = getMemoryElementType(values);
+  return BufferType::get(widens && element.isInteger()
+                             ? IntegerType::get(values.getContext(), 64)
+                             : element);
+}
+
+bool vyre::isSignedResult(OpResult result, function_ref<bool(Value)> isSigned) {
+  auto op = dyn_cast<LibraryOpInterface>(result.getOwner());
+  const LibraryOpInfo *info = op ? op.getInfo() : nullptr;
+  if (!info || !getMemoryElementType(result.getType()).isInteger())
+    return false;
+  const Port &port =
+      ArrayRef(info->ports)
+          .take_back(op->getNumResults())[result.getResultNumber()];
+  if (port.role == Port::Role::Payload) {
+    Value moved = getPortValue(op, info->findPort(port.role)->name);
+    return moved && isSigned(moved);
+  }
+  if (port.type != "T")
+    return port.role == Port::Role::Signed;
+  const Port *flag = info->findPort(Port::Role::Sign);
+  if (flag && op->hasAttr(flag->name))
+    return true;
+  // A sum that wraps has the same bits for either sign.
+  bool ignoresSign = !flag || (port.role == Port::Role::Sum &&
+                               result.getType() == op->getOperand(0).getType());
+  return ignoresSign && isSigned(op->getOperand(0));
+}
+
 Operation *vyre::createLibraryOp(
     OpBuilder &builder, Location loc, const LibraryOpInfo &info,
     const llvm::StringMap<Value> &operands, const llvm::StringMap<bool> &flags,
@@ -88,7 +119,10 @@ Operation *vyre::createLibraryOp(
       first ? getMemoryElementType(first.getType()) : builder.getI32Type();
   SmallVector<int32_t> segments;
   for (const Port &port : info.ports) {
-    if (port.kind == Port::Kind::Output) {
+    if (port.role == Port::Role::Sum) {
+      const Port *widen = info.findPort(Port::Role::Widen);
+      state.addTypes(getSumType(elementType, flags.lookup(widen->name)));
+    } else if (port.kind == Port::Kind::Output) {
       state.addTypes(getPortType(builder.getContext(), port, elementType));
     } else if (port.isText()) {
       if (!texts.contains(port.name))
@@ -139,10 +173,15 @@ Value vyre::getPortValue(LibraryOpInterface op, StringRef name) {
 bool vyre::acceptsFusion(Operation *op, Value buffer) {
   auto ported = dyn_cast<LibraryOpInterface>(op);
   const LibraryOpInfo *info = ported ? ported.getInfo() : nullptr;
-  return info && llvm::any_of(info->ports, [&](const Port &port) {
-           return port.acceptsFusion &&
-                  getPortValue(ported, port.name) == buffer;
-         });
+  if (!info)
+    return false;
+  // The flag of an overflow may be one more than `maxOwnArguments`.
+  if (const Port *checked = info->findPort(Port::Role::Checked);
+      checked && op->hasAttr(checked->name))
+    return false;
+  return llvm::any_of(info->ports, [&](const Port &port) {
+    return port.acceptsFusion && getPortValue(ported, port.name) == buffer;
+  });
 }
 
 ElementwiseOpInterface vyre::getFusedProducer(OpOperand &input) {

@@ -8,7 +8,7 @@
 using namespace mlir;
 using namespace vyre;
 
-/// The lowering unrolls a run.
+/// The most elements in one load or store. The lowering unrolls them.
 static constexpr size_t maxRunLength = 64;
 
 LogicalResult ArrayOp::verify() {

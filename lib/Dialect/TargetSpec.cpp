@@ -2,6 +2,7 @@
 
 #include "vyre/Dialect/TargetSpec.h"
 
+#include "Quirks.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -24,7 +25,9 @@ static constexpr Setting<bool> features[] = {
     {"int8", &Target::int8},
     {"int16", &Target::int16},
     {"float_controls", &Target::floatControls},
+    {"fma", &Target::fma},
     {"subgroups", &Target::subgroups},
+    {"uniform_control_flow", &Target::uniformControlFlow},
     {"check_loops", &Target::checkLoops},
     {"worst_schedule", &Target::worstSchedule},
 };
@@ -106,4 +109,18 @@ std::string vyre::printTarget(const Target &target) {
     if (target.*member != portable.*member)
       spec += ("+" + name + "=" + llvm::Twine(target.*member)).str();
   return spec;
+}
+
+bool Target::heeds(format::Quirk quirk) const {
+  switch (format::getInfo(quirk).heeded) {
+  case format::Heeded::ForAll:
+    return true;
+  case format::Heeded::WithCheckLoops:
+    return checkLoops;
+  case format::Heeded::WithoutInt64:
+    return !int64;
+  case format::Heeded::ForNone:
+    return false;
+  }
+  llvm_unreachable("an unknown set of targets");
 }

@@ -135,7 +135,7 @@ LogicalResult RemUOp::canonicalize(RemUOp op, PatternRewriter &rewriter) {
   return replaceWithConstantForm<arith::AndIOp>(op, *divisor - 1, rewriter);
 }
 
-/// A constant count is less than the width.
+/// Reduces a constant shift count modulo the width.
 template <typename Shift>
 static LogicalResult wrapCount(Shift op, PatternRewriter &rewriter) {
   APInt count;

@@ -52,6 +52,10 @@ LogicalResult VyreDialect::verifyOperationAttribute(Operation *op,
   if (attribute.getName() == abiAttrName &&
       isa<KernelAbiAttr>(attribute.getValue()))
     return success();
+  if (auto lanes = dyn_cast<IntegerAttr>(attribute.getValue());
+      lanes && attribute.getName() == minSubgroupSizeAttrName &&
+      lanes.getType().isSignlessInteger(32))
+    return success();
   return op->emitError("unknown or malformed attribute ")
          << attribute.getName();
 }
@@ -72,6 +76,9 @@ LogicalResult VyreDialect::verifyRegionArgAttribute(Operation *op,
                                                     NamedAttribute attribute) {
   if (attribute.getName() == bindingAttrName &&
       isa<BindingAttr>(attribute.getValue()))
+    return success();
+  // The program's verifier checks its value, as it does on a result.
+  if (attribute.getName() == signedAttrName && isa<ProgramOp>(op))
     return success();
   if (auto kernel = dyn_cast<KernelOp>(op);
       kernel && attribute.getName() == lengthFromAttrName &&
@@ -104,4 +111,10 @@ Target vyre::lookupTarget(Operation *op) {
     if (StringAttr spec = dialect->getTargetAttrHelper().getAttr(op))
       return llvm::cantFail(parseTarget(spec));
   return {};
+}
+
+uint32_t vyre::getMinSubgroupSize(Operation *kernel) {
+  auto lanes =
+      kernel->getAttrOfType<IntegerAttr>(VyreDialect::minSubgroupSizeAttrName);
+  return lanes ? lanes.getValue().getZExtValue() : 0;
 }

@@ -10,9 +10,11 @@
 using namespace mlir;
 using namespace vyre;
 
-/// The lowering gives each scalar of a struct a value of its own.
+/// Structs are limited because the lowering gives each of their scalars a value
+/// of its own.
 static constexpr uint32_t maxStructBytes = 4096;
-/// Aliases can nest structs far deeper than the brackets of any one line.
+/// Depth needs a limit of its own: through type aliases, structs can nest far
+/// deeper than the brackets of any one line.
 static constexpr unsigned maxStructDepth = 64;
 
 static ParseResult parseArrayLength(AsmParser &parser, uint32_t &length) {
@@ -38,13 +40,6 @@ void VyreDialect::registerTypes() {
 #define GET_TYPEDEF_LIST
 #include "vyre/Dialect/VyreTypes.cpp.inc"
       >();
-}
-
-bool vyre::isScalar(Type type) {
-  if (type.isSignlessInteger())
-    return llvm::is_contained({1u, 8u, 16u, 32u, 64u},
-                              type.getIntOrFloatBitWidth());
-  return type.isF32();
 }
 
 bool vyre::isData(Type type) {

@@ -1,13 +1,9 @@
-//===- HostOps.cpp - Calls from host code ---------------------------------===//
+//===- HostOps.cpp - Library ops in host code -----------------------------===//
 
 #include "vyre/Host/HostOps.h"
-#include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/LibraryOp.h"
 
-#include "Format.h"
-
 #include "mlir/IR/Builders.h"
-#include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Verifier.h"
 
 using namespace mlir;
@@ -46,96 +42,8 @@ static void printPorts(OpAsmPrinter &printer, Operation *, ArrayAttr names,
 #include "vyre/Host/HostOps.cpp.inc"
 
 void vyre::registerHostOps(DialectRegistry &registry) {
-  registerLibraryOps<InvokeOp, InvokeLibraryOp>(registry);
+  registerLibraryOps<InvokeLibraryOp>(registry);
 }
-
-/// Whether host code may give a value of the type `given` for `wanted`.
-static bool canPass(Type given, Type wanted) {
-  auto buffer = dyn_cast<BufferType>(wanted);
-  auto memref = dyn_cast<MemRefType>(given);
-  if (!buffer || !memref)
-    return given == wanted;
-  Type element = memref.getElementType(), stored = buffer.getElementType();
-  if (isPackedOnHost(element))
-    return false;
-  if (element.isIndex())
-    return stored.isInteger(64);
-  return isa<StructType>(stored)
-             ? isData(element)
-             : element == stored || element == getElementTypeOrSelf(stored);
-}
-
-static LogicalResult refuseType(Operation *op, StringRef name, Type given,
-                                Type wanted) {
-  return op->emitOpError("cannot give ")
-         << given << " for '" << name << "', which is " << wanted;
-}
-
-//===----------------------------------------------------------------------===//
-// InvokeOp
-//===----------------------------------------------------------------------===//
-
-LogicalResult InvokeOp::inferReturnTypes(MLIRContext *context,
-                                         std::optional<Location>,
-                                         Adaptor adaptor,
-                                         SmallVectorImpl<Type> &types) {
-  types.append(adaptor.getOuts().size(), IndexType::get(context));
-  return success();
-}
-
-/// A kernel that updates floats atomically holds them as their bits.
-static bool canPassAsBits(Type given, Type wanted) {
-  return isa<MemRefType>(given) && getElementTypeOrSelf(given).isF32() &&
-         isWritable(wanted) && getMemoryElementType(wanted).isInteger(32);
-}
-
-template <typename Callee>
-static LogicalResult verifyArguments(InvokeOp op, Callee callee) {
-  SmallVector<unsigned> positions;
-  for (auto [position, type] : llvm::enumerate(callee.getArgumentTypes()))
-    if (!isScalar(type) ||
-        !callee.getArgName(position).ends_with(format::baseSuffix))
-      positions.push_back(position);
-  if (op.getArguments().size() != positions.size() ||
-      op.getOuts().size() != callee.getNumResults())
-    return op.emitOpError("has ")
-           << op.getArguments().size() << " arguments and "
-           << op.getOuts().size() << " outs, but " << op.getCalleeAttr()
-           << " needs " << positions.size() << " and "
-           << callee.getNumResults();
-  for (auto [given, position] :
-       llvm::zip(op.getArguments().getTypes(), positions))
-    if (Type wanted = callee.getArgumentTypes()[position];
-        !canPass(given, wanted) && !canPassAsBits(given, wanted))
-      return refuseType(op, callee.getArgName(position), given, wanted);
-  return success();
-}
-
-LogicalResult InvokeOp::verifySymbolUses(SymbolTableCollection &symbols) {
-  Operation *callee = symbols.lookupNearestSymbolFrom(*this, getCalleeAttr());
-  if (auto kernel = dyn_cast_if_present<KernelOp>(callee)) {
-    if (getGrid().empty() || getGrid().size() > 3)
-      return emitOpError("needs a grid of one to three extents for a kernel");
-    return verifyArguments(*this, kernel);
-  }
-  auto program = dyn_cast_if_present<ProgramOp>(callee);
-  if (!program)
-    return emitOpError() << getCalleeAttr()
-                         << " is not a vyre.program or a vyre.kernel";
-  if (!getGrid().empty())
-    return emitOpError("takes no grid for a program");
-  if (failed(verifyArguments(*this, program)))
-    return failure();
-  for (auto [position, given, wanted] :
-       llvm::enumerate(getOuts().getTypes(), program.getResultTypes()))
-    if (!canPass(given, wanted))
-      return refuseType(*this, program.getResultName(position), given, wanted);
-  return success();
-}
-
-//===----------------------------------------------------------------------===//
-// InvokeLibraryOp
-//===----------------------------------------------------------------------===//
 
 void InvokeLibraryOp::build(OpBuilder &builder, OperationState &state,
                             StringRef name, ArrayRef<NamedValue> arguments,
@@ -166,11 +74,6 @@ static const LibraryOpInfo *findInfo(InvokeLibraryOp op) {
       ("vyre." + op.getOpName()).str(), op.getContext());
   auto *interface = name ? name->getInterface<LibraryOpInterface>() : nullptr;
   return interface ? interface->getInfo() : nullptr;
-}
-
-static const Port *findPort(const LibraryOpInfo &info, std::string_view name) {
-  auto port = std::ranges::find(info.ports, name, &Port::name);
-  return port == info.ports.end() ? nullptr : &*port;
 }
 
 static Value findOperand(ArrayAttr names, ValueRange values, StringRef name) {
@@ -205,7 +108,7 @@ static LogicalResult verifyPorts(InvokeLibraryOp op, const LibraryOpInfo &info,
   for (StringRef name : names.getAsValueRange<StringAttr>()) {
     if (!seen.insert(name).second)
       return op.emitOpError("gives '") << name << "' twice";
-    if (const Port *port = findPort(info, name); port && isOurs(*port))
+    if (const Port *port = info.findPort(name); port && isOurs(*port))
       continue;
     SmallVector<StringRef> known;
     for (const Port &port : llvm::make_filter_range(info.ports, isOurs))
@@ -214,7 +117,7 @@ static LogicalResult verifyPorts(InvokeLibraryOp op, const LibraryOpInfo &info,
                                      << name << "'; it has " << known;
   }
   for (const Port &port : llvm::make_filter_range(info.ports, isOurs))
-    if ((areOutputs ? port.name == "status" : !port.isOptional) &&
+    if ((areOutputs ? port.role == Port::Role::Status : !port.isOptional) &&
         !seen.contains(port.name))
       return op.emitOpError("needs '") << StringRef(port.name) << "'";
 
@@ -229,9 +132,9 @@ static LogicalResult verifyPorts(InvokeLibraryOp op, const LibraryOpInfo &info,
   for (auto [name, given] :
        llvm::zip(names.getAsValueRange<StringAttr>(), values.getTypes()))
     if (Type wanted =
-            getPortType(op.getContext(), *findPort(info, name), element);
-        !canPass(given, wanted))
-      return refuseType(op, name, given, wanted);
+            getPortType(op.getContext(), *info.findPort(name), element);
+        failed(verifyHostType(op, name, given, wanted)))
+      return failure();
   return success();
 }
 
@@ -245,7 +148,7 @@ LogicalResult InvokeLibraryOp::verify() {
            << " its regions; invoke a vyre.program that holds it";
   if (getOuts().empty())
     return emitOpError("needs at least one output");
-  // A flag in the wrong place would otherwise be passed over.
+  // A flag outside `flags {...}` would otherwise be silently ignored.
   for (NamedAttribute attribute : (*this)->getDiscardableAttrs())
     if (!attribute.getName().strref().contains('.'))
       return emitOpError("takes ")
@@ -260,7 +163,7 @@ LogicalResult InvokeLibraryOp::verify() {
   Operation &op = program->front().front();
   for (NamedAttribute flag :
        getFlags().value_or(DictionaryAttr::get(getContext()))) {
-    if (const Port *port = findPort(*info, flag.getName().strref());
+    if (const Port *port = info->findPort(flag.getName().strref());
         !port || port->kind != Port::Kind::Flag)
       return emitOpError("has no flag ") << flag.getName();
     if (op.getAttr(flag.getName()) != flag.getValue())
@@ -277,7 +180,7 @@ ProgramOp InvokeLibraryOp::buildProgram(OpBuilder &builder) {
   llvm::StringMap<Value> operands;
   for (StringRef name : getArgumentNames().getAsValueRange<StringAttr>())
     operands[name] = program.appendParameter(
-        getPortType(getContext(), *findPort(info, name), element), name);
+        getPortType(getContext(), *info.findPort(name), element), name);
 
   auto body = OpBuilder::atBlockEnd(&program.front());
   Operation *op = createLibraryOp(body, getLoc(), info, operands, {});

@@ -2,8 +2,6 @@
 
 #include "vyre/Host/Passes.h"
 #include "vyre/Import/Passes.h"
-#include "vyre/Pipelines/Pipelines.h"
-#include "vyre/Registration.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
@@ -48,7 +46,8 @@ struct ExpandCollapses : vyre::impl::ExpandCollapsesPassBase<ExpandCollapses> {
 struct CheckHostLowered
     : vyre::impl::CheckHostLoweredPassBase<CheckHostLowered> {
   void runOnOperation() override {
-    // A cast is left beside each such op, and is not the cause.
+    // Each op that was not lowered leaves casts beside it. Report the op, and
+    // not a cast.
     Operation *found = nullptr;
     getOperation().getBody()->walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (!isa_and_present<LLVM::LLVMDialect>(op->getDialect()) &&
@@ -91,17 +90,4 @@ void vyre::buildVyreToLLVMPipeline(OpPassManager &pm,
   pm.addPass(createUBToLLVMConversionPass());
   pm.addPass(createReconcileUnrealizedCastsPass());
   pm.addPass(createCheckHostLoweredPass());
-}
-
-void vyre::registerAllVyreDialects(DialectRegistry &registry) {
-  registerVyreDialects(registry);
-  registry.insert<LLVM::LLVMDialect>();
-}
-
-void vyre::registerAllVyrePasses(std::function<PipelineOptions()> getOptions) {
-  registerVyrePasses(getOptions);
-  registerVyreHostPasses();
-  PassPipelineRegistration<>(
-      "vyre-to-llvm", "Lowers host code and its kernels to the LLVM dialect",
-      [=](OpPassManager &pm) { buildVyreToLLVMPipeline(pm, getOptions()); });
 }

@@ -58,9 +58,9 @@ extractBundle(ModuleOp module, SymbolTable &symbols, bool optimize) {
   DenseSet<Operation *> entries;
   module.walk([&](InvokeOp op) {
     entries.insert(symbols.lookup(op.getCallee()));
-    if (Operation *twin =
+    if (Operation *aliased =
             symbols.lookup((op.getCallee() + format::aliasedSuffix).str()))
-      entries.insert(twin);
+      entries.insert(aliased);
   });
   OwningOpRef<ModuleOp> device = ModuleOp::create(module.getLoc());
   auto target = module.getContext()
@@ -106,7 +106,8 @@ static void defineFillResource(func::FuncOp function) {
       LLVM::LinkageAttr::get(function.getContext(), LLVM::Linkage::Internal));
 }
 
-/// Refuses what can be seen from here. Any other access faults when it runs.
+/// Refuses the host's accesses to device memory that can be found by following
+/// the allocation's uses. Any others fault at run time.
 static LogicalResult checkHostStaysOut(gpu::AllocOp alloc) {
   Values pending = {alloc.getMemref()};
   while (!alloc.getHostShared() && !pending.empty()) {
@@ -134,8 +135,8 @@ static LogicalResult checkHostStaysOut(gpu::AllocOp alloc) {
   return success();
 }
 
-/// The runtime tells memories apart by address, and finishes each call before
-/// it returns.
+/// Memory spaces and async tokens can go: the runtime tells device memory from
+/// the host's by its address, and finishes each call before it returns.
 static void dropSpacesAndTokens(ModuleOp module) {
   AttrTypeReplacer replacer;
   replacer.addReplacement([](MemRefType type) -> Type {
@@ -152,7 +153,8 @@ static void dropSpacesAndTokens(ModuleOp module) {
                                         /*replaceTypes=*/true);
 }
 
-/// As the host lays it out in a memref. 0 if that is not known here.
+/// The bytes of an element, as the host lays it out in a memref; 0 if that is
+/// not known here.
 static uint64_t getElementBytes(Operation *op, Type memref) {
   Type element = cast<MemRefType>(memref).getElementType();
   Type scalar = getElementTypeOrSelf(element);
@@ -215,8 +217,9 @@ private:
 Value CallEmitter::toWord(Value scalar) {
   if (scalar.getType().isIndex())
     return arith::IndexCastOp::create(*this, getI64Type(), scalar);
-  if (scalar.getType().isF32())
-    scalar = arith::BitcastOp::create(*this, getI32Type(), scalar);
+  if (auto real = dyn_cast<FloatType>(scalar.getType()))
+    scalar = arith::BitcastOp::create(*this, getIntegerType(real.getWidth()),
+                                      scalar);
   return scalar.getType().isInteger(64)
              ? scalar
              : arith::ExtUIOp::create(*this, getI64Type(), scalar);
@@ -399,7 +402,8 @@ LogicalResult CallEmitter::lower(Operation *op) {
   if (callsRuntime) {
     if (failed(checkMemRefs(op)))
       return failure();
-    // The op may be in a loop.
+    // The op may be in a loop, so the stack that its call uses is freed
+    // afterwards.
     Value stack = LLVM::StackSaveOp::create(*this, getPointerType());
     results = TypeSwitch<Operation *, Values>(op)
                   .Case<InvokeOp, gpu::AllocOp>(

@@ -3,7 +3,9 @@ add_vyre_library(VyreImport PCH
     Collapse.cpp
     GPUPatterns.cpp
     GPUToVyre.cpp
+    Indices.cpp
     Kernel.cpp
     Memory.cpp
     Normalize.cpp
-  LINK VyreHost VyreSchema VyreTransforms)
+    Subgroups.cpp
+  LINK VyreTransforms)

@@ -1,7 +1,7 @@
 //===- Collapse.cpp - The strides of a collapsed memref -------------------===//
 
+#include "vyre/Emitter/Emitter.h"
 #include "vyre/Import/Passes.h"
-#include "vyre/Transforms/Emitter.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/PatternMatch.h"

@@ -1,8 +1,8 @@
 //===- GPUToVyre.cpp - Launches to invocations ----------------------------===//
 
 #include "Import.h"
-#include "vyre/Host/HostOps.h"
 #include "vyre/Import/Passes.h"
+#include "vyre/Transforms/Passes.h"
 
 #include "Format.h"
 
@@ -34,7 +34,7 @@ using Kind = Argument::Kind;
 static constexpr int64_t maxBlockExtent = 1024;
 
 namespace {
-/// Either kind of launch.
+/// A `gpu.launch` or a `gpu.launch_func`.
 struct Launch {
   Operation *op;
   gpu::GPUFuncOp function;
@@ -132,6 +132,7 @@ LogicalResult Importer::importAlone(gpu::GPUFuncOp function) {
                     llvm::to_vector(llvm::seq<unsigned>(
                         function.getFunctionType().getNumInputs())),
                     {},
+                    {},
                     /*isAlone=*/true};
   if (!shape.blockSize)
     return emitError(function.getLoc(),
@@ -192,6 +193,9 @@ static LaunchShape getShape(Emitter &e, const Launch &launch) {
   for (auto [position, operand] : llvm::enumerate(launch.operands)) {
     shape.firstEqual.push_back(llvm::find(launch.operands, operand) -
                                launch.operands.begin());
+    if (std::optional<int64_t> known = getConstantIntValue(operand);
+        known && operand.getType().isIndex() && llvm::isUInt<32>(*known))
+      shape.shortIndices.push_back(position);
     if (shape.firstEqual.back() != position ||
         !isa<MemRefType>(operand.getType()))
       continue;
@@ -227,15 +231,16 @@ static Value emitArgument(Emitter &e, const Launch &launch,
   else if (argument.kind == Kind::Stride)
     value = memref::ExtractStridedMetadataOp::create(e, value)
                 .getStrides()[argument.axis];
-  if (!argument.isIndex)
+  if (!argument.indexWidth)
     return value;
   Expr wide = toI64(e, value);
-  require(e, wide.low().resize(64, /*isSigned=*/true) == wide,
-          Twine(argument.kind == Kind::Operand ? "argument "
-                                               : "the shape of argument ") +
-              Twine(argument.operand) +
-              " does not fit a kernel's index, which has 32 bits");
-  return wide.low();
+  if (argument.kind != Kind::Operand)
+    require(e,
+            wide.low().resize(64, /*isSigned=*/argument.kind != Kind::Size) ==
+                wide,
+            "a size, a stride or the offset of argument " +
+                Twine(argument.operand) + " does not fit 32 bits");
+  return wide.resize(argument.indexWidth);
 }
 
 LogicalResult Importer::importLaunch(const Launch &launch, Operation *scope) {
@@ -256,22 +261,22 @@ LogicalResult Importer::importLaunch(const Launch &launch, Operation *scope) {
   Value spilled;
   if (int64_t count = imported->spilled.size()) {
     spilled = arguments.emplace_back(
-        memref::AllocOp::create(e, MemRefType::get(count, e.getI32Type())));
+        memref::AllocOp::create(e, MemRefType::get(count, e.getI64Type())));
     for (auto [position, argument] : llvm::enumerate(imported->spilled)) {
-      Value value = emitArgument(e, launch, shape, argument);
+      Value value = e(emitArgument(e, launch, shape, argument)).resize(64);
       memref::StoreOp::create(
           e, value, spilled,
           Value(arith::ConstantIndexOp::create(e, position)));
     }
   }
-  uint32_t lanes = imported->minSubgroupSize;
   InvokeOp::create(e, imported->kernel.getSymName(), grid, arguments,
                    ValueRange(),
-                   lanes > 1 ? e.getI32IntegerAttr(lanes) : nullptr);
+                   /*min_subgroup_size=*/nullptr);
   if (spilled)
     memref::DeallocOp::create(e, spilled);
 
-  // The invocation waits, so there is nothing left for a token to stand for.
+  // `vyre.invoke` is synchronous, so the launch's token has nothing to wait
+  // for.
   if (launch.op->getNumResults())
     launch.op->replaceAllUsesWith(
         gpu::WaitOp::create(e, e.getType<gpu::AsyncTokenType>(), ValueRange()));
@@ -304,7 +309,8 @@ static LogicalResult settleOperands(gpu::LaunchOp op) {
     if (!isWorkgroupMemory(global.getType()))
       global->moveBefore(op);
   });
-  // A base pointer does not say which memory it leads to, and its source does.
+  // A base pointer's type does not say which memory it points into. So the
+  // kernel takes the source memref, and extracts the pointer itself.
   llvm::SetVector<Value> captured;
   getUsedValuesDefinedAbove(op.getBody(), captured);
   auto builder = OpBuilder::atBlockBegin(&op.getBody().front());
@@ -347,7 +353,8 @@ LogicalResult Importer::importLaunch(gpu::LaunchOp op) {
 // The module
 //===----------------------------------------------------------------------===//
 
-/// Those that only kernels called, and that the host could not run.
+/// Erases the functions that only kernels called, and that the host could not
+/// run.
 void Importer::eraseDeviceHelpers() {
   auto isForDevice = [&](Operation *helper) {
     return helper->getParentOp() == module &&
@@ -385,7 +392,9 @@ LogicalResult Importer::run() {
     if (isa<VyreDialect>(function->getDialect()) ||
         collectLaunches(function).empty())
       continue;
-    // Folds the block sizes.
+    // Folding makes the block sizes constant. The loops are marked first, so
+    // that folding does not delete one that may never end.
+    function.walk([](gpu::LaunchOp launch) { markLoops(launch); });
     (void)applyPatternsGreedily(
         function, FrozenRewritePatternSet(),
         GreedyRewriteConfig().setRegionSimplificationLevel(

@@ -4,9 +4,10 @@
 #define VYRE_LIB_IMPORT_IMPORT_H
 
 #include "vyre/Dialect/VyreOps.h"
-#include "vyre/Transforms/Emitter.h"
+#include "vyre/Emitter/Emitter.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/IR/PatternMatch.h"
 
 namespace vyre::importer {
 
@@ -25,14 +26,61 @@ mlir::LogicalResult normalize(mlir::gpu::GPUFuncOp function,
 // GPUPatterns.cpp
 //===----------------------------------------------------------------------===//
 
-/// The most lanes that one of the function's subgroup ops is known to span.
-uint32_t getMinSubgroupSize(mlir::gpu::GPUFuncOp function);
+/// Replaces an op inside a kernel with what a formula gives.
+template <typename Op>
+struct Expansion : mlir::OpRewritePattern<Op> {
+  using Formula = std::function<Emitter::Values(Emitter &, Op)>;
+  Expansion(mlir::MLIRContext *context, Formula formula)
+      : mlir::OpRewritePattern<Op>(context), formula(std::move(formula)) {}
+
+  mlir::LogicalResult
+  matchAndRewrite(Op op, mlir::PatternRewriter &rewriter) const override {
+    if (!op->template getParentOfType<KernelOp>())
+      return rewriter.notifyMatchFailure(op, "not in a vyre.kernel");
+    if (!llvm::all_of(op->getOperandTypes(), [](mlir::Type type) {
+          return isData(type) || type.isIndex();
+        }))
+      return rewriter.notifyMatchFailure(op, "a device lacks the type");
+    Emitter emitter(op);
+    emitter.setListener(rewriter.getListener());
+    rewriter.replaceOp(op, formula(emitter, op));
+    return mlir::success();
+  }
+
+  Formula formula;
+};
+
+/// Converts an unsigned integer to an `index`.
+mlir::Value toIndex(Emitter &e, mlir::Value number);
+
+mlir::Value combine(Emitter &e, mlir::gpu::AllReduceOperation kind,
+                    mlir::Value x, mlir::Value y);
+
+/// For the ids in the grid, barriers and `all_reduce`.
+void populateWorkgroupPatterns(mlir::RewritePatternSet &patterns);
+
+//===----------------------------------------------------------------------===//
+// Subgroups.cpp
+//===----------------------------------------------------------------------===//
+
+/// Replaces the `gpu` dialect's subgroup ops, once its others are gone. If they
+/// span more lanes than the target is sure to have, the kernel gets subgroups
+/// of its own, in workgroup memory, or else asks for that size.
+mlir::LogicalResult lowerSubgroupOps(KernelOp kernel);
+
+//===----------------------------------------------------------------------===//
+// Indices.cpp
+//===----------------------------------------------------------------------===//
+
+/// Makes every `index` an i64, and then narrows to 32 bits each op that gives
+/// the same result there. It leaves dead ops.
+void lowerIndices(KernelOp kernel);
 
 //===----------------------------------------------------------------------===//
 // Memory.cpp
 //===----------------------------------------------------------------------===//
 
-/// Where a memref's elements are. The numbers are i32.
+/// Where a memref's elements are. The numbers are i32, and the sizes unsigned.
 struct View {
   /// A buffer or an array.
   mlir::Value memory;
@@ -40,7 +88,8 @@ struct View {
   mlir::Value base;
   mlir::Value offset;
   llvm::SmallVector<mlir::Value> sizes, strides;
-  /// The kernel only reads it, but writes to others in the same buffer.
+  /// The kernel only reads this memref, but writes to others that share its
+  /// buffer.
   bool isOnlyRead = false;
 };
 
@@ -81,10 +130,13 @@ using BlockSize = std::array<int32_t, 3>;
 /// What is known of a launch when it is compiled.
 struct LaunchShape {
   std::optional<BlockSize> blockSize;
-  /// For each operand, the first that is the same value.
+  /// For each operand, the position of the first operand that is the same
+  /// value.
   llvm::SmallVector<unsigned> firstEqual;
   /// The memref operands that may overlap, the lesser first.
   llvm::SmallVector<std::pair<unsigned, unsigned>> overlaps;
+  /// The operands of type `index` that are known to fit an unsigned i32.
+  llvm::SmallVector<unsigned> shortIndices = {};
   /// There is no launch, so the kernel keeps even the parameters that it does
   /// not use.
   bool isAlone = false;
@@ -97,20 +149,20 @@ struct Argument {
   enum class Kind { Operand, Lane, Offset, Size, Stride, BlockSize };
   Kind kind;
   unsigned operand = 0, axis = 0;
-  /// It is an index, which the kernel takes as an i32.
-  bool isIndex = true;
+  /// If it is an index, the width of the integer that the kernel takes. Else 0.
+  unsigned indexWidth = 32;
 };
 
 struct ImportedKernel {
   KernelOp kernel;
   llvm::SmallVector<Argument> arguments;
-  /// Those that do not fit the push constants. They go in a last buffer.
+  /// The arguments that do not fit in the push constants. They go in a last
+  /// buffer, of i64.
   llvm::SmallVector<Argument> spilled;
-  uint32_t minSubgroupSize = 0;
 };
 
-/// Builds a kernel called `name` from a normalised function, and its twin if
-/// it needs one.
+/// Builds a kernel called `name` from a normalised function. If its memrefs may
+/// overlap, this also builds its aliased copy, `name.aliased`.
 mlir::FailureOr<ImportedKernel> importKernel(mlir::OpBuilder &builder,
                                              llvm::StringRef name,
                                              mlir::gpu::GPUFuncOp source,

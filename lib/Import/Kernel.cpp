@@ -3,9 +3,9 @@
 #include "Import.h"
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/Limits.h"
-#include "vyre/Import/Passes.h"
 
 #include "Format.h"
+#include "KernelLayout.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -22,11 +22,12 @@ using namespace vyre::importer;
 
 using Kind = Argument::Kind;
 
-/// The invocations that take turns at being a block's threads, where a
-/// workgroup cannot have the block's size.
+/// Where a workgroup cannot have the block's size, it has this many
+/// invocations, which loop over the block's threads.
 static constexpr int32_t standInSize = 64;
 
-/// Something that only a real workgroup can run, if the function has any.
+/// The location of something that makes the block's threads cooperate, such as
+/// workgroup memory. A loop over the threads could not run that.
 static std::optional<Location> findCooperation(gpu::GPUFuncOp function) {
   std::optional<Location> found;
   for (Value memory : function.getWorkgroupAttributions())
@@ -51,23 +52,24 @@ static bool fits(BlockSize size, const Target &target) {
 }
 
 namespace {
-/// Builds one kernel, or one twin.
+/// Builds one kernel, or its aliased copy.
 class KernelBuilder {
 public:
-  KernelBuilder(gpu::GPUFuncOp original, const LaunchShape &shape, bool isTwin)
-      : source(original.clone()), shape(shape), isTwin(isTwin) {}
+  KernelBuilder(gpu::GPUFuncOp original, const LaunchShape &shape,
+                bool isAliased)
+      : source(original.clone()), shape(shape), isAliased(isAliased) {}
 
   LogicalResult build(OpBuilder &builder, StringRef name,
                       std::optional<BlockSize> workgroupSize,
                       const llvm::StringMap<Argument> *usedByFirst,
                       SymbolTable &scope);
-  /// The words of push constants that the kernel takes.
-  unsigned countWords();
+  uint32_t getPushConstantBytes();
   /// Has the kernel load its indices from a buffer, and lists them.
   SmallVector<Argument> spillIndices();
 
   KernelOp kernel;
-  /// By the name of the parameter. A base has none.
+  /// The launch's argument for each parameter, by name. The `.base` parameters
+  /// have none.
   llvm::StringMap<Argument> arguments;
 
 private:
@@ -83,7 +85,7 @@ private:
 
   OwningOpRef<gpu::GPUFuncOp> source;
   const LaunchShape &shape;
-  bool isTwin;
+  bool isAliased;
   DenseMap<Value, View> views;
 };
 } // namespace
@@ -103,18 +105,19 @@ LogicalResult KernelBuilder::addScalar(Emitter &e, BlockArgument operand) {
   Type type = operand.getType();
   unsigned position = operand.getArgNumber();
   if (type.isIndex()) {
-    Value narrow = addParameter(e.getI32Type(), getName(operand),
-                                {{Kind::Operand, position}});
-    operand.replaceAllUsesWith(arith::IndexCastOp::create(e, type, narrow));
+    unsigned width = llvm::is_contained(shape.shortIndices, position) ? 32 : 64;
+    operand.replaceAllUsesWith(
+        toIndex(e, addParameter(e.getIntegerType(width), getName(operand),
+                                {{Kind::Operand, position, 0, width}})));
   } else if (isScalar(type)) {
-    operand.replaceAllUsesWith(addParameter(
-        type, getName(operand), {{Kind::Operand, position, 0, false}}));
+    operand.replaceAllUsesWith(addParameter(type, getName(operand),
+                                            {{Kind::Operand, position, 0, 0}}));
   } else if (auto vector = dyn_cast<VectorType>(type); vector && isData(type)) {
     Emitter::Values lanes;
     for (unsigned lane : llvm::seq<unsigned>(vector.getNumElements()))
       lanes.push_back(addParameter(vector.getElementType(),
                                    getName(operand) + ".lane" + Twine(lane),
-                                   {{Kind::Lane, position, lane, false}}));
+                                   {{Kind::Lane, position, lane, 0}}));
     operand.replaceAllUsesWith(e.assemble(type, lanes));
   } else {
     return emitError(operand.getLoc(), "a kernel cannot take the type ")
@@ -143,10 +146,10 @@ LogicalResult KernelBuilder::addBuffer(Emitter &e,
   Value buffer = addParameter(
       BufferType::get(stored,
                       usage.isWritten ? Access::ReadWrite : Access::Read),
-      getName(first), {{Kind::Operand, first.getArgNumber(), 0, false}});
+      getName(first), {{Kind::Operand, first.getArgNumber(), 0, 0}});
   // Each base must come right after its buffer.
   Emitter::Values bases;
-  if (isTwin || !type.getLayout().isIdentity())
+  if (isAliased || !type.getLayout().isIdentity())
     for (BlockArgument member : members)
       bases.push_back(addParameter(
           e.getI32Type(), getName(member) + format::baseSuffix, std::nullopt));
@@ -189,7 +192,7 @@ KernelBuilder::addOperands(Emitter &e,
     auto type = dyn_cast<MemRefType>(operand.getType());
     if (operand.use_empty() && !shape.isAlone)
       continue;
-    if (type && isTwin && usedByFirst->contains(getName(operand)))
+    if (type && isAliased && usedByFirst->contains(getName(operand)))
       groups[type.getElementType()].push_back(operand);
     else if (failed(type ? addBuffer(e, operand) : addScalar(e, operand)))
       return failure();
@@ -225,9 +228,7 @@ void KernelBuilder::takeTurnsAsThreads(Emitter &e) {
          thread / extents[0] / extents[1]};
 
   auto replace = [&](auto op, auto formula) {
-    Value number = formula(unsigned(op.getDimension()));
-    op.replaceAllUsesWith(
-        Value(e.emit<arith::IndexCastUIOp>(e.getIndexType(), number)));
+    op.replaceAllUsesWith(toIndex(e, formula(unsigned(op.getDimension()))));
     op.erase();
   };
   source->walk([&](Operation *op) {
@@ -237,8 +238,9 @@ void KernelBuilder::takeTurnsAsThreads(Emitter &e) {
       replace(extent, [&](unsigned axis) { return extents[axis]; });
     else if (auto global = dyn_cast<gpu::GlobalIdOp>(op))
       replace(global, [&](unsigned axis) {
-        return e(WorkgroupIdOp::create(e, Dimension(axis))) * extents[axis] +
-               ids[axis];
+        Expr block = e(WorkgroupIdOp::create(e, Dimension(axis)));
+        return block.resize(64) * extents[axis].resize(64) +
+               ids[axis].resize(64);
       });
   });
 }
@@ -261,8 +263,8 @@ void KernelBuilder::eraseParameters(
 }
 
 void KernelBuilder::eraseUnused(const llvm::StringMap<Argument> *usedByFirst) {
-  kernel.front().walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-    if (isOpTriviallyDead(op))
+  kernel->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+    if (op != kernel && isOpTriviallyDead(op))
       op->erase();
   });
   bool isBufferKept = false;
@@ -301,25 +303,27 @@ LogicalResult KernelBuilder::build(OpBuilder &builder, StringRef name,
     return failure();
   }
   RewritePatternSet patterns(kernel.getContext());
-  populateGPUToVyrePatterns(patterns);
+  populateWorkgroupPatterns(patterns);
   walkAndApplyPatterns(kernel, std::move(patterns));
+  if (failed(lowerSubgroupOps(kernel)))
+    return failure();
+  lowerIndices(kernel);
   eraseUnused(usedByFirst);
   return verify(kernel);
 }
 
-unsigned KernelBuilder::countWords() {
-  // The last is for the check of loops.
-  unsigned words = format::firstLengthWord + 1;
-  for (Type type : kernel.getArgumentTypes())
-    words += isScalar(type) ? llvm::divideCeil(getLayout(type).size, 4) : 1;
-  return words;
+uint32_t KernelBuilder::getPushConstantBytes() {
+  // With room for the check on any target, since a bundle's variants must all
+  // take the same arguments.
+  return getKernelLayout(kernel.getArgumentTypes(), /*checksLoops=*/true)
+      .getPushConstantBytes();
 }
 
 SmallVector<Argument> KernelBuilder::spillIndices() {
-  // By name, since a twin has its parameters in another order.
+  // By name, since the aliased copy has its parameters in another order.
   SmallVector<StringRef> names;
   for (StringRef name : kernel.getArgNames().getAsValueRange<StringAttr>())
-    if (arguments.contains(name) && arguments.at(name).isIndex)
+    if (arguments.contains(name) && arguments.at(name).indexWidth)
       names.push_back(name);
   if (names.empty())
     return {};
@@ -329,19 +333,21 @@ SmallVector<Argument> KernelBuilder::spillIndices() {
 
   Emitter e(&kernel.front().front());
   Value buffer = kernel.appendParameter(
-      BufferType::get(e.getI32Type(), Access::Uniform), "indices");
+      BufferType::get(e.getI64Type(), Access::Uniform), "indices");
   eraseParameters([&](BlockArgument parameter, StringRef name) {
     auto *found = llvm::find(names, name);
     if (found != names.end())
       parameter.replaceAllUsesWith(
-          LoadOp::create(e, buffer, e.i32(found - names.begin())).getResult(0));
+          e(LoadOp::create(e, buffer, e.i32(found - names.begin()))
+                .getResult(0))
+              .resize(e(parameter).getWidth()));
     return found != names.end();
   });
   return spilled;
 }
 
-static bool needsTwin(gpu::GPUFuncOp source, const LaunchShape &shape,
-                      const KernelBuilder &first) {
+static bool needsAliasedKernel(gpu::GPUFuncOp source, const LaunchShape &shape,
+                               const KernelBuilder &first) {
   auto isWritten = [&](unsigned position) {
     return llvm::any_of(llvm::enumerate(shape.firstEqual), [&](auto equal) {
       return equal.value() == position &&
@@ -381,25 +387,24 @@ FailureOr<ImportedKernel> importer::importKernel(OpBuilder &builder,
       !fits(*workgroupSize, target))
     workgroupSize.reset();
 
-  KernelBuilder first(source, shape, /*isTwin=*/false);
+  KernelBuilder first(source, shape, /*isAliased=*/false);
   if (failed(first.build(builder, name, workgroupSize, nullptr, scope)))
     return failure();
-  unsigned words = first.countWords();
-  std::optional<KernelBuilder> twin;
-  if (needsTwin(source, shape, first)) {
-    twin.emplace(source, shape, /*isTwin=*/true);
-    if (failed(twin->build(builder, (name + format::aliasedSuffix).str(),
-                           workgroupSize, &first.arguments, scope)))
+  uint32_t bytes = first.getPushConstantBytes();
+  std::optional<KernelBuilder> aliased;
+  if (needsAliasedKernel(source, shape, first)) {
+    aliased.emplace(source, shape, /*isAliased=*/true);
+    if (failed(aliased->build(builder, (name + format::aliasedSuffix).str(),
+                              workgroupSize, &first.arguments, scope)))
       return failure();
-    words = std::max(words, twin->countWords());
+    bytes = std::max(bytes, aliased->getPushConstantBytes());
   }
 
-  ImportedKernel imported{first.kernel, {}, {}, getMinSubgroupSize(source)};
-  if (!shape.isAlone &&
-      words * sizeof(uint32_t) > target.maxPushConstantBytes) {
+  ImportedKernel imported{first.kernel, {}, {}};
+  if (!shape.isAlone && bytes > target.maxPushConstantBytes) {
     imported.spilled = first.spillIndices();
-    if (twin)
-      twin->spillIndices();
+    if (aliased)
+      aliased->spillIndices();
   }
   for (StringRef parameter :
        first.kernel.getArgNames().getAsValueRange<StringAttr>())

@@ -34,7 +34,7 @@ Usage importer::getUsage(Value memref) {
           isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(user);
       usage.isWritten |=
           isAtomic || hasEffect<MemoryEffects::Write>(user, view);
-      usage.hasFloatAtomics |= isAtomic && getElementTypeOrSelf(view).isF32();
+      usage.hasFloatAtomics |= isAtomic && getElementTypeOrSelf(view).isFloat();
       for (Value result : user->getResults())
         if (isMemRef(result.getType()))
           pending.push_back(result);
@@ -46,9 +46,9 @@ Usage importer::getUsage(Value memref) {
 Type importer::getStorageType(MemRefType type, Usage usage, bool isOnHost) {
   Type element = type.getElementType();
   if (element.isIndex())
-    return IntegerType::get(type.getContext(), isOnHost ? 64 : 32);
-  if (usage.hasFloatAtomics)
-    return IntegerType::get(type.getContext(), 32);
+    return IntegerType::get(type.getContext(), 64);
+  if (usage.hasFloatAtomics && isScalar(element))
+    return IntegerType::get(type.getContext(), element.getIntOrFloatBitWidth());
   bool isPacked = isOnHost && isPackedOnHost(element);
   return isData(element) && !isPacked ? element : nullptr;
 }
@@ -120,7 +120,7 @@ FailureOr<View> importer::declareArray(Emitter &e, Value memref, Space space) {
 // Accesses
 //===----------------------------------------------------------------------===//
 
-/// Between an element and the way that it is stored, in either direction.
+/// Converts an element to the type that it is stored as, or back.
 static Expr convert(Emitter &e, Value value, Type type) {
   if (value.getType() == type)
     return e(value);
@@ -150,8 +150,10 @@ static Values load(Emitter &e, const View &view, Value position, Type type,
                    unsigned count = 1) {
   Values elements = LoadOp::create(e, view.memory, position, count).getValues();
   for (Value &element : elements) {
-    // The kernel's twin, in which the buffer is read-only, has had its barriers
-    // checked without this promise.
+    // In the aliased copy, a memref that is only read shares a writable buffer,
+    // so its loads would count as varying. It is safe to call them uniform: the
+    // plain kernel, in which that buffer is read-only, has its barriers checked
+    // with no such assumption.
     if (view.isOnlyRead)
       element = AssumeUniformOp::create(e, element);
     element = convert(e, element, type);
@@ -351,12 +353,11 @@ LogicalResult MemRefLowering::lower(Emitter &e, memref::ReinterpretCastOp op) {
 LogicalResult MemRefLowering::lower(Emitter &e,
                                     memref::ExtractStridedMetadataOp op) {
   View view = getView(op.getSource());
-  Values numbers = {view.offset};
-  llvm::append_range(numbers, view.sizes);
-  llvm::append_range(numbers, view.strides);
-  for (auto [result, number] :
-       llvm::zip_equal(op->getResults().drop_front(), numbers))
-    result.replaceAllUsesWith(convert(e, number, e.getIndexType()));
+  op.getOffset().replaceAllUsesWith(convert(e, view.offset, e.getIndexType()));
+  for (auto [result, size] : llvm::zip_equal(op.getSizes(), view.sizes))
+    result.replaceAllUsesWith(toIndex(e, size));
+  for (auto [result, stride] : llvm::zip_equal(op.getStrides(), view.strides))
+    result.replaceAllUsesWith(convert(e, stride, e.getIndexType()));
   return define(
       op.getBaseBuffer(),
       View{view.memory, view.base, e.i32(0), {}, {}, view.isOnlyRead});
@@ -374,7 +375,7 @@ LogicalResult MemRefLowering::lower(Emitter &e, memref::DimOp op) {
   for (auto [position, candidate] :
        llvm::enumerate(getView(op.getSource()).sizes))
     size = (axis == position).select(candidate, size);
-  return replace(op, Value(convert(e, size, e.getIndexType())));
+  return replace(op, toIndex(e, size));
 }
 
 static LogicalResult checkAtomic(Operation *op, const View &view) {
@@ -439,11 +440,11 @@ LogicalResult MemRefLowering::lower(Emitter &e, VectorTransferOpInterface op) {
   }
 
   Expr first = locate(e, view, op.getIndices()),
-       index = toI32(e, op.getIndices()[axis.getPosition()]);
+       index = convert(e, op.getIndices()[axis.getPosition()], e.getI64Type());
   Values lanes =
       read ? Values(type.getNumElements()) : e.disassemble(op.getVector());
   for (auto [lane, value] : llvm::enumerate(lanes)) {
-    Expr isInside = index + lane < view.sizes[axis.getPosition()],
+    Expr isInside = index + lane < e(view.sizes[axis.getPosition()]).resize(64),
          position = first + e(stride) * lane;
     if (read)
       value =

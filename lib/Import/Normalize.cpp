@@ -3,6 +3,7 @@
 #include "Import.h"
 #include "vyre/Dialect/Limits.h"
 #include "vyre/Import/Passes.h"
+#include "vyre/Transforms/Passes.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ControlFlowToSCF/ControlFlowToSCF.h"
@@ -10,7 +11,6 @@
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Index/IR/IndexOps.h"
-#include "mlir/Dialect/Math/Transforms/Passes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/MemRef/Transforms/Transforms.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -28,8 +28,9 @@ using namespace vyre;
 // Branches and calls
 //===----------------------------------------------------------------------===//
 
-/// Lifting makes the flag an index, which here has 32 bits and a sign. So a
-/// switch that this could change is made one on the number of the case.
+/// Upstream's lifting of `cf` to `scf` casts a switch's flag to `index`, which
+/// loses wide or negative cases. So such a switch is rewritten to switch on the
+/// case's position.
 static void numberCases(cf::SwitchOp op) {
   std::optional<DenseIntElementsAttr> cases = op.getCaseValues();
   if (!cases || (op.getFlag().getType().getWidth() <= 32 &&
@@ -246,7 +247,7 @@ static LogicalResult convertConstant(Op op, PatternRewriter &rewriter) {
 }
 
 static LogicalResult foldSizeOf(index::SizeOfOp op, PatternRewriter &rewriter) {
-  rewriter.replaceOpWithNewOp<arith::ConstantIndexOp>(op, 32);
+  rewriter.replaceOpWithNewOp<arith::ConstantIndexOp>(op, 64);
   return success();
 }
 
@@ -294,10 +295,6 @@ void vyre::populateKernelNormalizationPatterns(RewritePatternSet &patterns) {
   populateIndexToArithPatterns(patterns);
   populateCollapseExpansionPatterns(patterns);
   memref::populateExpandStridedMetadataPatterns(patterns);
-  populateMathPolynomialApproximationPatterns(patterns, [](StringRef name) {
-    return llvm::is_contained(
-        {"math.erf", "math.erfc", "math.expm1", "math.log1p"}, name);
-  });
   vector::populateVectorInterleaveToShufflePatterns(patterns);
   patterns.add(dissolve<scf::ExecuteRegionOp>)
       .add(dissolve<memref::AllocaScopeOp>)
@@ -314,12 +311,6 @@ static LogicalResult checkTypes(Operation *op) {
   for (Type type : op->getResultTypes())
     if (!isData(type) && !isa<IndexType, MemRefType>(type))
       return op->emitOpError("cannot use the type ") << type << " in a kernel";
-  // Unlike vyre's own kernels, these were written for an index of 64 bits.
-  if (auto index = dyn_cast<arith::ConstantIndexOp>(op);
-      index && !llvm::isInt<32>(index.value()))
-    return emitError(op->getLoc())
-           << index.value()
-           << " does not fit a kernel's index, which has 32 bits and a sign";
   return success();
 }
 
@@ -327,6 +318,7 @@ LogicalResult importer::normalize(gpu::GPUFuncOp function, SymbolTable &scope,
                                   llvm::SetVector<Operation *> &helpers) {
   if (failed(Inliner(scope, helpers).flatten(function, /*depth=*/0)))
     return failure();
+  markLoops(function);
   RewritePatternSet patterns(function.getContext());
   populateKernelNormalizationPatterns(patterns);
   // What is left over is refused later, at the op.

@@ -6,7 +6,9 @@
 //===----------------------------------------------------------------------===//
 
 #include "Arithmetic.h"
+#include "vyre/Dialect/Layout.h"
 
+#include "Scalars.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -229,7 +231,8 @@ void Rules::addFloatRules() {
   VYRE_AS_IN_C(isnormal), VYRE_AS_IN_C(log), VYRE_AS_IN_C(log2);
   VYRE_AS_IN_C(round), VYRE_AS_IN_C(sin), VYRE_AS_IN_C(sinh);
   VYRE_AS_IN_C(sqrt), VYRE_AS_IN_C(tan), VYRE_AS_IN_C(tanh);
-  VYRE_AS_IN_C(trunc);
+  VYRE_AS_IN_C(trunc), VYRE_AS_IN_C(erf), VYRE_AS_IN_C(erfc);
+  VYRE_AS_IN_C(expm1), VYRE_AS_IN_C(log1p);
 #undef VYRE_AS_IN_C
 }
 
@@ -257,7 +260,21 @@ Computation Computation::get(OpResult result) {
 
 unsigned interpreter::getWidth(Type type) {
   type = getElementTypeOrSelf(type);
-  return type.isIndex() ? 32 : type.getIntOrFloatBitWidth();
+  if (type.isIndex())
+    return 32;
+  const format::ScalarType &scalar = getScalarType(type);
+  switch (scalar.kind) {
+    using enum format::ScalarKind;
+  // The rules take an integer of any width, and every float for an f32.
+  case Bool:
+  case Int8:
+  case Int16:
+  case Int32:
+  case Int64:
+  case Float32:
+    return scalar.width;
+  }
+  llvm_unreachable("an unknown scalar kind");
 }
 
 SmallVector<uint64_t> interpreter::getBits(Attribute constant) {

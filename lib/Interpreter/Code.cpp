@@ -12,6 +12,7 @@
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
+#include "mlir/IR/Builders.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -75,9 +76,11 @@ private:
     unlanded.push_back(code.instructions.size());
     emit(action);
   }
-  /// The transfers in `body` skip the rest of it when no lane is left.
+  /// Emits `body` so that, when a branch or an exit in it leaves no lane
+  /// active, the rest of it is skipped.
   void emitSkippable(function_ref<void()> body);
-  /// Repeats `trip` until every lane has left to the slot that it is given.
+  /// Emits a loop around `trip`. It ends once every lane is parked in the slot
+  /// that `trip` is given.
   void emitLoop(Location loc, function_ref<void(Slot)> trip);
 
   /// What the terminator yields is assigned to `results`.
@@ -420,7 +423,7 @@ static Computation getCombiner(StringRef name, Type type) {
   if (name == "minf" || name == "maxf")
     op.insert(op.size() - 1, "num");
   else if (!name.ends_with("f") && !name.ends_with("i"))
-    op += type.isF32() ? "f" : "i";
+    op += type.isFloat() ? "f" : "i";
   return Computation::get(op, getWidth(type), getWidth(type));
 }
 
@@ -444,7 +447,7 @@ static uint64_t getIdentity(Combiner combiner, Type type) {
   unsigned width = getWidth(type);
   switch (combiner) {
   case Combiner::Mul:
-    return type.isF32() ? std::bit_cast<uint32_t>(1.0f) : 1;
+    return getBits(Builder(type.getContext()).getOneAttr(type)).front();
   case Combiner::And:
   case Combiner::MinU:
     return llvm::maxUIntN(width);
@@ -611,6 +614,7 @@ Registers Translator::translate(Operation *op) {
                                    barrier.orders(MemoryKind::Workgroup),
                                    barrier.orders(MemoryKind::Storage)});
       })
+      .Case([](SideEffectOp) { return Registers(); })
       .Case([&](FenceOp fence) {
         code.hasFences = true;
         return giveNothing(Fence{fence.getScope()});

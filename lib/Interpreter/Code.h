@@ -96,9 +96,10 @@ struct Instruction {
                Combine, Shuffle, Ballot, Barrier, Fence, Split, Park, Resume,
                Repeat>
       action;
-  /// Where to go if it leaves no lane active.
+  /// The instruction to go to if this one leaves no lane active.
   uint32_t whenIdle = 0;
-  /// The ops that it begins. One that only regroups scalars has no instruction.
+  /// The ops of the IR that are counted for this instruction. An op that only
+  /// regroups scalars has no instruction of its own.
   uint32_t numOps = 0;
 };
 

@@ -65,6 +65,10 @@ static LogicalResult checkLimits(const Dispatch &work, ArrayRef<Buffer> buffers,
                 "bytes in a uniform buffer"))
       return failure();
 
+  if (uint32_t least = getMinSubgroupSize(kernel); subgroupSize < least)
+    return emitError(loc, "kernel '")
+           << kernel.getSymName() << "' needs subgroups of at least " << least
+           << ", and these have " << subgroupSize;
   if (kernel.getFullSubgroups() &&
       (subgroupSize < format::minFullSubgroupSize ||
        kernel.getWorkgroupSize().front() % subgroupSize != 0))

@@ -19,7 +19,8 @@ struct Machine {
   explicit Machine(const Options &options)
       : options(options), generator(options.seed) {}
 
-  /// Below `bound`. The standard's distributions differ between libraries.
+  /// A random number below `bound`. The standard's distributions are not used,
+  /// since their results differ between C++ libraries.
   uint64_t getRandom(uint64_t bound) { return generator() % bound; }
   /// Fails at `loc` once the run's time is up.
   mlir::LogicalResult checkDeadline(mlir::Location loc) const;
@@ -38,7 +39,8 @@ struct View {
   Buffer buffer;
   /// If set, each invocation has `buffer.length` elements of its own.
   bool isPrivate = false;
-  /// Only for what several invocations can write.
+  /// The race checker's record. Only memory that several invocations can write
+  /// has one.
   std::optional<History> history = std::nullopt;
   /// For stale loads: what each word held before its first atomic update, and
   /// before its latest.
@@ -51,7 +53,8 @@ struct Dispatch {
   const Code &code;
   llvm::ArrayRef<uint64_t> scalars;
   Grid grid;
-  /// For each of the code's memories, unless each workgroup has its own.
+  /// A view of each of the code's memories; none for those of which each
+  /// workgroup has its own.
   std::vector<std::optional<View>> views = {};
 };
 

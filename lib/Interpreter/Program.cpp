@@ -222,6 +222,12 @@ LogicalResult Host::run(Block &block) {
                 return success();
               return emitError(op.getLoc(), require.getMessage());
             })
+            .Case([&](FailIfOp check) -> LogicalResult {
+              FailureOr<uint32_t> flag = readWord(check.getFlag(), check);
+              if (failed(flag) || *flag == 0)
+                return flag;
+              return emitError(op.getLoc(), check.getMessage());
+            })
             .Case([&](arith::ConstantOp constant) {
               scalars[constant] = getBits(constant.getValue()).front();
               return success();

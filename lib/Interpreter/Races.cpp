@@ -60,7 +60,8 @@ void Order::passFence(uint32_t invocation, Scope scope) {
         learn(fencer.known, *release->forDevice);
     }
   }
-  // A wider fence may yet take what this one has left.
+  // After a workgroup fence the observed releases are kept, since a later
+  // device fence may acquire more from them.
   if (scope == Scope::Device)
     fencer.observed.clear();
 
@@ -111,7 +112,8 @@ std::optional<Event> History::record(uint32_t element, Effect effect, Event now,
     for (const Event &earlier : llvm::make_second_range(crowd->second))
       if (!order.precedes(earlier, now, kind))
         return earlier;
-    // Whatever races with those races with this write too.
+    // The earlier accesses can be forgotten: whatever races with them races
+    // with this write too.
     if (effect == Effect::Write)
       crowds.erase(crowd);
   }

@@ -33,8 +33,8 @@ struct Event {
   uint32_t invocation : 11 = 0;
 };
 
-/// For each kind of memory, and each invocation or whole workgroup, the time
-/// before which its events are known to have happened.
+/// A vector clock: for each kind of memory, and each invocation or whole
+/// workgroup, the time before which its events are known to have happened.
 using Knowledge = std::array<llvm::SmallDenseMap<uint64_t, uint32_t, 2>, 2>;
 
 /// What an atomic write offers to whoever reads it and then fences. An update
@@ -96,15 +96,16 @@ public:
 
 private:
   static constexpr uint32_t pageLength = 256;
-  /// Without fences, whatever races with any of many unordered events races
-  /// with one of two that are kept.
+  /// Two earlier accesses to an element. Without fences two are enough: an
+  /// access that races with any of many unordered ones races with one of these.
   using Witnesses = std::array<Event, 2>;
   using Page = std::array<Witnesses, pageLength>;
 
   MemoryKind kind;
   /// For each page of elements, and each effect.
   std::vector<std::array<std::unique_ptr<Page>, 4>> pages;
-  /// With fences, each further invocation's last event, by element and effect.
+  /// With fences two witnesses are not enough, so this has the last event of
+  /// each further invocation, by element and effect.
   llvm::DenseMap<std::pair<uint32_t, Effect>, llvm::MapVector<uint64_t, Event>>
       crowds;
   llvm::DenseMap<uint32_t, const Release *> latestReleases;

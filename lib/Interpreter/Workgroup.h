@@ -22,7 +22,8 @@ private:
 
   struct Parking {
     Mask lanes = 0;
-    /// If they have left a loop, the trips that the others have made of it.
+    /// If these lanes have left a loop, the trips that the remaining lanes have
+    /// made of it.
     uint32_t trips = 0;
   };
 

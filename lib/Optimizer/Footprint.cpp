@@ -3,7 +3,8 @@
 #include "Footprint.h"
 #include "vyre/Dialect/Layout.h"
 
-#include "Format.h"
+#include "KernelLayout.h"
+#include "Scalars.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/RegionUtils.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -11,8 +12,9 @@
 using namespace mlir;
 using namespace vyre;
 
-/// A kernel holds tens of copies of a region, and with this many ops for each
-/// element it does not wait for memory anyway.
+/// Unrolling puts tens of copies of a fused region in a kernel. And with this
+/// many ops for each element, the kernel is not bound by memory, so fusing
+/// would gain nothing.
 static constexpr uint64_t maxFusedOps = 512;
 
 void Footprint::addCode(Operation *code, SymbolTableCollection &symbols) {
@@ -49,22 +51,26 @@ std::string Footprint::findExcess(const Target &target, unsigned numOwn) const {
     return llvm::formatv("together they have {0} bytes of tables, of {1}",
                          tableBytes, maxTableBytes);
 
-  // A check of loops takes a buffer and a word. Any buffer may have a length on
-  // the device, which takes a uniform buffer and its length.
-  uint64_t buffers = numOwn + target.checkLoops, scalarWords = buffers;
+  format::ParameterCounts counts{.storageBuffers = numOwn,
+                                 .scalarWords = numOwn,
+                                 .checksLoops = target.checkLoops};
   for (Value argument : arguments)
     if (isScalar(argument.getType()))
-      scalarWords += llvm::divideCeil(getLayout(argument.getType()).size, 4);
+      counts.scalarWords += getScalarType(argument.getType()).getNumWords();
     else
-      ++buffers;
-  uint64_t most = std::min(target.maxStorageBuffers, target.maxUniformBuffers);
-  if (buffers > most)
-    return llvm::formatv("together they need {0} buffers, of {1}", buffers,
-                         most);
-  uint64_t bytes = 4 * (format::firstLengthWord + 2 * buffers + scalarWords);
-  if (bytes > target.maxPushConstantBytes)
-    return llvm::formatv(
-        "together they need {0} bytes of push constants, of {1}", bytes,
-        target.maxPushConstantBytes);
+      ++counts.storageBuffers;
+  // Any buffer's length may be on the device, in a uniform buffer of its own.
+  counts.uniformBuffers = counts.storageBuffers;
+  format::KernelLayout layout = format::layOutKernel(counts);
+  for (auto [needed, limit, what] :
+       {std::tuple(layout.numStorageBuffers, target.maxStorageBuffers,
+                   "buffers"),
+        std::tuple(layout.numUniformBuffers, target.maxUniformBuffers,
+                   "buffers"),
+        std::tuple(layout.getPushConstantBytes(), target.maxPushConstantBytes,
+                   "bytes of push constants")})
+    if (needed > limit)
+      return llvm::formatv("together they need {0} {1}, of {2}", needed, what,
+                           limit);
   return "";
 }

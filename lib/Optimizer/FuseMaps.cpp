@@ -2,8 +2,8 @@
 
 #include "Footprint.h"
 #include "vyre/Dialect/LibraryOp.h"
+#include "vyre/Emitter/Emitter.h"
 #include "vyre/Optimizer/Passes.h"
-#include "vyre/Transforms/Emitter.h"
 
 #include "mlir/IR/Remarks.h"
 
@@ -21,7 +21,8 @@ using Map = ElementwiseOpInterface;
 // Rewriting maps
 //===----------------------------------------------------------------------===//
 
-/// Makes the ops that want only a result's size ask the inputs.
+/// Makes the ops that use a map's result only for its size use the map's inputs
+/// instead.
 static void forwardSizes(Map map) {
   for (Operation *user :
        llvm::SetVector<Operation *>(map->user_begin(), map->user_end())) {
@@ -102,8 +103,8 @@ static void removeUnused(Block &block) {
 // Choosing what to fuse
 //===----------------------------------------------------------------------===//
 
-/// A map moves to its consumer. If it has other users too, that must come first
-/// and leave its length as it was.
+/// Fusing moves a map down to its consumer. If the map has other users, the
+/// consumer must come before them, and must not change the map's length.
 static std::string checkOtherUsers(Map producer, Operation *consumer) {
   bool hasOthers = false;
   for (Operation *user : producer->getUsers()) {
@@ -131,7 +132,8 @@ public:
   void fuse(Block &block);
 
 private:
-  /// Each of these says why not, or gives nothing.
+  /// Each of these gives the reason why the two cannot be fused, or an empty
+  /// string if they can.
   std::string checkFit(Operation *producer, Operation *consumer);
   std::string check(Value buffer, Operation *consumer);
 

@@ -13,8 +13,8 @@ namespace vyre {
 using namespace mlir;
 using namespace vyre;
 
-/// A dispatch leaves a buffer's capacity as it was, so it need not run for
-/// that.
+/// Makes a `vyre.capacity` of a dispatch's result ask the dispatch's operand,
+/// whose capacity is the same, so that it does not keep the dispatch alive.
 static void forwardCapacity(CapacityOp op) {
   while (auto dispatch = op.getBuffer().getDefiningOp<DispatchOp>()) {
     unsigned result = cast<OpResult>(op.getBuffer()).getResultNumber();

@@ -7,8 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "vyre/Dialect/VyreOps.h"
+#include "vyre/Emitter/Emitter.h"
 #include "vyre/Optimizer/Passes.h"
-#include "vyre/Transforms/Emitter.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -79,7 +79,8 @@ public:
   void assume(Value condition, bool holds, unsigned depth = 8);
 
 private:
-  /// A loop's body is given the values that its condition was tested on.
+  /// Maps an argument of a loop's body to the value that the loop's condition
+  /// passed for it, about which the condition gave facts.
   static Value resolve(Value value) {
     auto argument = dyn_cast<BlockArgument>(value);
     auto loop = argument
@@ -221,7 +222,8 @@ void GuardRemover::visit(InferIntRangeInterface op) {
           facts.narrow(result, range.getValue().umin(),
                        range.getValue().umax());
       });
-  // It stays, dead, so that no later value takes its address and its facts.
+  // The op is not erased: facts are keyed by address, and a new value could
+  // reuse this one's.
   if (isa<IntegerType>(op->getResult(0).getType()))
     if (Value simpler = simplify(op))
       op->getResult(0).replaceAllUsesWith(simpler);

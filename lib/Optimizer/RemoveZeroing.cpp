@@ -59,7 +59,7 @@ static bool hasBarrierBetween(Operation *first, Operation *last) {
 static bool isOverwritten(ArrayOp array, KernelOp kernel) {
   Block *block = array->getBlock();
   Space space = array.getType().getSpace();
-  // Elsewhere, only some invocations may come by.
+  // Inside a branch or a loop, only some invocations may run the stores.
   if (space == Space::Workgroup && block != &kernel.front())
     return false;
   Operation *firstRead = &block->back();

@@ -1,14 +1,15 @@
 //===- WidenAccesses.cpp - One invocation works for its neighbours --------===//
 //
 // Invocations that do not cooperate may run in any order, so any interleaving
-// of a few of them is one that the kernel allows. Here they go op by op.
+// of a few of them is one that the kernel allows. This pass has one invocation
+// do the work of several neighbours, interleaved op by op.
 //
 //===----------------------------------------------------------------------===//
 
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/VyreOps.h"
+#include "vyre/Emitter/Emitter.h"
 #include "vyre/Optimizer/Passes.h"
-#include "vyre/Transforms/Emitter.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/IRMapping.h"
@@ -29,11 +30,13 @@ using namespace vyre;
 using Values = Emitter::Values;
 
 static constexpr uint32_t wideBytes = 16;
-/// A kernel with more is not held back by its accesses.
+/// A kernel with more ops than this is not bound by memory, so widening would
+/// gain nothing.
 static constexpr unsigned maxOps = 256;
 
-/// Whether neighbours have neighbouring values, from a multiple of any factor.
-/// A run from there cannot wrap.
+/// Whether neighbouring invocations have consecutive values of `index`,
+/// starting at a multiple of any widening factor, so that their run cannot
+/// wrap.
 static bool isConsecutive(Value index) {
   APInt offset;
   if (auto sum = index.getDefiningOp<arith::AddIOp>();
@@ -90,7 +93,8 @@ private:
   }
   Expr widenIds(Block &body);
 
-  /// Value by value, and neighbour by neighbour within each.
+  /// The copies of `values`: every neighbour's copy of the first, then of the
+  /// second, and so on.
   Values lookup(ValueRange values) const {
     Values copies;
     for (Value value : values)
@@ -140,7 +144,8 @@ Expr Widener::widenIds(Block &body) {
   return group < NumWorkgroupsOp::create(e, Dimension::X).getResult();
 }
 
-/// Neighbours seldom part, except at the end of the data.
+/// Neighbours nearly always take the same side of a branch, except at the end
+/// of the data. So the branch gets a wide form for when they agree.
 void Widener::widenBranch(scf::IfOp op) {
   auto together = [&](Block *block) {
     widen(*block);

@@ -1,6 +1,7 @@
 //===- Parser.cpp - Reading a module safely -------------------------------===//
 
 #include "vyre/Pipelines/Parser.h"
+#include "vyre/Pipelines/Text.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
@@ -14,7 +15,8 @@ using namespace mlir;
 static constexpr size_t maxDepth = 1500;
 /// MLIR recurses for each term of an affine expression.
 static constexpr size_t maxAffineLength = 4096;
-/// What other aliases may add to one. Each could double the last.
+/// The most that writing out other aliases may add to one alias's text. Without
+/// a limit, each could be twice as long as the last.
 static constexpr size_t maxAliasGrowth = 16 << 20;
 
 static InFlightDiagnostic refuseDepth(Location loc, StringRef what,
@@ -122,6 +124,10 @@ LogicalResult TextScanner::scanAlias() {
 
 LogicalResult TextScanner::scan() {
   constexpr StringLiteral openers = "([{<", closers = ")]}>";
+  if (vyre::looksLikeUtf16(text))
+    return emitError(locate(),
+                     "this looks like UTF-16 that is damaged or has no "
+                     "byte-order mark; save the file as UTF-8");
   for (; at < text.size(); ++at) {
     if (affineStart && at - *affineStart > maxAffineLength)
       return emitError(locate(), "an affine expression is longer than ")
@@ -131,12 +137,12 @@ LogicalResult TextScanner::scan() {
       continue;
     StringRef rest = text.substr(at);
     if (rest.starts_with("//")) {
-      at = std::min(text.find('\n', at), text.size()) - 1;
+      at = std::min(text.find_first_of("\n\r", at), text.size()) - 1;
     } else if (next == '"') {
       skipString();
     } else if (rest.starts_with("->")) {
       ++at;
-    } else if (next == '\n' && defining && brackets.empty()) {
+    } else if ((next == '\n' || next == '\r') && defining && brackets.empty()) {
       std::exchange(defining, nullptr)->length = at - definitionStart;
     } else if (next == '#' || next == '!') {
       if (failed(scanAlias()))
@@ -165,8 +171,9 @@ static LogicalResult checkRegions(Block &top) {
   return success();
 }
 
-/// Reads it on a stack that is deep enough for as many levels as could fit in
-/// the file. Only the part that is used takes memory.
+/// Reads the bytecode on a stack that is deep enough for as many nested regions
+/// as could fit in the file. Only the part of the stack that is used takes
+/// memory.
 static LogicalResult checkBytecode(llvm::MemoryBufferRef source,
                                    MLIRContext &context) {
   constexpr uint64_t leastStack = 8 << 20, mostStack = 1 << 30, perByte = 128;
@@ -178,11 +185,19 @@ static LogicalResult checkBytecode(llvm::MemoryBufferRef source,
     if (succeeded(readBytecodeFile(
             source, &top, ParserConfig(&context, /*verifyAfterParse=*/false))))
       result = checkRegions(top);
-    // From the outside in, each level would visit all those within it.
+    // Erase from the inside out. From the outside in, each level would visit
+    // all those within it, which is quadratic.
     top.dropAllReferences();
     top.walk([](Operation *op) { op->erase(); });
   }).join();
   return result;
+}
+
+std::unique_ptr<llvm::MemoryBuffer>
+vyre::copySource(llvm::MemoryBufferRef source) {
+  std::string storage;
+  return llvm::MemoryBuffer::getMemBufferCopy(
+      decodeText(source.getBuffer(), storage), source.getBufferIdentifier());
 }
 
 LogicalResult vyre::checkNesting(llvm::MemoryBufferRef source,

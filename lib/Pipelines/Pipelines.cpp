@@ -4,25 +4,13 @@
 #include "vyre/Conversion/Passes.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Dialect/VyreOps.h"
-#include "vyre/Host/HostOps.h"
 #include "vyre/Import/Passes.h"
 #include "vyre/Optimizer/Passes.h"
-#include "vyre/Stdlib.h"
 #include "vyre/Target/Export.h"
 #include "vyre/Transforms/Passes.h"
 
-#include "mlir/Dialect/Affine/IR/AffineOps.h"
-#include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
-#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "KernelLayout.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
-#include "mlir/Dialect/Index/IR/IndexDialect.h"
-#include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
-#include "mlir/Dialect/UB/IR/UBOps.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
 
@@ -33,6 +21,7 @@ static void addExpansionPasses(OpPassManager &pm, bool fuses) {
   pm.addPass(createConvertGPUToVyrePass({.dropsHostCode = true}));
   // Once for the user's code, and again for what expansion has made of it.
   pm.addPass(createCheckPass());
+  pm.addPass(createMarkLoopsPass());
   if (fuses) {
     pm.addPass(createExpandLibraryPass({.isEarly = true}));
     pm.addPass(createFuseMapsPass());
@@ -45,8 +34,10 @@ static void addFlatteningPasses(OpPassManager &pm) {
   pm.addPass(createTotalizePass());
   pm.addPass(createLowerExitsPass());
   pm.addPass(createInlinePass());
+  pm.addNestedPass<KernelOp>(createKeepLoopsPass());
   pm.addNestedPass<KernelOp>(createPromoteVariablesPass());
-  // Before anything is optimised, so that every level accepts the same kernels.
+  // Before anything is optimised, so that every optimisation level accepts the
+  // same kernels.
   pm.addNestedPass<KernelOp>(createCheckUniformityPass());
 }
 
@@ -84,35 +75,13 @@ void vyre::buildVyreToGPUPipeline(OpPassManager &pm,
   gpu.addPass(createScalarizePass());
   gpu.addPass(createSimplifyPass({options.optimize}));
   gpu.addPass(createCheckLoopsPass());
+  gpu.addPass(createFlattenBranchesPass());
 }
 
 void vyre::buildVyreToSPIRVPipeline(OpPassManager &pm,
                                     const PipelineOptions &options) {
   buildVyreToGPUPipeline(pm, options);
   pm.addPass(createConvertVyreGPUToSPIRVPass());
-}
-
-void vyre::registerVyrePasses(std::function<PipelineOptions()> getOptions) {
-  registerVyreImportPasses();
-  registerVyreTransformsPasses();
-  registerVyreOptimizerPasses();
-  registerVyreConversionPasses();
-  PassPipelineRegistration<>(
-      "vyre-to-gpu", "Lowers kernels to the gpu dialect",
-      [=](OpPassManager &pm) { buildVyreToGPUPipeline(pm, getOptions()); });
-  PassPipelineRegistration<>(
-      "vyre-to-spirv", "Lowers kernels to the spirv dialect",
-      [=](OpPassManager &pm) { buildVyreToSPIRVPipeline(pm, getOptions()); });
-}
-
-void vyre::registerVyreDialects(DialectRegistry &registry) {
-  registry.insert<affine::AffineDialect, arith::ArithDialect,
-                  cf::ControlFlowDialect, func::FuncDialect, gpu::GPUDialect,
-                  index::IndexDialect, math::MathDialect, memref::MemRefDialect,
-                  scf::SCFDialect, spirv::SPIRVDialect, ub::UBDialect,
-                  vector::VectorDialect, VyreDialect>();
-  registerHostOps(registry);
-  registerVyreStdlib(registry);
 }
 
 LogicalResult vyre::expandToCore(ModuleOp module, const Target &target) {
@@ -145,28 +114,65 @@ OwningOpRef<ModuleOp> vyre::lowerToSPIRV(ModuleOp module,
   return lowered;
 }
 
+using Variants = SmallVector<OwningOpRef<ModuleOp>>;
+
+/// The variant for drivers that cut loops. A kernel may fit its target but for
+/// the check, and this variant was not asked for, so its limits then grow.
+static OwningOpRef<ModuleOp> lowerChecked(ModuleOp module, Target target,
+                                          const PipelineOptions &options) {
+  target.checkLoops = true;
+  {
+    ScopedDiagnosticHandler quiet(module.getContext(), [](Diagnostic &) {});
+    if (OwningOpRef<ModuleOp> lowered = lowerToSPIRV(module, target, options))
+      return lowered;
+  }
+  constexpr format::KernelLayout plain = format::layOutKernel({}),
+                                 checked = format::layOutKernel(
+                                     {.checksLoops = true});
+  target.maxStorageBuffers +=
+      checked.numStorageBuffers - plain.numStorageBuffers;
+  target.maxPushConstantBytes +=
+      checked.getPushConstantBytes() - plain.getPushConstantBytes();
+  return lowerToSPIRV(module, target, options);
+}
+
+/// The module's own target, and the variants of it that some drivers need. A
+/// variant that fails is null.
+static Variants lowerForAnyDriver(ModuleOp module,
+                                  const PipelineOptions &options) {
+  Target target = lookupTarget(module);
+  Variants variants;
+  ModuleOp plain =
+      *variants.emplace_back(lowerToSPIRV(module, target, options));
+  if (!plain || isLowered(module))
+    return variants;
+  if (!target.checkLoops && hasUncheckedLoops(plain))
+    variants.push_back(lowerChecked(module, target, options));
+  if (target != Target())
+    return variants;
+  // A driver gives these two guarantees only to a kernel that asks for them, so
+  // a module that needs one gets a variant that asks.
+  for (auto [isNeeded, feature] :
+       {std::pair(computesOnFloats(plain), &Target::floatControls),
+        std::pair(usesSubgroups(plain), &Target::uniformControlFlow)}) {
+    if (!isNeeded)
+      continue;
+    target.*feature = true;
+    variants.insert(variants.begin(), lowerToSPIRV(module, target, options));
+  }
+  return variants;
+}
+
 FailureOr<std::vector<uint8_t>>
 vyre::compileToBundle(ModuleOp module, ArrayRef<Target> targets,
                       const PipelineOptions &options) {
-  SmallVector<OwningOpRef<ModuleOp>> variants;
-  auto add = [&](const Target &target) {
-    return success(
-        bool(variants.emplace_back(lowerToSPIRV(module, target, options))));
-  };
+  Variants variants =
+      targets.empty() ? lowerForAnyDriver(module, options) : Variants();
   for (const Target &target : targets)
-    if (failed(add(target)))
-      return failure();
-
-  if (targets.empty()) {
-    Target target = lookupTarget(module);
-    if (failed(add(target)))
-      return failure();
-    if (!isLowered(module) && hasUncheckedLoops(*variants.front())) {
-      target.checkLoops = true;
-      if (failed(add(target)))
-        return failure();
-    }
-  }
+    if (!variants.emplace_back(lowerToSPIRV(module, target, options)))
+      break;
+  if (llvm::any_of(variants, std::logical_not()))
+    return failure();
   return serializeBundle(llvm::map_to_vector(
       variants, [](const OwningOpRef<ModuleOp> &variant) { return *variant; }));
 }

@@ -6,6 +6,7 @@
 #include "vyre/Target/Export.h"
 
 #include "Format.h"
+#include "Scalars.h"
 
 using namespace mlir;
 using namespace vyre;
@@ -26,14 +27,14 @@ static FailureOr<fb::KernelT> describeKernel(LoweredKernel &kernel,
       description.bindings.emplace_back(getElementSize(buffer),
                                         fb::Access(buffer.getAccess()));
     else
-      description.scalar_words.push_back(
-          llvm::divideCeil(getLayout(type).size, 4));
+      description.scalar_words.push_back(getScalarType(type).getNumWords());
   }
   description.features = kernel.getFeatures();
   description.shared_bytes = kernel.abi.getSharedBytes();
   if ((description.features & fb::Feature::Subgroups) != fb::Feature::NONE)
     description.subgroup_size = target.subgroupSize;
   description.full_subgroups = kernel.abi.getFullSubgroups();
+  description.min_subgroup_size = getMinSubgroupSize(kernel.module);
   description.loops = fb::Loops(kernel.abi.getLoops());
   description.widened_by = kernel.abi.getWidenedBy();
   return description;

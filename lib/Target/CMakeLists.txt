@@ -4,5 +4,6 @@ add_vyre_library(VyreTarget PCH
     Expressions.cpp
     Kernels.cpp
     Planner.cpp
+    PrintPlans.cpp
     Reflect.cpp
   LINK VyreDialect VyreSchema)

@@ -43,9 +43,18 @@ static fb::Feature getFeature(spirv::Capability capability) {
 
 fb::Feature LoweredKernel::getFeatures() {
   fb::Feature features = fb::Feature::NONE;
-  if (spirv::VerCapExtAttr triple = module.getVceTripleAttr())
+  if (spirv::VerCapExtAttr triple = module.getVceTripleAttr()) {
     for (spirv::Capability capability : triple.getCapabilities())
       features |= getFeature(capability);
+    if (llvm::is_contained(
+            triple.getExtensions(),
+            spirv::Extension::SPV_KHR_subgroup_uniform_control_flow))
+      features |= fb::Feature::UniformControlFlow;
+  }
+  module.walk([&](spirv::GLFmaOp op) {
+    if (op->hasAttr("no_contraction"))
+      features |= fb::Feature::Fma;
+  });
   return features;
 }
 
@@ -96,4 +105,20 @@ bool vyre::hasUncheckedLoops(ModuleOp module) {
                       [](const LoweredKernel &kernel) {
                         return kernel.abi.getLoops() == Loops::Unchecked;
                       });
+}
+
+bool vyre::usesSubgroups(ModuleOp module) {
+  return llvm::any_of(getLoweredKernels(module), [](LoweredKernel kernel) {
+    return (kernel.getFeatures() & fb::Feature::Subgroups) != fb::Feature::NONE;
+  });
+}
+
+bool vyre::computesOnFloats(ModuleOp module) {
+  return module
+      .walk([](Operation *op) {
+        return isa<spirv::FAddOp, spirv::FSubOp, spirv::FMulOp>(op)
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
 }

@@ -10,6 +10,7 @@
 #include "Expressions.h"
 #include "vyre/Dialect/Layout.h"
 
+#include "Scalars.h"
 #include "mlir/Support/DebugStringHelper.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -22,16 +23,6 @@ using fb::Opcode;
 // Signatures
 //===----------------------------------------------------------------------===//
 
-static fb::ScalarKind getScalarKind(Type type) {
-  using enum fb::ScalarKind;
-  return type.isF32()         ? Float32
-         : type.isInteger(64) ? Int64
-         : type.isInteger(32) ? Int32
-         : type.isInteger(16) ? Int16
-         : type.isInteger(8)  ? Int8
-                              : Bool;
-}
-
 /// Describes a scalar, or the elements of a buffer.
 static std::unique_ptr<fb::ElementTypeT> describeType(Type type) {
   type = getMemoryElementType(type);
@@ -40,7 +31,8 @@ static std::unique_ptr<fb::ElementTypeT> describeType(Type type) {
   description->spelling = debugString(type);
   description->size = layout.size;
   for (Leaf leaf : layout.leaves)
-    description->leaves.emplace_back(leaf.offset, getScalarKind(leaf.type));
+    description->leaves.emplace_back(
+        leaf.offset, fb::ScalarKind(getScalarType(leaf.type).kind));
   return description;
 }
 
@@ -183,7 +175,8 @@ bool Planner::isLastUse(OpOperand &use) {
   return llvm::all_of(use.get().getUses(), [&](OpOperand &other) {
     if (&other == &use || isa<CapacityOp>(other.getOwner()))
       return true;
-    // The return reads through a vyre.set_length.
+    // A `vyre.set_length` is never the end of a buffer's use, since the
+    // program's return reads the buffer through it.
     return !isa<SetLengthOp>(other.getOwner()) &&
            block->findAncestorOpInBlock(*other.getOwner())
                ->isBeforeInBlock(owner);
@@ -323,6 +316,12 @@ LogicalResult Planner::plan(Block &block) {
                                            require.getMessage().str()});
               return success();
             })
+            .Case([&](FailIfOp check) {
+              addStep(*steps, fb::FailIfT{{},
+                                          borrow(check.getFlag()),
+                                          check.getMessage().str()});
+              return success();
+            })
             .Case([&](SetLengthOp sized) -> LogicalResult {
               if (llvm::all_of(sized->getUsers(), llvm::IsaPred<ReturnOp>))
                 return success();
@@ -341,7 +340,8 @@ void Planner::planReturn(Operation *op) {
   for (Value state : program.getStates())
     states.push_back(slots.at(state));
 
-  // What the caller reads must be out of the way before the states move.
+  // The results get their slots first, so that moving the states into place
+  // cannot overwrite one.
   DenseSet<Slot> reserved;
   auto reserve = [&](Value buffer) {
     Slot slot = borrow(buffer);
@@ -355,6 +355,8 @@ void Planner::planReturn(Operation *op) {
         *entry.results.emplace_back(std::make_unique<fb::ResultT>());
     result.name = program.getResultName(position);
     result.type = describeType(buffer.getType());
+    llvm::append_range(result.type->is_signed,
+                       program.getResultSigns(position));
     if (auto sized = buffer.getDefiningOp<SetLengthOp>()) {
       result.length_slot = reserve(sized.getLength());
       buffer = sized.getBuffer();
@@ -373,10 +375,13 @@ void Planner::planReturn(Operation *op) {
 
 FailureOr<fb::EntryT> Planner::plan() {
   entry.name = program.getSymName();
-  for (BlockArgument parameter : program.getArguments())
+  for (BlockArgument parameter : program.getArguments()) {
     (isScalar(parameter.getType()) ? scalars : slots)[parameter] = addParameter(
         entry, expressions, program.getArgName(parameter.getArgNumber()),
         parameter.getType(), !isInput(parameter));
+    llvm::append_range(entry.parameters.back()->type->is_signed,
+                       program.getArgSigns(parameter.getArgNumber()));
+  }
   if (failed(plan(program.front())))
     return failure();
   planReturn(program.front().getTerminator());

@@ -6,6 +6,8 @@
 #include "vyre/Target/Export.h"
 
 #include "Format.h"
+#include "KernelLayout.h"
+#include "Scalars.h"
 #include "mlir/Support/DebugStringHelper.h"
 
 using namespace mlir;
@@ -24,55 +26,67 @@ static json::Object describeBinding(StringRef name, size_t binding,
 }
 
 static json::Value describeKernel(LoweredKernel &kernel) {
+  ArrayRef<Type> parameters = kernel.abi.getSignature().getInputs();
+  format::KernelLayout layout =
+      getKernelLayout(parameters, kernel.abi.getLoops() == Loops::Checked);
   json::Array bindings, fields;
-  uint32_t offset = 0;
-  auto addField = [&](StringRef kind, StringRef name, Type type,
-                      uint32_t size) {
+  auto addField = [&](StringRef kind, StringRef name, Type type, uint32_t first,
+                      uint32_t numWords) {
     json::Object field{{"kind", kind},
-                       {"offset", offset},
-                       {"size", size},
+                       {"offset", 4 * first},
+                       {"size", 4 * numWords},
                        {"type", debugString(type)}};
     if (!name.empty())
       field["name"] = name;
     fields.push_back(std::move(field));
-    offset += size;
   };
 
   Type word = IntegerType::get(kernel.abi.getContext(), 32);
-  addField("base_workgroup", "", VectorType::get(3, word), 12);
-  addField("grid_size", "", VectorType::get(3, word), 12);
-  auto parameters = llvm::enumerate(kernel.abi.getSignature().getInputs());
-  for (auto [position, type] : parameters) {
+  Type triple = VectorType::get(3, word);
+  addField("base_workgroup", "", triple, layout.baseWorkgroupWord, 3);
+  addField("grid_size", "", triple, layout.gridSizeWord, 3);
+  for (auto [position, type] : llvm::enumerate(parameters)) {
     if (auto buffer = dyn_cast<BufferType>(type)) {
       StringRef name = kernel.getParameterName(position);
+      addField("length", name, word, layout.firstLengthWord + bindings.size(),
+               1);
       bindings.push_back(describeBinding(name, bindings.size(), buffer));
-      addField("length", name, word, 4);
     }
   }
-  for (auto [position, type] : parameters)
-    if (isScalar(type))
-      addField("scalar", kernel.getParameterName(position), type,
-               llvm::alignTo(getLayout(type).size, 4));
+  uint32_t nextWord = layout.firstScalarWord;
+  for (auto [position, type] : llvm::enumerate(parameters)) {
+    if (isScalar(type)) {
+      uint32_t numWords = getScalarType(type).getNumWords();
+      addField("scalar", kernel.getParameterName(position), type, nextWord,
+               numWords);
+      nextWord += numWords;
+    }
+  }
   json::Value faultBinding = nullptr;
-  if (kernel.abi.getLoops() == Loops::Checked) {
-    addField("loop_probe", "", word, 4);
-    faultBinding = bindings.size();
+  if (layout.loopCheck) {
+    addField("loop_probe", "", word, layout.loopCheck->probeWord, 1);
+    faultBinding = layout.loopCheck->faultBinding;
   }
 
-  json::Array capabilities;
-  if (spirv::VerCapExtAttr triple = kernel.module.getVceTripleAttr())
-    for (spirv::Capability capability : triple.getCapabilities())
+  json::Array capabilities, extensions;
+  if (spirv::VerCapExtAttr needs = kernel.module.getVceTripleAttr()) {
+    for (spirv::Capability capability : needs.getCapabilities())
       capabilities.push_back(spirv::stringifyCapability(capability));
+    for (spirv::Extension extension : needs.getExtensions())
+      extensions.push_back(spirv::stringifyExtension(extension));
+  }
   return json::Object{{"name", kernel.getName()},
                       {"workgroup_size",
                        json::Array(kernel.abi.getWorkgroupSize().asArrayRef())},
                       {"widened_by", kernel.abi.getWidenedBy()},
                       {"full_subgroups", kernel.abi.getFullSubgroups()},
+                      {"min_subgroup_size", getMinSubgroupSize(kernel.module)},
                       {"shared_bytes", kernel.abi.getSharedBytes()},
                       {"capabilities", std::move(capabilities)},
+                      {"extensions", std::move(extensions)},
                       {"bindings", std::move(bindings)},
                       {"fault_binding", std::move(faultBinding)},
-                      {"push_constant_bytes", offset},
+                      {"push_constant_bytes", layout.getPushConstantBytes()},
                       {"push_constants", std::move(fields)}};
 }
 

@@ -1,13 +1,22 @@
 add_vyre_library(VyreTransforms PCH
   SOURCES
+    ArgumentLimits.cpp
     Check.cpp
     CheckLoops.cpp
     CheckUniformity.cpp
-    Emitter.cpp
     EmulateInt64.cpp
     ExpandArithmetic.cpp
+    ExpandLibrary.cpp
     ExpandSubgroupOps.cpp
+    FlattenBranches.cpp
+    Floats/Exponentials.cpp
+    Floats/FloatOps.cpp
+    Floats/Logarithms.cpp
+    Floats/Real.cpp
+    Floats/Rounded.cpp
+    Floats/Trigonometry.cpp
     Inline.cpp
+    KeepLoops.cpp
     LowerExits.cpp
     PromoteVariables.cpp
     ResolveLengths.cpp
@@ -16,5 +25,4 @@ add_vyre_library(VyreTransforms PCH
     Simplify.cpp
     Totalize.cpp
     WidenIntegers.cpp
-    Words.cpp
-  LINK VyreAnalysis VyreDialect VyreSchema)
+  LINK VyreAnalysis VyreBuilder)

@@ -37,10 +37,10 @@ static bool isDeviceMath(Operation *op) {
   using namespace math;
   return isa<AbsFOp, AbsIOp, AcosOp, AcoshOp, AsinOp, AsinhOp, AtanOp, AtanhOp,
              CeilOp, CopySignOp, CosOp, CoshOp, CountLeadingZerosOp,
-             CountTrailingZerosOp, CtPopOp, ExpOp, Exp2Op, FloorOp, FmaOp,
-             IsFiniteOp, IsInfOp, IsNaNOp, IsNormalOp, LogOp, Log2Op, PowFOp,
-             RoundEvenOp, RoundOp, RsqrtOp, SinOp, SinhOp, SqrtOp, TanOp,
-             TanhOp, TruncOp>(op);
+             CountTrailingZerosOp, CtPopOp, ErfOp, ErfcOp, ExpOp, Exp2Op,
+             ExpM1Op, FloorOp, FmaOp, IsFiniteOp, IsInfOp, IsNaNOp, IsNormalOp,
+             LogOp, Log1pOp, Log2Op, PowFOp, RoundEvenOp, RoundOp, RsqrtOp,
+             SinOp, SinhOp, SqrtOp, TanOp, TanhOp, TruncOp>(op);
 }
 
 static bool isDeviceOp(Operation *op) {
@@ -114,7 +114,7 @@ static LogicalResult checkDeviceOp(Operation *op) {
 static LogicalResult checkHostOp(Operation *op) {
   if (isHostArithmetic(op))
     return checkTypes(op, isScalar, "a program");
-  if (isa<AllocOp, AllocLikeOp, CapacityOp, DispatchOp, EmbedOp,
+  if (isa<AllocOp, AllocLikeOp, CapacityOp, DispatchOp, EmbedOp, FailIfOp,
           LibraryOpInterface, RepeatOp, RequireOp, ReturnOp, SetLengthOp,
           YieldOp>(op) &&
       !op->hasTrait<InKernel>())

@@ -1,11 +1,14 @@
 //===- CheckLoops.cpp - Detects a driver that cuts loops ------------------===//
 
 #include "Lanes.h"
+#include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/VyreOps.h"
-#include "vyre/Transforms/Emitter.h"
+#include "vyre/Emitter/Emitter.h"
+#include "vyre/Transforms/ArgumentLimits.h"
 #include "vyre/Transforms/Passes.h"
 
-#include "Format.h"
+#include "KernelLayout.h"
+#include "Quirks.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -42,7 +45,7 @@ static void addProbe(gpu::GPUFuncOp kernel, uint32_t binding) {
           VyreDialect::bindingAttrName,
           e.getAttr<BindingAttr>(binding, Access::ReadWrite, false)));
 
-  // Nor can it find a closed form for this recurrence.
+  // The driver cannot find a closed form for this recurrence either.
   auto advance = [](auto state) { return (state * state) ^ 5; };
   uint32_t expected = 3;
   for (uint32_t trip = 0; trip < format::loopProbeTrips; ++trip)
@@ -58,7 +61,7 @@ static void addProbe(gpu::GPUFuncOp kernel, uint32_t binding) {
   });
 }
 
-/// The same drivers run a partial subgroup's missing lanes, and give their
+/// Some drivers run a partial subgroup's missing lanes, and give their
 /// loads 0. A loop that ends on what it loads would spend the whole budget in
 /// them.
 static void stopMissingLanes(gpu::GPUFuncOp kernel, const Target &target) {
@@ -66,7 +69,7 @@ static void stopMissingLanes(gpu::GPUFuncOp kernel, const Target &target) {
   e.guardRest(isActive(e, getId<gpu::LaneIdOp>(e), target));
 }
 
-/// They also go on computing a loop's values in the lanes that have left it,
+/// Some drivers go on computing a loop's values in the lanes that have left it,
 /// and keep only what it carries. So a loop that works before its test is made
 /// to carry its results, and to test only a flag.
 static void carryResults(scf::WhileOp loop) {
@@ -122,13 +125,19 @@ struct CheckLoops : vyre::impl::CheckLoopsPassBase<CheckLoops> {
     Loops loops = !hasLoop            ? Loops::None
                   : target.checkLoops ? Loops::Checked
                                       : Loops::Unchecked;
+    if (loops == Loops::Checked &&
+        failed(checkArgumentLimits(module, abi.getSignature().getInputs(),
+                                   /*checksLoops=*/true, target)))
+      return signalPassFailure();
     for (auto kernel : module.getOps<gpu::GPUFuncOp>()) {
       if (loops != Loops::Checked)
         continue;
-      kernel.walk(carryResults);
-      addProbe(kernel, llvm::count_if(abi.getSignature().getInputs(),
-                                      llvm::IsaPred<BufferType>));
-      if (target.subgroups &&
+      if (target.heeds(format::Quirk::LosesLoopValues))
+        kernel.walk(carryResults);
+      addProbe(kernel, getKernelLayout(abi.getSignature().getInputs(),
+                                       /*checksLoops=*/true)
+                           .loopCheck->faultBinding);
+      if (target.heeds(format::Quirk::RunsMissingLanes) && target.subgroups &&
           abi.getWorkgroupSize()[0] % widestCPUSubgroup != 0)
         stopMissingLanes(kernel, target);
     }

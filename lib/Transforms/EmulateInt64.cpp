@@ -2,7 +2,7 @@
 
 #include "TypeConversion.h"
 #include "vyre/Dialect/VyreOps.h"
-#include "vyre/Transforms/Emitter.h"
+#include "vyre/Emitter/Emitter.h"
 #include "vyre/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/Transforms/Passes.h"
@@ -19,7 +19,8 @@ using namespace mlir;
 using namespace vyre;
 
 /// For a count of 0, upstream's patterns shift a half by 32, which GPUs take as
-/// 0. So they get only the other constant counts.
+/// 0. So only constant counts other than 0 are left to upstream, and the rest
+/// are expanded here.
 static Emitter::Values expandShift(Emitter &e, Operation *op) {
   if (!isa<arith::ShLIOp, arith::ShRUIOp, arith::ShRSIOp>(op) ||
       !op->getResult(0).getType().isInteger(64) ||

@@ -1,15 +1,15 @@
 //===- ExpandArithmetic.cpp - Arithmetic that Vulkan defines --------------===//
 
+#include "Floats/FloatOps.h"
 #include "vyre/Dialect/VyreOps.h"
-#include "vyre/Transforms/Emitter.h"
+#include "vyre/Emitter/Emitter.h"
 #include "vyre/Transforms/Passes.h"
 
+#include "Quirks.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
-
-#include <limits>
 
 namespace vyre {
 #define GEN_PASS_DEF_EXPANDARITHMETICPASS
@@ -20,14 +20,6 @@ using namespace mlir;
 using namespace vyre;
 
 using Values = Emitter::Values;
-
-//===----------------------------------------------------------------------===//
-// Integers
-//===----------------------------------------------------------------------===//
-
-static Expr negateIf(Expr condition, Expr x) { return condition.select(-x, x); }
-
-static Expr magnitude(Expr x) { return negateIf(x.isNegative(), x); }
 
 /// Gives the quotient and the remainder of i64s, a bit at a time unless both
 /// fit 32 bits.
@@ -48,7 +40,7 @@ static Values divideLong(Emitter &e, Expr x, Expr y) {
 
 static Expr divideUnsigned(Emitter &e, Expr x, Expr y, bool wantsRemainder,
                            const Target &target) {
-  // Dividing by 1 instead of 0 leaves the remainder that is wanted.
+  // A divisor of 0 becomes 1, whose remainder is the 0 that `x % 0` must give.
   Expr isZero = y == 0, divisor = isZero.select(1, y);
   Expr result = x.getWidth() == 64 && !target.int64
                     ? e(divideLong(e, x, divisor)[wantsRemainder])
@@ -60,9 +52,9 @@ static Expr divideUnsigned(Emitter &e, Expr x, Expr y, bool wantsRemainder,
 /// Vulkan leaves OpSRem undefined on negative operands, and OpSDiv on overflow.
 static Expr divideSigned(Emitter &e, Expr x, Expr y, bool wantsRemainder,
                          const Target &target) {
-  return negateIf(
-      (wantsRemainder ? x : x ^ y).isNegative(),
-      divideUnsigned(e, magnitude(x), magnitude(y), wantsRemainder, target));
+  return divideUnsigned(e, x.getMagnitude(), y.getMagnitude(), wantsRemainder,
+                        target)
+      .negateIf((wantsRemainder ? x : x ^ y).isNegative());
 }
 
 static Expr wrapCount(Expr count) { return count & (count.getWidth() - 1); }
@@ -87,30 +79,6 @@ static Expr countOnes(Emitter &e, Expr x) {
   return e.emit<math::CtPopOp>(x.resize(32));
 }
 
-static Expr countLeadingZeros(Emitter &e, Expr x) {
-  if (x.getWidth() == 64) {
-    Expr isShort = x.high() == 0;
-    return countLeadingZeros(e, isShort.select(x.low(), x.high())) +
-           isShort.select(e.i32(32), 0);
-  }
-  return e.emit<math::CountLeadingZerosOp>(x.resize(32)) - (32 - x.getWidth());
-}
-
-/// The upper half of an unsigned product.
-static Expr multiplyHigh(Emitter &e, Expr x, Expr y) {
-  unsigned width = x.getWidth();
-  if (width < 32)
-    return (x.resize(32) * y.resize(32) >> width).resize(width);
-  if (width == 32)
-    return e(arith::MulUIExtendedOp::create(e, x, y).getHigh());
-  auto product = [&](Expr a, Expr b) {
-    return e.i64(a * b, multiplyHigh(e, a, b));
-  };
-  Expr middle = product(x.high(), y.low()) + (product(x.low(), y.low()) >> 32);
-  Expr carry = product(x.low(), y.high()) + middle.low().resize(64);
-  return product(x.high(), y.high()) + (middle >> 32) + (carry >> 32);
-}
-
 static Values expandIntegerOp(Emitter &e, Operation *op, const Target &target) {
   Expr x = e(op->getOperand(0)), y = e(op->getOperands().back());
   auto count = [&](Expr bits) { return Values{bits.resize(x.getWidth())}; };
@@ -128,238 +96,32 @@ static Values expandIntegerOp(Emitter &e, Operation *op, const Target &target) {
       .Case<RotlOp, RotrOp>(
           [&](auto) { return Values{rotate(e, x, y, isa<RotlOp>(op))}; })
       .Case([&](arith::ExtSIOp extend) -> Values {
-        // The drivers that cut loops also get a signed comparison of a
-        // sign-extended i64 wrong.
-        if (!extend.getType().isInteger(64) || !target.checkLoops)
+        if (!extend.getType().isInteger(64) ||
+            !target.heeds(format::Quirk::MiscomparesExtendedIntegers))
           return {};
         Expr low = x.resize(32, /*isSigned=*/true);
         return {e.i64(low, low.apply<arith::ShRSIOp>(31))};
       })
-      // The emulations of other widths have no pattern for one.
+      // The passes that emulate other widths have no pattern for a bitcast to
+      // the same type.
       .Case([&](arith::BitcastOp cast) {
         return cast.getType() == cast.getIn().getType() ? Values{x} : Values();
       })
-      .Case([&](math::AbsIOp) { return Values{magnitude(x)}; })
+      .Case([&](math::AbsIOp) { return Values{x.getMagnitude()}; })
       .Case([&](math::CtPopOp) { return count(countOnes(e, x)); })
       .Case([&](math::CountLeadingZerosOp) {
-        return count(countLeadingZeros(e, x));
+        return count(x.countLeadingZeros());
       })
       .Case([&](math::CountTrailingZerosOp) {
         return count(countOnes(e, (x - 1) & ~x));
       })
       .Case([&](arith::AddUIExtendedOp) { return Values{x + y, x + y < x}; })
       .Case([&](arith::MulUIExtendedOp) {
-        return Values{x * y, multiplyHigh(e, x, y)};
+        return Values{x * y, x.multiplyHigh(y)};
       })
       .Case([&](arith::MulSIExtendedOp) {
-        return Values{x * y, multiplyHigh(e, x, y) -
-                                 x.isNegative().select(y, 0) -
+        return Values{x * y, x.multiplyHigh(y) - x.isNegative().select(y, 0) -
                                  y.isNegative().select(x, 0)};
-      })
-      .Default(Values());
-}
-
-//===----------------------------------------------------------------------===//
-// Floats
-//
-// A driver may assume that no float is a NaN or infinite, and may flush
-// subnormals, so whatever must be exact is done on the bits.
-//===----------------------------------------------------------------------===//
-
-static constexpr uint32_t signBit = 0x80000000;
-static constexpr uint32_t infinityBits = 0x7f800000;
-static constexpr uint32_t mantissaWidth = 23;
-static constexpr uint32_t implicitBit = 1 << mantissaWidth;
-static constexpr uint32_t exponentBias = 127;
-
-static Expr getBits(Emitter &e, Expr x) { return x.bitcast(e.getI32Type()); }
-
-static Expr getFloat(Emitter &e, Expr bits) {
-  return bits.bitcast(e.getF32Type());
-}
-
-static Expr getMagnitudeBits(Emitter &e, Expr x) {
-  return getBits(e, x) & ~signBit;
-}
-
-static Expr isNaN(Emitter &e, Expr x) {
-  return getMagnitudeBits(e, x) > infinityBits;
-}
-
-/// Truncates a float, given the bits of its magnitude, that fits the result.
-static Expr truncateMagnitude(Emitter &e, Expr bits, unsigned width) {
-  if (width <= 32)
-    return e.emit<arith::FPToUIOp>(e.getI32Type(), getFloat(e, bits))
-        .resize(width);
-  // From 2^24 on, a float is its mantissa shifted left.
-  Expr shift = (bits >> mantissaWidth) - (exponentBias + mantissaWidth);
-  Expr isSmall = shift.isNegative();
-  Expr mantissa = (bits & (implicitBit - 1)) | implicitBit;
-  return isSmall.select(
-      truncateMagnitude(e, isSmall.select(bits, 0), 32).resize(64),
-      mantissa.resize(64) << (shift & 63).resize(64));
-}
-
-static Expr floatToInt(Emitter &e, Expr x, unsigned width, bool isSigned) {
-  Expr bits = getMagnitudeBits(e, x), isNegative = getBits(e, x).isNegative();
-  Expr saturates = bits >= (exponentBias + width - isSigned) << mantissaWidth;
-  Expr result = truncateMagnitude(e, saturates.select(0, bits), width);
-  if (!isSigned)
-    return (isNegative | isNaN(e, x)).select(0, saturates.select(-1, result));
-  Expr most = result.like(llvm::maxIntN(width));
-  result = saturates.select(isNegative.select(~most, most),
-                            negateIf(isNegative, result));
-  return isNaN(e, x).select(0, result);
-}
-
-/// Drivers round twice on the way from 32 or 64 unsigned bits. Keeping 31 bits,
-/// the last of them set if any dropped one is, rounds once.
-static Expr unsignedToFloat(Emitter &e, Expr x) {
-  Expr length = e.i32(x.getWidth()) - countLeadingZeros(e, x);
-  Expr dropped = length.apply<arith::MaxUIOp>(31) - 31;
-  Expr shift = dropped.resize(x.getWidth()), kept = x >> shift;
-  Expr sticky = ((kept << shift) != x).resize(32);
-  Expr rounded =
-      e.emit<arith::SIToFPOp>(e.getF32Type(), kept.resize(32) | sticky);
-  return getFloat(e, getBits(e, rounded) + (dropped << mantissaWidth));
-}
-
-static Expr intToFloat(Emitter &e, Expr x, bool isSigned) {
-  if (x.getWidth() < (isSigned ? 64 : 32))
-    return e.emit<arith::SIToFPOp>(e.getF32Type(), x.resize(32, isSigned));
-  if (!isSigned)
-    return unsignedToFloat(e, x);
-  return getFloat(e, getBits(e, unsignedToFloat(e, magnitude(x))) |
-                         (x.high() & signBit));
-}
-
-/// Rounds the magnitude of a float. Lavapipe's RoundEven takes ties away from
-/// zero at some subgroup sizes.
-static Expr roundToEven(Emitter &e, Expr x) {
-  constexpr uint32_t halfBits = (exponentBias - 1) << mantissaWidth;
-  Expr bits = getMagnitudeBits(e, x);
-  Expr isWhole = bits >= (exponentBias + mantissaWidth) << mantissaWidth;
-  Expr small = isWhole.select(0, bits), whole = truncateMagnitude(e, small, 32);
-  Expr fraction = getFloat(e, small).apply<arith::SubFOp>(
-      intToFloat(e, whole, /*isSigned=*/true));
-  // An odd number goes up from a half, and an even one from just above it.
-  Expr goesUp = getMagnitudeBits(e, fraction) + (whole & 1) > halfBits;
-  return isWhole.select(
-      x, intToFloat(e, whole + goesUp.resize(32), /*isSigned=*/true));
-}
-
-/// Vulkan defines tanh by exponentials, which overflow long after it is 1.
-static Expr saturatingTanh(Emitter &e, Expr x) {
-  Expr bits = getMagnitudeBits(e, x),
-       limit = e.i32(llvm::bit_cast<uint32_t>(10.0f));
-  Expr clamped = ((bits > limit) & ~isNaN(e, x)).select(limit, bits);
-  return e.emit<math::TanhOp>(getFloat(e, clamped));
-}
-
-/// And it defines asinh and acosh by a square, which for a large `x` overflows
-/// and adds only a doubling.
-template <typename Op>
-static Expr invertHyperbolic(Emitter &e, Expr x) {
-  auto constant = [&](float value) {
-    return e.i32(llvm::bit_cast<uint32_t>(value));
-  };
-  Expr large = e.emit<math::LogOp>(x).apply<arith::AddFOp>(
-      getFloat(e, constant(llvm::numbers::ln2f)));
-  return (getBits(e, x) > constant(65536)).select(large, e.emit<Op>(x));
-}
-
-/// -0 counts as less than +0.
-static Expr chooseFloat(Emitter &e, Expr x, Expr y, bool wantsLess,
-                        bool wantsNaN) {
-  Expr a = getBits(e, x), b = getBits(e, y);
-  Expr isLess = a.compare(Expr::Predicate::slt, b) ^ (a & b).isNegative();
-  Expr wins = isNaN(e, wantsNaN ? x : y), loses = isNaN(e, wantsNaN ? y : x);
-  return (wins | (~loses & (wantsLess ? isLess : ~isLess))).select(x, y);
-}
-
-/// An integer that is in the order of the floats, and the same for both zeros.
-static Expr getRank(Emitter &e, Expr x) {
-  return negateIf(getBits(e, x).isNegative(), getMagnitudeBits(e, x));
-}
-
-static Expr compareFloats(Emitter &e, arith::CmpFPredicate predicate, Expr x,
-                          Expr y) {
-  auto holds = [&](float first, float second) {
-    return arith::applyCmpPredicate(predicate, APFloat(first), APFloat(second));
-  };
-  bool ifLess = holds(0, 1), ifEqual = holds(0, 0), ifGreater = holds(1, 0);
-  using Predicate = Expr::Predicate;
-  Predicate ofRanks = ifEqual ? Predicate::eq : Predicate::ne;
-  if (ifLess && !ifGreater)
-    ofRanks = ifEqual ? Predicate::sle : Predicate::slt;
-  if (ifGreater && !ifLess)
-    ofRanks = ifEqual ? Predicate::sge : Predicate::sgt;
-  Expr ordered = ifLess == ifEqual && ifEqual == ifGreater
-                     ? e.i1(ifEqual)
-                     : getRank(e, x).compare(ofRanks, getRank(e, y));
-  Expr isUnordered = isNaN(e, x) | isNaN(e, y);
-  return holds(std::numeric_limits<float>::quiet_NaN(), 0)
-             ? ordered | isUnordered
-             : ordered & ~isUnordered;
-}
-
-static Values expandFloatOp(Emitter &e, Operation *op) {
-  Expr x = e(op->getOperand(0)), y = e(op->getOperands().back());
-  auto withSignOf = [&](Expr value, Expr sign) {
-    return Values{
-        getFloat(e, getMagnitudeBits(e, value) | (getBits(e, sign) & signBit))};
-  };
-  return TypeSwitch<Operation *, Values>(op)
-      .Case<FPToUIOp, FPToSIOp>([&](auto cast) -> Values {
-        return {floatToInt(e, x, e(cast).getWidth(), isa<FPToSIOp>(op))};
-      })
-      .Case<arith::UIToFPOp, arith::SIToFPOp>([&](auto) -> Values {
-        return {intToFloat(e, x, isa<arith::SIToFPOp>(op))};
-      })
-      .Case<arith::MinNumFOp, arith::MaxNumFOp, arith::MinimumFOp,
-            arith::MaximumFOp>([&](auto) -> Values {
-        return {chooseFloat(e, x, y,
-                            isa<arith::MinNumFOp, arith::MinimumFOp>(op),
-                            isa<arith::MinimumFOp, arith::MaximumFOp>(op))};
-      })
-      .Case([&](arith::CmpFOp compare) {
-        return Values{compareFloats(e, compare.getPredicate(), x, y)};
-      })
-      .Case([&](arith::NegFOp) {
-        return Values{getFloat(e, getBits(e, x) ^ signBit)};
-      })
-      // Lavapipe folds that of a constant -0 or -inf wrongly.
-      .Case([&](math::AbsFOp) {
-        return Values{getFloat(e, getMagnitudeBits(e, x))};
-      })
-      .Case([&](math::CopySignOp) { return withSignOf(x, y); })
-      .Case([&](math::RoundEvenOp) { return withSignOf(roundToEven(e, x), x); })
-      .Case([&](math::TanhOp) { return withSignOf(saturatingTanh(e, x), x); })
-      .Case([&](math::AsinhOp) {
-        return withSignOf(invertHyperbolic<math::AsinhOp>(
-                              e, getFloat(e, getMagnitudeBits(e, x))),
-                          x);
-      })
-      .Case([&](math::AcoshOp) {
-        return Values{invertHyperbolic<math::AcoshOp>(e, x)};
-      })
-      // Lavapipe loses the sign of a zero.
-      .Case<math::FloorOp, math::CeilOp>(
-          [&](auto) { return withSignOf(e(e.clone(*op)->getResult(0)), x); })
-      .Case([&](math::TruncOp) {
-        return withSignOf(
-            e.emit<math::FloorOp>(getFloat(e, getMagnitudeBits(e, x))), x);
-      })
-      .Case([&](math::IsNaNOp) { return Values{isNaN(e, x)}; })
-      .Case([&](math::IsInfOp) {
-        return Values{getMagnitudeBits(e, x) == infinityBits};
-      })
-      .Case([&](math::IsFiniteOp) {
-        return Values{getMagnitudeBits(e, x) < infinityBits};
-      })
-      .Case([&](math::IsNormalOp) {
-        return Values{getMagnitudeBits(e, x) - implicitBit <
-                      infinityBits - implicitBit};
       })
       .Default(Values());
 }
@@ -374,7 +136,7 @@ struct ExpandArithmetic
           !isScalar(op->getResult(0).getType()))
         return Values();
       Values results = expandIntegerOp(e, op, target);
-      return results.empty() ? expandFloatOp(e, op) : results;
+      return results.empty() ? expandFloatOp(e, op, target) : results;
     });
   }
 };

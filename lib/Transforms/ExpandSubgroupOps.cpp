@@ -2,8 +2,8 @@
 
 #include "Lanes.h"
 #include "vyre/Dialect/VyreOps.h"
+#include "vyre/Emitter/Words.h"
 #include "vyre/Transforms/Passes.h"
-#include "vyre/Transforms/Words.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -95,10 +95,10 @@ static Values expandSubgroupOp(Emitter &e, SubgroupOp op,
   Expr value = e(op.getValue());
   Combiner combiner = op.getCombiner();
   if (combiner == Combiner::MinF || combiner == Combiner::MaxF) {
+    auto type = cast<FloatType>(op.getType());
     APFloat infinity =
-        APFloat::getInf(APFloat::IEEEsingle(), combiner == Combiner::MaxF);
-    Value identity =
-        arith::ConstantFloatOp::create(e, e.getF32Type(), infinity);
+        APFloat::getInf(type.getFloatSemantics(), combiner == Combiner::MaxF);
+    Value identity = arith::ConstantFloatOp::create(e, type, infinity);
     return {combineLanes(e, op,
                          e.emit<math::IsNaNOp>(value).select(identity, value))};
   }
@@ -107,7 +107,8 @@ static Values expandSubgroupOp(Emitter &e, SubgroupOp op,
     return {};
   if (width == 64)
     return {combineLongs(e, op, target)};
-  // At the top of a word, a narrow integer keeps its order and its identities.
+  // A narrow integer is shifted to the top of a word, where the 32-bit op
+  // orders it rightly and has the right identity.
   unsigned shift = combiner == Combiner::Mul ? 0 : 32 - width;
   return {
       (combineLanes(e, op, value.resize(32) << shift) >> shift).resize(width)};

@@ -14,8 +14,8 @@ namespace vyre {
 using namespace mlir;
 using namespace vyre;
 
-/// Only for the ops that vyre-check-uniformity may refuse: a new location for
-/// every op would take as much memory as the ops do.
+/// Adds the call site to the locations of the ops that vyre-check-uniformity
+/// may refuse. Doing so for every op would take as much memory as the ops do.
 static void noteCaller(Operation *inlined, Location caller) {
   inlined->walk([&](BarrierOp barrier) {
     barrier->setLoc(CallSiteLoc::get(barrier.getLoc(), caller));

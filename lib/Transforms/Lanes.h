@@ -4,11 +4,9 @@
 #define VYRE_LIB_TRANSFORMS_LANES_H
 
 #include "vyre/Dialect/VyreOps.h"
-#include "vyre/Transforms/Emitter.h"
+#include "vyre/Emitter/Emitter.h"
 
 namespace vyre {
-
-constexpr uint32_t maxSubgroupSize = 128;
 
 template <typename IdOp>
 Expr getId(Emitter &e) {
@@ -18,7 +16,7 @@ Expr getId(Emitter &e) {
 
 /// Whether a lane exists and is active here.
 inline Expr isActive(Emitter &e, Expr lane, const Target &target) {
-  uint32_t size = target.subgroupSize ? target.subgroupSize : maxSubgroupSize;
+  uint32_t size = target.getMaxSubgroupSize();
   Emitter::Values mask = e.disassemble(BallotOp::create(e, e.i1(true)));
   Expr word = e.i32(0);
   for (uint32_t position : llvm::seq(llvm::divideCeil(size, 32)))

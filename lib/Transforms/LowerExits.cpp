@@ -8,7 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "vyre/Dialect/VyreOps.h"
-#include "vyre/Transforms/Emitter.h"
+#include "vyre/Emitter/Emitter.h"
 #include "vyre/Transforms/Passes.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -133,7 +133,8 @@ bool ExitLowering::lowerOps(Block &block) {
   if (exiting.empty())
     return endsInExit;
 
-  // Each stretch runs from just after one exiting op to the end of the next.
+  // Each guard covers the ops from just after one op that may exit, up to and
+  // including the next.
   Operation *previous = exiting.front();
   for (Operation *last : llvm::drop_begin(exiting))
     previous = guardOps(previous->getNextNode(), last->getNextNode(),
@@ -174,8 +175,9 @@ bool ExitLowering::lowerIf(IfOp op) {
   return mayExit;
 }
 
-/// Finds the `vyre.if %c { vyre.break }` of a loop that only reads before it.
-/// Drivers unroll and pipeline a loop better when that is its own condition.
+/// Finds a `vyre.if %c { vyre.break }` in a loop's body, if the ops before it
+/// only read. Drivers unroll and pipeline a loop better when that test is the
+/// loop's own condition.
 static IfOp findLeadingTest(Block &body) {
   for (Operation &op : body) {
     if (auto test = dyn_cast<IfOp>(op))
@@ -183,7 +185,8 @@ static IfOp findLeadingTest(Block &body) {
                      isa<BreakOp>(test.getThenRegion().front().front())
                  ? test
                  : nullptr;
-    if (op.getNumRegions() != 0 || (!isa<GetOp>(op) && !isPure(&op)))
+    if (op.getNumRegions() != 0 ||
+        (!isa<GetOp, SideEffectOp>(op) && !isPure(&op)))
       break;
   }
   return nullptr;

@@ -8,7 +8,7 @@
 
 #include "vyre/Dialect/LibraryOp.h"
 #include "vyre/Dialect/VyreOps.h"
-#include "vyre/Transforms/Emitter.h"
+#include "vyre/Emitter/Emitter.h"
 #include "vyre/Transforms/Passes.h"
 
 #include "llvm/ADT/TypeSwitch.h"
@@ -279,15 +279,16 @@ LogicalResult Resolver::resolve(RepeatOp op) {
 
 LogicalResult Resolver::resolve(Block &block) {
   for (Operation &op : llvm::make_early_inc_range(block)) {
-    LogicalResult result = TypeSwitch<Operation *, LogicalResult>(&op)
-                               .Case<DispatchOp, AllocLikeOp, RepeatOp>(
-                                   [&](auto user) { return resolve(user); })
-                               .Case<CapacityOp, SetLengthOp>([&](auto) {
-                                 for (OpOperand &operand : op.getOpOperands())
-                                   operand.set(getStorage(operand.get()));
-                                 return success();
-                               })
-                               .Default(success());
+    LogicalResult result =
+        TypeSwitch<Operation *, LogicalResult>(&op)
+            .Case<DispatchOp, AllocLikeOp, RepeatOp>(
+                [&](auto user) { return resolve(user); })
+            .Case<CapacityOp, FailIfOp, SetLengthOp>([&](auto) {
+              for (OpOperand &operand : op.getOpOperands())
+                operand.set(getStorage(operand.get()));
+              return success();
+            })
+            .Default(success());
     if (failed(result))
       return failure();
   }

@@ -3,8 +3,8 @@
 #include "TypeConversion.h"
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/VyreOps.h"
+#include "vyre/Emitter/Words.h"
 #include "vyre/Transforms/Passes.h"
-#include "vyre/Transforms/Words.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"

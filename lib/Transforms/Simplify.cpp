@@ -35,7 +35,8 @@ static void removeDeadOps(Operation *root) {
 }
 
 /// After each change, the greedy driver searches the ops around it for effects,
-/// which is quadratic in a long run of arithmetic. This leaves it little to do.
+/// which is quadratic in a long run of arithmetic. Folding everything in one
+/// walk first leaves the driver few changes to make.
 static void foldOnce(Operation *root) {
   OperationFolder folder(root->getContext());
   root->walk([&](Operation *op) {

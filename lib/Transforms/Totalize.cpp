@@ -1,7 +1,7 @@
 //===- Totalize.cpp - Gives partial ops a result --------------------------===//
 
 #include "vyre/Dialect/VyreOps.h"
-#include "vyre/Transforms/Emitter.h"
+#include "vyre/Emitter/Emitter.h"
 #include "vyre/Transforms/Passes.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -36,12 +36,17 @@ static void narrowIndices(Operation *op) {
     narrow(region.getArguments());
 }
 
-/// The flags make a result poison when their promise is broken.
+/// Most flags make a result poison when their promise is broken. `afn` and
+/// `contract` promise nothing.
 static void dropFlags(Operation *op) {
   MLIRContext *context = op->getContext();
+  constexpr auto kept =
+      arith::FastMathFlags::afn | arith::FastMathFlags::contract;
   if (auto flagged = dyn_cast<arith::ArithFastMathInterface>(op))
-    op->setAttr(flagged.getFastMathAttrName(),
-                arith::FastMathFlagsAttr::get(context, {}));
+    if (arith::FastMathFlagsAttr flags = flagged.getFastMathFlagsAttr())
+      op->setAttr(
+          flagged.getFastMathAttrName(),
+          arith::FastMathFlagsAttr::get(context, flags.getValue() & kept));
   if (auto flagged = dyn_cast<arith::ArithIntegerOverflowFlagsInterface>(op))
     op->setAttr(flagged.getIntegerOverflowAttrName(),
                 arith::IntegerOverflowFlagsAttr::get(context, {}));

@@ -8,7 +8,7 @@
 
 #include "TypeConversion.h"
 #include "vyre/Dialect/VyreOps.h"
-#include "vyre/Transforms/Emitter.h"
+#include "vyre/Emitter/Emitter.h"
 #include "vyre/Transforms/Passes.h"
 
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"

@@ -22,8 +22,8 @@ bool Region::overlaps(const Region &other, bool countsPadding) const {
   return start < otherStart + pad(other.size) && otherStart < start + pad(size);
 }
 
-/// Vulkan lists memory types from the plainest, and guarantees both a
-/// device-local and a coherent one for every buffer.
+/// Vulkan lists the memory types with fewer properties first, and guarantees
+/// both a device-local and a coherent one for every buffer.
 static uint32_t chooseMemoryType(const VkPhysicalDeviceMemoryProperties &memory,
                                  uint32_t allowed, Allocation::Place place) {
   VkMemoryPropertyFlags needed = VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;

@@ -3,10 +3,38 @@
 #include "Bundle.h"
 
 #include "Format.h"
+#include "Scalars.h"
 #include "Verifier.h"
 
 using namespace vyre;
 using namespace vyre::rt;
+
+/// The table of scalars, the schema and the C API give a kind the same number.
+static constexpr bool agrees(const format::ScalarType &scalar) {
+  auto is = [&](fb::ScalarKind stored, VyreScalarKind shown) {
+    return &scalar == &format::getScalarType(scalar.kind) &&
+           &scalar == &format::getScalarType(stored) &&
+           &scalar == &format::getScalarType(shown);
+  };
+  switch (scalar.kind) {
+  case format::ScalarKind::Bool:
+    return is(fb::ScalarKind::Bool, VYRE_SCALAR_BOOL);
+  case format::ScalarKind::Int8:
+    return is(fb::ScalarKind::Int8, VYRE_SCALAR_INT8);
+  case format::ScalarKind::Int16:
+    return is(fb::ScalarKind::Int16, VYRE_SCALAR_INT16);
+  case format::ScalarKind::Int32:
+    return is(fb::ScalarKind::Int32, VYRE_SCALAR_INT32);
+  case format::ScalarKind::Int64:
+    return is(fb::ScalarKind::Int64, VYRE_SCALAR_INT64);
+  case format::ScalarKind::Float32:
+    return is(fb::ScalarKind::Float32, VYRE_SCALAR_FLOAT32);
+  }
+  return false;
+}
+static_assert(std::size(format::scalarTypes) ==
+                  size_t(fb::ScalarKind::MAX) + 1 &&
+              std::ranges::all_of(format::scalarTypes, agrees));
 
 static std::vector<uint64_t> copyAligned(std::span<const uint8_t> bytes) {
   std::vector<uint64_t> words(bytes.size() / sizeof(uint64_t) + 1);
@@ -18,8 +46,9 @@ static std::vector<uint64_t> copyAligned(std::span<const uint8_t> bytes) {
 template <typename Root>
 static const Root *getVerifiedRoot(const std::vector<uint64_t> &words,
                                    size_t size) {
-  // A repeat is two tables deep. One repeat more than the limit is let through,
-  // so that it gets the better message.
+  // Each nested repeat adds two levels of FlatBuffers tables. One repeat more
+  // than the limit is let through, so that our own verifier refuses it with a
+  // clearer message.
   constexpr unsigned maxDepth = 2 * (maxRepeatDepth + 1) + 5;
   // Tables may be shared; this keeps the work in proportion to the file.
   size_t maxTables = size + 1024;
@@ -75,7 +104,8 @@ const VyreType *Bundle::describe(const fb::ElementType &type) {
   auto &[view, leaves] = types.emplace_back();
   for (const fb::Leaf *leaf : *type.leaves())
     leaves.append({static_cast<VyreScalarKind>(leaf->kind()), leaf->offset(),
-                   getSize(leaf->kind())});
+                   format::getScalarType(leaf->kind()).getSize(),
+                   type.is_signed() && type.is_signed()->Get(leaves.size())});
   view = {type.spelling()->c_str(), type.size(), leaves.size(), leaves.data()};
   return &view;
 }

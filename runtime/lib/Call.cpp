@@ -5,6 +5,8 @@
 #include "Compatibility.h"
 #include "Recording.h"
 
+#include "Scalars.h"
+
 using namespace vyre;
 using namespace vyre::rt;
 
@@ -20,31 +22,19 @@ StatusOr<Call> Call::create(std::shared_ptr<Device> device,
   call.device = device;
   call.bundle = bundle;
   VYRE_ASSIGN(size_t index, bundle->findEntry(entry));
-  VYRE_ASSIGN(call.plan.variant,
-              selectVariant(bundle->getContents(), *device->context.physical));
+  VYRE_ASSIGN(call.plan.variant, selectVariant(bundle->getContents(), index,
+                                               *device->context.physical));
   call.signature = &bundle->getSignature(index);
   call.plan.entry = call.plan.variant->entries()->Get(index);
   call.plan.pipelines.resize(call.plan.variant->kernels()->size());
   call.arguments.resize(call.signature->parameterCount);
   call.resultBuffers.resize(call.signature->resultCount);
-  VYRE_TRY(call.loadPipelines(*call.plan.entry->steps()));
-  return call;
-}
-
-Status Call::loadPipelines(
-    const flatbuffers::Vector<flatbuffers::Offset<fb::Step>> &steps) {
-  for (const fb::Step *step : steps) {
-    if (const fb::Repeat *repeat = step->action_as_Repeat())
-      VYRE_TRY(loadPipelines(*repeat->body()));
-    const fb::Dispatch *dispatch = step->action_as_Dispatch();
-    if (!dispatch || plan.pipelines[dispatch->kernel()])
-      continue;
-    const fb::Kernel &kernel =
-        *plan.variant->kernels()->Get(dispatch->kernel());
-    VYRE_ASSIGN(plan.pipelines[dispatch->kernel()],
-                device->pipelines.get(kernel));
+  for (uint32_t kernel : listKernels(*call.plan.entry)) {
+    VYRE_ASSIGN(
+        call.plan.pipelines[kernel],
+        device->pipelines.get(*call.plan.variant->kernels()->Get(kernel)));
   }
-  return {};
+  return call;
 }
 
 //===----------------------------------------------------------------------===//
@@ -81,7 +71,7 @@ Status Call::setScalar(std::string_view parameter, uint64_t bits) {
   VYRE_ASSIGN(uint32_t index, findParameter(parameter, /*isScalar=*/true));
   const VyreType &type = *signature->parameters[index]->type;
   const VyreLeaf &leaf = *type.leaves[0];
-  unsigned width = leaf.kind == VYRE_SCALAR_BOOL ? 1 : 8 * leaf.size;
+  unsigned width = format::getScalarType(leaf.kind).width;
   if (width < 64 && bits >> width)
     return refuse(bits, " does not fit in '", parameter, "', of type ",
                   type.spelling);
@@ -134,7 +124,8 @@ StatusOr<Expressions> Call::evaluate() const {
   if (signature->isKernel && !grid)
     return refuse("no grid was given for kernel '", signature->name, "'");
   Expressions values(*plan.entry, std::move(numbers), grid.value_or(Grid()));
-  // Before any sizes, which an unmet requirement may make absurd.
+  // Requirements are checked before any size is, since an unmet one may make
+  // the sizes absurd.
   VYRE_TRY(Executor::checkRequirements(*plan.entry, values));
   return values;
 }
@@ -159,42 +150,42 @@ StatusOr<uint64_t> Call::getResultCapacity(std::string_view result) const {
 
 StatusOr<std::vector<Region>>
 Call::placeArguments(const Expressions &values) const {
-  std::vector<Region> homes(plan.entry->slots()->size());
-  for (uint32_t slot = 0; slot < homes.size(); ++slot) {
-    VYRE_ASSIGN(homes[slot].size, getSlotBytes(slot, values));
+  std::vector<Region> initialRegions(plan.entry->slots()->size());
+  for (uint32_t slot = 0; slot < initialRegions.size(); ++slot) {
+    VYRE_ASSIGN(initialRegions[slot].size, getSlotBytes(slot, values));
   }
   for (uint32_t i = 0; i < arguments.size(); ++i) {
     const std::optional<Buffer> &buffer = arguments[i]->buffer;
     if (!buffer)
       continue;
-    Region &home = homes[plan.entry->parameters()->Get(i)->slot()];
-    if (buffer->size() != home.size)
+    Region &region = initialRegions[plan.entry->parameters()->Get(i)->slot()];
+    if (buffer->size() != region.size)
       return refuse("'", signature->parameters[i]->name, "' has ",
-                    buffer->size(), " bytes, but needs ", home.size);
-    home = buffer->getRegion();
+                    buffer->size(), " bytes, but needs ", region.size);
+    region = buffer->getRegion();
   }
-  return homes;
+  return initialRegions;
 }
 
 StatusOr<std::vector<Buffer>>
-Call::placeResults(std::vector<Region> &homes) const {
+Call::placeResults(std::vector<Region> &initialRegions) const {
   std::vector<Buffer> results;
   for (uint32_t i = 0; i < resultBuffers.size(); ++i) {
-    Region &home = homes[plan.entry->results()->Get(i)->slot()];
+    Region &region = initialRegions[plan.entry->results()->Get(i)->slot()];
     std::optional<Buffer> buffer = resultBuffers[i];
     if (!buffer) {
-      VYRE_ASSIGN(buffer, Buffer::allocate(device, home.size));
+      VYRE_ASSIGN(buffer, Buffer::allocate(device, region.size));
     }
-    if (buffer->size() < home.size)
+    if (buffer->size() < region.size)
       return refuse("the buffer for '", signature->results[i]->name, "' has ",
-                    buffer->size(), " bytes, but needs ", home.size);
-    results.push_back(buffer->getPrefix(home.size));
-    home = results.back().getRegion();
+                    buffer->size(), " bytes, but needs ", region.size);
+    results.push_back(buffer->getPrefix(region.size));
+    region = results.back().getRegion();
   }
   return results;
 }
 
-Status Call::checkOverlaps(const std::vector<Region> &homes) const {
+Status Call::checkOverlaps(const std::vector<Region> &initialRegions) const {
   struct Use {
     const char *name;
     uint32_t slot;
@@ -211,7 +202,7 @@ Status Call::checkOverlaps(const std::vector<Region> &homes) const {
   for (const Use &written : uses)
     for (const Use &other : uses)
       if (written.isWritten && &written != &other &&
-          homes[written.slot].overlaps(homes[other.slot]))
+          initialRegions[written.slot].overlaps(initialRegions[other.slot]))
         return refuse("'", written.name,
                       "' is written, so it may not overlap '", other.name, "'");
   return {};
@@ -225,16 +216,16 @@ Status Call::run(StatusOr<VyreRunOptions> options) {
   outcome.reset();
   VYRE_TRY(options.getStatus());
   VYRE_ASSIGN(auto values, evaluate());
-  VYRE_ASSIGN(std::vector<Region> homes, placeArguments(values));
+  VYRE_ASSIGN(std::vector<Region> initialRegions, placeArguments(values));
 
   auto next = std::make_shared<Outcome>();
   auto &[results, statistics] = *next;
   VYRE_ASSIGN(Device::Lock lock, device->acquire());
-  VYRE_ASSIGN(results, placeResults(homes));
-  VYRE_TRY(checkOverlaps(homes));
+  VYRE_ASSIGN(results, placeResults(initialRegions));
+  VYRE_TRY(checkOverlaps(initialRegions));
   Executor executor(*device, plan, values, {device->workspace, *options},
                     statistics);
-  VYRE_TRY(executor.run(std::move(homes)));
+  VYRE_TRY(executor.run(std::move(initialRegions)));
   VYRE_TRY(executor.finish(results));
 
   statistics.totals.profileCount = statistics.profile.size();
@@ -246,14 +237,14 @@ Status Call::run(StatusOr<VyreRunOptions> options) {
 StatusOr<std::unique_ptr<Recording>>
 Call::record(VkCommandBuffer commands) const {
   VYRE_ASSIGN(auto values, evaluate());
-  VYRE_ASSIGN(std::vector<Region> homes, placeArguments(values));
+  VYRE_ASSIGN(std::vector<Region> initialRegions, placeArguments(values));
   VYRE_ASSIGN(Device::Lock lock, device->acquire());
-  VYRE_ASSIGN(std::vector<Buffer> results, placeResults(homes));
-  VYRE_TRY(checkOverlaps(homes));
+  VYRE_ASSIGN(std::vector<Buffer> results, placeResults(initialRegions));
+  VYRE_TRY(checkOverlaps(initialRegions));
 
   auto recording = std::make_unique<Recording>(*this, std::move(values),
                                                std::move(results), commands);
-  VYRE_TRY(recording->record(std::move(homes)));
+  VYRE_TRY(recording->record(std::move(initialRegions)));
   return recording;
 }
 

@@ -49,8 +49,6 @@ private:
     RunStatistics statistics;
   };
 
-  Status loadPipelines(
-      const flatbuffers::Vector<flatbuffers::Offset<fb::Step>> &steps);
   StatusOr<uint32_t> findParameter(std::string_view name, bool isScalar) const;
   StatusOr<uint32_t> findResult(std::string_view name) const;
   Status checkDevice(std::string_view name, const Buffer &buffer) const;
@@ -61,9 +59,11 @@ private:
                                   const Expressions &values) const;
   /// A region of the right size for each slot, with the arguments in place.
   StatusOr<std::vector<Region>> placeArguments(const Expressions &values) const;
-  /// Finds a buffer for each result and puts it in `homes`.
-  StatusOr<std::vector<Buffer>> placeResults(std::vector<Region> &homes) const;
-  Status checkOverlaps(const std::vector<Region> &homes) const;
+  /// Finds a buffer for each result, and makes it the storage of that result's
+  /// slot.
+  StatusOr<std::vector<Buffer>>
+  placeResults(std::vector<Region> &initialRegions) const;
+  Status checkOverlaps(const std::vector<Region> &initialRegions) const;
 
   std::shared_ptr<Device> device;
   std::shared_ptr<const Bundle> bundle;

@@ -3,23 +3,37 @@
 #include "Compatibility.h"
 
 #include "Format.h"
+#include "Spirv.h"
 
 using namespace vyre;
 using namespace vyre::rt;
 
-uint32_t rt::getRequiredSubgroupSize(const fb::Kernel &kernel,
-                                     const Capabilities &device) {
-  if (kernel.subgroup_size())
-    return kernel.subgroup_size();
-  return kernel.full_subgroups() ? device.info.subgroupSize : 0;
+static void
+addKernels(const flatbuffers::Vector<flatbuffers::Offset<fb::Step>> &steps,
+           std::set<uint32_t> &kernels) {
+  for (const fb::Step *step : steps) {
+    if (const fb::Repeat *repeat = step->action_as_Repeat())
+      addKernels(*repeat->body(), kernels);
+    if (const fb::Dispatch *dispatch = step->action_as_Dispatch())
+      kernels.insert(dispatch->kernel());
+  }
 }
 
-uint64_t rt::getPushConstantBytes(const fb::Kernel &kernel) {
-  uint64_t words = format::firstLengthWord + kernel.bindings()->size() +
-                   (kernel.loops() == fb::Loops::Checked);
-  for (uint8_t scalarWords : *kernel.scalar_words())
-    words += scalarWords;
-  return words * sizeof(uint32_t);
+std::set<uint32_t> rt::listKernels(const fb::Entry &entry) {
+  std::set<uint32_t> kernels;
+  addKernels(*entry.steps(), kernels);
+  return kernels;
+}
+
+format::KernelLayout rt::getLayout(const fb::Kernel &kernel) {
+  format::ParameterCounts counts{.checksLoops =
+                                     kernel.loops() == fb::Loops::Checked};
+  for (const fb::Binding *binding : *kernel.bindings())
+    ++(binding->access() == fb::Access::Uniform ? counts.uniformBuffers
+                                                : counts.storageBuffers);
+  for (uint8_t words : *kernel.scalar_words())
+    counts.scalarWords += words;
+  return format::layOutKernel(counts);
 }
 
 template <typename... Parts>
@@ -30,6 +44,32 @@ static Status needs(const Parts &...parts) {
 static Status checkLimit(uint64_t used, uint64_t limit, std::string_view unit) {
   if (used > limit)
     return needs(used, ' ', unit, ", and the device's limit is ", limit);
+  return {};
+}
+
+static Status checkQuirks(const fb::Kernel &kernel,
+                          const Capabilities &device) {
+  using format::Quirk;
+  if (device.has(Quirk::CutsLoops) && kernel.loops() == fb::Loops::Unchecked)
+    return fail(VYRE_UNSUPPORTED,
+                "has loops, which this driver may cut short "
+                "unnoticed; compile with `--target portable+check_loops`");
+  std::span code(kernel.spirv()->data(), kernel.spirv()->size());
+  if (uint32_t depth =
+          device.has(Quirk::LosesDeepNesting) ? measureNesting(code) : 0;
+      depth > format::maxSafeNesting)
+    return fail(
+        VYRE_UNSUPPORTED, "nests ", depth,
+        " branches or loops, and this driver is wrong beyond ",
+        format::maxSafeNesting,
+        "; compile it again to flatten its branches, or use SwiftShader");
+  const flatbuffers::Vector<uint32_t> &extents = *kernel.workgroup_size();
+  if (device.has(Quirk::MisnumbersSubgroups) &&
+      (extents[1] > 1 || extents[2] > 1) &&
+      extents[0] % device.info.subgroupSize != 0 && numbersSubgroups(code))
+    return fail(VYRE_UNSUPPORTED,
+                "has rows that are not whole subgroups, which this driver "
+                "misnumbers; use SwiftShader or a newer lavapipe");
   return {};
 }
 
@@ -47,31 +87,30 @@ static Status checkFeatures(const fb::Kernel &kernel,
       {fb::Feature::Int16, VYRE_FEATURE_INT16, "16-bit integers"},
       {fb::Feature::FloatControls, VYRE_FEATURE_FLOAT_CONTROLS,
        "float controls"},
-      {fb::Feature::Subgroups, VYRE_FEATURE_SUBGROUPS, "subgroup operations"}};
+      {fb::Feature::Subgroups, VYRE_FEATURE_SUBGROUPS, "subgroup operations"},
+      {fb::Feature::Fma, VYRE_FEATURE_FMA, "a fused multiply-add"},
+      {fb::Feature::UniformControlFlow, VYRE_FEATURE_UNIFORM_CONTROL_FLOW,
+       "subgroup-uniform control flow"}};
   for (const Known &feature : features)
     if ((kernel.features() & feature.inBundle) != fb::Feature::NONE &&
         !(device.features & feature.onDevice))
       return needs(feature.description, ", which the device lacks");
-  if (device.cutsLoops && kernel.loops() == fb::Loops::Unchecked)
-    return fail(VYRE_UNSUPPORTED,
-                "has loops, which this driver may cut short "
-                "unnoticed; compile with `--target portable+check_loops`");
   return {};
 }
 
 static Status checkResources(const fb::Kernel &kernel,
                              const Capabilities &device) {
-  uint64_t uniform = 0, storage = kernel.loops() == fb::Loops::Checked;
-  for (const fb::Binding *binding : *kernel.bindings())
-    ++(binding->access() == fb::Access::Uniform ? uniform : storage);
+  format::KernelLayout layout = getLayout(kernel);
   const VyreDeviceInfo &info = device.info;
-  VYRE_TRY(checkLimit(storage, info.maxStorageBuffers, "storage buffers"));
-  VYRE_TRY(checkLimit(uniform, info.maxUniformBuffers, "uniform buffers"));
-  VYRE_TRY(checkLimit(storage + uniform, device.limits.maxPerStageResources,
-                      "buffers"));
+  VYRE_TRY(checkLimit(layout.numStorageBuffers, info.maxStorageBuffers,
+                      "storage buffers"));
+  VYRE_TRY(checkLimit(layout.numUniformBuffers, info.maxUniformBuffers,
+                      "uniform buffers"));
+  VYRE_TRY(checkLimit(layout.getNumBindings(),
+                      device.limits.maxPerStageResources, "buffers"));
   VYRE_TRY(checkLimit(kernel.shared_bytes(), info.maxSharedBytes,
                       "bytes of workgroup memory"));
-  return checkLimit(getPushConstantBytes(kernel), info.maxPushConstantBytes,
+  return checkLimit(layout.getPushConstantBytes(), info.maxPushConstantBytes,
                     "bytes of push constants");
 }
 
@@ -86,54 +125,93 @@ static Status checkWorkgroup(const fb::Kernel &kernel,
     VYRE_TRY(checkLimit(extent, device.limits.maxComputeWorkGroupSize[axis],
                         concat("invocations along ", "xyz"[axis])));
   }
-
-  uint32_t size = getRequiredSubgroupSize(kernel, device);
-  if (!size)
-    return {};
-  const SubgroupControl &control = device.subgroups;
-  if (control.canPin) {
-    if (size < control.minSize || size > control.maxSize)
-      return needs("subgroups of ", size, ", and the device's have ",
-                   control.minSize, " to ", control.maxSize);
-    VYRE_TRY(checkLimit((invocations + size - 1) / size,
-                        control.maxPinnedSubgroups,
-                        "subgroups in a workgroup"));
-  } else if (size != device.info.subgroupSize) {
-    return needs("subgroups of ", size, ", and the device's have ",
-                 device.info.subgroupSize);
-  }
-  if (kernel.full_subgroups() && size < format::minFullSubgroupSize)
-    return needs("full subgroups of at least ", format::minFullSubgroupSize,
-                 ", and the device's have ", size);
-  uint32_t width = kernel.workgroup_size()->Get(0);
-  if (kernel.full_subgroups() && width % size)
-    return needs("full subgroups, but its workgroup size along x, ", width,
-                 ", is not a multiple of the subgroup size, ", size);
   return {};
+}
+
+static Status checkSubgroupSize(const fb::Kernel &kernel, uint32_t size,
+                                const SubgroupControl &control) {
+  if (kernel.subgroup_size() && size != kernel.subgroup_size())
+    return needs("subgroups of ", kernel.subgroup_size());
+  if (size < kernel.min_subgroup_size())
+    return needs("subgroups of at least ", kernel.min_subgroup_size());
+  if (kernel.full_subgroups() && size < format::minFullSubgroupSize)
+    return needs("full subgroups of at least ", format::minFullSubgroupSize);
+  const flatbuffers::Vector<uint32_t> &extents = *kernel.workgroup_size();
+  if (kernel.full_subgroups() && extents[0] % size)
+    return needs("subgroups that divide its workgroup size along x, ",
+                 extents[0]);
+  // Only the request for full subgroups then fixes their size.
+  if (!control.canPin && control.minSize != control.maxSize &&
+      extents[0] % size)
+    return needs("subgroups of a fixed size, which must divide its workgroup "
+                 "size along x, ",
+                 extents[0]);
+  uint64_t invocations = uint64_t(extents[0]) * extents[1] * extents[2];
+  if (control.canPin &&
+      invocations > uint64_t(size) * control.maxPinnedSubgroups)
+    return needs("subgroups so large that ", control.maxPinnedSubgroups,
+                 " of them hold its ", invocations, " invocations");
+  return {};
+}
+
+StatusOr<SubgroupChoice> rt::chooseSubgroups(const fb::Kernel &kernel,
+                                             const Capabilities &device) {
+  bool dependsOnSize = kernel.full_subgroups() || kernel.subgroup_size() ||
+                       kernel.min_subgroup_size();
+  if (!dependsOnSize &&
+      (kernel.features() & fb::Feature::Subgroups) == fb::Feature::NONE)
+    return SubgroupChoice();
+
+  const VyreDeviceInfo &info = device.info;
+  std::vector<uint32_t> sizes;
+  for (uint32_t size = info.maxSubgroupSize;
+       size && size >= info.minSubgroupSize; size /= 2)
+    sizes.insert(size == info.subgroupSize ? sizes.begin() : sizes.end(), size);
+  for (uint32_t size : sizes)
+    if (checkSubgroupSize(kernel, size, device.subgroups).ok())
+      return SubgroupChoice{size, kernel.workgroup_size()->Get(0) % size == 0};
+  if (!dependsOnSize)
+    return SubgroupChoice();
+
+  if (sizes.empty())
+    return needs(
+        "subgroups of a known size, and the driver may run fewer lanes "
+        "than it reports; enable `subgroupSizeControl` and "
+        "`computeFullSubgroups` (VK_EXT_subgroup_size_control)");
+  return fail(
+      VYRE_UNSUPPORTED,
+      checkSubgroupSize(kernel, sizes.front(), device.subgroups).getMessage(),
+      ", and the device's have ", info.minSubgroupSize,
+      sizes.size() > 1 ? concat(" to ", info.maxSubgroupSize) : "");
 }
 
 static Status checkKernel(const fb::Kernel &kernel,
                           const Capabilities &device) {
   VYRE_TRY(checkFeatures(kernel, device.info));
+  VYRE_TRY(checkQuirks(kernel, device));
   VYRE_TRY(checkResources(kernel, device));
-  return checkWorkgroup(kernel, device);
+  VYRE_TRY(checkWorkgroup(kernel, device));
+  return chooseSubgroups(kernel, device).getStatus();
 }
 
-static Status checkVariant(const fb::Variant &variant,
+static Status checkVariant(const fb::Variant &variant, size_t entry,
                            const Capabilities &device) {
-  for (const fb::Kernel *kernel : *variant.kernels())
+  for (uint32_t index : listKernels(*variant.entries()->Get(entry))) {
+    const fb::Kernel *kernel = variant.kernels()->Get(index);
     if (Status status = checkKernel(*kernel, device); !status.ok())
       return fail(VYRE_UNSUPPORTED, "for target '", variant.target()->str(),
                   "', kernel '", kernel->name()->str(), "' ",
                   status.getMessage());
+  }
   return {};
 }
 
 StatusOr<const fb::Variant *> rt::selectVariant(const fb::Contents &contents,
+                                                size_t entry,
                                                 const Capabilities &device) {
   std::string reasons;
   for (const fb::Variant *variant : *contents.variants()) {
-    Status status = checkVariant(*variant, device);
+    Status status = checkVariant(*variant, entry, device);
     if (status.ok())
       return variant;
     reasons += concat(reasons.empty() ? "" : "; ", status.getMessage());

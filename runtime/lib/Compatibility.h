@@ -4,21 +4,36 @@
 #define VYRE_RUNTIME_LIB_COMPATIBILITY_H
 
 #include "Bundle_generated.h"
+#include "KernelLayout.h"
 #include "PhysicalDevice.h"
+
+#include <set>
 
 namespace vyre::rt {
 
-/// The first variant whose kernels the device can all run. The error says what
-/// each variant needs and the device lacks.
+/// The kernels that an entry may dispatch.
+std::set<uint32_t> listKernels(const fb::Entry &entry);
+
+/// The first variant in which the device can run all of an entry's kernels. The
+/// error says what each variant needs and the device lacks.
 StatusOr<const fb::Variant *> selectVariant(const fb::Contents &contents,
+                                            size_t entry,
                                             const Capabilities &device);
 
-/// The subgroup size that the kernel must run at, or 0 if any will do.
-uint32_t getRequiredSubgroupSize(const fb::Kernel &kernel,
-                                 const Capabilities &device);
+/// What a pipeline asks of the driver.
+struct SubgroupChoice {
+  /// 0 leaves the size to the driver.
+  uint32_t size = 0;
+  /// Each row of the workgroup is made of whole subgroups.
+  bool isFull = false;
+};
 
-/// The size of the kernel's push constants.
-uint64_t getPushConstantBytes(const fb::Kernel &kernel);
+/// Picks a size that the kernel works at: the reported one if possible, and
+/// else the largest. The error says what the kernel needs.
+StatusOr<SubgroupChoice> chooseSubgroups(const fb::Kernel &kernel,
+                                         const Capabilities &device);
+
+format::KernelLayout getLayout(const fb::Kernel &kernel);
 
 } // namespace vyre::rt
 

@@ -7,7 +7,8 @@ using namespace vyre::rt;
 Context::~Context() {
   std::lock_guard lock(mutex);
   if (isStalled()) {
-    // Destroying the device or its instance would wait for the work.
+    // Destroying the device or its instance would wait for the stalled work, so
+    // both are leaked.
     new std::shared_ptr<Instance>(physical->instance);
     return;
   }

@@ -53,9 +53,13 @@ Device::adopt(const VyreVulkanDevice &vulkan,
   VYRE_ASSIGN(auto physical,
               PhysicalDevice::query(instance, vulkan.physicalDevice,
                                     vulkan.queueFamily));
-  physical->info.features &= vulkan.enabledFeatures | VYRE_FEATURE_SUBGROUPS;
-  if (!vulkan.subgroupSizeControl)
-    physical->subgroups = {};
+  physical->info.features &=
+      vulkan.enabledFeatures | VYRE_FEATURE_SUBGROUPS | VYRE_FEATURE_FMA;
+  if (!vulkan.subgroupSizeControl) {
+    SubgroupControl disabled = physical->subgroups;
+    disabled.canRequireFull = disabled.canPin = false;
+    physical->setSubgroupControl(disabled);
+  }
   DeviceFunctions vk;
   VYRE_TRY(vk.load(instance->vk.vkGetDeviceProcAddr, vulkan.device));
 

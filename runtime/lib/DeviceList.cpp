@@ -18,7 +18,7 @@ static const char *getDriverOverride() {
 }
 
 static bool isSwiftShader(const std::unique_ptr<PhysicalDevice> &device) {
-  return device->driverId == VK_DRIVER_ID_GOOGLE_SWIFTSHADER;
+  return device->drivers.contains(vyre::format::Driver::SwiftShader);
 }
 
 /// Appends the instance's usable devices, and returns why any were left out.

@@ -31,14 +31,14 @@ Status Executor::checkRequirements(const fb::Entry &entry,
   return {};
 }
 
-Status Executor::run(std::vector<Region> homes) {
-  for (const ScratchGroup &group : layOutScratch(*plan.entry, homes)) {
+Status Executor::run(std::vector<Region> initialRegions) {
+  for (const ScratchGroup &group : layOutScratch(*plan.entry, initialRegions)) {
     VYRE_ASSIGN(Region memory, scratch.acquire(group.size));
     for (uint32_t slot : group.slots)
-      homes[slot] = memory.getPrefix(homes[slot].size);
+      initialRegions[slot] = memory.getPrefix(initialRegions[slot].size);
     statistics.totals.scratchBytes += group.size;
   }
-  slots = homes;
+  slots = initialRegions;
   VYRE_TRY(execute(*plan.entry->steps(), 0));
 
   const auto &results = *plan.entry->results();
@@ -46,7 +46,7 @@ Status Executor::run(std::vector<Region> homes) {
   for (uint32_t i = 0; i < results.size(); ++i)
     if (int32_t slot = results[i]->length_slot(); slot >= 0)
       VYRE_TRY(recorder.readWord(slots[slot], lengths[i]));
-  VYRE_TRY(bringOutputsHome(homes));
+  VYRE_TRY(copyOutputsBack(initialRegions));
   return synchronize();
 }
 
@@ -62,30 +62,32 @@ Status Executor::finish(std::span<Buffer> results) {
   return {};
 }
 
-Status Executor::bringOutputsHome(const std::vector<Region> &homes) {
-  std::vector<uint32_t> away;
+Status Executor::copyOutputsBack(const std::vector<Region> &initialRegions) {
+  std::vector<uint32_t> displaced;
   for (const fb::Parameter *parameter : *plan.entry->parameters())
     if (parameter->kind() == fb::ParameterKind::State)
-      away.push_back(parameter->slot());
+      displaced.push_back(parameter->slot());
   for (const fb::Result *result : *plan.entry->results())
-    away.push_back(result->slot());
-  std::erase_if(
-      away, [&](uint32_t slot) { return slots[slot].startsAt(homes[slot]); });
+    displaced.push_back(result->slot());
+  std::erase_if(displaced, [&](uint32_t slot) {
+    return slots[slot].startsAt(initialRegions[slot]);
+  });
 
-  auto isHomeFree = [&](uint32_t slot) {
-    return std::ranges::none_of(away, [&](uint32_t other) {
-      return slots[other].startsAt(homes[slot]);
+  auto isTargetFree = [&](uint32_t slot) {
+    return std::ranges::none_of(displaced, [&](uint32_t other) {
+      return slots[other].startsAt(initialRegions[slot]);
     });
   };
-  while (!away.empty()) {
-    auto next = std::ranges::find_if(away, isHomeFree);
-    if (next != away.end()) {
-      VYRE_TRY(recorder.copy(slots[*next], homes[*next]));
-      away.erase(next);
+  while (!displaced.empty()) {
+    auto next = std::ranges::find_if(displaced, isTargetFree);
+    if (next != displaced.end()) {
+      VYRE_TRY(recorder.copy(slots[*next], initialRegions[*next]));
+      displaced.erase(next);
       continue;
     }
-    // The rest occupy each other's homes, so one steps aside.
-    Region &region = slots[away.front()];
+    // The remaining outputs form a cycle, each in the memory where another
+    // belongs. Copying one to scratch breaks it.
+    Region &region = slots[displaced.front()];
     VYRE_ASSIGN(Region aside, scratch.acquire(region.size));
     VYRE_TRY(recorder.copy(region, aside));
     region = aside;
@@ -100,8 +102,12 @@ Status Executor::synchronize() {
 }
 
 Status Executor::checkFault() const {
-  if (!fault)
+  if (!fault) {
+    for (auto [check, flag] : checks)
+      if (flag)
+        return Status(VYRE_INVALID_ARGUMENT, check->message()->str());
     return {};
+  }
   return fail(VYRE_LOOP_CUT, device.getInfo().name,
               " cut a loop short, as lavapipe before "
               "Mesa 26 does after 65535 trips; use a GPU, SwiftShader or a "
@@ -131,6 +137,9 @@ Status Executor::execute(const fb::Step &step, unsigned depth) {
   }
   if (const fb::Require *requirement = step.action_as_Require())
     return checkRequirement(*requirement, values);
+  if (const fb::FailIf *check = step.action_as_FailIf())
+    return recorder.readWord(slots[check->flag()],
+                             checks.emplace_back(check, 0).second);
   if (const fb::Repeat *loop = step.action_as_Repeat())
     return repeat(*loop, depth);
   return dispatch(*step.action_as_Dispatch());
@@ -167,6 +176,7 @@ Status Executor::repeat(const fb::Repeat &repeat, unsigned depth) {
       VYRE_TRY(recorder.readWord(slots[repeat.flag()], flag));
     VYRE_TRY(synchronize());
     VYRE_TRY(checkFault());
+    checks.clear();
     if (!flag)
       break;
   }
@@ -204,32 +214,33 @@ StatusOr<Launch> Executor::prepareLaunch(const fb::Dispatch &dispatch,
   const fb::Kernel &kernel = *plan.variant->kernels()->Get(dispatch.kernel());
   Launch launch;
   launch.pipeline = plan.pipelines[dispatch.kernel()].get();
-  launch.bindings.reserve(kernel.bindings()->size() + 1);
-  launch.constants.reserve(getPushConstantBytes(kernel) / sizeof(uint32_t));
-  launch.constants.resize(format::firstLengthWord);
-  std::ranges::copy(grid, &launch.constants[format::gridSizeWord]);
+  format::KernelLayout layout = getLayout(kernel);
+  launch.bindings.resize(layout.getNumBindings());
+  launch.constants.resize(layout.numWords);
+  std::ranges::copy(grid, &launch.constants[layout.gridSizeWord]);
 
   for (uint32_t i = 0; i < kernel.bindings()->size(); ++i) {
     const fb::Binding &binding = *kernel.bindings()->Get(i);
     const Region &region = slots[dispatch.buffers()->Get(i)];
     if (binding.access() == fb::Access::Uniform)
       VYRE_TRY(checkUniform(kernel, region));
-    launch.bindings.push_back(
-        {region, binding.access() == fb::Access::ReadWrite});
-    launch.constants.push_back(region.size / binding.element_size());
+    launch.bindings[i] = {region, binding.access() == fb::Access::ReadWrite};
+    launch.constants[layout.firstLengthWord + i] =
+        region.size / binding.element_size();
   }
+  uint32_t nextWord = layout.firstScalarWord;
   for (uint32_t i = 0; i < kernel.scalar_words()->size(); ++i)
     for (unsigned word = 0; word < kernel.scalar_words()->Get(i); ++word)
-      launch.constants.push_back(values[dispatch.scalars()->Get(i)] >>
-                                 32 * word);
+      launch.constants[nextWord++] =
+          values[dispatch.scalars()->Get(i)] >> 32 * word;
 
-  if (kernel.loops() == fb::Loops::Checked) {
+  if (layout.loopCheck) {
     if (!faultFlag) {
       VYRE_ASSIGN(faultFlag, scratch.acquire(sizeof(uint32_t)));
       VYRE_TRY(recorder.clear(*faultFlag));
     }
-    launch.bindings.push_back({*faultFlag, true});
-    launch.constants.push_back(format::loopProbeTrips);
+    launch.bindings[layout.loopCheck->faultBinding] = {*faultFlag, true};
+    launch.constants[layout.loopCheck->probeWord] = format::loopProbeTrips;
   }
   if (isProfiling) {
     VyreDispatchTime *&time = times[&dispatch];
@@ -253,7 +264,8 @@ Status Executor::dispatch(const fb::Dispatch &dispatch) {
   VYRE_TRY(checkGrid(kernel, grid));
   VYRE_ASSIGN(Launch launch, prepareLaunch(dispatch, grid));
 
-  // An indirect dispatch only saves idle workgroups, so it can be passed over.
+  // An indirect dispatch only saves idle workgroups, so a grid that must be
+  // split can ignore it.
   const auto &limits = device.context.physical->limits.maxComputeWorkGroupCount;
   if (dispatch.indirect() >= 0 &&
       std::ranges::equal(grid, limits, std::less_equal())) {
@@ -275,7 +287,8 @@ Status Executor::launchInPieces(Launch &launch, const Grid &grid) {
     for (base[1] = 0; base[1] < grid[1]; base[1] += limits[1])
       for (base[0] = 0; base[0] < grid[0]; base[0] += limits[0]) {
         for (unsigned axis = 0; axis < 3; ++axis) {
-          launch.constants[format::baseWorkgroupWord + axis] = base[axis];
+          launch.constants[format::KernelLayout::baseWorkgroupWord + axis] =
+              base[axis];
           launch.workgroups[axis] =
               std::min<uint64_t>(grid[axis] - base[axis], limits[axis]);
         }

@@ -35,12 +35,12 @@ public:
   static Status checkRequirements(const fb::Entry &entry,
                                   const Expressions &values);
 
-  /// `homes` has a region for each slot: the caller's memory for a parameter or
-  /// a result, and otherwise only a size. In a lent command buffer, the steps
-  /// are only recorded.
-  Status run(std::vector<Region> homes);
+  /// `initialRegions` has the region that each slot starts with: the caller's
+  /// memory for a parameter or a result, and otherwise only a size. In a lent
+  /// command buffer, the steps are only recorded.
+  Status run(std::vector<Region> initialRegions);
   /// Once the steps have run: cuts each result to its length, or fails if the
-  /// driver cut a loop.
+  /// driver cut a loop or a kernel raised a FailIf's flag.
   Status finish(std::span<Buffer> results);
 
 private:
@@ -54,8 +54,9 @@ private:
                                  const Grid &grid);
   Status launchInPieces(Launch &launch, const Grid &grid);
   Status checkSameCapacity(uint32_t first, uint32_t second, const char *action);
-  /// Copies each output that swaps have moved back to the caller's memory.
-  Status bringOutputsHome(const std::vector<Region> &homes);
+  /// Swaps may have left an output in other memory than the caller's. This
+  /// copies each such output to where the caller expects it.
+  Status copyOutputsBack(const std::vector<Region> &initialRegions);
   /// Flushes all steps so far, and a read of the fault flag.
   Status synchronize();
   Status checkFault() const;
@@ -73,6 +74,8 @@ private:
   /// The flag that kernels with checked loops raise, once one has run.
   std::optional<Region> faultFlag;
   uint32_t fault = 0;
+  /// The flag of each FailIf so far. The recorder keeps pointers to them.
+  std::deque<std::pair<const fb::FailIf *, uint32_t>> checks;
   /// Each result's length, if a kernel computed it.
   std::vector<uint32_t> lengths;
   std::map<const fb::Dispatch *, VyreDispatchTime *> times;

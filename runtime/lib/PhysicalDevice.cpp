@@ -34,17 +34,48 @@ struct Features {
   VkPhysicalDeviceSubgroupSizeControlFeatures sizeControl =
       makeStruct<VkPhysicalDeviceSubgroupSizeControlFeatures>(
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES);
+  VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR uniformFlow =
+      makeStruct<VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR>(
+          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR);
 };
 } // namespace
 
-bool rt::lavapipeCutsLoops(std::string_view driverInfo) {
-  // Old releases report a made-up driverVersion, so read "Mesa 22.3.6 ...".
+void Capabilities::setSubgroupControl(const SubgroupControl &control) {
+  subgroups = control;
+  // A driver may run fewer lanes than it reports, unless it has no other size
+  // or is asked for full subgroups.
+  bool runsReportedSize =
+      control.minSize <= info.subgroupSize &&
+      info.subgroupSize <= control.maxSize &&
+      (control.minSize == control.maxSize || control.canRequireFull);
+  uint32_t only = runsReportedSize ? info.subgroupSize : 0;
+  info.minSubgroupSize = control.canPin ? control.minSize : only;
+  info.maxSubgroupSize = control.canPin ? control.maxSize : only;
+}
+
+std::set<format::Driver> rt::identifyDriver(VkDriverId id,
+                                            std::string_view name,
+                                            std::string_view driverInfo,
+                                            uint32_t subgroupSize) {
+  using enum format::Driver;
+  if (id == VK_DRIVER_ID_GOOGLE_SWIFTSHADER)
+    return {SwiftShader};
+  if (id == VK_DRIVER_ID_NVIDIA_PROPRIETARY)
+    return {Nvidia};
+  // Old releases have no id, and a made-up driverVersion.
+  if (!name.starts_with("llvmpipe"))
+    return {};
   constexpr std::string_view prefix = "Mesa ";
   unsigned major = 0;
   if (driverInfo.starts_with(prefix))
     std::from_chars(driverInfo.data() + prefix.size(),
                     driverInfo.data() + driverInfo.size(), major);
-  return major < 26;
+  std::set drivers = {Lavapipe};
+  if (major < 26)
+    drivers.insert(OldLavapipe);
+  if (subgroupSize > 8)
+    drivers.insert(WideLavapipe);
+  return drivers;
 }
 
 StatusOr<std::unique_ptr<PhysicalDevice>>
@@ -131,7 +162,8 @@ void PhysicalDevice::queryProperties() {
   name = core.deviceName;
   driver =
       concat(about.driverName, *about.driverInfo ? " " : "", about.driverInfo);
-  driverId = about.driverID;
+  drivers = identifyDriver(about.driverID, name, about.driverInfo,
+                           subgroup.subgroupSize);
   cacheIdentity = concat(core.vendorID, ' ', core.deviceID, ' ',
                          core.driverVersion, ' ', driver);
   cacheIdentity.append(std::begin(core.pipelineCacheUUID),
@@ -141,8 +173,7 @@ void PhysicalDevice::queryProperties() {
   info.kind = core.deviceType <= VK_PHYSICAL_DEVICE_TYPE_CPU
                   ? static_cast<VyreDeviceKind>(core.deviceType)
                   : VYRE_DEVICE_OTHER;
-  info.cutsLoops =
-      name.starts_with("llvmpipe") && lavapipeCutsLoops(about.driverInfo);
+  info.cutsLoops = has(format::Quirk::CutsLoops);
 
   limits = core.limits;
   info.subgroupSize = subgroup.subgroupSize;
@@ -175,6 +206,8 @@ void PhysicalDevice::queryProperties() {
   if (floats.shaderRoundingModeRTEFloat32 &&
       floats.shaderSignedZeroInfNanPreserveFloat32)
     info.features |= VYRE_FEATURE_FLOAT_CONTROLS;
+  if (has(format::Quirk::FusesMultiplyAdd))
+    info.features |= VYRE_FEATURE_FMA;
 
   subgroups.canPin =
       sizes.minSubgroupSize != sizes.maxSubgroupSize &&
@@ -185,32 +218,38 @@ void PhysicalDevice::queryProperties() {
 }
 
 void PhysicalDevice::queryFeatures() {
-  Features has;
-  chain(has.core, has.storage16);
+  Features offered;
+  chain(offered.core, offered.storage16);
   if (hasExtension(VK_KHR_8BIT_STORAGE_EXTENSION_NAME))
-    chain(has.core, has.storage8);
+    chain(offered.core, offered.storage8);
   if (hasExtension(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME))
-    chain(has.core, has.int8);
+    chain(offered.core, offered.int8);
   if (hasExtension(VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME))
-    chain(has.core, has.atomics);
+    chain(offered.core, offered.atomics);
   if (hasExtension(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME))
-    chain(has.core, has.sizeControl);
-  instance->vk.vkGetPhysicalDeviceFeatures2(handle, &has.core);
+    chain(offered.core, offered.sizeControl);
+  if (hasExtension(VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME))
+    chain(offered.core, offered.uniformFlow);
+  instance->vk.vkGetPhysicalDeviceFeatures2(handle, &offered.core);
 
-  subgroups.canRequireFull = has.sizeControl.computeFullSubgroups;
-  subgroups.canPin = subgroups.canPin && has.sizeControl.subgroupSizeControl;
-  // With more lanes, lavapipe overruns its stack as it joins narrow integers
-  // into wider ones.
-  if (driverId == VK_DRIVER_ID_MESA_LLVMPIPE && info.subgroupSize > 8)
+  subgroups.canRequireFull = offered.sizeControl.computeFullSubgroups;
+  subgroups.canPin =
+      subgroups.canPin && offered.sizeControl.subgroupSizeControl;
+  setSubgroupControl(subgroups);
+  if (offered.uniformFlow.shaderSubgroupUniformControlFlow)
+    info.features |= VYRE_FEATURE_UNIFORM_CONTROL_FLOW;
+  if (has(format::Quirk::CrashesOnMixedWidths))
     return;
-  if (has.core.features.shaderInt64)
+  if (offered.core.features.shaderInt64)
     info.features |= VYRE_FEATURE_INT64;
-  if (has.core.features.shaderInt64 && has.atomics.shaderBufferInt64Atomics &&
-      has.atomics.shaderSharedInt64Atomics)
+  if (offered.core.features.shaderInt64 &&
+      offered.atomics.shaderBufferInt64Atomics &&
+      offered.atomics.shaderSharedInt64Atomics)
     info.features |= VYRE_FEATURE_INT64_ATOMICS;
-  if (has.int8.shaderInt8 && has.storage8.storageBuffer8BitAccess)
+  if (offered.int8.shaderInt8 && offered.storage8.storageBuffer8BitAccess)
     info.features |= VYRE_FEATURE_INT8;
-  if (has.core.features.shaderInt16 && has.storage16.storageBuffer16BitAccess)
+  if (offered.core.features.shaderInt16 &&
+      offered.storage16.storageBuffer16BitAccess)
     info.features |= VYRE_FEATURE_INT16;
 }
 
@@ -225,9 +264,7 @@ void PhysicalDevice::queryMemory() {
 StatusOr<VkDevice> PhysicalDevice::createDevice() const {
   Features wanted;
   std::vector<const char *> names;
-  // Otherwise it loads from a constant index even where a guard has failed.
-  wanted.core.features.robustBufferAccess =
-      driverId == VK_DRIVER_ID_GOOGLE_SWIFTSHADER;
+  wanted.core.features.robustBufferAccess = has(format::Quirk::LoadsPastGuards);
   if (info.features & VYRE_FEATURE_INT64)
     wanted.core.features.shaderInt64 = VK_TRUE;
   if (info.features & VYRE_FEATURE_INT64_ATOMICS) {
@@ -251,6 +288,11 @@ StatusOr<VkDevice> PhysicalDevice::createDevice() const {
   }
   if (info.features & VYRE_FEATURE_FLOAT_CONTROLS)
     names.push_back(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME);
+  if (info.features & VYRE_FEATURE_UNIFORM_CONTROL_FLOW) {
+    wanted.uniformFlow.shaderSubgroupUniformControlFlow = VK_TRUE;
+    chain(wanted.core, wanted.uniformFlow);
+    names.push_back(VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME);
+  }
   if (subgroups.canRequireFull || subgroups.canPin) {
     wanted.sizeControl.computeFullSubgroups = subgroups.canRequireFull;
     wanted.sizeControl.subgroupSizeControl = subgroups.canPin;

@@ -4,6 +4,9 @@
 #define VYRE_RUNTIME_LIB_PHYSICALDEVICE_H
 
 #include "Instance.h"
+#include "Quirks.h"
+
+#include <set>
 
 namespace vyre::rt {
 
@@ -19,9 +22,16 @@ struct SubgroupControl {
 
 /// The properties that decide whether a kernel can run.
 struct Capabilities {
+  bool has(format::Quirk quirk) const {
+    return drivers.contains(format::getInfo(quirk).driver);
+  }
+  /// Also sets the sizes in `info`, given its `subgroupSize`.
+  void setSubgroupControl(const SubgroupControl &control);
+
   VyreDeviceInfo info{};
   VkPhysicalDeviceLimits limits{};
   SubgroupControl subgroups;
+  std::set<format::Driver> drivers;
 };
 
 class PhysicalDevice : public Capabilities {
@@ -41,7 +51,6 @@ public:
   std::shared_ptr<Instance> instance;
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   VkPhysicalDeviceMemoryProperties memory{};
-  VkDriverId driverId{};
   uint32_t queueFamily = 0;
   uint32_t timestampBits = 0;
   /// Differs between devices and drivers that cannot share compiled pipelines.
@@ -60,8 +69,10 @@ private:
   std::string name, driver;
 };
 
-/// Whether a lavapipe with this `driverInfo` ends long loops early.
-bool lavapipeCutsLoops(std::string_view driverInfo);
+/// The entries of the table of quirks that a device matches.
+std::set<format::Driver> identifyDriver(VkDriverId id, std::string_view name,
+                                        std::string_view driverInfo,
+                                        uint32_t subgroupSize);
 
 } // namespace vyre::rt
 

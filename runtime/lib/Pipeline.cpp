@@ -13,13 +13,11 @@ using namespace vyre;
 using namespace vyre::rt;
 
 static std::vector<VkDescriptorType> getBindingTypes(const fb::Kernel &kernel) {
-  std::vector<VkDescriptorType> types;
-  for (const fb::Binding *binding : *kernel.bindings())
-    types.push_back(binding->access() == fb::Access::Uniform
-                        ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
-                        : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
-  if (kernel.loops() == fb::Loops::Checked)
-    types.push_back(VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+  std::vector types(getLayout(kernel).getNumBindings(),
+                    VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
+  for (uint32_t i = 0; i < kernel.bindings()->size(); ++i)
+    if (kernel.bindings()->Get(i)->access() == fb::Access::Uniform)
+      types[i] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
   return types;
 }
 
@@ -29,7 +27,8 @@ static std::string getIdentity(const fb::Kernel &kernel,
   std::string identity =
       concat(device.cacheIdentity, ' ', kernel.name()->str(), ' ',
              kernel.subgroup_size(), ' ', kernel.full_subgroups(), ' ',
-             getPushConstantBytes(kernel));
+             kernel.min_subgroup_size(), ' ',
+             getLayout(kernel).getPushConstantBytes());
   for (VkDescriptorType type : getBindingTypes(kernel))
     identity += concat(' ', type);
   identity.append(reinterpret_cast<const char *>(kernel.spirv()->data()),
@@ -89,9 +88,8 @@ Status PipelineCache::createLayouts(const fb::Kernel &kernel,
                                       "create a descriptor set layout"));
 
   VkDescriptorSetLayout setLayout = pipeline.setLayout.get();
-  VkPushConstantRange constants{
-      VK_SHADER_STAGE_COMPUTE_BIT, 0,
-      static_cast<uint32_t>(getPushConstantBytes(kernel))};
+  VkPushConstantRange constants{VK_SHADER_STAGE_COMPUTE_BIT, 0,
+                                getLayout(kernel).getPushConstantBytes()};
   auto info = makeStruct<VkPipelineLayoutCreateInfo>(
       VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO);
   info.setLayoutCount = 1;
@@ -128,10 +126,12 @@ Status PipelineCache::compile(const fb::Kernel &kernel, VkPipelineCache cache,
   const SubgroupControl &control = context.physical->subgroups;
   auto pin = makeStruct<VkPipelineShaderStageRequiredSubgroupSizeCreateInfo>(
       VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO);
-  pin.requiredSubgroupSize = getRequiredSubgroupSize(kernel, *context.physical);
-  if (pin.requiredSubgroupSize && control.canPin)
+  VYRE_ASSIGN(SubgroupChoice subgroups,
+              chooseSubgroups(kernel, *context.physical));
+  pin.requiredSubgroupSize = subgroups.size;
+  if (subgroups.size && control.canPin)
     chain(info.stage, pin);
-  if (kernel.full_subgroups() && control.canRequireFull)
+  if (subgroups.isFull && control.canRequireFull)
     info.stage.flags =
         VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
 

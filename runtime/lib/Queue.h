@@ -32,7 +32,8 @@ private:
     bool isPending = false;
   };
 
-  /// Like checkVk. As the caller will give up, stalls on any work in flight.
+  /// Like checkVk. On a failure the caller gives up waiting, so this also
+  /// stalls the context until any work in flight has ended.
   Status check(VkResult result, std::string_view action);
 
   Context &context;

@@ -13,9 +13,9 @@ Recording::Recording(const Call &original, Expressions evaluated,
   call.outcome.reset();
 }
 
-Status Recording::record(std::vector<Region> homes) {
+Status Recording::record(std::vector<Region> initialRegions) {
   VYRE_TRY(workspace.initialize());
-  return executor.run(std::move(homes));
+  return executor.run(std::move(initialRegions));
 }
 
 Status Recording::finish() {

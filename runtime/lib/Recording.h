@@ -13,8 +13,8 @@ public:
   Recording(const Call &call, Expressions values, std::vector<Buffer> results,
             VkCommandBuffer commands);
 
-  /// Takes what Executor::run does. Needs the device's lock.
-  Status record(std::vector<Region> homes);
+  /// The argument is that of Executor::run. Needs the device's lock.
+  Status record(std::vector<Region> initialRegions);
   Status finish();
   StatusOr<Buffer> getResult(std::string_view result) const;
 

@@ -7,8 +7,8 @@
 using namespace vyre;
 using namespace vyre::rt;
 
-/// Sharing can cost a barrier between steps that were independent, which is not
-/// worth it for less.
+/// Smaller slots get memory of their own: sharing can add a barrier between
+/// steps that were independent.
 constexpr uint64_t minSharedSize = 64 << 10;
 
 namespace {
@@ -77,6 +77,8 @@ void Liveness::visit(const fb::Step &step, const Lifetime &when) {
     use(swap->first(), when);
     use(swap->first(), (*this)[swap->second()]);
     leaders[findLeader(swap->second())] = findLeader(swap->first());
+  } else if (const fb::FailIf *check = step.action_as_FailIf()) {
+    use(check->flag(), when);
   } else if (const fb::Dispatch *dispatch = step.action_as_Dispatch()) {
     use(dispatch->indirect(), when);
     for (uint32_t slot : *dispatch->buffers())
@@ -88,21 +90,22 @@ void Liveness::visit(const fb::Step &step, const Lifetime &when) {
   }
 }
 
-std::vector<ScratchGroup> rt::layOutScratch(const fb::Entry &entry,
-                                            const std::vector<Region> &homes) {
+std::vector<ScratchGroup>
+rt::layOutScratch(const fb::Entry &entry,
+                  const std::vector<Region> &initialRegions) {
   // An empty buffer is still bound, so it too needs memory.
   std::vector<uint32_t> slots;
-  for (uint32_t slot = 0; slot < homes.size(); ++slot)
-    if (!homes[slot].buffer || !homes[slot].size)
+  for (uint32_t slot = 0; slot < initialRegions.size(); ++slot)
+    if (!initialRegions[slot].buffer || !initialRegions[slot].size)
       slots.push_back(slot);
   std::ranges::sort(slots, std::greater(),
-                    [&](uint32_t slot) { return homes[slot].size; });
+                    [&](uint32_t slot) { return initialRegions[slot].size; });
 
   std::optional<Liveness> liveness;
   std::vector<ScratchGroup> groups;
   for (uint32_t slot : slots) {
     auto group = groups.end();
-    if (homes[slot].size >= minSharedSize) {
+    if (initialRegions[slot].size >= minSharedSize) {
       Liveness &live = liveness ? *liveness : liveness.emplace(entry);
       group = std::ranges::find_if(groups, [&](const ScratchGroup &candidate) {
         return std::ranges::none_of(candidate.slots, [&](uint32_t other) {
@@ -111,7 +114,7 @@ std::vector<ScratchGroup> rt::layOutScratch(const fb::Entry &entry,
       });
     }
     if (group == groups.end())
-      groups.push_back({homes[slot].size, {slot}});
+      groups.push_back({initialRegions[slot].size, {slot}});
     else
       group->slots.push_back(slot);
   }

@@ -14,10 +14,11 @@ struct ScratchGroup {
   std::vector<uint32_t> slots;
 };
 
-/// Groups the slots whose `homes` have no memory yet. Sizes are known only when
-/// a plan runs, so the compiler cannot do this.
-std::vector<ScratchGroup> layOutScratch(const fb::Entry &entry,
-                                        const std::vector<Region> &homes);
+/// Groups the slots whose initial regions have no memory yet. Sizes are known
+/// only when a plan runs, so the compiler cannot do this.
+std::vector<ScratchGroup>
+layOutScratch(const fb::Entry &entry,
+              const std::vector<Region> &initialRegions);
 
 } // namespace vyre::rt
 

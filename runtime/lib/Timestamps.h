@@ -17,7 +17,8 @@ public:
 
   /// Starts a submission that will take at most `count` timestamps.
   void reset(VkCommandBuffer commands, uint32_t count);
-  /// Notes when all earlier commands have ended, and returns the note's index.
+  /// Records a timestamp for when all earlier commands have ended, and returns
+  /// its index.
   uint32_t record(VkCommandBuffer commands);
   uint32_t size() const { return ticks.size(); }
 

@@ -4,6 +4,7 @@
 
 #include "Expressions.h"
 #include "Format.h"
+#include "Scalars.h"
 
 #include <bit>
 #include <set>
@@ -45,29 +46,17 @@ static Status verifyNamed(const Vector<Offset<T>> &items, const char *what,
   return {};
 }
 
-uint32_t rt::getSize(fb::ScalarKind kind) {
-  switch (kind) {
-  case fb::ScalarKind::Bool:
-  case fb::ScalarKind::Int8:
-    return 1;
-  case fb::ScalarKind::Int16:
-    return 2;
-  case fb::ScalarKind::Int32:
-  case fb::ScalarKind::Float32:
-    return 4;
-  case fb::ScalarKind::Int64:
-    return 8;
-  }
-  __builtin_unreachable();
-}
-
 static Status verifyType(const fb::ElementType &type) {
   VYRE_TRY(require(type.leaves()->size(), "the type has no scalars"));
+  VYRE_TRY(require(!type.is_signed() ||
+                       type.is_signed()->size() == type.leaves()->size(),
+                   "the type needs a sign for each scalar"));
   for (const fb::Leaf *leaf : *type.leaves()) {
     VYRE_TRY(verifyEnum(leaf->kind(), "scalar kind"));
-    VYRE_TRY(
-        require(uint64_t{leaf->offset()} + getSize(leaf->kind()) <= type.size(),
-                "a scalar lies outside its type"));
+    VYRE_TRY(require(uint64_t{leaf->offset()} +
+                             format::getScalarType(leaf->kind()).getSize() <=
+                         type.size(),
+                     "a scalar lies outside its type"));
   }
   return {};
 }
@@ -261,6 +250,8 @@ Status EntryVerifier::verifyStep(const fb::Step &step, unsigned depth) {
   }
   if (const fb::Require *requirement = step.action_as_Require())
     return verifyUse(requirement->condition(), depth);
+  if (const fb::FailIf *check = step.action_as_FailIf())
+    return verifyElementSize(check->flag(), sizeof(uint32_t));
   if (const fb::Dispatch *dispatch = step.action_as_Dispatch())
     return verifyDispatch(*dispatch, depth);
   if (const fb::Repeat *repeat = step.action_as_Repeat())

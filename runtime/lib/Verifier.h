@@ -10,9 +10,6 @@ namespace vyre::rt {
 
 constexpr unsigned maxRepeatDepth = 256;
 
-/// The bytes that a scalar takes in memory.
-uint32_t getSize(fb::ScalarKind kind);
-
 /// Checks all that the schema's comments promise, so that the rest of the
 /// runtime may index without checking. `contents` must have passed the
 /// FlatBuffers verifier.

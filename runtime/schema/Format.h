@@ -16,14 +16,6 @@ namespace vyre::format {
 constexpr uint32_t bundleVersion = 1;
 constexpr uint32_t abiVersion = 1;
 
-/// The push constants are 32-bit words: the base workgroup id, the whole grid's
-/// size, each buffer's length, the scalars and, if loops are checked,
-/// `loopProbeTrips`.
-constexpr uint32_t baseWorkgroupWord = 0;
-constexpr uint32_t gridSizeWord = 3;
-constexpr uint32_t firstLengthWord = 6;
-constexpr uint32_t loopProbeTrips = 2;
-
 /// A kernel with full subgroups may count on this many lanes.
 constexpr uint32_t minFullSubgroupSize = 4;
 

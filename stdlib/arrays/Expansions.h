@@ -10,11 +10,10 @@ class Expansion;
 namespace vyre::arrays {
 
 void expandMap(dsl::Expansion &e);
-/// With no regions, the monoid is addition.
-template <bool hasRegions>
 void expandScan(dsl::Expansion &e);
-template <bool hasRegions>
 void expandReduce(dsl::Expansion &e);
+void expandPrefixSum(dsl::Expansion &e);
+void expandSum(dsl::Expansion &e);
 void expandMin(dsl::Expansion &e);
 void expandMax(dsl::Expansion &e);
 void expandArgMin(dsl::Expansion &e);

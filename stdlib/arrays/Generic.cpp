@@ -1,5 +1,6 @@
 //===- Generic.cpp - Maps, scans and reductions ---------------------------===//
 
+#include "Generic.h"
 #include "Expansions.h"
 #include "vyre/Blocks/Device.h"
 #include "vyre/Blocks/Segments.h"
@@ -11,41 +12,36 @@ void vyre::arrays::expandMap(Expansion &e) {
   e.replaceWith(mapArrays(e, e.takeMapping()));
 }
 
-template <bool hasRegions>
-static Monoid getMonoid(Expansion &e, const Source &values) {
-  return hasRegions ? Monoid::take(e, values.getElementType())
-                    : Monoid::sum(values.getElementType());
-}
-
-template <bool hasRegions>
-void vyre::arrays::expandScan(Expansion &e) {
-  Source values = Source::of(e, "values");
-  Monoid monoid = getMonoid<hasRegions>(e, values);
-  Sink results =
-      Sink::of(e, hasRegions ? "result" : "sums", monoid.type, values);
+void vyre::arrays::scanByPorts(Expansion &e, const Source &values,
+                               const Monoid &monoid, Sink &results) {
   bool isExclusive = e.flag("exclusive");
   if (std::optional<AnyArray> offsets = e.anyInput("offsets"))
     scanSegments(e, e.getTarget(), values, Array<U32>(*offsets), monoid,
                  isExclusive, results);
   else
     scanInto(e, e.getTarget(), values, monoid, isExclusive, results);
+}
+
+AnyArray vyre::arrays::reduceByPorts(Expansion &e, const Source &values,
+                                     const Monoid &monoid) {
+  std::optional<AnyArray> offsets = e.anyInput("offsets");
+  return offsets ? reduceSegments(e, values, Array<U32>(*offsets), monoid)
+                 : reduceArray(e, values, monoid);
+}
+
+void vyre::arrays::expandScan(Expansion &e) {
+  Source values = Source::of(e, "values");
+  Monoid monoid = Monoid::take(e, values.getElementType());
+  Sink results = Sink::of(e, "result", monoid.type, values);
+  scanByPorts(e, values, monoid, results);
   e.replaceWith(results.getBuffers());
 }
 
-template <bool hasRegions>
 void vyre::arrays::expandReduce(Expansion &e) {
   Source values = Source::of(e, "values");
-  Monoid monoid = getMonoid<hasRegions>(e, values);
-  std::optional<AnyArray> offsets = e.anyInput("offsets");
-  e.replaceWith({offsets
-                     ? reduceSegments(e, values, Array<U32>(*offsets), monoid)
-                     : reduceArray(e, values, monoid)});
+  e.replaceWith(
+      {reduceByPorts(e, values, Monoid::take(e, values.getElementType()))});
 }
-
-template void vyre::arrays::expandScan<false>(Expansion &);
-template void vyre::arrays::expandScan<true>(Expansion &);
-template void vyre::arrays::expandReduce<false>(Expansion &);
-template void vyre::arrays::expandReduce<true>(Expansion &);
 
 void vyre::arrays::expandUnique(Expansion &e) {
   std::vector<std::string_view> flags;

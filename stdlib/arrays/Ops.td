@@ -42,13 +42,12 @@ def Vyre_MapOp : Vyre_LibraryOp<"map", "arrays::expandMap",
 // Scans and reductions
 //===----------------------------------------------------------------------===//
 
-def Vyre_Starts : Vyre_Input<"offsets", Vyre_I32,
+def Vyre_Starts : Vyre_Input<"offsets", Vyre_Index,
                             "Where segments start, in any order", true>;
-def Vyre_Bounds : Vyre_Input<"offsets", Vyre_I32,
-                            "The n + 1 bounds of n segments", true>;
+def Vyre_Bounds : Vyre_BatchInput<"The n + 1 bounds of n segments">;
 
 def Vyre_ScanOp : Vyre_MonoidOp<
-    "scan", "arrays::expandScan<true>",
+    "scan", "arrays::expandScan",
     [Vyre_FusingInput<"values", Vyre_T, "What to combine">,
      Vyre_Starts],
     [Vyre_Flag<"exclusive", "Leave each element out of its own result">],
@@ -80,7 +79,7 @@ def Vyre_ScanOp : Vyre_MonoidOp<
 }
 
 def Vyre_ReduceOp : Vyre_MonoidOp<
-    "reduce", "arrays::expandReduce<true>",
+    "reduce", "arrays::expandReduce",
     [Vyre_FusingInput<"values", Vyre_T, "What to combine">,
      Vyre_Bounds], [],
     [Vyre_Output<"result", Vyre_T, "One element, or one for each segment">]> {
@@ -107,43 +106,67 @@ def Vyre_ReduceOp : Vyre_MonoidOp<
   }];
 }
 
-def Vyre_PrefixSumOp : Vyre_PortedOp<
-    "scan.prefix_sum", "arrays::expandScan<false>",
-    [Vyre_FusingInput<"values", Vyre_T, "The numbers to add up">,
-     Vyre_Starts],
+let role = "Widen" in
+def Vyre_Widen : Vyre_Flag<"widen", "Give sums of integers in 64 bits"> {
+  let commandLineDefault = "";
+  let remark = "; vyre-run sets it unless it writes a raw file";
+}
+
+let role = "Checked" in
+def Vyre_Checked : Vyre_Flag<"checked", "Fail the run if a sum of integers does not fit"> {
+  let remark = "; vyre-run sets it unless given `wrap`";
+}
+
+class Vyre_SummingOp<string mnemonic, string expansion, Vyre_Input offsets,
+                     list<Vyre_Flag> flags, Vyre_Output output>
+    : Vyre_PortedOp<mnemonic, expansion,
+                    [Vyre_FusingInput<"values", Vyre_T, "The numbers to add up">, offsets],
+                    flags # [Vyre_IsSigned, Vyre_Widen, Vyre_Checked], [output],
+                    Vyre_AllNumbers, [DeclareOpInterfaceMethods<InferTypeOpInterface>]>;
+
+def Vyre_PrefixSumOp : Vyre_SummingOp<
+    "scan.prefix_sum", "arrays::expandPrefixSum", Vyre_Starts,
     [Vyre_Flag<"exclusive", "Leave each element out of its own sum">],
-    [Vyre_FusingOutput<"sums", Vyre_T, "The sum up to each element">],
-    Vyre_Numbers> {
-  let summary = "The running sum of 32- or 64-bit integers, or of floats";
+    Vyre_FusingOutput<"sums", Vyre_SumOfT, "The sum up to each element">> {
+  let summary = "The running sum of some numbers";
   let description = [{
-    `vyre.scan` with addition. Integers wrap.
+    `vyre.scan` with addition. Integers are as for `vyre.reduce.sum`. A sum of
+    floats that are all -0 is -0, though an exclusive one starts from +0.
 
     ```mlir
     %offsets = vyre.scan.prefix_sum %counts {exclusive} : !vyre.buffer<i32>
     ```
   }];
+  let useCustomPropertiesEncoding = 1;
 }
 
-def Vyre_SumOp : Vyre_PortedOp<
-    "reduce.sum", "arrays::expandReduce<false>",
-    [Vyre_FusingInput<"values", Vyre_T, "The numbers to add up">,
-     Vyre_Bounds], [],
-    [Vyre_Output<"sum", Vyre_T, "One element, or one for each segment">], Vyre_Numbers> {
-  let summary = "The sum of 32- or 64-bit integers, or of floats";
+def Vyre_SumOp : Vyre_SummingOp<
+    "reduce.sum", "arrays::expandSum", Vyre_Bounds, [],
+    Vyre_Output<"sum", Vyre_SumOfT, "One element, or one for each segment">> {
+  let summary = "The sum of some numbers";
   let description = [{
-    `vyre.reduce` with addition. Integers wrap.
+    `vyre.reduce` with addition. In IR a sum of integers wraps. With `widen` it is
+    an `i64`, which no sum of narrower integers overflows, and with `checked` one
+    that does not fit fails the run. Both heed `is_signed`, and floats ignore all
+    three. No map is fused with an op that is `checked`.
 
     ```mlir
     %total = vyre.reduce.sum %weights : !vyre.buffer<f32>
     %totals = vyre.reduce.sum %weights offsets(%rows) : !vyre.buffer<f32>
+    %balance = vyre.reduce.sum %changes {is_signed, widen} : !vyre.buffer<i32>
     ```
   }];
 }
 
+def Vyre_AnyNumbers : Vyre_FusingInput<"values", Vyre_T, "The numbers">;
+let needsElement = true in
+def Vyre_SomeNumbers : Vyre_FusingInput<
+    "values", Vyre_T, "The numbers; vyre-run needs at least one">;
+
 class Vyre_ReductionOp<string name, string expansion, Vyre_Element result,
-                       string output, list<Vyre_Flag> flags, string text>
-    : Vyre_PortedOp<"reduce." # name, "arrays::" # expansion,
-                    [Vyre_FusingInput<"values", Vyre_T, "The numbers">], flags,
+                       string output, list<Vyre_Flag> flags, string text,
+                       Vyre_Input values = Vyre_SomeNumbers>
+    : Vyre_PortedOp<"reduce." # name, "arrays::" # expansion, [values], flags,
                     [Vyre_Output<output, result, "One element">],
                     Vyre_AllNumbers> {
   let description = text # "\n\n```mlir\n%" # output # " = vyre.reduce." # name
@@ -174,15 +197,18 @@ def Vyre_ArgMaxOp : Vyre_ReductionOp<
 let summary = "Counts the elements that are not 0" in
 def Vyre_CountOp : Vyre_ReductionOp<
     "count", "expandCount", Vyre_I32, "count", [],
-    "To count by a predicate, put a `vyre.map` before it: that is fused.">;
+    "To count by a predicate, put a `vyre.map` before it: that is fused.",
+    Vyre_AnyNumbers>;
 
 let summary = "Whether any element is not 0" in
 def Vyre_AnyOp : Vyre_ReductionOp<
-    "any", "expandAny", Vyre_I32, "any", [], "It is 1 or 0, and 0 with no values.">;
+    "any", "expandAny", Vyre_I32, "any", [], "It is 1 or 0, and 0 with no values.",
+    Vyre_AnyNumbers>;
 
 let summary = "Whether no element is 0" in
 def Vyre_AllOp : Vyre_ReductionOp<
-    "all", "expandAll", Vyre_I32, "all", [], "It is 1 or 0, and 1 with no values.">;
+    "all", "expandAll", Vyre_I32, "all", [], "It is 1 or 0, and 1 with no values.",
+    Vyre_AnyNumbers>;
 
 //===----------------------------------------------------------------------===//
 // Sorting
@@ -191,16 +217,17 @@ def Vyre_AllOp : Vyre_ReductionOp<
 def Vyre_RadixSortOp : Vyre_PortedOp<
     "sort.radix", "arrays::expandRadixSort",
     [Vyre_Input<"keys", Vyre_T, "What to sort by">,
-     Vyre_Input<"values", Vyre_I32, "One for each key, to move with it",
+     Vyre_Input<"values", Vyre_Word<"Payload">, "One for each key, to move with it",
                 /*optional=*/true>],
     [Vyre_Flag<"descending", "Put the greatest key first">,
      Vyre_IsSigned],
     [Vyre_Output<"sorted_keys", Vyre_T, "The keys in order">,
-     Vyre_Output<"sorted_values", Vyre_I32, "Their values; none if none were given">],
-    Vyre_Numbers> {
+     Vyre_Output<"sorted_values", Vyre_Word<"Payload">,
+                 "Their values; none if none were given">],
+    Vyre_AllNumbers> {
   let summary = "A stable sort of keys, or of keys with values";
   let description = [{
-    Keys are of 32 or 64 bits. Equal ones keep their order, also with `descending`.
+    Narrow keys are sorted as 32 bits. Equal ones keep their order, also with `descending`.
     Floats are in IEEE 754's total order: -0 is below +0, and a NaN is beyond the
     infinity of its sign. `values` must have the capacity of `keys`; any past its
     length are 0.
@@ -219,7 +246,7 @@ def Vyre_RadixSortOp : Vyre_PortedOp<
 def Vyre_UniqueOp : Vyre_PortedOp<
     "sort.unique", "arrays::expandUnique",
     [Vyre_Input<"keys", Vyre_T, "In any order">], [Vyre_IsSigned],
-    [Vyre_Output<"unique", Vyre_T, "Each key once, in order">], Vyre_Numbers> {
+    [Vyre_Output<"unique", Vyre_T, "Each key once, in order">], Vyre_AllNumbers> {
   let summary = "The distinct keys, sorted";
   let description = [{
     The order is that of `vyre.sort.radix`, so floats are the same only if their

@@ -5,7 +5,8 @@
 // its workgroup and writes it there. That reads the keys twice, which costs
 // less than a look-back for each value of the digit.
 //
-// Each pass turns the keys by one digit, so that the next is always the lowest.
+// Each pass rotates the keys by one digit, so that the next digit is always the
+// lowest.
 //
 //===----------------------------------------------------------------------===//
 
@@ -59,11 +60,13 @@ struct KeyOrder {
   bool isSigned, isDescending;
 };
 
-/// The larger a tile is, the longer are the runs in which it is written.
+/// The largest tile that the target has room for: a larger tile has more keys
+/// with each digit, so its stores are more nearly contiguous.
 struct TileShape {
   TileShape(const vyre::Target &target, uint32_t wordsPerKey) {
     constexpr uint32_t largeWorkgroup = 512, maxWordsPerInvocation = 22;
-    // For the shifts, and the scans of two attempts.
+    // Workgroup memory for `shifts`, and for the scan in each of `run`'s two
+    // attempts.
     constexpr uint32_t otherWords = 2 * radix + 1;
     uint32_t room = target.maxSharedBytes / 4;
     room -= std::min(room, otherWords);
@@ -138,7 +141,8 @@ private:
   const TileShape &shape;
   const vyre::Target &target;
   U32 me, first;
-  /// `shifts` leads from a place in the sorted tile to one in the output.
+  /// Adding its digit's element of `shifts` to a key's place in the sorted tile
+  /// gives its place in the output.
   Buffer<U32> memory, shifts;
   /// Whether the code being built is that of the second attempt.
   bool isCareful = false;
@@ -174,7 +178,7 @@ void Scatter<Key>::takeTurns(const emit::Body &body) {
 /// before its own, and counts them all.
 template <typename Key>
 U32 Scatter<Key>::rankByBallots(const Key &key) {
-  // How much of a ballot can be set.
+  // The words of a ballot that can have a bit set at this subgroup size.
   uint32_t maskWords =
       target.subgroupSize ? (target.subgroupSize + 31) / 32 : 4;
   U32 digit = U32(key) % radix;
@@ -253,8 +257,9 @@ void Scatter<Key>::stageTile() {
   k.barrier(Ordered::Workgroup);
 }
 
-/// Tells whether this invocation saw two neighbours in the wrong order. Without
-/// values, all that matters is their order by the digits so far.
+/// Stores the sorted tile, and tells whether this invocation saw two neighbours
+/// in the wrong order. If no values go with the keys, only the keys' order by
+/// the digits sorted so far matters.
 template <typename Key>
 Bool Scatter<Key>::storeTile() {
   Key digitsSoFar = ~Key(0) << (Key::width - (given.place + 1) * digitBits);
@@ -278,10 +283,11 @@ Bool Scatter<Key>::storeTile() {
   return isWrong;
 }
 
-// Plain atomics rank as ballots do, and much faster, if the device serves lanes
-// in order. None promises that, so the sorted tile is checked. A partial tile
-// is not tried, since the check cannot tell a key of ones from one past the
-// end.
+// The first attempt ranks keys by atomics. That is much faster than ballots,
+// but keeps equal digits in order only if the device serves a subgroup's
+// atomics in lane order. No device promises that, so the sorted tile is
+// checked, and redone by ballots if it is wrong. A partial tile goes straight
+// to ballots, since the check cannot tell a key of all ones from the padding.
 template <typename Key>
 void Scatter<Key>::run() {
   U32 length = lengthOf(given.keys);
@@ -385,9 +391,28 @@ static void sortBy(Expansion &e, AnyArray keys) {
   e.replaceWith({from.keys, from.values});
 }
 
+static void sortAsWords(Expansion &e, const AnyArray &keys) {
+  Sign sign = e.flag("is_signed") ? Sign::Signed : Sign::Unsigned;
+  auto convert = [&](const AnyArray &array, Type type) {
+    return e.map(
+        array, [&](Value key) { return emit::convert(key, sign, type, sign); });
+  };
+  std::vector<std::string_view> flags = {"is_signed", "descending"};
+  std::erase_if(flags, [&](std::string_view flag) { return !e.flag(flag); });
+  std::vector<AnyArray> sorted =
+      e.call("sort.radix",
+             {{"keys", convert(keys, U32::getType()).toValue()},
+              {"values", e.getOperand("values")}},
+             flags);
+  e.replaceWith({convert(sorted[0], keys.getElementType()), sorted[1]});
+}
+
 void vyre::arrays::expandRadixSort(Expansion &e) {
   AnyArray keys = e.input("keys");
-  if (keys.getElementType().getSize() == 8)
+  uint32_t keySize = keys.getElementType().getSize();
+  if (keySize < 4)
+    sortAsWords(e, keys);
+  else if (keySize == 8)
     sortBy<U64>(e, keys);
   else
     sortBy<U32>(e, keys);

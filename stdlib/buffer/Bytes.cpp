@@ -16,8 +16,9 @@ static U32 markByte(U32 word, U8 byte) {
   return markZeroBytes(word ^ U32(byte) * 0x01010101);
 }
 
-/// A note of the first byte below `getLength()` in which `mark`, which is given
-/// a word of each buffer, sets a bit. It may be one just past that length.
+/// Finds, as a note for `getFirst`, the first byte in which `mark` sets a bit.
+/// `mark` is given a word of each buffer. The search covers `getLength()` bytes
+/// rounded up to a whole quad, so the result may lie past that length.
 static Array<U32> findFirst(Program &p, const std::vector<Array<U8>> &buffers,
                             const std::function<U32()> &getLength,
                             const std::function<U32(U32, U32)> &mark) {
@@ -82,7 +83,8 @@ void expandCountByte(Expansion &e) {
            [&](Kernel &k) {
              Bytes bytes = data.read();
              U8 byte = capture(wanted);
-             // The last quad is filled out with zeros.
+             // The zeros that pad the last quad would match a `byte` of 0, so
+             // one invocation subtracts them.
              Var<U32> found = select(k.globalId() == 0 && byte == 0,
                                      -(-bytes.length() % quadSize), 0);
              forEachQuad(k, {&bytes, 1}, bytes.length(), [&](auto quads, U32) {

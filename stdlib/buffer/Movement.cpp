@@ -46,7 +46,8 @@ void expandGather(Expansion &e) {
   })});
 }
 
-/// Each place learns the last index that names it, and then gathers that value.
+/// Each element of the output finds the last position in `indices` that names
+/// it, and then gathers the value from there, so duplicates do not race.
 void expandScatter(Expansion &e) {
   AnyArray values = e.input("values");
   Array<U32> indices = e.input<U32>("indices");
@@ -57,7 +58,8 @@ void expandScatter(Expansion &e) {
   e.launch({"scatter_claim", {workgroupSize}},
            divideCeil(indices.capacity(), workgroupSize), [&](Kernel &k) {
              U32 i = k.globalId();
-             If(i < min(indices.read().length(), lengthOf(values.readAny())),
+             U32 numIndices = indices.read().length();
+             If(i < min(numIndices, lengthOf(values.readAny())),
                 [&] { winners.write().atomicMax(indices.read()[i], i + 1); });
            });
   e.replaceWith({e.map(winners, [&](Value winner) {

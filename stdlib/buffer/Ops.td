@@ -5,7 +5,7 @@ include "vyre/Dialect/LibraryOp.td"
 def Vyre_BufferCopyOp : Vyre_PortedOp<
     "buffer.copy", "buffer::expandCopy",
     [Vyre_Input<"values", Vyre_T, "What to copy">], [],
-    [Vyre_Output<"copy", Vyre_T, "The same elements">], Vyre_AllNumbers,
+    [Vyre_Output<"copy", Vyre_T, "The same elements", "values">], Vyre_AllNumbers,
     [Vyre_IsMap]> {
   let summary = "Copies a buffer";
   let description = [{
@@ -34,7 +34,9 @@ def Vyre_BufferFillOp : Vyre_PortedOp<
 def Vyre_BufferByteSwapOp : Vyre_PortedOp<
     "buffer.byte_swap", "buffer::expandByteSwap",
     [Vyre_Input<"values", Vyre_T, "Numbers of one byte order">], [],
-    [Vyre_Output<"swapped", Vyre_T, "The same in the other">], Vyre_AllNumbers,
+    [Vyre_Output<"swapped", Vyre_T, "The numbers in the other byte order",
+                 "values">],
+    Vyre_AllNumbers,
     [Vyre_IsMap]> {
   let summary = "Reverses the bytes of each element";
   let description = [{
@@ -95,8 +97,9 @@ def Vyre_BufferCountByteOp : Vyre_PortedOp<
 def Vyre_DataGatherOp : Vyre_PortedOp<
     "data.gather", "buffer::expandGather",
     [Vyre_Input<"values", Vyre_T, "What to pick from">,
-     Vyre_Input<"indices", Vyre_I32, "Which to pick">], [],
-    [Vyre_Output<"gathered", Vyre_T, "A value for each index">], Vyre_AllNumbers,
+     Vyre_Input<"indices", Vyre_Index, "Which to pick">], [],
+    [Vyre_Output<"gathered", Vyre_T, "A value for each index", "indices">],
+    Vyre_AllNumbers,
     [Vyre_IsMap]> {
   let summary = "Picks elements by their indices";
   let description = [{
@@ -112,7 +115,7 @@ def Vyre_DataGatherOp : Vyre_PortedOp<
 def Vyre_DataScatterOp : Vyre_PortedOp<
     "data.scatter", "buffer::expandScatter",
     [Vyre_Input<"values", Vyre_T, "What to place">,
-     Vyre_Input<"indices", Vyre_I32, "Where each goes">,
+     Vyre_Input<"indices", Vyre_Index, "Where each goes">,
      Vyre_ScalarInput<"count", I32,
                       "The number of places; by default, that of values">], [],
     [Vyre_Output<"scattered", Vyre_T, "An element for each place">],
@@ -131,7 +134,7 @@ def Vyre_DataScatterOp : Vyre_PortedOp<
 
 defvar Vyre_Flagged = [
     Vyre_FusingInput<"values", Vyre_T, "What to choose from">,
-    Vyre_FusingInput<"flags", Vyre_I8, "For each value, 0 to leave it out">];
+    Vyre_FusingInput<"flags", Vyre_Byte<"Plain">, "For each value, 0 to leave it out">];
 def Vyre_Kept : Vyre_Output<"kept", Vyre_T, "The chosen values, in order">;
 
 def Vyre_DataCompactOp : Vyre_PortedOp<
@@ -162,11 +165,14 @@ def Vyre_DataPartitionOp : Vyre_PortedOp<
   }];
 }
 
+let role = "Columns" in
+def Vyre_Columns : Vyre_ScalarInput<
+    "columns", I32, "The length of a row; vyre-run takes it from a matrix", false>;
+
 def Vyre_DataTransposeOp : Vyre_PortedOp<
     "data.transpose", "buffer::expandTranspose",
-    [Vyre_Input<"values", Vyre_T, "A matrix, row by row">,
-     Vyre_ScalarInput<"columns", I32, "The length of a row", false>], [],
-    [Vyre_Output<"transposed", Vyre_T, "The same, column by column">],
+    [Vyre_Input<"values", Vyre_T, "A matrix, row by row">, Vyre_Columns], [],
+    [Vyre_Output<"transposed", Vyre_T, "The same, column by column", "values">],
     Vyre_AllNumbers> {
   let summary = "Transposes a matrix";
   let description = [{

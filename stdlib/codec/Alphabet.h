@@ -13,15 +13,17 @@ namespace vyre::codec {
 using namespace dsl;
 
 struct Alphabet {
-  /// `name` may have a prefix that ends in a dot.
+  /// `name` is an alphabet's, or an op's such as `vyre.decode.hex`.
   static const Alphabet &find(std::string_view name);
 
-  /// A group is the fewest digits that are whole bytes.
+  /// A group is the fewest digits that encode a whole number of bytes.
   uint32_t getGroupLength() const { return 8 / std::gcd(bits, 8U); }
   uint32_t getGroupBytes() const { return getGroupLength() * bits / 8; }
-  /// The fewest quads of digits that are whole words.
+  /// The fewest quads of digits that decode to a whole number of words.
   uint32_t getQuadsPerRun() const { return bits % 2 + 1; }
   bool hasPadding() const { return bits != 4; }
+  /// Whether a padded text may have another after it, as coreutils allows.
+  bool canBeJoined() const { return hasPadding() && name != "base64url"; }
   bool ignoresCase() const { return bits < 6; }
 
   /// The whole bytes in `count` digits.
@@ -30,7 +32,7 @@ struct Alphabet {
   }
 
   std::string_view name, digits;
-  /// In each digit.
+  /// The bits that one digit encodes.
   uint32_t bits;
 };
 

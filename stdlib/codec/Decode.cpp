@@ -46,10 +46,8 @@ void noteOddities(Kernel &k, Bytes text, Bytes classes, U32 first, U32 count,
   If(pads != 0, [&] { notes.atomicAdd(PadCount, pads); });
 }
 
-/// Notes the first data that follows padding. Padding is at the very end of
-/// good text, so then there is next to nothing to read.
-static void findDataAfterPad(Kernel &k, const Table &table, Bytes text,
-                             Buffer<U32> notes) {
+void findDataAfterPad(Kernel &k, const Table &table, Bytes text,
+                      Buffer<U32> notes) {
   U32 pad = ~U32(notes[FirstPad]),
       left = text.length() - min(pad, text.length());
   Var<U32> found = nowhere;
@@ -83,7 +81,8 @@ static Status judge(const Alphabet &alphabet, const Findings &found,
   U32 size = alphabet.countBytes(count), stray = count * bits % 8;
   Status status = {Success, size};
 
-  // base64url's status puts the faults of the end before all others.
+  // For base64url, a wrong length or wrong padding outranks every other fault.
+  // The other alphabets report the fault that a reader would meet first.
   bool isInOrder = alphabet.name != "base64url";
   auto judgeEnd = [&] {
     if (!isInOrder)
@@ -98,7 +97,8 @@ static Status judge(const Alphabet &alphabet, const Findings &found,
   if (isInOrder)
     judgeEnd();
 
-  // A reader checks a character before it stores the byte that it completes.
+  // A sequential reader validates a character before it stores the byte that
+  // the character completes, so a bad character wins a tie with a full output.
   Bool overflows = size > found.capacity;
   U32 overflowAt = found.capacity / groupBytes * group +
                    (found.capacity % groupBytes * 8 + 7) / bits;
@@ -137,14 +137,16 @@ void expandDecode(Expansion &e) {
   else
     decodeDense(e, table, text, bytes, notes);
 
-  // Enough to fill a device, and few enough to cost nothing when idle.
-  constexpr uint32_t maxSearchers = 512;
   auto search = [&](Kernel &k, Bytes text, Buffer<U32> notes) {
     findDataAfterPad(k, table, text, notes);
   };
-  e.dispatch(e.kernel({"decode_check_padding", {workgroupSize}}, search),
-             min(divideCeil(text.capacity(), workgroupSize), maxSearchers),
-             text, notes);
+  bool mayBeJoined = alphabet.canBeJoined() && !isCanonical;
+  if (mayBeJoined)
+    decodeJoined(e, table, skipsSpace, text, capacity, bytes, notes);
+  else
+    e.dispatch(e.kernel({"decode_check_padding", {workgroupSize}}, search),
+               min(divideCeil(text.capacity(), workgroupSize), maxSearchers),
+               text, notes);
 
   auto finish = [&](Kernel &k, Bytes text, Input<U32> notes, Input<U32> index,
                     U32 capacity, Buffer<U32> status, Buffer<U32> length) {
@@ -159,8 +161,12 @@ void expandDecode(Expansion &e) {
     If(k.localIndex() == 0, [&] {
       U32 lastValue =
           U32(classes[U32(text[data.end - 1])]) >> table.getValueShift();
-      Status verdict = judge(
+      Status single = judge(
           alphabet, {notes, data, numValid, lastValue, capacity}, isCanonical);
+      Status verdict = mayBeJoined
+                           ? select(getFirst(notes, FirstAfterPad) == nowhere,
+                                    single, judgeJoined(notes))
+                           : single;
       verdict.report(status, length, verdict.detail);
     });
   };
@@ -211,15 +217,20 @@ std::string explainDecode(std::string_view name, const Failure &failure) {
     return describeCharacter(alphabet, failure);
   case BadPadding:
     return "bad padding" + failure.describeOffset() +
-           ": '=' may only end the text, and must fill its last group of " +
-           group;
+           (alphabet.canBeJoined()
+                ? ": '=' must fill a group of " + group +
+                      " to its end, and with 'canonical' only the last"
+                : ": '=' may only end the text, and must fill its last group "
+                  "of " +
+                      group);
   default:
     return explainCommonCode(failure.code);
   }
 }
 
-/// A piece is whole groups with no padding. The next must not seem to start
-/// with a byte-order mark.
+/// Where to end a streamed piece. It must be whole groups, and may hold padding
+/// only if it also holds data after that padding, which may be a fault. The
+/// next piece must not seem to start with a byte-order mark.
 size_t cutDigits(std::string_view name, Piece text) {
   constexpr std::array<uint8_t, 3> mark = {0xef, 0xbb, 0xbf};
   auto isDigit = [](uint8_t byte) {
@@ -229,21 +240,30 @@ size_t cutDigits(std::string_view name, Piece text) {
                          std::ranges::equal(text.first(mark.size()), mark)
                      ? mark.size()
                      : 0;
-  size_t cut =
+  const Alphabet &alphabet = Alphabet::find(name);
+  auto cutBefore = [&](size_t cut) -> size_t {
+    if (cut <= first)
+      return 0;
+    size_t count =
+        std::ranges::count_if(text.subspan(first, cut - first), isDigit);
+    while (cut > first &&
+           (count % alphabet.getGroupLength() != 0 || text[cut] == mark[0]))
+      count -= isDigit(text[--cut]);
+    return cut;
+  };
+  size_t pad =
       std::ranges::find(text.first(text.size() - 1), '=') - text.begin();
-  // Data after padding is a fault, which this piece can show.
-  if (std::ranges::any_of(text.subspan(cut + 1), [&](uint8_t byte) {
-        return isDigit(byte) && byte != '=';
-      }))
+  size_t afterPad = std::ranges::find_if(text.subspan(pad + 1),
+                                         [&](uint8_t byte) {
+                                           return isDigit(byte) && byte != '=';
+                                         }) -
+                    text.begin();
+  if (afterPad == text.size())
+    return cutBefore(pad);
+  if (!alphabet.canBeJoined())
     return text.size();
-  if (cut <= first)
-    return 0;
-  size_t count =
-      std::ranges::count_if(text.subspan(first, cut - first), isDigit);
-  while (cut > first && (count % Alphabet::find(name).getGroupLength() != 0 ||
-                         text[cut] == mark[0]))
-    count -= isDigit(text[--cut]);
-  return cut;
+  size_t cut = cutBefore(text.size() - 1);
+  return cut > afterPad ? cut : cutBefore(pad);
 }
 
 } // namespace vyre::codec

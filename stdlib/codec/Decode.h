@@ -13,12 +13,16 @@ namespace vyre::codec {
 enum Code : uint32_t { BadLength = 1, BadCharacter = 2, BadPadding = 3 };
 
 constexpr uint32_t workgroupSize = 256;
+/// The grid of the kernels that have nothing to do on ordinary text: enough
+/// workgroups to fill a device, and few enough to cost nothing when idle.
+constexpr uint32_t maxSearchers = 512;
 
-/// A character's class is its value at the top of a byte, and two flags. With
-/// the flags at the bottom, adding classes a digit apart can spoil only the
-/// bits of later characters.
+/// A character's class is a byte, with the digit's value in its top bits and
+/// two flags in its lowest. The decoders add up classes shifted one digit
+/// apart, without masking, so a flag can corrupt only the bits of later
+/// characters.
 constexpr uint32_t notDataFlag = 1;
-/// The character needs a note.
+/// The character is padding or is invalid, so its offset must be noted.
 constexpr uint32_t oddFlag = 2;
 constexpr uint32_t spaceClass = notDataFlag;
 constexpr uint32_t invalidClass = oddFlag;
@@ -38,7 +42,11 @@ enum Note : uint32_t {
   FirstInvalid,
   FirstAfterPad,
   PadCount,
-  NumNotes
+  JoinedLength,
+  /// One word for each status code: the first offset with that fault, in a text
+  /// that is several padded texts joined.
+  JoinedFaults,
+  NumNotes = JoinedFaults + 1 + uint32_t(OutputFull)
 };
 
 /// The slow path: notes the padding and invalid characters among the `count`
@@ -46,7 +54,13 @@ enum Note : uint32_t {
 void noteOddities(Kernel &k, Bytes text, Bytes classes, U32 first, U32 count,
                   Buffer<U32> notes);
 
-/// The data, which is what is neither white space nor padding, in some text.
+/// Notes the first data that follows padding. In most texts the padding is at
+/// the very end, so this reads almost nothing.
+void findDataAfterPad(Kernel &k, const Table &table, Bytes text,
+                      Buffer<U32> notes);
+
+/// Measures the data in some text: its characters other than white space and
+/// padding.
 struct Extent {
   U32 count;
   /// The offset just past its last character.
@@ -65,6 +79,13 @@ Array<U32> decodeSparse(Program &p, const Table &table, const Array<U8> &text,
 /// The extent of the data before `offset`. The whole workgroup calls it.
 Extent measureSparse(Kernel &k, const Table &table, Bytes text,
                      Input<U32> index, U32 offset);
+
+/// Does `findDataAfterPad`, and decodes the text anew if there is such data.
+void decodeJoined(Program &p, const Table &table, bool skipsSpace,
+                  const Array<U8> &text, U32 capacity, Array<U8> &bytes,
+                  Array<U32> &notes);
+/// The status of a text that `decodeJoined` has decoded.
+Status judgeJoined(Input<U32> notes);
 
 /// The length of the byte-order mark that the text starts with, or 0.
 inline U32 measureByteOrderMark(Bytes text) {

@@ -170,8 +170,8 @@ static U32 blend(U32 mask, U32 chosen, U32 other) {
   return (chosen & mask) | (other & ~mask);
 }
 
-/// For each character of a quad, counting from the last, the bits of a
-/// BitString that come before it. A barrier must follow.
+/// For each character of a quad, counting from the last, a mask of the bits of
+/// a BitString that come before that character. A barrier must follow.
 static Input<U32x4> shareMasks(Kernel &k, uint32_t bits) {
   auto masks = k.shared<U32x4>(quadSize, uninit);
   U32 before = (quadSize - 1 - k.localIndex()) * bits;
@@ -191,14 +191,14 @@ static BitString packQuad(Bytes classes, Input<U32x4> masks, const U32x4 &quad,
   auto getTop = [](uint32_t count) {
     return count < 32 ? ~(UINT32_MAX >> count) : UINT32_MAX;
   };
-  // Bit 0 is for the last character.
+  // A bit for each character that is not data; bit 0 is for the last character.
   U32 found = 0;
-  // Each has its four digits at the top.
+  // Each word of `groups` has the bits of four digits at its top.
   auto groups = U32x4::generate([&](unsigned word) {
     U32 packed = 0;
     for (uint32_t i = 0; i < 4; ++i)
       packed = packed * 256 + U32(classes[getByte(quad[word], i)]);
-    // The product gathers one bit from each byte in its top four.
+    // The multiplication gathers one bit of each byte into the top four bits.
     found =
         found * 16 + ((packed & notDataFlag * 0x01010101) * 0x10204080 >> 28);
     U32 pairs =
@@ -253,8 +253,8 @@ static void packTile(Kernel &k, const Table &table, Bytes text,
   Input<U32x4> masks = shareMasks(k, bits);
   Bytes classes = shareTable(k, table.classes);
   Extent before = lookUpTile(k, index, tile);
-  // A byte may have begun in the last digit before the tile, or in base32 in
-  // the last but one.
+  // The tile's first byte may have begun in the last digit before the tile, or
+  // in base32 in the digit before that.
   U32 previous(text[before.end - 1]);
   U32 earlier = table.alphabet.getGroupLength() > 4
                     ? U32(text[measureSparse(k, table, text, index,

@@ -96,7 +96,8 @@ void expandPercentEncode(Expansion &e) {
 }
 
 size_t cutPercent(Piece text) {
-  // In a run of percent signs, the first is already a fault.
+  // Backing up a few bytes is enough: in a longer run of percent signs, the
+  // first is already a fault.
   size_t cut = text.size();
   while (cut >= 1 && cut + 4 > text.size() &&
          (text[cut - 1] == '%' || (cut >= 2 && text[cut - 2] == '%')))
@@ -149,7 +150,8 @@ static Token readEscape(Bytes text, U32 offset) {
 
 /// For each piece, 1 if an odd run of backslashes ends just before it.
 static Array<U8> findEscapedPieces(Expansion &e, const Array<U8> &text) {
-  // A piece of backslashes alone is even, so it passes on what came before.
+  // A piece of nothing but backslashes has an even number of them, so it keeps
+  // the parity of the run before it.
   constexpr uint32_t passesOn = 2;
   Array<U8> isEscaped =
       e.alloc<U8>(divideCeil(text.capacity(), rewritePieceSize), uninit);
@@ -178,8 +180,9 @@ void expandUnicodeEscapes(Expansion &e) {
     If(byte == '\\', [&] { token = readEscape(text.read(), offset); });
     return token.get();
   };
-  // An escape is shorter than a piece, and its digits pass for plain text. So a
-  // reader that starts a piece early is in step in time.
+  // An escape is shorter than a piece, and if reading starts inside one, its
+  // digits read as plain text. So a reader that starts one piece early has
+  // found the true token boundaries by the time that it reaches its own.
   auto findStart = [&](U32 offset) {
     U32 piece = max(offset / rewritePieceSize, 1) - 1;
     return piece * rewritePieceSize + U32(isEscaped.read()[piece]);

@@ -8,7 +8,7 @@ def Vyre_Decoded : Vyre_Output<"bytes", Vyre_I8, "The decoded bytes; none on fai
 class Vyre_DecodeOp<string name, string title, string text> : Vyre_PortedOp<
     "decode." # name, "codec::expandDecode",
     [Vyre_Text,
-     Vyre_ScalarInput<"capacity", I32, "The most bytes to give; by default, all">],
+     Vyre_CapacityInput<"The most bytes to give; by default, all", /*optional=*/true>],
     [Vyre_Flag<"skip_whitespace",
                "Ignore ASCII white space and a leading UTF-8 byte-order mark",
                /*onCommandLine=*/true>,
@@ -54,11 +54,14 @@ def Vyre_DecodeBase64UrlOp
   }];
 }
 
+defvar Vyre_Joined = "Padding is optional. Unless the op is `canonical`, padded "
+    "texts may be joined end to end, which takes a slower path.";
+
 def Vyre_DecodeBase64Op : Vyre_DecodeOp<
-    "base64", "base64 (RFC 4648, section 4)", "Padding is optional.">;
+    "base64", "base64 (RFC 4648, section 4)", Vyre_Joined>;
 def Vyre_DecodeBase32Op : Vyre_DecodeOp<
     "base32", "base32 (RFC 4648, section 6)",
-    "Letters may be of either case, and padding is optional.">;
+    !strconcat("Letters may be of either case. ", Vyre_Joined)>;
 def Vyre_DecodeHexOp : Vyre_DecodeOp<
     "hex", "hexadecimal", "Letters may be of either case, and there is no padding.">;
 

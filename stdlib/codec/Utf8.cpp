@@ -22,7 +22,8 @@ static constexpr uint32_t inEachByte(uint32_t byte) {
 }
 
 namespace {
-/// What a word's bytes demand of those after them, in the top bit of each.
+/// Marks, in the top bit of each byte of a word, the bytes that start a
+/// sequence of at least two, three and four bytes.
 struct Leads {
   explicit Leads(U32 word)
       : word(word), two(word & word << 1), three(two & word << 2),
@@ -38,7 +39,7 @@ static U32 findFaults(const Leads &before, const Leads &here) {
               shiftAcross(before.three, here.three, 16) |
               shiftAcross(before.four, here.four, 8);
   U32 faults = isDue ^ (here.word & ~(here.word << 1));
-  // C0 and C1 are always too long.
+  // The bytes 0xc0 and 0xc1 can only start an overlong encoding.
   faults |= here.two & ~here.three &
             ~((here.word & inEachByte(0x1e)) + inEachByte(0x7f));
 
@@ -74,8 +75,8 @@ static void noteFirstQuad(Kernel &k, Bytes text, Buffer<U32> note) {
   noteFirst(k, note, 0, first);
 }
 
-/// The start of the first sequence that is wrong, given that all is well before
-/// `suspect` and that a fault shows within a quad of it, if at all.
+/// The start of the first sequence that is wrong, or `nowhere`. The text before
+/// `suspect` must be valid, and any fault must show within a quad after it.
 static U32 locateFault(Bytes text, U32 suspect) {
   auto getByte = [&](U32 at) {
     return select(at < text.length(), U32(text[at]), 0);

@@ -1,7 +1,8 @@
 //===- Dataflow.cpp - vyre.compiler.dataflow_fixpoint ---------------------===//
 //
-// Each fact spreads from where it is generated until it is killed. A problem
-// with intersections is the same one for the facts that do not hold.
+// Each fact spreads from where it is generated until it is killed. That solves
+// a problem whose meet is a union. One whose meet is an intersection is solved
+// in the same way for its complement, the facts that do not hold.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,7 +18,8 @@ namespace {
 enum Code : uint32_t { WrongNumberOfWords = 6 };
 } // namespace
 
-/// For each node, 1 if nothing that holds elsewhere may be assumed there.
+/// For each node, 1 if it is on the boundary, where no fact holds on entry: it
+/// has no incoming edge, or the op's `boundary` lists it.
 static Array<U32> findBoundary(Expansion &e, const Graph &graph,
                                Array<U32> &fault) {
   Array<U32> isBoundary = e.filled<U32>(graph.edges.capacity(), 1);

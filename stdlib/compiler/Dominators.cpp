@@ -15,7 +15,7 @@ namespace vyre::compiler {
 
 using namespace dsl;
 
-/// A band of depths is 32 times as tall as one of the level below.
+/// At level L, the tree's depths are cut into bands of 32^L.
 constexpr uint32_t bandBits = 5;
 
 namespace {
@@ -80,7 +80,8 @@ static Array<U32> makeHops(Program &p, const Array<U32> &distances,
   return hops;
 }
 
-/// All that a node's parent may become lie on one path, so the highest wins.
+/// Moves a node's parent up to `to`, unless another edge has moved it higher.
+/// All candidates lie on one path to the root, so their depths order them.
 static void lift(const Ancestry &tree, Buffer<U32> parents, U32 node, U32 from,
                  U32 to) {
   Var<U32> parent = from;

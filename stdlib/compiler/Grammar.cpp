@@ -16,7 +16,8 @@ Grammar::Grammar(Expansion &e)
   e.launchEach("parse_grammar", words.capacity(), [&](Kernel &k, U32 i) {
     Input<U32> symbols(rules.data.readAny());
     U32 index = i - capture(symbolsAt);
-    // Two of the three are out of bounds.
+    // Two of the three loads are out of bounds and give 0, so ORing them
+    // concatenates the three buffers.
     If(i >= FirstOfTable, [&] {
       words.write()[i] = table.read()[i - FirstOfTable] |
                          rules.offsets.read()[i - capture(offsetsAt)] |

@@ -10,7 +10,7 @@ namespace vyre::compiler {
 using namespace dsl;
 
 /// The op's table, its rules' offsets and their symbols in one buffer, since a
-/// device may bind few.
+/// kernel can bind only a few buffers.
 class Grammar {
 public:
   enum Code : uint32_t { BadRuleOffset = 6, BadSymbol = 7, BadTable = 8 };
@@ -21,16 +21,17 @@ public:
   /// The rest is for the body of a `launch`.
   U32 countTerminals() const { return capture(numTerminals); }
   U32 countRules() const { return words.read()[NumRules]; }
-  /// Its rules and their symbols together.
+  /// The number of rules plus the number of symbols in them.
   U32 getSize() const { return words.read()[Size]; }
-  /// The rule for a nonterminal when `column` is next; or one out of range.
+  /// The rule for the nonterminal `symbol` when the next token is `column`. If
+  /// there is no such rule, the result is `countRules()` or more.
   U32 predict(U32 symbol, U32 column) const;
   /// Positions for `getSymbol`.
   Range getRule(U32 rule) const;
   /// A rule of just the start symbol.
   static Range getRoot() { return {Start, 1}; }
   U32 getSymbol(U32 position) const { return words.read()[position]; }
-  /// Overrides `status` if the grammar is malformed.
+  /// Makes `status` a failure if the grammar is malformed.
   void judge(Status &status) const;
 
 private:

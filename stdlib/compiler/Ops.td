@@ -8,8 +8,7 @@ def Vyre_VisitorWalkOp : Vyre_PortedOp<
      Vyre_ScalarInput<"root", I32, "Where to start; by default, 0">,
      Vyre_ScalarInput<"max_stack", I32,
                       "One more than the stack holds; by default and at most, 256">,
-     Vyre_ScalarInput<"capacity", I32,
-                      "The most nodes to emit; by default, n">],
+     Vyre_CapacityInput<"The most nodes to emit; by default, n", /*optional=*/true>],
     [],
     [Vyre_Output<"order", Vyre_I32, "The nodes emitted; none on failure">,
      Vyre_Status]> {
@@ -44,7 +43,7 @@ def Vyre_DataflowOp : Vyre_PortedOp<
     [Vyre_Input<"gen", Vyre_I32, "For each node, the facts that it makes true">,
      Vyre_Input<"kill", Vyre_I32, "For each node, the facts that it stops">,
      Vyre_ScalarInput<"width", I32, "The number of facts", /*optional=*/false>,
-     Vyre_Input<"boundary", Vyre_I32, "Nodes at which the flow starts", true>,
+     Vyre_Input<"boundary", Vyre_Index, "Nodes at which the flow starts", true>,
      Vyre_MaxRounds],
     [Vyre_Flag<"backward", "Flow against the edges">,
      Vyre_Flag<"intersect", "A fact must hold on every path, not on some">],
@@ -78,7 +77,7 @@ def Vyre_DataflowOp : Vyre_PortedOp<
 def Vyre_DominatorTreeOp : Vyre_PortedOp<
     "compiler.dominator_tree", "compiler::expandDominators",
     Vyre_Graph #
-    [Vyre_Input<"entries", Vyre_I32, "Where control starts; by default, node 0", true>,
+    [Vyre_Input<"entries", Vyre_Index, "Where control starts; by default, node 0", true>,
      Vyre_MaxRounds],
     [],
     [Vyre_Output<"dominators", Vyre_I32, "Each node's immediate dominator">,
@@ -104,18 +103,18 @@ def Vyre_DominatorTreeOp : Vyre_PortedOp<
 
 def Vyre_RecursiveDescentOp : Vyre_PortedOp<
     "compiler.recursive_descent", "compiler::expandRecursiveDescent",
-    [Vyre_Input<"tokens", Vyre_I32, "The terminals to parse">,
+    [Vyre_Input<"tokens", Vyre_Index, "The terminals to parse">,
      Vyre_Input<"table", Vyre_I32, "A row of rules for each nonterminal">,
-     Vyre_Input<"rule_offsets", Vyre_I32, "The bounds of the rules' runs of symbols">,
-     Vyre_Input<"rule_symbols", Vyre_I32, "Each rule's right-hand side">,
+     Vyre_Input<"rule_offsets", Vyre_Index, "The bounds of the rules' runs of symbols">,
+     Vyre_Input<"rule_symbols", Vyre_Index, "Each rule's right-hand side">,
      Vyre_ScalarInput<"terminal_count", I32, "The number of terminals", false>,
-     Vyre_ScalarInput<"capacity", I32, "The most rules to give in all", false>,
-     Vyre_Input<"offsets", Vyre_I32, "The n + 1 bounds of a batch of n records", true>,
+     Vyre_CapacityInput<"The most rules to give in all">,
+     Vyre_BatchInput<"The n + 1 bounds of a batch of n records">,
      Vyre_ScalarInput<"start", I32, "What a record must be; by default, the first nonterminal">,
      Vyre_ScalarInput<"max_depth", I32, "The most unfinished rules; by default, 256">],
     [],
     [Vyre_Output<"rules", Vyre_I32, "The leftmost derivation of each record">,
-     Vyre_Output<"bounds", Vyre_I32, "The n + 1 bounds of the records' rules">,
+     Vyre_Output<"bounds", Vyre_Word<"Bounds">, "The n + 1 bounds of the records' rules">,
      Vyre_Status]> {
   let summary = "An LL(1) parse of each of many records, from a table";
   let description = [{

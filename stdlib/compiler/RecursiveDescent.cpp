@@ -14,7 +14,8 @@
 namespace vyre::compiler {
 
 constexpr uint32_t defaultDepth = 256;
-/// Enough to fill a device, unless their stacks would exceed this many frames.
+/// There are enough workers to fill a device, unless their stacks together
+/// would exceed `maxFrames`.
 constexpr uint32_t maxWorkers = 1 << 16, maxFrames = 1 << 23;
 
 namespace {

@@ -21,12 +21,13 @@ static constexpr uint32_t maxRoom = 255;
 namespace {
 enum Code : uint32_t { OutOfRange = 1, StackFull = 2 };
 
-/// The walk below a node. It stays zero if it fails on every stack, as does
-/// that of a node out of range.
+/// A summary of the walk of a node's subtree. It stays zero if that walk fails
+/// however large the stack is, or if the node is out of range.
 struct Walk {
   Bool isKnown() const { return size != 0; }
 
-  /// The nodes that it emits, saturated, and the entries that it needs.
+  /// The number of nodes that the walk emits, which saturates, and the stack
+  /// entries that it needs.
   U32 size, room;
   VYRE_FIELDS(Walk, size, room)
 };
@@ -78,7 +79,8 @@ static void measureRound(Kernel &k, Input<U32> offsets, Input<U32> children,
      [&] { progress.atomicStore(0, 1); });
 }
 
-/// Follows the one path to the first fault, past the walks that succeed.
+/// Gives the walk's status. If the walk fails, this descends from the root to
+/// the first fault, skipping the subtrees whose walks succeed.
 static Status judge(const Graph &graph, Input<Walk> walks, U32 root, U32 room) {
   Var<U32> code = Success, emitted;
   Var<U32> node = root, left = room;
@@ -107,8 +109,10 @@ static Status judge(const Graph &graph, Input<Walk> walks, U32 root, U32 room) {
   return {code, emitted};
 }
 
-/// Counting from the end, a node comes first and then its last child. Passing a
-/// sibling costs what the walk's stack would, so a descent is short.
+/// Finds the node at each place of the output by descending from the root. Read
+/// backwards, a postorder has a node first and then its last child's subtree.
+/// Each sibling that is skipped also takes an entry of the walk's stack, so the
+/// stack's limit bounds the descent.
 static void findNodes(Kernel &k, Input<U32> offsets, Input<U32> children,
                       Input<Walk> walks, U32 root, Buffer<U32> order) {
   If(k.globalId() >= order.length(), [] { Return(); });

@@ -15,7 +15,8 @@ public:
       : data(data), word(registers.add()), bit(registers.add()),
         low(registers.add()), high(registers.add()) {}
 
-  /// Of the byte that has the next bit, and of the first byte not yet begun.
+  /// The offsets of the byte that has the next bit, and of the first byte from
+  /// which no bit has been read.
   U32 getOffset() const { return word + bit / 8; }
   U32 getNextByte() const { return word + (bit + 7) / 8; }
   U32 getBitInByte() const { return bit % 8; }
@@ -27,10 +28,10 @@ public:
     high = data.loadWords<U32>((word & ~3U) + 4);
   }
 
-  /// The next 32.
+  /// The next 32 bits.
   U32 peek() const { return shiftAcross(low, high, bit); }
 
-  /// The 64 that start `ahead` bits on, as a low and a high word.
+  /// The 64 bits that start `ahead` bits on, as a low and a high word.
   std::pair<U32, U32> peekAhead(U32 ahead) const {
     U32 first = bit + ahead;
     auto load = [&](uint32_t i) {

@@ -42,7 +42,8 @@ private:
   void sumOutput();
 
   Var<U32> &summed = registers.add();
-  Buffer<Checksum::Part> parts = k.shared<Checksum::Part>(teamSize, uninit);
+  Buffer<Checksum::Part> parts =
+      k.shared<Checksum::Part>(workgroupSize, uninit);
 };
 
 class Zlib : public Container {
@@ -91,12 +92,13 @@ private:
 };
 } // namespace
 
-/// The invocations each sum a part of the next piece.
+/// Extends the checksum over some more of the output, with a part for each
+/// invocation.
 void Container::sumOutput() {
   constexpr uint32_t partSize = 512;
   const Checksum &kind = getChecksum();
   Range piece =
-      Range{out.room.start, out.count}.slice(summed, teamSize * partSize);
+      Range{out.room.start, out.count}.slice(summed, workgroupSize * partSize);
   Range mine = piece.slice(k.localIndex() * partSize, partSize);
   parts[k.localIndex()] = Checksum::Part{kind.sumAlone(out.bytes, mine),
                                          kind.getSpan(k, mine.length)};
@@ -110,12 +112,14 @@ void Container::sumOutput() {
 
 void Gzip::readHeader() {
   constexpr uint32_t magicAndMethod = 0x088b1f, fixedSize = 10;
-  // It is skipped in one step, which must be short.
+  // A name or a comment is skipped in one step, which must stay short.
   constexpr uint32_t maxTextLength = 1 << 16;
   constexpr uint32_t hasChecksum = 2, hasExtra = 4, hasName = 8,
                      hasComment = 16, reserved = 0xe0;
   U32 first = bits.getOffset(), flags = bits.peek() >> 24;
   failIf(input.length < fixedSize, Truncated, input.getEnd());
+  failIf(endsWithin(first, bits.peek(), magicAndMethod, 3), Truncated,
+         input.getEnd());
   Bool isHeader =
       (bits.peek() & 0xffffff) == magicAndMethod && (flags & reserved) == 0;
   failIf(!isHeader, select(first == input.start, U32(BadHeader), TrailingData),

@@ -45,7 +45,7 @@ void Writer::copyBacklog() {
   Bool isInput = inputLeft != 0;
   U32 length =
       min(select(isInput, inputLeft.get(), matchLeft), backlogPerFlush);
-  For(k.localIndex(), length, teamSize, [&](U32 i) {
+  For(k.localIndex(), length, workgroupSize, [&](U32 i) {
     If(isInput, [&] { bytes[place + i] = data[inputFrom + i]; }).Else([&] {
       bytes[place + i] = bytes[place - matchDistance + i % matchDistance];
     });
@@ -93,7 +93,8 @@ void Decoder::run(Buffer<U32> saved, U32 first, Bool isResumed,
     If(!out.hasBacklog(), [&] { step(); });
     out.flush();
   });
-  // All have read the registers before one replaces them.
+  // Every invocation must have loaded the saved registers before one overwrites
+  // them.
   k.barrier();
   If(k.localIndex() == 0, [&] { registers.store(saved, first); });
 }

@@ -1,9 +1,9 @@
 //===- Decoder.h - What the decompressors share -----------------*- C++ -*-===//
 //
-// A workgroup takes a stream. Its invocations all parse the headers alike, with
-// nothing to exchange, and share the tokens and the copying. A decoder works in
-// short steps and keeps its place in variables, so that a dispatch can stop
-// after any step and the next can go on.
+// One workgroup decodes each compressed stream. Every invocation parses the
+// headers for itself, so they need not communicate, and they divide up the
+// tokens and the copying. A decoder works in short steps and keeps its place in
+// variables, so that a dispatch can stop after any step and the next can go on.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,8 +19,9 @@ namespace vyre::decompress {
 
 using namespace dsl;
 
-/// One subgroup of most GPUs, which makes a barrier nearly free.
-constexpr uint32_t teamSize = 32;
+/// A decoder's workgroup is one subgroup on most GPUs, which makes a barrier
+/// nearly free.
+constexpr uint32_t workgroupSize = 32;
 
 enum Code : uint32_t {
   Truncated = 1,
@@ -53,8 +54,9 @@ public:
   U32 getLeft() const { return room.length - count; }
   U32 getPlace() const { return room.start + count; }
 
-  /// These need room, and a match needs `distance` bytes before it. A step can
-  /// make one of each, in this order.
+  /// Each queues a copy. The caller must have checked that the output has room,
+  /// and that a match has `distance` bytes before it. A step may call each
+  /// once, in this order.
   void copyInput(U32 from, U32 length);
   void copyMatch(U32 distance, U32 length);
 
@@ -72,7 +74,8 @@ private:
 
   Kernel &k;
   Bytes data;
-  /// A copy of the input and then a match, which end at `count`.
+  /// The backlog: a copy from the input and then a match, which together end at
+  /// `count`.
   Var<U32> &inputFrom, &inputLeft, &matchDistance, &matchLeft;
 };
 
@@ -97,9 +100,15 @@ protected:
   /// Does a bounded amount of work in the current phase.
   virtual void step() = 0;
 
-  /// Stops at the first fault.
+  /// Stops the decoder with this code, unless it has stopped already.
   void failIf(Bool condition, U32 newCode, U32 offset);
-  /// Emits a `step` from the body for each phase.
+  /// Whether the input ends, after `offset`, within the `size` bytes of
+  /// `magic`. `word` holds the bytes from `offset` on.
+  Bool endsWithin(U32 offset, U32 word, U32 magic, uint32_t size) const {
+    U32 left = input.getEnd() - offset;
+    return left - 1 < size - 1 && ((word ^ magic) << (32 - 8 * left)) == 0;
+  }
+  /// Emits code that runs `bodies[phase]`.
   void dispatchPhase(const std::vector<emit::Body> &bodies);
 
   Kernel &k;
@@ -109,7 +118,7 @@ protected:
   Var<U32> &code = registers.add(), &place = registers.add(),
            &phase = registers.add();
   Writer out;
-  /// The count of the output before which no match may reach.
+  /// No match may reach back before this offset in the output.
   Var<U32> &windowStart = registers.add();
 };
 

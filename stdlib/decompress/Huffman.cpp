@@ -9,8 +9,10 @@ HuffmanCode::HuffmanCode(Kernel &k, uint32_t maxSymbols, uint32_t tableBits)
       sorted(k.shared<U16>(maxSymbols, uninit)),
       table(k.shared<U16>(1 << tableBits, uninit)) {}
 
-/// The codes of one length are consecutive numbers, highest bit first. If none
-/// matches, this gives the rank to go on from, as an entry of length 0.
+/// Decodes a bit at a time, trying the lengths from `shortest` to `longest`. In
+/// a canonical code, the codes of one length are consecutive numbers. If none
+/// matches, the result has a length of 0, and above that the rank from which a
+/// search of longer codes can go on.
 U32 HuffmanCode::search(U32 bits, U32 firstRank, U32 numShorter,
                         uint32_t shortest, uint32_t longest) const {
   Var<U32> rank = firstRank, shorter = numShorter, entry;
@@ -43,7 +45,8 @@ Bool HuffmanCode::build(Input<U32> lengths, Range symbols, Bool mayBeSingle,
   counts[me] = U16(count.get());
   k.barrier(Ordered::Workgroup);
 
-  // A complete code fills the space of the longest exactly.
+  // `filled` is Kraft's sum times 2^maxLength: a complete code makes it exactly
+  // 2^maxLength.
   Var<U32> next, filled, numInTable;
   For(1, maxLength + 1, [&](U32 length) {
     U32 those = k.assumeUniform(U32(counts[length]));
@@ -62,7 +65,7 @@ Bool HuffmanCode::build(Input<U32> lengths, Range symbols, Bool mayBeSingle,
       [&](U32 rank) { sorted[rank] = U16(getEntry(U32(sorted[rank]))); });
   k.barrier(Ordered::Workgroup);
 
-  For(me, 1 << tableBits, teamSize,
+  For(me, 1 << tableBits, workgroupSize,
       [&](U32 bits) { table[bits] = U16(search(bits, 0, 0, 1, tableBits)); });
   k.barrier(Ordered::Workgroup);
   return filled == 1 << maxLength || filled == 0 || (isSingle && mayBeSingle);

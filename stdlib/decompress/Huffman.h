@@ -16,9 +16,9 @@ public:
   /// Codes of up to `tableBits` take one lookup; that is at most 12 bits.
   HuffmanCode(Kernel &k, uint32_t maxSymbols, uint32_t tableBits);
 
-  /// The team calls it, with each symbol's length in a range of `lengths`. It
-  /// tells whether the code is complete, is empty, or if `mayBeSingle` has just
-  /// one code of one bit.
+  /// The whole workgroup calls it, with each symbol's length in a range of
+  /// `lengths`. It tells whether the code is complete, is empty, or if
+  /// `mayBeSingle` has just one code of one bit.
   Bool build(Input<U32> lengths, Range symbols, Bool mayBeSingle,
              const std::function<U32(U32)> &getEntry);
 

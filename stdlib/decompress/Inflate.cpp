@@ -7,8 +7,9 @@ namespace vyre::decompress {
 static constexpr uint32_t endOfBlock = 256, maxLiterals = 286,
                           maxDistances = 30;
 
-/// Above the length of its code, an entry has a kind and a byte. The kinds from
-/// 1 to 14 are numbers: the byte, and below it one extra bit fewer than that.
+/// A Huffman entry holds, from the bottom up, its code's length, a kind and a
+/// byte. A kind from 1 to 14 is a match's length or distance: the byte has its
+/// high bits, and `kind - 1` extra bits from the stream are its low ones.
 enum Kind : uint32_t { Special = 0, Literal = 15 };
 constexpr uint32_t minLength = 3;
 
@@ -42,7 +43,7 @@ struct Symbol {
     value = entry >> 8 << numExtra | (bits >> length & getLowMask(numExtra));
     size = length + numExtra;
   }
-  /// The whole team reads the next one.
+  /// The whole workgroup reads the next symbol.
   static Symbol read(Kernel &k, BitReader &bits, const HuffmanCode &code) {
     Symbol symbol(bits.peek(), k.assumeUniform(code.lookUp(bits.peek())));
     bits.skip(symbol.size);
@@ -104,7 +105,8 @@ void Inflater::readCodeLengths(Var<U32> &numLiterals, Var<U32> &numDistances) {
                      run > total - count,
                  BadData, headerOffset);
           last = select(value < 16, value, select(value == 16, last, U32(0)));
-          For(me, run, teamSize, [&](U32 i) { lengths[count + i] = last; });
+          For(me, run, workgroupSize,
+              [&](U32 i) { lengths[count + i] = last; });
           count += run;
         });
 }
@@ -121,7 +123,7 @@ void Inflater::readBlockHeader() {
   Var<U32> numLiterals = 288, numDistances = 32;
   If(type == dynamic, [&] { readCodeLengths(numLiterals, numDistances); });
   If(type == fixed, [&] {
-    For(k.localIndex(), lengths.length(), teamSize, [&](U32 i) {
+    For(k.localIndex(), lengths.length(), workgroupSize, [&](U32 i) {
       lengths[i] =
           select(i >= 288, 5,
                  select(i - 144 < 112, 9, select(i - 256 < 24, U32(7), 8)));
@@ -159,7 +161,7 @@ void Inflater::readSymbols() {
   U32 history = out.count.get() - windowStart;
   U32 size = writeTokens(k, format, out, out.getLeft(), history);
   bits.skipMany(size);
-  // What is left is the end of the block, or a fault.
+  // No token was written, so the next symbol ends the block or is a fault.
   If(size == 0, [&] {
     U32 offset = bits.getOffset();
     Symbol symbol = Symbol::read(k, bits, literals);
@@ -187,7 +189,8 @@ void Inflater::step() {
   phases.insert(phases.begin(),
                 {[&] { readBlockHeader(); }, [&] { readSymbols(); }});
   dispatchPhase(phases);
-  // Whatever was made of bits past the end does not count.
+  // If the step read past the end of the input, the stream is truncated,
+  // whatever else the step concluded.
   If(bits.getNextByte() - input.start > input.length, [&] {
     code = Truncated;
     place = input.getEnd();

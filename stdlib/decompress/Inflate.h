@@ -39,7 +39,8 @@ private:
   Var<U32> &isLastBlock = registers.add();
   /// Where the current block starts. Its tables are rebuilt from there.
   Var<U32> &headerOffset = registers.add(), &headerBit = registers.add();
-  /// Where to go on after that, with 1 added to the offset, or 0.
+  /// Where to resume once the tables are rebuilt. The offset is stored plus 1,
+  /// so that 0 means that there is nothing to resume.
   Var<U32> &resumeOffset = registers.add(), &resumeBit = registers.add();
 
   /// Workgroup memory limits how many streams a GPU decodes at once. So the

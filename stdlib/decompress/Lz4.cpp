@@ -34,9 +34,11 @@ protected:
 
   /// `overrun` is the code for a sequence that the block's end cuts short.
   void readSequences(Code overrun);
+  /// Whether a match may reach into a dictionary, which no op is given.
+  virtual Bool hasDictionary() const { return false; }
 
   Var<U32> &at = registers.add(), &blockEnd = registers.add();
-  /// The count of the output that this block may not pass.
+  /// The offset in the output that this block may not pass.
   Var<U32> &mostOutput = registers.add();
 
 private:
@@ -46,7 +48,9 @@ private:
 };
 } // namespace
 
-/// It leaves out the last, and one with a length of several extra bytes.
+/// The sequence that would start `ahead` bytes on. The block's last sequence,
+/// and one whose length takes several extra bytes, get a size of 0, which
+/// leaves them to `readOneSequence`.
 Token Lz4Block::peekSequence(U32 ahead) const {
   auto peek = [&](U32 offset) { return U32(data[at + offset]); };
   U32 token = peek(ahead);
@@ -103,13 +107,17 @@ void Lz4Block::readOneSequence(Code overrun) {
            isInside = subtractSaturating(blockEnd.get(), at.get()) >= minTail;
       If(isNear && isInside && length <= room - numLiterals, [&] {
         out.copyMatch(distance, length);
-      }).Else([&] { stop(!isInside, select(isNear, length, 0)); });
+      }).Else([&] {
+        failIf(hasDictionary() && isInside && !isNear && distance != 0,
+               BadHeader, first);
+        stop(!isInside, select(isNear, length, 0));
+      });
     }).Else([&] { phase = AfterBlock; });
   }).Else([&] { stop(!hasMatch && !isLast, numLiterals); });
 }
 
 void Lz4Block::readSequences(Code overrun) {
-  TokenFormat format = {k.shared<U32>(5 * teamSize, uninit),
+  TokenFormat format = {k.shared<U32>(5 * workgroupSize, uninit),
                         [&](U32 ahead) { return peekSequence(ahead); },
                         [&](U32 offset) -> U8 { return data[offset]; }};
   U32 size = writeTokens(k, format, out, mostOutput.get() - out.count,
@@ -172,6 +180,7 @@ private:
                    [&] { sumContent(); }});
   }
 
+  Bool hasDictionary() const override { return has(HasDictionary); }
   Bool has(Flag flag) const { return (flags & flag) != 0; }
   U32 peek(U32 ahead = 0) const { return loadUnaligned(data, at + ahead); }
   void need(U32 count) {
@@ -240,9 +249,8 @@ void Lz4Frames::readDescriptor() {
   failIf(hashInput({at + 4, length}) / 256 % 256 != U32(data[at + 4 + length]),
          BadChecksum, at + 4 + length);
   maxBlockSize = U32(1) << (8 + sizes / 8);
-  // No output here is as long as 2^32 - 1.
-  contentSize = select(has(HasContentSize),
-                       select(peek(10) == 0, peek(6), UINT32_MAX), 0);
+  // A declared size beyond 32 bits becomes 2^32 - 1, which no output can match.
+  contentSize = select(peek(10) == 0, peek(6), UINT32_MAX);
   at += 4 + length + 1;
   for (Var<U32> *mark : {&windowStart, &frameStart, &summed})
     *mark = out.count;
@@ -255,6 +263,9 @@ void Lz4Frames::readFrameHeader() {
   Bool isFrame = isWhole && peek() == magic,
        isSkippable = isWhole && (peek() & ~15U) == skippableMagic;
   failIf(!isFirst && at.get() == input.getEnd(), Success, 0);
+  failIf(endsWithin(at, peek(), magic, 4) ||
+             endsWithin(at, peek() & ~15U, skippableMagic, 4),
+         Truncated, input.getEnd());
   failIf(!isFirst && !isFrame && !isSkippable, TrailingData, at);
   need(4);
   failIf(!isFrame && !isSkippable, BadHeader, at);
@@ -270,7 +281,7 @@ void Lz4Frames::readBlockHeader() {
   U32 first = at, header = peek(), size = header & INT32_MAX;
   at += 4;
   If(header == 0, [&] {
-    failIf(contentSize != 0 &&
+    failIf(has(HasContentSize) &&
                contentSize.get() != out.count.get() - frameStart,
            BadChecksum, first);
     hash.reset();

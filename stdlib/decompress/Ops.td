@@ -6,13 +6,11 @@ class Vyre_DecompressOp<string name, string expansion, string text,
                         list<Vyre_Flag> flags = []> : Vyre_PortedOp<
     "decompress." # name, "decompress::" # expansion,
     [Vyre_Input<"data", Vyre_I8, "One stream, or the bytes of a batch">,
-     Vyre_ScalarInput<"capacity", I32, "The most bytes that each stream may give",
-                      false>,
-     Vyre_Input<"offsets", Vyre_I32, "The n + 1 bounds of a batch of n streams",
-                true>],
+     Vyre_CapacityInput<"The most bytes that each stream may give">,
+     Vyre_BatchInput<"The n + 1 bounds of a batch of n streams">],
     flags,
     [Vyre_Output<"bytes", Vyre_I8, "The streams' outputs; none on failure">,
-     Vyre_Output<"bounds", Vyre_I32, "Their n + 1 offsets; none on failure">,
+     Vyre_Output<"bounds", Vyre_Word<"Bounds">, "Their n + 1 offsets; none on failure">,
      Vyre_Status]> {
   let description = text # " Batches and codes are as for "
       "`vyre.decompress.deflate`.\n\n```mlir\n%bytes, %bounds, %status = "
@@ -64,7 +62,7 @@ let summary = "Decompresses LZ4 frames or blocks" in
 def Vyre_DecompressLz4Op : Vyre_DecompressOp<
     "lz4", "expandLz4",
     "A stream is one or more frames, which may be skippable, with linked or "
-    "independent blocks. Checksums and sizes are verified. The legacy frame and "
-    "dictionaries are not supported. A distance of 0 is refused, and so is a match "
+    "independent blocks. Checksums and sizes are verified. The legacy frame is not "
+    "supported, and a frame that names a dictionary gives code 3 if it uses it. A distance of 0 is refused, and so is a match "
     "with fewer than five literals after it, though liblz4 lets some of those pass.",
     [Vyre_Flag<"block", "Each stream is one bare block">]>;

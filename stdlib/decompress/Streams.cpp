@@ -6,6 +6,8 @@
 #include "vyre/Blocks/Device.h"
 #include "vyre/Blocks/Quads.h"
 
+#include "Quirks.h"
+
 namespace vyre::decompress {
 
 static U32 readSaved(const Array<U32> &saved, U32 stream, Decoder::Saved word) {
@@ -15,11 +17,11 @@ static U32 readSaved(const Array<U32> &saved, U32 stream, Decoder::Saved word) {
 /// Closes the gaps between the streams' outputs, which start `stride` apart.
 static Array<U8> pack(Program &p, const Array<U8> &spread, U32 stride,
                       const Array<U32> &bounds) {
-  constexpr uint32_t workgroupSize = 256,
-                     tileSize = 16 * workgroupSize * quadSize;
+  constexpr uint32_t packWorkgroupSize = 256,
+                     tileSize = 16 * packWorkgroupSize * quadSize;
   Array<U8> packed = p.alloc<U8>(spread.capacity(), uninit);
   U32 tilesEach = divideCeil(stride, tileSize);
-  p.launch({"decompress_pack", {workgroupSize}},
+  p.launch({"decompress_pack", {packWorkgroupSize}},
            countRanges(bounds.capacity()) * U64(tilesEach), [&](Kernel &k) {
              U32 stream = k.workgroupId() / capture(tilesEach),
                  skipped = k.workgroupId() % capture(tilesEach) * tileSize;
@@ -65,30 +67,33 @@ void replaceWithDecoder(Expansion &e, std::string_view name,
   Array<U8> data = e.input<U8>("data");
   Messages streams = Messages::of(e);
   U32 capacity = e.requiredScalar<U32>("capacity");
-  // Wide loads reach past what a stream has written, but stay in its own quads.
+  // Each stream's output is padded to whole quads, so that a 128-bit load past
+  // what it has written never touches another stream's.
   U64 roundedCapacity = divideCeil(U64(capacity), quadSize) * quadSize;
   U32 stride(roundedCapacity);
   Array<U8> bytes = e.alloc<U8>(streams.capacity * roundedCapacity);
   Array<U32> saved =
       e.alloc<U32>(streams.capacity * Registers::capacity, uninit);
   Array<U32> goesOn = e.alloc<U32>(1);
-  // Up to a few MiB of output. The drivers that cut loops short allow far less.
-  uint32_t numSteps = e.getTarget().checkLoops ? 16 : 4096;
+  // The steps in one dispatch, which write up to a few MiB. A driver that cuts
+  // loops short allows far fewer.
+  uint32_t numSteps = e.getTarget().heeds(format::Quirk::CutsLoops) ? 16 : 4096;
   e.repeat(UINT64_MAX, {.carry = {bytes, saved, goesOn}, .whileSet = &goesOn},
            [&](U64 trip) {
              Bool isResumed = trip != 0;
              goesOn = e.alloc<U32>(1);
-             e.launch({name, {teamSize}}, streams.capacity, [&](Kernel &k) {
-               U32 stream = k.workgroupId();
-               If(stream >= streams.count(), [] { Return(); });
-               std::unique_ptr<Decoder> decoder =
-                   make(k, data.read(), streams.get(stream), bytes.write(),
-                        {stream * capture(stride), capture(capacity)});
-               decoder->run(saved.write(), stream * Registers::capacity,
-                            capture(isResumed), numSteps);
-               If(k.localIndex() == 0 && decoder->isRunning(),
-                  [&] { goesOn.write().atomicStore(0, 1); });
-             });
+             e.launch(
+                 {name, {workgroupSize}}, streams.capacity, [&](Kernel &k) {
+                   U32 stream = k.workgroupId();
+                   If(stream >= streams.count(), [] { Return(); });
+                   std::unique_ptr<Decoder> decoder =
+                       make(k, data.read(), streams.get(stream), bytes.write(),
+                            {stream * capture(stride), capture(capacity)});
+                   decoder->run(saved.write(), stream * Registers::capacity,
+                                capture(isResumed), numSteps);
+                   If(k.localIndex() == 0 && decoder->isRunning(),
+                      [&] { goesOn.write().atomicStore(0, 1); });
+                 });
            });
 
   Array<U32> note = e.alloc<U32>(1);

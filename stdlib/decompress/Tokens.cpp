@@ -1,9 +1,10 @@
-//===- Tokens.cpp - Decoding a team's worth of tokens at once -------------===//
+//===- Tokens.cpp - Decoding many tokens at once --------------------------===//
 //
-// Where a token starts depends on all before it, so the team reads one at every
-// position. Picking out the real ones then takes a lookup each. Each byte of
-// their output is traced back through the matches, to a literal or to a byte
-// that is already in memory, so no copy waits for another.
+// Where a token starts depends on all the tokens before it, so the workgroup
+// speculatively reads one at every position. Following the chain of real ones
+// then takes one lookup for each. Each byte of their output is traced back
+// through the matches, to a literal or to a byte that is already in memory, so
+// no copy waits for another.
 //
 //===----------------------------------------------------------------------===//
 
@@ -12,11 +13,13 @@
 
 namespace vyre::decompress {
 
-/// No token starts later in the output, which bounds the tracing.
+/// A token that would start past this offset of the step's output is left to
+/// the next step. That bounds the tracing.
 constexpr uint32_t lastStart = 511;
 constexpr uint32_t bytesPerTrip = 4;
 
-// A cursor has a position in its low half, and a count of output in its high.
+// A cursor has a position in the input in its low half, and a count of output
+// bytes in its high half. A token's stride is what it adds to a cursor.
 static U32 getPosition(U32 cursor) { return cursor & 0xffff; }
 static U32 getCount(U32 cursor) { return cursor >> 16; }
 static U32 getStride(const Token &token) {
@@ -25,15 +28,15 @@ static U32 getStride(const Token &token) {
 }
 
 namespace {
-/// A token, with offsets in the team's output. In the scratch, the team's
-/// tokens follow their starts.
+/// A token, with offsets counted from the start of this step's output. The
+/// scratch holds each invocation's token's start, and then these.
 struct Placed {
   static Placed load(Input<U32> scratch, U32 index) {
-    auto words = scratch.load<3>(teamSize + 3 * index);
+    auto words = scratch.load<3>(workgroupSize + 3 * index);
     return {words[0], words[1], words[2]};
   }
   void store(Buffer<U32> scratch, U32 index) const {
-    scratch.store(teamSize + 3 * index,
+    scratch.store(workgroupSize + 3 * index,
                   std::array{matchStart, distance, literalBase});
   }
 
@@ -44,7 +47,8 @@ struct Placed {
 
 struct Origin {
   Bool isLiteral;
-  /// The literal's number, or else a negative offset.
+  /// The literal's number; or else the byte's offset from the start of this
+  /// step's output, which is negative.
   U32 index;
 };
 } // namespace
@@ -55,7 +59,7 @@ static Origin trace(Input<U32> scratch, U32 target) {
   While([&] { return !isLiteral.get() && I32(offset.get()) >= 0; },
         [&] {
           Placed token =
-              Placed::load(scratch, findOwner(scratch, teamSize, offset));
+              Placed::load(scratch, findOwner(scratch, workgroupSize, offset));
           isLiteral = offset < token.matchStart;
           // A match that overlaps itself repeats its first `distance` bytes.
           Var<U32> within = offset - token.matchStart;
@@ -70,12 +74,12 @@ static Origin trace(Input<U32> scratch, U32 target) {
 static void copyTokens(Kernel &k, const TokenFormat &format, Writer &out,
                        U32 count) {
   U32 place = out.getPlace();
-  For(k.localIndex(), count, bytesPerTrip * teamSize, [&](U32 first) {
+  For(k.localIndex(), count, bytesPerTrip * workgroupSize, [&](U32 first) {
     // All of the loads are issued before one is used.
     std::vector<Origin> origins;
     for (uint32_t i = 0; i < bytesPerTrip; ++i)
       origins.push_back(
-          trace(format.scratch, min(first + i * teamSize, count - 1)));
+          trace(format.scratch, min(first + i * workgroupSize, count - 1)));
     std::vector<U8> loaded;
     for (const Origin &origin : origins) {
       Var<U8> byte;
@@ -85,8 +89,8 @@ static void copyTokens(Kernel &k, const TokenFormat &format, Writer &out,
       loaded.push_back(byte);
     }
     for (uint32_t i = 0; i < bytesPerTrip; ++i)
-      If(first + i * teamSize < count,
-         [&] { out.bytes[place + first + i * teamSize] = loaded[i]; });
+      If(first + i * workgroupSize < count,
+         [&] { out.bytes[place + first + i * workgroupSize] = loaded[i]; });
   });
   out.count += count;
 }
@@ -95,15 +99,19 @@ U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
                 U32 history) {
   U32 me = k.localIndex();
   Buffer<U32> scratch = format.scratch, firstBad = k.shared<U32>(1, uninit);
-  For(0, scratch.length(), teamSize, [&](U32 first) {
+  For(0, scratch.length(), workgroupSize, [&](U32 first) {
     scratch[first + me] = getStride(format.read(first + me));
   });
   If(me == 0, [&] { firstBad[0] = nowhere; });
   k.barrier(Ordered::Workgroup);
 
-  // An index past the end gives a stride of 0, and a high count makes one.
+  // Each invocation follows the chain of real tokens, and keeps the cursor of
+  // the one with its own number. The chain must stop at the end of the scratch,
+  // or once the count of output exceeds `lastStart`. The mask leaves such a
+  // count's high bits in the index, so in both cases the load is out of bounds
+  // and gives a stride of 0, and the cursor stays put with no branch.
   U32 cursor = 0, mine = 0;
-  for (uint32_t turn = 0; turn < teamSize; ++turn) {
+  for (uint32_t turn = 0; turn < workgroupSize; ++turn) {
     mine = select(me == turn, cursor, mine);
     cursor += scratch[cursor & ~(lastStart << 16)];
   }

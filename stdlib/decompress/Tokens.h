@@ -1,4 +1,4 @@
-//===- Tokens.h - Decoding a team's worth of tokens at once -----*- C++ -*-===//
+//===- Tokens.h - Decoding many tokens at once ------------------*- C++ -*-===//
 
 #ifndef VYRE_STDLIB_DECOMPRESS_TOKENS_H
 #define VYRE_STDLIB_DECOMPRESS_TOKENS_H
@@ -9,19 +9,22 @@ namespace vyre::decompress {
 
 /// Some literals and then a match: at least one byte, and at most 1,024.
 struct Token {
-  /// What it takes of the input, or 0 if the decoder must look at it itself.
+  /// The token's size in the input, or 0 if it is a special case that the
+  /// decoder must read by itself.
   U32 size;
   U32 numLiterals, firstLiteral, length, distance;
 };
 
 struct TokenFormat {
-  /// Workgroup memory, with a word for each position to try, in the format's
-  /// unit. About a team's tokens should start among them, so there are at least
-  /// four for each invocation.
+  /// Workgroup memory, with a word for each position at which to try reading a
+  /// token. A position is a bit or a byte, as the format likes. There are at
+  /// least four for each invocation, so that about one real token for each
+  /// starts among them.
   Buffer<U32> scratch;
   /// The token that would start at a position, whatever is really there.
   std::function<Token(U32 position)> read;
-  /// Is given `firstLiteral`, and the numbers after it.
+  /// The byte of a literal. A token's literals are numbered from its
+  /// `firstLiteral` up.
   std::function<U8(U32)> getLiteral;
 };
 

@@ -32,9 +32,10 @@ static U32 findRoot(Buffer<U32> parents, U32 start) {
   return node;
 }
 
-/// Hangs the greater root under the lesser. If it has just gained a parent, it
-/// keeps the lesser of the two, and those are united instead. Unlike retries of
-/// a compare-exchange, that spreads the edges of a star over different words.
+/// Links the greater root under the lesser. If another invocation has just
+/// given that root a parent, the atomic minimum keeps the lesser parent, and
+/// the two parents are united next. Retrying a compare-exchange instead would
+/// make all the edges of a star contend for one word.
 static void unite(Buffer<U32> parents, U32 from, U32 to) {
   Var<U32> a = from, b = to;
   Loop([&] {

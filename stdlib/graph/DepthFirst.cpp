@@ -1,7 +1,8 @@
 //===- DepthFirst.cpp - vyre.graph.dfs ------------------------------------===//
 //
 // The order of a depth-first search is serial by nature, so each graph of a
-// batch gets one invocation. The parents are its stack.
+// batch gets one invocation. It needs no stack, since it backtracks through
+// each node's parent.
 //
 //===----------------------------------------------------------------------===//
 
@@ -24,7 +25,9 @@ struct Walk {
 };
 
 struct Visit {
-  /// These count from 1. While a node is open, `left` counts its edges taken.
+  /// `entered` and `left` are the node's places in preorder and postorder,
+  /// counted from 1. Until the search leaves the node, `left` counts the edges
+  /// that it has followed from there.
   U32 entered, left, parent;
   VYRE_FIELDS(Visit, entered, left, parent)
 };

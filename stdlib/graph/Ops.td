@@ -3,7 +3,7 @@
 include "graph/Ports.td"
 
 defvar Vyre_EdgeList = [
-    Vyre_Input<"edges", Vyre_I32, "A pair of nodes for each edge">,
+    Vyre_Input<"edges", Vyre_Word<"Indices", 2>, "A pair of nodes for each edge">,
     Vyre_ScalarInput<"node_count", I32, "The number of nodes", /*optional=*/false>];
 
 def Vyre_GraphConnectedComponentsOp : Vyre_PortedOp<
@@ -51,7 +51,7 @@ def Vyre_GraphAdjacencyOp : Vyre_PortedOp<
 }
 
 defvar Vyre_SearchInputs = Vyre_Graph # [
-    Vyre_Input<"sources", Vyre_I32, "Where to start; by default, node 0", true>,
+    Vyre_Input<"sources", Vyre_Index, "Where to start; by default, node 0", true>,
     Vyre_MaxRounds];
 
 def Vyre_GraphBfsOp : Vyre_PortedOp<
@@ -93,7 +93,7 @@ def Vyre_GraphReachabilityOp : Vyre_PortedOp<
 def Vyre_GraphDfsOp : Vyre_PortedOp<
     "graph.dfs", "graph::expandDepthFirst",
     Vyre_Graph #
-    [Vyre_Input<"graph_offsets", Vyre_I32,
+    [Vyre_Input<"graph_offsets", Vyre_Index,
                 "The bounds of the nodes of each graph of a batch", true>,
      Vyre_ScalarInput<"root", I32, "Where to start, within each graph; by default, 0">],
     [],

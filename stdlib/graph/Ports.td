@@ -3,14 +3,14 @@
 include "vyre/Dialect/LibraryOp.td"
 
 defvar Vyre_Graph = [
-    Vyre_Input<"edge_offsets", Vyre_I32,
+    Vyre_Input<"edge_offsets", Vyre_Index,
                "The n + 1 bounds of the nodes' runs in 'targets'">,
-    Vyre_Input<"targets", Vyre_I32, "Where each node's edges lead">]<Vyre_OperandPort>;
+    Vyre_Input<"targets", Vyre_Index, "Where each node's edges lead">]<Vyre_OperandPort>;
 
 defvar Vyre_Tree = [
-    Vyre_Input<"child_offsets", Vyre_I32,
+    Vyre_Input<"child_offsets", Vyre_Index,
                "The n + 1 bounds of the nodes' runs in 'children'">,
-    Vyre_Input<"children", Vyre_I32, "Each node's children, in order">]<Vyre_OperandPort>;
+    Vyre_Input<"children", Vyre_Index, "Each node's children, in order">]<Vyre_OperandPort>;
 
 def Vyre_MaxRounds : Vyre_ScalarInput<
     "max_rounds", I32, "The most rounds to make; by default, no limit">;

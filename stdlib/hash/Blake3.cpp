@@ -14,7 +14,7 @@ namespace vyre::hash {
 
 using namespace blake3;
 
-static constexpr uint32_t workgroupSize = 128, maxLevels = 54;
+static constexpr uint32_t groupSize = 128, maxLevels = 54;
 
 static Chain loadChain(Input<U32> chains, U32 index) {
   std::array<U32, chainWords> words =
@@ -82,7 +82,7 @@ void expandBlake3(Expansion &e) {
   U64 numChunks = max(divideCeil(data.capacity(), chunkSize), 1);
   Array<U32> nodes = e.alloc<U32>(numChunks * chainWords, uninit);
   e.launch(
-      {"blake3_chunks", {workgroupSize}}, divideCeil(numChunks, workgroupSize),
+      {"blake3_chunks", {groupSize}}, divideCeil(numChunks, groupSize),
       [&](Kernel &k) { hashChunk(k, data.read(), pieces, nodes.write()); });
 
   AnyArray result = pieces.allocateResult();
@@ -90,9 +90,8 @@ void expandBlake3(Expansion &e) {
   e.repeat(numLevels, {.carry = {nodes, result}}, [&](U64 trip) {
     U32 level(trip);
     Array<U32> parents = e.alloc<U32>(nodes.capacity(), uninit);
-    e.launch({"blake3_level", {workgroupSize}},
-             ((numChunks >> level) / 2 + 1) / workgroupSize + 1,
-             [&](Kernel &k) {
+    e.launch({"blake3_level", {groupSize}},
+             ((numChunks >> level) / 2 + 1) / groupSize + 1, [&](Kernel &k) {
                mergeLevel(k, capture(level), data.read().length(), pieces,
                           nodes.read(), parents.write(), result);
              });

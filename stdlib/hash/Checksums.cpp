@@ -36,7 +36,7 @@ static Array<U32> sumEach(Expansion &e, const Checksum &checksum) {
   return function.applyToEach(e, e.input<U8>("data"), e.input<U32>("offsets"));
 }
 
-/// One element: the part that is all of `data`.
+/// Gives a buffer of one Part, which sums all of `data`.
 static Array<Part> sumWhole(Program &p, const Checksum &checksum,
                             const Array<U8> &data) {
   constexpr uint32_t tileSize = 256 << 10;
@@ -97,7 +97,8 @@ void expandAdler32(Expansion &e) {
   replaceWithChecksum(e, Checksum::getAdler32());
 }
 
-/// A window's hash is the difference of two prefixes'.
+/// A window's hash is the difference between the hashes of two prefixes, so one
+/// scan gives them all.
 void expandRolling(Expansion &e) {
   Array<U8> data = e.input<U8>("data");
   U32 window = e.requiredScalar<U32>("window");

@@ -3,8 +3,16 @@
 include "vyre/Dialect/LibraryOp.td"
 
 def Vyre_Messages : Vyre_Input<"data", Vyre_I8, "One message, or the bytes of a batch">;
-def Vyre_Offsets : Vyre_Input<
-    "offsets", Vyre_I32, "The n + 1 bounds of a batch of n messages", true>;
+def Vyre_Offsets : Vyre_BatchInput<"The n + 1 bounds of a batch of n messages">;
+
+let role = "Resume" in
+class Vyre_Resume<Vyre_Element element>
+    : Vyre_Input<"resume", element, "The partial result for the pieces before", true>;
+let role = "Partial" in
+def Vyre_Partial : Vyre_Flag<"partial", "More pieces follow: give a state to resume">;
+let role = "Digest" in
+class Vyre_Digest<Vyre_Element element, string summary>
+    : Vyre_Output<"hash", element, summary>;
 
 class Vyre_HashOp<string name, string expansion, Vyre_Element element,
                   int blockSize, string text,
@@ -13,11 +21,9 @@ class Vyre_HashOp<string name, string expansion, Vyre_Element element,
           "hash." # name, "hash::" # expansion,
           !listconcat(
               [Vyre_Messages], !filter(port, parameters, !not(port.isOptional)),
-              [Vyre_Offsets], !filter(port, parameters, port.isOptional), [
-              Vyre_Input<"resume", element,
-                         "The partial result for the pieces before", true>]),
-          [Vyre_Flag<"partial", "More pieces follow: give a state to resume">],
-          [Vyre_Output<"hash", element, "The digest of each message">]> {
+              [Vyre_Offsets], !filter(port, parameters, port.isOptional),
+              [Vyre_Resume<element>]),
+          [Vyre_Partial], [Vyre_Digest<element, "The digest of each message">]> {
   let description = text # "\n\nBatches and pieces are as for `vyre.hash.xxhash64`"
       # !if(!eq(blockSize, 1), ".",
             ", with blocks of " # blockSize # " bytes.")
@@ -40,9 +46,9 @@ def Vyre_HashXXHash64Op : Vyre_HashOp<
 
     One message may come in pieces. Hash each but the last with `partial`, and
     give the result to the next as `resume`; an empty one starts a message. A
-    partial piece is a whole number of blocks, here of 32 bytes. If a capacity
-    breaks these rules the run fails, and if a length from the device does, the
-    digest is empty. So it is if a state comes from another op or another seed.
+    partial piece is a whole number of blocks, here of 32 bytes. The run fails
+    with a message if a piece breaks these rules, or if a state comes from
+    another op or another seed.
 
     XXH64 is serial within a message, so one message alone is faster on a CPU.
     In a batch, a message of up to 1 KiB takes one invocation, one of up to
@@ -112,7 +118,7 @@ def Vyre_HashHmacOp : Vyre_PortedOp<
                  ["sha256", "md5", "sha1", "sha384", "sha512", "sha3_256",
                   "sha3_512", "ripemd160", "blake2b", "blake2s", "blake3"],
                  "The hash">],
-    [Vyre_Output<"hash", Vyre_I8, "The code of each message">]> {
+    [Vyre_Digest<Vyre_I8, "The code of each message">]> {
   let summary = "The HMAC of one message or a batch (RFC 2104)";
   let description = [{
     Batches are as for `vyre.hash.xxhash64`. A message takes one invocation, and

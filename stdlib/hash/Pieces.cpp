@@ -46,11 +46,14 @@ Pieces::Pieces(Expansion &e, const Shape &shape, U64 seed)
   e.require(isState(resumeLength),
             "'resume' is not this hash's partial result, which has " +
                 std::to_string(getStateLength()) + " elements");
-  e.require(isPiece(data.capacity(), resumeLength),
-            partial ? "a partial piece's length must be a multiple of " +
-                          std::to_string(shape.blockSize)
-                    : "the last piece's length must be at least " +
-                          std::to_string(shape.minLastPiece));
+  e.require(isPiece(data.capacity(), resumeLength), describePieces());
+}
+
+std::string Pieces::describePieces() const {
+  return partial ? "a partial piece's length must be a multiple of " +
+                       std::to_string(shape.blockSize)
+                 : "the last piece's length must be at least " +
+                       std::to_string(shape.minLastPiece);
 }
 
 AnyArray Pieces::allocateResult() const {
@@ -60,17 +63,25 @@ AnyArray Pieces::allocateResult() const {
                     /*isZeroed=*/true);
 }
 
-void Pieces::replaceWith(AnyArray result) const {
-  if (!isWhole())
-    result.setLength(computeWord(e, [&] {
-      U32 resumeLength = resume ? lengthOf(resume->readAny()) : 0;
-      // A state that is too short fails the next piece too.
-      Bool isOurs =
-          resumeLength == 0 || joinWords(loadWord(2), loadWord(3)) == getTag();
-      return select(isState(resumeLength) && isOurs &&
-                        isPiece(data.read().length(), resumeLength),
-                    U32(UINT32_MAX), partial ? 1 : 0);
-    }));
+void Pieces::replaceWith(const AnyArray &result) const {
+  // The capacities are checked on the host, but the device may have set
+  // lengths.
+  auto getResumeLength = [&] {
+    return resume ? lengthOf(resume->readAny()) : U32(0);
+  };
+  auto isForeign = [&] {
+    return U32(
+        !isState(getResumeLength()) ||
+        (isResumed() && joinWords(loadWord(2), loadWord(3)) != getTag()));
+  };
+  auto isBadPiece = [&] {
+    return U32(!isPiece(data.read().length(), getResumeLength()));
+  };
+  if (resume)
+    e.failIf(computeWord(e, isForeign),
+             "'resume' comes from another op or another seed");
+  if (partial ? shape.blockSize > 1 : resume && shape.minLastPiece > 0)
+    e.failIf(computeWord(e, isBadPiece), describePieces());
   e.replaceWith({result});
 }
 

@@ -12,8 +12,10 @@ using namespace dsl;
 /// Stores words from word `first` on, in a buffer of any integers.
 void storeWordsAny(Value buffer, U32 first, std::span<const U32> words);
 
-/// The ports `resume` and `partial`. A state is the number of bytes so far and
-/// a tag for the op and its seed, each in two words, and then the hash's own.
+/// Hashing one message over several runs: with the flag `partial` an op gives a
+/// state, which the next run takes as `resume`. A state holds the number of
+/// bytes so far and a tag for the op and its seed, each in two words, and then
+/// the hash's own words.
 class Pieces {
 public:
   struct Shape {
@@ -23,21 +25,22 @@ public:
     uint32_t stateSize, digestSize, blockSize, minLastPiece = 0;
   };
 
-  /// Adds the op's requirements.
+  /// Emits the checks of the sizes of `data` and `resume`.
   Pieces(Expansion &e, const Shape &shape, U64 seed = 0);
 
   bool isPartial() const { return partial; }
   bool isWhole() const { return !partial && !resume; }
   AnyArray allocateResult() const;
-  /// Cuts the result short if a length on the device broke a requirement, or
-  /// the state is another hash's.
-  void replaceWith(AnyArray result) const;
+  /// Replaces the op with `result`. The run fails if a length that the device
+  /// set breaks those checks, or if `resume` is another hash's state.
+  void replaceWith(const AnyArray &result) const;
 
   /// The rest is for the body of a `launch`. With no state, all of it is 0.
   Bool isResumed() const;
   U64 countBefore() const;
   std::vector<U32> loadState(uint32_t count, U32 first = 0) const;
-  /// Starts the state in the result, whose own words `storeState` then stores.
+  /// Stores the count of bytes and the tag. `storeState` stores the hash's own
+  /// words after them.
   void storeHeader(AnyArray &result) const;
   static void storeState(AnyArray &result, std::span<const U32> words,
                          U32 first = 0);
@@ -46,6 +49,8 @@ private:
   static constexpr uint32_t headerWords = 4;
 
   uint32_t getStateLength() const;
+  /// The rule that `isPiece` applies.
+  std::string describePieces() const;
   U32 loadWord(U32 index) const;
   U64 getTag() const;
   template <typename T>

@@ -11,6 +11,8 @@
 #include "vyre/Blocks/Rounds.h"
 #include "vyre/Blocks/Status.h"
 
+#include "Quirks.h"
+
 namespace vyre::hash {
 
 namespace {
@@ -42,8 +44,9 @@ void SerialRun::takeSlice(Kernel &k, U32 trip, Buffer<U32> slots,
                         prefix ? std::optional(prefix->read()) : std::nullopt};
   U32 first = trip * blocksPerSlice, numBlocks = reader.countBlocks();
 
-  // A slot is its owner and a state. Only messages that overlap can want the
-  // same one, and then all but one run to their ends at once.
+  // A slot holds the index of the message that owns it, plus 1, and that
+  // message's state. Only overlapping messages can want the same slot. One gets
+  // it, and the others are hashed to their ends in the first dispatch.
   uint32_t numWords = hash.stateSize / 4;
   U32 slot =
       reader.piece.start / (blocksPerSlice * hash.blockSize) * (1 + numWords);
@@ -84,7 +87,9 @@ void SerialRun::run(Expansion &e, AnyArray &results) {
   // Small workgroups spread a small batch over the device.
   constexpr uint32_t workgroupSize = 64;
   // The drivers that cut loops short allow only so many trips in a dispatch.
-  blocksPerSlice = e.getTarget().checkLoops ? 256 : (1 << 20) / hash.blockSize;
+  blocksPerSlice = e.getTarget().heeds(format::Quirk::CutsLoops)
+                       ? 256
+                       : (1 << 20) / hash.blockSize;
   U64 capacity = messages.data.capacity();
   uint32_t sliceSize = blocksPerSlice * hash.blockSize;
   Array<U32> slots =

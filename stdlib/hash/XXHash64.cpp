@@ -83,7 +83,8 @@ static U64 hashShort(Kernel &k, Bytes data, Message message, U64 seed) {
   return finish(lanes, data, message, seed);
 }
 
-/// Each of a team takes one accumulator, so together they read whole stripes.
+/// Each lane of a team takes one accumulator, so together they read whole
+/// stripes.
 static U64 hashMedium(Kernel &k, Bytes data, Message message, U64 seed) {
   static_assert(Hash::teamSize == numLanes);
   constexpr uint32_t stripesPerTrip = 8;
@@ -171,7 +172,8 @@ static U64 hashLong(Kernel &k, Bytes data, Message message, U64 seed,
   return hash;
 }
 
-/// A dispatch takes a slice that is well under a display driver's watchdog.
+/// Hashes one message, a slice in each dispatch, so that no dispatch runs long
+/// enough for a display driver's watchdog to end it.
 static void replaceWithWhole(Expansion &e, const vyre::hash::Pieces &pieces,
                              U64 seed, TakeStripes &take) {
   constexpr uint32_t sliceSize = 64 << 20;
@@ -210,7 +212,8 @@ static void replaceWithWhole(Expansion &e, const vyre::hash::Pieces &pieces,
 }
 
 void vyre::hash::expandXXHash64(Expansion &e) {
-  // Emulated rounds are long, so unrolling them makes compiling slow.
+  // With emulated 64-bit integers a round is many ops, so unrolling makes
+  // compiling slow.
   TakeStripes &take =
       *(e.getTarget().int64 ? &takeStripes<64> : &takeStripes<4>);
   U64 seed = e.scalar<U64>("seed").value_or(0);

@@ -1,9 +1,10 @@
 //===- Chunks.cpp - Pieces of a text, and their first states --------------===//
 //
-// An automaton of bounded memory finds a chunk's first state by starting a
-// little early. For any other, each chunk is first run from every state, and
-// those maps are composed; since runs soon merge, only the ones that still
-// differ after a block go on.
+// If an automaton's state depends only on the last few bytes, a chunk's first
+// state is found by starting that many bytes early. Otherwise each chunk is
+// first run from every state, and the resulting maps from state to state are
+// composed. Runs from different states soon merge, so only those that still
+// differ after one block go on.
 //
 //===----------------------------------------------------------------------===//
 
@@ -13,11 +14,13 @@
 namespace vyre::match {
 
 constexpr uint32_t fanIn = 128, minChunkSize = 1024, bytesPerState = 128;
-/// The columns for two bytes at a time are too large for the nearest cache, so
-/// they pay only if several runs share each read, and fit the next cache.
+/// The table that takes two bytes at a time is too large for the first-level
+/// cache. It pays only if several runs share each read, and if it fits the next
+/// level.
 constexpr uint32_t minRunsForPairs = 4, maxPairsSize = 8 << 20;
 
-/// The state before each of `count` maps.
+/// Applies `count` maps from state to state in order, from the start state, and
+/// gives the state before each.
 static Array<U32> composeMaps(Program &p, const Table &table,
                               const Array<U32> &maps, U64 count,
                               unsigned numLevels) {
@@ -74,8 +77,9 @@ Array<U32> Chunks::map(Expansion &e) const {
                   min(text.capacity(), maxPairsSize);
   Columns singles(e, table, /*stride=*/1),
       pairs(e, table, /*stride=*/2, hasPairs);
-  // A run is a chunk and a state. This gives the same chunk's run for the state
-  // after the bytes from `first` on.
+  // A run is numbered by its chunk and its state. This advances one over up to
+  // `most` bytes from offset `first` of the chunk, and gives the number for the
+  // same chunk and the new state.
   auto advance = [&](const Columns &columns, U32 run, uint32_t first,
                      U32 most) {
     U32 state = run % capture(table.numStates);

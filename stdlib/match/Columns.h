@@ -12,7 +12,8 @@ namespace vyre::match {
 /// elements of this, where in a Table each would read a row of its own.
 class Columns {
 public:
-  /// `stride` is 1 or 2. It must not be walked unless `isWanted`.
+  /// `stride` is 1 or 2. Unless `isWanted`, the table is left empty and must
+  /// not be walked.
   Columns(Program &p, const Table &table, uint32_t stride,
           Bool isWanted = true);
 

@@ -3,8 +3,7 @@
 include "vyre/Dialect/LibraryOp.td"
 
 def Vyre_Haystack : Vyre_Input<"text", Vyre_I8, "Any bytes">;
-def Vyre_MatchCapacity : Vyre_ScalarInput<
-    "capacity", I32, "The most matches to give; vyre-run finds it", /*optional=*/false>;
+def Vyre_MatchCapacity : Vyre_CapacityInput<"The most matches to give; vyre-run finds it">;
 def Vyre_IgnoreCase : Vyre_Flag<"ignore_case", "Take ASCII letters of either case">;
 def Vyre_Ends : Vyre_Output<"ends", Vyre_I32, "The offset after each match, ascending">;
 def Vyre_MatchStatus : Vyre_StatusWith<
@@ -57,7 +56,7 @@ def Vyre_AhoCorasickOp
 def Vyre_DfaScanOp : Vyre_PortedOp<
     "match.dfa_scan", "match::expandDfaScan",
     [Vyre_Haystack,
-     Vyre_Input<"transitions", Vyre_I32, "For each state, the next one for each of 256 bytes">,
+     Vyre_Input<"transitions", Vyre_Index, "For each state, the next one for each of 256 bytes">,
      Vyre_Input<"accepting", Vyre_I32, "For each state, 0 unless entering it is a match">,
      Vyre_MatchCapacity,
      Vyre_ScalarInput<"start", I32, "The first state; by default, 0">],
@@ -105,7 +104,8 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
 
     Anything else is refused by name and offset: backreferences, lookahead and
     lookbehind, atomic and named groups, possessive quantifiers, conditionals,
-    inline flags, Unicode properties, `\<` and `\>`. So is a pattern that can match
+    inline flags, Unicode properties, `\<` and `\>`, and `[:digit:]` outside a class.
+    So is a pattern that can match
     the empty string, and patterns that together need more than 4,096 states. It
     then runs as `match.dfa_scan` does.
 
@@ -124,9 +124,11 @@ def Vyre_GlobOp : Vyre_PatternsOp<
     A glob must match a whole line, which ends with LF, CRLF or the text. `?` is
     one byte and `*` any number, other than `/`; `[a-z]` and `[!a-z]` are classes
     as in `match.regex`, escapes included, again without `/`. `**` crosses folders,
-    and as a whole name before a `/` it may stand for none. Outside a class, a
-    backslash makes the next byte plain. Nothing matches a carriage return within
-    a line. The limit on states is that of `match.regex`.
+    and as a whole name before a `/` it may stand for none. `{c,h}` is either
+    choice, and may nest; as in a shell, braces with no comma are plain, but a
+    sequence such as `{1..9}` is refused. Outside a class, a backslash makes the
+    next byte plain. Nothing matches a carriage return within a line, and the text
+    may start with a byte-order mark. The limit on states is that of `match.regex`.
 
     ```mlir
     %lines, %ids, %status = vyre.match.glob %paths capacity(%n)

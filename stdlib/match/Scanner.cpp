@@ -1,8 +1,8 @@
 //===- Scanner.cpp - Running an automaton over a whole text ---------------===//
 //
 // An invocation walks a chunk with no branch on what it finds, and leaves a
-// mark for each quad. The matches are then listed from the marks, which takes
-// the text again only between two matches of one quad.
+// mark for each quad. The matches are then listed from the marks, and the text
+// is read again only between two matches in the same quad.
 //
 //===----------------------------------------------------------------------===//
 
@@ -43,7 +43,8 @@ private:
   Expansion &e;
   const Table &table;
   Array<U8> text;
-  /// Those after the piece with the end of the text are not set.
+  /// A Mark for each quad. Those after the piece in which the text ends are
+  /// never written.
   Array<U32> marks;
 };
 } // namespace

@@ -31,7 +31,8 @@ Table Table::embed(Program &p, const automata::Automaton &automaton) {
                       std::back_inserter(lists));
   }
   lists[accepting.size()] = lists.size();
-  // A buffer of their own would be one too many for `portable`.
+  // The lists go at the end of `steps`: with a buffer of their own, a kernel
+  // would bind more than `portable` allows.
   uint32_t firstWord = (steps.size() + 1) / 2;
   steps.resize(2 * size_t(firstWord));
   for (uint32_t word : lists)

@@ -3,7 +3,7 @@
 #ifndef VYRE_STDLIB_MATCH_TABLE_H
 #define VYRE_STDLIB_MATCH_TABLE_H
 
-#include "vyre/Automata/Automaton.h"
+#include "automata/Automaton.h"
 #include "vyre/Blocks/Ranges.h"
 
 namespace vyre::match {
@@ -38,7 +38,8 @@ struct Table {
   /// The step after `step` for the byte at `offset`, which may be the end.
   U32 advance(U32 step, Bytes text, U32 offset) const;
 
-  /// Of the matches that an accepting step stands for, in order.
+  /// These count and visit, in order, the ids of the patterns that an accepting
+  /// step has matched.
   U32 countIds(U32 step) const;
   void forEachId(U32 step, const std::function<void(U32)> &visit) const;
 
@@ -46,8 +47,9 @@ struct Table {
   uint32_t numClasses;
   U32 numStates, start;
   uint32_t firstAccepting, stateMask = UINT16_MAX;
-  /// The word of `steps`, after the rows, from which it has the bounds of each
-  /// accepting state's ids, and then those. Without it, a state is its own id.
+  /// The word of `steps` at which the lists of pattern ids start: first the
+  /// bounds of each accepting state's list, and then the ids. With no lists, a
+  /// match's id is its state.
   std::optional<uint32_t> lists = std::nullopt;
   /// As in automata::Automaton.
   uint32_t memory = 0;

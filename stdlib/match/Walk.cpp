@@ -13,7 +13,8 @@ void visitBlocks(Bytes text, const Range &range,
                  std::optional<Buffer<U32>> marks) {
   For(range.start, range.getEnd(), blockSize, [&](U32 offset) {
     U32 start = offset & -blockSize;
-    // The quads and their marks pass along registers, to keep the code short.
+    // Registers cannot be indexed, so each trip shifts the quads and their
+    // marks down by one. That keeps this a loop, with one copy of `visit`.
     std::array<Var<U32x4>, quadsPerBlock> quads;
     std::array<Var<U32>, quadsPerBlock> words;
     for (uint32_t i = 0; i < quadsPerBlock; ++i)

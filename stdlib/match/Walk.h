@@ -7,8 +7,8 @@
 
 namespace vyre::match {
 
-/// What an invocation loads at once. Its neighbours are far away, so any less
-/// would waste most of what memory delivers.
+/// The bytes that an invocation loads at once. Neighbouring invocations read
+/// far apart, so a smaller load would waste most of each memory transaction.
 constexpr uint32_t blockSize = 64;
 
 /// A quad's matches in one word: a bit for each byte whose step accepts, and

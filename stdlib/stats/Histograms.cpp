@@ -28,7 +28,7 @@ static void countBytes(Kernel &k, Bytes data, Buffer<U32> counts,
           getByte(quads[0][i / 4], i % 4) * numCopies + me % numCopies, 1);
   });
   k.barrier(Ordered::Workgroup);
-  // The last quad is filled out with zeros.
+  // The zeros that pad the last quad were counted in bin 0, so subtract them.
   U32 sum = select(k.globalId() == 0, -(-data.length() % quadSize), 0);
   for (uint32_t copy = 0; copy < numCopies; ++copy)
     sum += copies[me * numCopies + (me + copy) % numCopies];
@@ -54,13 +54,21 @@ static F32 sumOverBins(Kernel &k, F32 term) {
 using Term = F32(U32 count, U32 total);
 
 static F32 getEntropyTerm(U32 count, U32 total) {
-  F32 bits = log(F32(total) / F32(count)) * std::numbers::log2e;
+  // If total / count is near 1, rounding it loses the digits that its logarithm
+  // depends on. The logarithm is then computed as 2 atanh(gap), for which three
+  // terms of the series are enough.
+  F32 gap = F32(total - count) / (F32(total) + F32(count)), square = gap * gap;
+  F32 nearOne = gap * (2 + square * (2.0 / 3 + square * (2.0 / 5)));
+  F32 bits =
+      select(total - count < total / 8, nearOne, log(F32(total) / F32(count))) *
+      std::numbers::log2e;
   return select(count == 0 || count == total, 0,
                 F32(count) / F32(total) * bits);
 }
 
 static F32 getChiSquareTerm(U32 count, U32 total) {
-  // In integers, since the two may be too close for floats.
+  // The subtraction is in integers, since the count may be too close to its
+  // expected value for floats.
   F32 excess = F32(I64(U64(count) * numBins - U64(total))) * (1.0 / numBins);
   return select(total == 0, 0, excess * excess * numBins / F32(total));
 }
@@ -113,7 +121,8 @@ void expandSlidingEntropy(Expansion &e) {
   U32 step = e.scalar<U32>("step").value_or(1);
   e.require(window != 0 && step != 0, "'window' and 'step' must be positive");
   U64 capacity = countWindows(data.capacity(), U64(window), U64(step));
-  // Enough to pay for counting the first, while the dispatch stays short.
+  // Each workgroup takes enough windows to pay for counting its first one in
+  // full, but few enough to keep the dispatch short.
   U32 numEach = min(divideCeil(window, step), 4096);
   Array<F32> entropies = e.alloc<F32>(capacity, uninit);
   e.launch({"sliding_entropy", {numBins}, /*fullSubgroups=*/true},

@@ -2,7 +2,7 @@
 
 include "vyre/Dialect/LibraryOp.td"
 
-def Vyre_Sample : Vyre_Input<"data", Vyre_I8, "The bytes to measure">;
+def Vyre_Sample : Vyre_Input<"data", Vyre_Byte<"Sample">, "The bytes to measure">;
 
 def Vyre_StatsByteHistogramOp : Vyre_PortedOp<
     "stats.byte_histogram", "stats::expandByteHistogram", [Vyre_Sample], [],
@@ -68,9 +68,9 @@ class Vyre_MomentOp<string name, string expansion, list<Vyre_Flag> flags>
 def Vyre_StatsMeanOp : Vyre_MomentOp<"mean", "stats::expandMean", []> {
   let summary = "The mean of some numbers";
   let description = [{
-    It is computed in `f32`, by merging partial means, so a long sum neither
-    overflows nor stalls. Each integer is first rounded to `f32`, which is exact up
-    to 2^24. The mean of no numbers is NaN.
+    The numbers are added exactly, and only the result is rounded. Floats are read
+    twice, since they are first cut to 62 bits below the top of the largest.
+    The mean of no numbers is NaN.
 
     ```mlir
     %mean = vyre.stats.mean %values : !vyre.buffer<f32>
@@ -83,10 +83,8 @@ def Vyre_StatsVarianceOp : Vyre_MomentOp<
     [Vyre_Flag<"sample", "Divide by one less than the count">]> {
   let summary = "The variance of some numbers";
   let description = [{
-    It is computed as the mean is, but from each integer's exact distance to the
-    first, so that large ones that lie close together keep their variance. It is
-    NaN if a number is not finite or the divisor is not positive, and may be
-    infinite if the variance of a part of the numbers is beyond `f32`.
+    It is computed as the mean is, so it is within 1 ULP however far the numbers
+    are from 0. It is NaN if a number is not finite or the divisor is not positive.
 
     ```mlir
     %variance = vyre.stats.variance %values {sample} : !vyre.buffer<f32>

@@ -1,7 +1,8 @@
 //===- BraceDepth.cpp - vyre.string.brace_depth ---------------------------===//
 //
-// What a piece of text does depends on whether it starts within a string. So it
-// is read once for each such mode, and those effects are scanned.
+// How a piece of text changes the depth depends on its starting mode: outside a
+// string, inside one, or just after a backslash. So each piece is read once for
+// each mode, and a scan composes those effects.
 //
 //===----------------------------------------------------------------------===//
 

@@ -2,10 +2,10 @@
 //
 // Neighbouring cells of the table of distances differ by at most 1, so a column
 // of 64 rows is two words, and the next follows in a few steps (Myers, 1999;
-// Hyyrö, 2003). The rows are the longer string's. An invocation takes a short
-// pair a stripe of rows at a time. A workgroup takes a long one a band at a
-// time, with a stripe for each invocation, each a block of columns behind the
-// one above.
+// Hyyrö, 2003). The rows are the longer string's. A stripe is 64 rows, and one
+// invocation takes a short pair stripe by stripe. A long pair gets a workgroup,
+// which takes a band of stripes at a time as a wavefront: each invocation works
+// one block of columns behind the invocation above.
 //
 //===----------------------------------------------------------------------===//
 
@@ -68,9 +68,9 @@ private:
   U32 firstRow;
   bool allowsSwaps;
   Planes rows;
-  /// Of the last column: the cells that are more than the one above, those that
-  /// are less, those equal to their diagonal neighbour, and those whose bytes
-  /// agree.
+  /// Masks of the last column's cells: those greater than the cell above, those
+  /// less than it, those equal to their diagonal neighbour, and those whose two
+  /// bytes are equal.
   Var<U64> rises = UINT64_MAX, falls, level, agree;
 };
 } // namespace

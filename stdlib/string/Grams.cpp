@@ -70,7 +70,8 @@ static U64 mix(U64 x) {
 }
 
 namespace {
-/// A counter for each of 64 bits, kept as planes so that all count at once.
+/// A counter for each of 64 bits, bit-sliced: `planes[i]` has bit i of every
+/// counter, so all are incremented at once.
 class Tally {
 public:
   void add(U64 bits) {
@@ -105,7 +106,8 @@ void expandSimHash(Expansion &e) {
   Records records = Records::of(e, "text");
   U32 outerSize = getGramSize(e, 4);
   Array<U64> hashes = e.alloc<U64>(records.capacity(), uninit);
-  // No two long records start in one piece.
+  // Each long record gets the counters of the piece in which it starts. No two
+  // can start in the same piece.
   Array<U32> counts =
       e.alloc<U32>(records.data.capacity() / Records::pieceSize * numBits);
   auto locate = [](const Range &record, U32 bit) {

@@ -1,9 +1,9 @@
 //===- JaroWinkler.cpp - vyre.string.jaro_winkler -------------------------===//
 //
 // An invocation matches a short pair with a bit for each byte. In a long pair,
-// the bytes of one value are matched apart from all others, so a workgroup
-// gives each value an invocation. It takes a bounded number of steps in each
-// dispatch, so that no driver's watchdog ends it.
+// bytes of different values never compete for a match, so a workgroup gives
+// each of the 256 values an invocation. It takes a bounded number of steps in
+// each dispatch, so that no driver's watchdog ends it.
 //
 //===----------------------------------------------------------------------===//
 
@@ -85,7 +85,8 @@ public:
   void run(Expansion &e);
 
 private:
-  /// A string that every pair has needs flags for each workgroup.
+  /// The words of flags for one side. If that side is one string for all pairs,
+  /// each workgroup needs its own copy.
   U64 countWords(const Records &side, bool isBatch) const {
     return countBlocks(side) * (isBatch ? 1 : numWorkgroups);
   }
@@ -97,7 +98,8 @@ private:
   const Pairs::Queue &queue;
   Array<F32> &scores;
   U64 numWorkgroups;
-  /// Both sides' flags share `words`, or `portable` would lack a buffer.
+  /// Both sides' flags share `words`, or the kernel would bind more buffers
+  /// than `portable` allows.
   U32 firstOfB;
   Array<U32> words;
 };
@@ -177,7 +179,8 @@ F32 Comparison::scoreShort() const {
       [&](U32 j) { return (inB.get() >> j & 1) != 0; }));
 }
 
-// A step is two moves, so a pass has as many as the longer string has bytes.
+// A step is two moves, so a pass takes as many steps as the longer string has
+// bytes.
 Progress LongPairs::advance(Kernel &k, const Pair &pair, const Progress &from,
                             Var<U32> &budget) {
   auto locate = [&](bool isBatch, const Range &string) {

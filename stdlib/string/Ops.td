@@ -4,7 +4,7 @@ include "vyre/Dialect/LibraryOp.td"
 
 defvar Vyre_Records = [
     Vyre_Input<"text", Vyre_I8, "Any bytes">,
-    Vyre_Input<"offsets", Vyre_I32, "The n + 1 bounds of a batch of n records", true>]
+    Vyre_BatchInput<"The n + 1 bounds of a batch of n records">]
     <Vyre_OperandPort>;
 
 def Vyre_RecordsStatus : Vyre_StatusWith<
@@ -17,10 +17,14 @@ class Vyre_RecordsOp<string name, string expansion, list<Vyre_OperandPort> scala
   let explain = "string::explainRecords";
 }
 
+let role = "Bytes" in
+def Vyre_Delimiters : Vyre_Text<
+    "delimiters", "The bytes between tokens; by default, ASCII white space", true>;
+
 def Vyre_TokenizeOp : Vyre_RecordsOp<
     "tokenize", "expandTokenize",
-    [Vyre_ScalarInput<"capacity", I32, "The most tokens to give; vyre-run finds it", false>],
-    [Vyre_Text<"delimiters", "The bytes between tokens; by default, ASCII white space", true>],
+    [Vyre_CapacityInput<"The most tokens to give; vyre-run finds it">],
+    [Vyre_Delimiters],
     [Vyre_Output<"starts", Vyre_I32, "Where each token starts, ascending">,
      Vyre_Output<"ends", Vyre_I32, "The offset after each">]> {
   let summary = "Finds the runs of bytes between delimiters";
@@ -39,7 +43,8 @@ def Vyre_BraceDepthOp : Vyre_RecordsOp<
     "brace_depth", "expandBraceDepth", [],
     [Vyre_Text<"brackets", "Pairs of an open and a close; by default, ()[]{}", true>,
      Vyre_Flag<"skip_strings", "Ignore brackets between double quotes">],
-    [Vyre_Output<"depths", Vyre_I32, "For each byte, the number of brackets around it">]> {
+    [Vyre_Output<"depths", Vyre_Word<"Signed">,
+                 "For each byte, the number of brackets around it">]> {
   let summary = "How deeply each byte is nested in brackets";
   let description = [{
     A bracket does not count itself, so an open and its close have one depth. Kinds
@@ -87,7 +92,7 @@ def Vyre_NgramHistogramOp : Vyre_RecordsOp<
 }
 
 class Vyre_SideOffsets<string side>
-    : Vyre_Input<side # "_offsets", Vyre_I32,
+    : Vyre_Input<side # "_offsets", Vyre_Index,
                  "The n + 1 bounds of the strings of '" # side
                  # "'. Without them, all of it is in every pair", true>;
 

@@ -33,7 +33,7 @@ public:
   const Records &getLeader() const { return isABatch ? a : b; }
   U64 capacity() const { return getLeader().capacity(); }
 
-  /// The pairs that a workgroup must take.
+  /// The pairs that are too long for one invocation, and get a workgroup each.
   struct Queue {
     /// Visits this workgroup's share, in the body of a `launch`.
     void forEach(Kernel &k,
@@ -79,7 +79,7 @@ public:
   /// `getWord` gives the four bytes at an offset.
   explicit Planes(const std::function<U32(U32)> &getWord);
 
-  /// A bit for each that equals the low byte of `word`.
+  /// A bit for each of the 64 bytes that equals the low byte of `word`.
   U64 find(U32 word) const;
 
 private:

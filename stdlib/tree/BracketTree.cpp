@@ -30,8 +30,8 @@ static Segment join(const Monoid &monoid, const Segment &left,
 /// them.
 static constexpr uint32_t maxRoots = 8;
 
-/// The levels from which `complete` may raise a tree. A buffer has fewer than
-/// 2^30 nodes, and a leaf has `fanout` of them.
+/// The levels at which each dispatch of `complete` starts to build upwards. A
+/// buffer has fewer than 2^30 nodes, and a leaf has `fanout` of them.
 static std::vector<uint32_t> listBases(uint32_t fanout) {
   std::vector<uint32_t> bases;
   uint32_t height = std::countr_zero(fanout);
@@ -46,8 +46,9 @@ BracketTree::BracketTree(Value buffer, uint32_t fanout) : memory(buffer) {
                   U32(std::countr_zero(fanout)), 0);
 }
 
-/// Level by level in workgroup memory, which spreads a level over the banks; in
-/// order in a buffer, which then needs no padding to a power of two.
+/// In workgroup memory the tree is stored level by level, which spreads a level
+/// over the banks. In a buffer it is stored in in-order, which needs no padding
+/// to a power of two.
 U32 BracketTree::locate(U32 begin, U32 level) const {
   return width ? (width + begin) >> level : 2 * begin + (U32(1) << level) - 1;
 }
@@ -128,8 +129,8 @@ Match BracketTree::findOpen(U32 end, U32 skip, Accumulator &between) const {
   return {isFound, place - 1, pending};
 }
 
-void BracketTree::ifLoose(U32 leaf, Accumulator &after,
-                          const std::function<void(U32)> &visit) const {
+void BracketTree::ifUnmatched(U32 leaf, Accumulator &after,
+                              const std::function<void(U32)> &visit) const {
   Var<U32> place = leaf + 1, above;
   While([&] { return place != width; },
         [&] {

@@ -22,7 +22,8 @@ struct Segment {
   static Segment fromValue(Value segment);
   Value toValue() const;
 
-  /// The brackets that are loose: their partners are not in the segment.
+  /// The numbers of unmatched brackets: those whose partners are not in the
+  /// segment.
   U32 closes, opens;
   /// The combination of all the nodes' values.
   Value total;
@@ -33,8 +34,8 @@ struct Match {
   Bool isFound;
   /// The leaf that has the open.
   U32 leaf;
-  /// The loose opens still to pass, from the last: those of that leaf, or else
-  /// of what precedes the tree.
+  /// How many unmatched opens come after the one that is sought: within that
+  /// leaf, or if it was not found, within what precedes the tree.
   U32 skip;
 };
 
@@ -63,11 +64,11 @@ public:
   /// closed first. Prepends the leaves that it passes over to `between`.
   Match findOpen(U32 end, U32 skip, Accumulator &between) const;
 
-  /// Calls `visit` if the last open of `leaf` is loose in a tree in workgroup
-  /// memory, with the number of loose opens after it. The later leaves are then
-  /// appended to `after`.
-  void ifLoose(U32 leaf, Accumulator &after,
-               const std::function<void(U32)> &visit) const;
+  /// For a tree in workgroup memory. If no later leaf closes the last open of
+  /// `leaf`, this appends the later leaves to `after`, and calls `visit` with
+  /// the number of unmatched opens among them.
+  void ifUnmatched(U32 leaf, Accumulator &after,
+                   const std::function<void(U32)> &visit) const;
 
 private:
   BracketTree(Value memory, uint32_t width, U32 top)

@@ -45,8 +45,9 @@ struct BoxNode {
   VYRE_FIELDS(BoxNode, kind, box)
 };
 
-/// A box as integers of which the least wins. That is one instruction, where a
-/// minimum of floats that is exact on every device is several.
+/// A box's edges as integers, ordered so that combining boxes takes the minimum
+/// of each. That is one instruction, where a minimum of floats that is exact on
+/// every device is several.
 struct Ranks {
   U32 left, top, right, bottom;
   VYRE_FIELDS(Ranks, left, top, right, bottom)

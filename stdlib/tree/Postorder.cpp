@@ -19,10 +19,10 @@ static constexpr uint32_t workgroupSize = 256;
 static constexpr uint32_t meanLegLength = 32;
 
 namespace {
-/// A code is also the note of that fault.
+/// A code is also the index of the note that records that fault.
 enum Code : uint32_t { OutOfRange = 1, NotATree = 2, NumNotes };
 
-/// A Link.
+/// Laid out as a Link, for `foldChains`.
 struct Leg {
   U32 next, value;
   VYRE_FIELDS(Leg, next, value)
@@ -84,16 +84,17 @@ static Status checkLinks(Input<U32> notes, U32 root, U32 numNodes) {
 // Legs
 //===----------------------------------------------------------------------===//
 
-/// One step of each block starts a leg. A hash picks it, so that no regular
-/// numbering of the nodes avoids them all.
+/// The step that starts a leg, in each block of `meanLegLength` steps. A hash
+/// picks it, so that no regular numbering of the nodes makes a leg very long.
 static U32 getLegStart(U32 block) {
   U32 hash = block * 0x9e3779b1;
   hash = (hash ^ hash >> 15) * 0x85ebca77;
   return block * meanLegLength + mulHigh(hash, meanLegLength);
 }
 
-/// Walks this invocation's leg, and gives the next. Leg 0 starts at the root,
-/// and the others in the blocks. No two steps lead to one, so a walk ends.
+/// Walks this invocation's leg, and gives the number of the next leg. Leg 0
+/// starts at the root, and leg i + 1 in block i. No two steps lead to the same
+/// step, so even on a cycle a walk ends, back at its own start.
 static U32 walkLeg(Kernel &k, Input<U32> offsets, Input<U32> tour, U32 root,
                    const std::function<void(U32)> &emit) {
   U32 numSteps = 2 * countRanges(offsets.length());

@@ -1,8 +1,8 @@
 //===- TreeScan.cpp - Scans of a tree written in brackets -----------------===//
 //
-// Each tile settles the pairs that lie within it, and leaves its loose brackets
-// in scratch. Those then find their partners through a tree of the tiles. No
-// workgroup waits for another.
+// Each tile settles the pairs that lie within it, and leaves its unmatched
+// brackets in scratch. Those then find their partners through a tree of the
+// tiles. No workgroup waits for another.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,8 +23,9 @@ static uint32_t chooseTileSize(const Target &target, uint32_t bytesPerNode) {
 }
 
 namespace {
-/// The first kernel reports success. A search that fails then knows how many
-/// failed before it, so the first can report itself, with no kernel to compare.
+/// The op's status. The first kernel writes success. A close that later finds
+/// no open also learns how many closes before it found none, so the first of
+/// them can write the failure itself, and no kernel has to compare them.
 struct Outcome {
   explicit Outcome(Program &p)
       : status(p.alloc<U32>(2, uninit)), length(p.alloc<U32>(1, uninit)) {}
@@ -73,8 +74,8 @@ struct Tile {
 };
 } // namespace
 
-/// Scratch has a place for each node of a tile. Its loose closes fill those
-/// from the start, and its loose opens from the end.
+/// Scratch has a place for each node of a tile. Its unmatched closes fill those
+/// from the start, and its unmatched opens from the end.
 static U32 locateOpen(uint32_t tileSize, U32 tile, U32 opensAfter) {
   return tile * tileSize + (tileSize - 1 - opensAfter);
 }
@@ -83,10 +84,11 @@ static U32 locateOpen(uint32_t tileSize, U32 tile, U32 opensAfter) {
 // Up
 //===----------------------------------------------------------------------===//
 
-/// A loose bracket is kept as a link to itself. Its value combines the nodes
-/// from it to the tile's edge on the side of its partner.
+/// An unmatched bracket is saved as a Link whose `next` is its own index. The
+/// value combines the nodes from the bracket to the edge of the tile on its
+/// partner's side.
 static void scanTileUp(Kernel &k, const Monoid &monoid, const Tile &tile,
-                       const BracketTree &tiles, Value loose,
+                       const BracketTree &tiles, Value unmatched,
                        const NodeStream &stream) {
   const Node &node = tile.node;
   BracketTree nodes = BracketTree::build(k, monoid, tile.getLeaf(node.value));
@@ -95,10 +97,10 @@ static void scanTileUp(Kernel &k, const Monoid &monoid, const Tile &tile,
   Accumulator sum(monoid);
   sum.set(node.value);
   auto keep = [&](U32 place) {
-    storeAny(loose, place, Link{tile.index, sum.get()}.toValue());
+    storeAny(unmatched, place, Link{tile.index, sum.get()}.toValue());
   };
   If(node.kind == Open, [&] {
-    nodes.ifLoose(tile.me, sum, [&](U32 opensAfter) {
+    nodes.ifUnmatched(tile.me, sum, [&](U32 opensAfter) {
       keep(locateOpen(tile.size, tile.number, opensAfter));
     });
     sum.set(node.value);
@@ -114,26 +116,28 @@ static void scanTileUp(Kernel &k, const Monoid &monoid, const Tile &tile,
   If(isSettled, [&] { stream.store(tile.index, {node.kind, sum.get()}); });
 }
 
-/// The invocations that share a tile's loose closes. Most tiles have few.
-static constexpr uint32_t teamSize = 32;
+/// The invocations that share a tile's unmatched closes. Most tiles have few.
+static constexpr uint32_t invocationsPerTile = 32;
 
 static void settleCloses(Kernel &k, const Monoid &monoid, uint32_t tileSize,
-                         Value tileBuffer, Value loose, Outcome &outcome,
+                         Value tileBuffer, Value unmatched, Outcome &outcome,
                          const NodeStream &stream) {
   BracketTree tiles(tileBuffer, tileSize);
-  U32 tile = k.globalId() / teamSize;
+  U32 tile = k.globalId() / invocationsPerTile;
   If(tile >= lengthOf(tileBuffer) / 2, [] { Return(); });
-  For(k.globalId() % teamSize, tiles.get(tile).closes, teamSize, [&](U32 rank) {
-    Link close = Link::fromValue(loadAny(loose, tile * tileSize + rank));
-    Accumulator sum(monoid);
-    sum.set(close.value);
-    Match open = tiles.findOpen(tile, rank, sum);
-    outcome.reportIfFirst(open, close.next);
-    If(!open.isFound, [] { Return(); });
-    U32 place = locateOpen(tileSize, open.leaf, open.skip);
-    sum.prepend(Link::fromValue(loadAny(loose, place)).value);
-    stream.store(close.next, {Close, sum.get()});
-  });
+  For(k.globalId() % invocationsPerTile, tiles.get(tile).closes,
+      invocationsPerTile, [&](U32 rank) {
+        Link close =
+            Link::fromValue(loadAny(unmatched, tile * tileSize + rank));
+        Accumulator sum(monoid);
+        sum.set(close.value);
+        Match open = tiles.findOpen(tile, rank, sum);
+        outcome.reportIfFirst(open, close.next);
+        If(!open.isFound, [] { Return(); });
+        U32 place = locateOpen(tileSize, open.leaf, open.skip);
+        sum.prepend(Link::fromValue(loadAny(unmatched, place)).value);
+        stream.store(close.next, {Close, sum.get()});
+      });
 }
 
 std::vector<AnyArray> scanUp(Program &p, const Target &target,
@@ -143,22 +147,24 @@ std::vector<AnyArray> scanUp(Program &p, const Target &target,
   U64 numTiles =
       max(divideCeil(stream.outputs.front()->capacity(), tileSize), 1);
   AnyArray tiles = p.allocAny(segment, 2 * numTiles, /*isZeroed=*/false);
-  AnyArray loose = p.allocAny(Link::getType(monoid.type), numTiles * tileSize,
-                              /*isZeroed=*/false);
+  AnyArray unmatched =
+      p.allocAny(Link::getType(monoid.type), numTiles * tileSize,
+                 /*isZeroed=*/false);
   Outcome outcome(p);
 
   p.launch({"scan_up_tiles", {tileSize}}, numTiles, [&](Kernel &k) {
     Tile tile(k, monoid, stream);
     If(tile.index == 0,
        [&] { outcome.reportSuccess(readShortestLength(stream.inputs)); });
-    scanTileUp(k, monoid, tile, {tiles.writeAny(), tileSize}, loose.writeAny(),
-               stream);
+    scanTileUp(k, monoid, tile, {tiles.writeAny(), tileSize},
+               unmatched.writeAny(), stream);
   });
   BracketTree::complete(p, monoid, tiles, tileSize);
   p.launch({"scan_up_closes", {workgroupSize}},
-           divideCeil(numTiles, workgroupSize / teamSize), [&](Kernel &k) {
-             settleCloses(k, monoid, tileSize, tiles.readAny(), loose.readAny(),
-                          outcome, stream);
+           divideCeil(numTiles, workgroupSize / invocationsPerTile),
+           [&](Kernel &k) {
+             settleCloses(k, monoid, tileSize, tiles.readAny(),
+                          unmatched.readAny(), outcome, stream);
            });
   return outcome.finish(stream);
 }
@@ -178,13 +184,13 @@ namespace {
 struct Path {
   /// The combination of those in the tile, and then of the node.
   Value inner;
-  /// The tile's loose closes before the outermost of them.
+  /// The tile's unmatched closes before the outermost of them.
   U32 skip;
 };
 } // namespace
 
-/// Follows each node's open by jumping pointers. A link past the tile's size
-/// holds a `skip`.
+/// Combines the opens that enclose each node in the tile, by pointer jumping. A
+/// link that leaves the tile holds the tile's size plus a `skip`.
 static Path climb(Kernel &k, const Monoid &monoid, const Tile &tile,
                   const Match &open) {
   Value links = emit::array(Link::getType(monoid.type), tile.size,
@@ -231,7 +237,8 @@ static Match findOuter(const BracketTree &tiles, U32 tile, U32 skip) {
   return tiles.findOpen(tile, skip, ignored);
 }
 
-/// The link to that open's tile, whose value is the open's path there.
+/// A link to the tile that has `open`. Its value combines that open and those
+/// that enclose it within its tile.
 static Link linkTo(const Match &open, const Monoid &monoid, uint32_t tileSize,
                    Value paths) {
   Accumulator path(monoid);
@@ -281,7 +288,7 @@ std::vector<AnyArray> scanDown(Program &p, const Target &target,
           .set(tile.number, 0, tile.nodes.getRoot());
     });
     If(tile.node.kind == Open, [&] {
-      tile.nodes.ifLoose(tile.me, tile.ignored, [&](U32 opensAfter) {
+      tile.nodes.ifUnmatched(tile.me, tile.ignored, [&](U32 opensAfter) {
         storeAny(paths.writeAny(),
                  locateOpen(tileSize, tile.number, opensAfter),
                  tile.path.inner);

@@ -5,12 +5,13 @@ include "workgroup/Containers.td"
 
 def Vyre_WorkgroupUnionFindOp : Vyre_PortedOp<
     "workgroup.union_find", "workgroup::expandUnionFind",
-    [Vyre_Input<"commands", Vyre_I32, "Four words for each: op, lane, a and b">,
+    [Vyre_Input<"commands", Vyre_Word<"Plain", 4>, "Four words for each: op, lane, a and b">,
      Vyre_ScalarInput<"capacity", I32,
                       "The number of elements; by default, 1,024">],
     [],
     [Vyre_Output<"results", Vyre_I32,
-                 "Four words for each: status, root_a, root_b and value">]> {
+                 "Four words for each: status, root_a, root_b and value",
+                 "commands">]> {
   let summary = "Answers a stream of commands on disjoint sets, in order";
   let description = [{
     Each element starts in a set of its own. Unions are by rank, and the lower

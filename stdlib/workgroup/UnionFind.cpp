@@ -75,7 +75,8 @@ static void buildForest(Kernel &k, Input<U32> commands, Buffer<U32> sets,
     // The rounds write to the forest, which every invocation has just read.
     k.barrier(Ordered::Storage);
 
-    // A tile's bids all beat the last tile's, so none needs clearing.
+    // The earliest command has the highest bid. Every bid of a tile beats those
+    // of earlier tiles, so `bestBids` never needs clearing.
     U32 bid = first + workgroupSize - me;
     For(0, workgroupSize, [&](U32 round) {
       Bool isApart = a.get().element != b.get().element;

@@ -12,6 +12,7 @@
 
 using namespace vyre::dsl;
 using testing::AllOf;
+using testing::ContainsRegex;
 using testing::ElementsAre;
 using testing::HasSubstr;
 using vyre::test::must;
@@ -135,6 +136,29 @@ TEST(Values, Floats) {
       ElementsAre(2, 3, 2, 0, -2, 11, 5, 5, 1, 1, 0, 2));
 }
 
+TEST(Values, FastMathHoldsInItsScope) {
+  Module module;
+  module.program("test", [](EntryProgram &p) {
+    Array<F32> out = p.alloc<F32>(1);
+    p.launchEach("kernel", 1, [&](Kernel &, U32 i) {
+      F32 x = sin(F32(i));
+      {
+        FastMath fast({.afn = true, .contract = true});
+        x = cos(x) * x;
+      }
+      out.write()[i] = exp(x);
+    });
+    p.output("out", out);
+  });
+  std::string errors;
+  EXPECT_THAT(
+      module.print(errors).value_or(errors),
+      AllOf(ContainsRegex("math.sin %[0-9]+ : f32"),
+            ContainsRegex("math.cos %[0-9]+ fastmath<contract,afn>"),
+            ContainsRegex("arith.mulf [%0-9, ]+ fastmath<contract,afn>"),
+            ContainsRegex("math.exp %[0-9]+ : f32")));
+}
+
 struct Item {
   U8 tag;
   Vec<U32, 2> span;
@@ -254,6 +278,58 @@ TEST(Programs, CallsALibraryOp) {
   EXPECT_THAT(runProgram({'Q', 'R'}, body), ElementsAre(2, 1));
 }
 
+TEST(Programs, CallTakesTheSignOfItsArray) {
+  auto findMax = []<typename T>(T *) {
+    return runProgram({3, UINT32_MAX, 2}, [](EntryProgram &p, Array<U32> in) {
+      // A dispatch that writes to the array must not lose its sign.
+      Array<T> values = p.alloc<T>(in.capacity());
+      p.launchEach("copy", in.capacity(), [&](Kernel &, U32 i) {
+        values.write()[i] = T(in.read()[i]);
+      });
+      AnyArray sorted = p.call("sort.radix", {{"keys", values.toValue()}})[0];
+      p.output("out", p.call("reduce.max", {{"values", sorted.toValue()}})[0]);
+    });
+  };
+  EXPECT_THAT(findMax(static_cast<I32 *>(nullptr)), ElementsAre(3));
+  EXPECT_THAT(findMax(static_cast<U32 *>(nullptr)), ElementsAre(UINT32_MAX));
+}
+
+struct Reading {
+  U32 sensor;
+  Vec<I16, 2> offset;
+  VYRE_FIELDS(Reading, sensor, offset)
+};
+
+TEST(Programs, StatesSigns) {
+  Module module(vyre::registerVyreStdlib);
+  module.program("p", [](EntryProgram &p) {
+    p.output("same", p.input<Reading>("readings"));
+    I8 value = p.scalar<I8>("value");
+    U32 count = p.scalar<U32>("count");
+    p.output("filled", p.call("buffer.fill", {{"value", value.toValue()},
+                                              {"count", count.toValue()}})[0]);
+  });
+  std::string errors;
+  EXPECT_THAT(
+      module.print(errors, /*withLocations=*/false).value_or(errors),
+      AllOf(
+          HasSubstr("{vyre.signed = array<i1: false, true, true>}, %value: i8 "
+                    "{vyre.signed}, %count: i32)"),
+          HasSubstr("filled: !vyre.buffer<i8> {vyre.signed}")));
+}
+
+TEST(Programs, FailIf) {
+  auto body = [](EntryProgram &p, Array<U32> in) {
+    // More checks than one submission can read back.
+    p.repeat(300, {}, [&](U64) { p.failIf(in, "the flag is raised"); });
+    p.output("out", in);
+  };
+  EXPECT_THAT(runProgram({0, 2}, body), ElementsAre(0, 2));
+  EXPECT_THAT(
+      [&] { runProgram({1}, body); },
+      testing::ThrowsMessage<std::runtime_error>(HasSubstr("is raised")));
+}
+
 TEST(Programs, Require) {
   auto body = [](EntryProgram &p, Array<U32> in) {
     p.require(in.capacity() % 2 == 0, "the input must be pairs");
@@ -320,10 +396,11 @@ TEST(Mistakes, CodeAfterAnExit) {
 }
 
 TEST(Mistakes, BreakOutsideALoop) {
-  EXPECT_THAT(findErrors([](Module &module) {
-                module.kernel({"k"}, [](Kernel &) { Break(); });
-              }),
-              HasSubstr("must be inside a vyre.loop"));
+  // Not within the macro, or the error would quote the line that it expects.
+  std::string errors = findErrors([](Module &module) {
+    module.kernel({"k"}, [](Kernel &) { If(true, [] { Break(); }); });
+  });
+  EXPECT_THAT(errors, HasSubstr("must be inside a vyre.loop"));
 }
 
 TEST(Mistakes, OneNameTwice) {

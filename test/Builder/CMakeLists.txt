@@ -1,6 +1,6 @@
 add_vyre_tool(vyre-builder-tests INTERNAL
   SOURCES BuilderTest.cpp ../runtime/Testing.cpp
-  LINK VyrePipelines VyreRuntime GTest::gmock)
+  LINK VyreCompiler VyreRuntime GTest::gmock)
 target_include_directories(vyre-builder-tests PRIVATE ../runtime)
 # Optimising the tests themselves would only slow the build.
 target_compile_options(vyre-builder-tests PRIVATE -O0)

@@ -5,9 +5,9 @@
 // RUN: vyre-opt %t | FileCheck %s
 
 // The last of these bytes is the version, doubled, plus 1.
-// RUN: sed s/050107070303/050107070305/ %S/Inputs/version-1.hex | basenc --base16 --decode > %t
+// RUN: sed s/050107070303/050107070307/ %S/Inputs/version-1.hex | basenc --base16 --decode > %t
 // RUN: fails.sh vyre-opt %t | FileCheck %s --check-prefix=LATER
-// LATER: the bytecode has version 2 of the vyre dialect, and this vyre reads up to 1
+// LATER: the bytecode has version 3 of the vyre dialect, and this vyre reads up to 2
 
 // CHECK:      test.abi = #vyre.abi<names = ["out"], signature = (!vyre.buffer<i8, read_write>) -> (), workgroup_size = [2, 3, 4], full_subgroups = true, shared_bytes = 300, loops = checked, widened_by = 4>
 // CHECK-SAME: test.array = !vyre.array<70000 x !vyre.struct<tag: i1, box: vector<4xf32>>, private>

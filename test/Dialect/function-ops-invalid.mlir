@@ -161,3 +161,20 @@ vyre.func @f(%x: i32) {
   // expected-error @+1 {{does not match the helper's type}}
   vyre.call @takes_one(%x, %x) : (i32, i32) -> ()
 }
+
+// -----
+
+// expected-error @below {{calls 'x' signed, but it holds no integer}}
+vyre.program @p(%x: f32 {vyre.signed}) {}
+
+// -----
+
+// expected-error @below {{calls a scalar of 'x' signed, but it is 'f32'}}
+vyre.program @p(%x: !vyre.buffer<!vyre.struct<a: i8, b: f32>> {vyre.signed = array<i1: true, true>}) {}
+
+// -----
+
+// expected-error @below {{needs 'vyre.signed' of 'y' to have no value, or to be an array of 1 i1}}
+vyre.program @p(%x: !vyre.buffer<i32>) -> (y: !vyre.buffer<i32> {vyre.signed = false}) {
+  vyre.return %x : !vyre.buffer<i32>
+}

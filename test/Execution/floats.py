@@ -1,5 +1,6 @@
 # RUN: %python %s
-"""The f32 ops: exactly where the semantics say so, and within Vulkan's bounds elsewhere."""
+"""The f32 ops whose results are exact. functions.py has the rest."""
+import itertools
 import math
 import operator
 import random
@@ -29,25 +30,16 @@ def exactly(function):
 
 
 def arithmetic(function):
-    """Without float controls, which `portable` lacks, a zero may have either sign."""
+    """Without float controls, a zero that the driver's own folder gives may have either sign."""
     def model(x, y):
         wanted = exactly(function)(x, y)
-        is_loose = wanted in (0, SIGN) and not has_feature("native")
+        is_loose = wanted in (0, SIGN) and is_folded and not has_feature("native")
         return (lambda got: got in (0, SIGN)) if is_loose else wanted
     return model
 
 
 def rounding(function):
     return exactly(lambda x, _: math.copysign(function(x), x) if math.isfinite(x) else x)
-
-
-def nearly(function, low, high, tolerance):
-    def model(x, y):
-        if not all(low <= to_float(bits) <= high for bits in (x, y)):
-            return None
-        wanted = function(to_float(x), to_float(y))
-        return lambda got: abs(to_float(got) - wanted) <= tolerance * max(1, abs(wanted))
-    return model
 
 
 def choose(pick, keeps_nan):
@@ -81,13 +73,19 @@ def make_cases():
         "arith.minnumf": choose(min, False), "arith.maxnumf": choose(max, False),
         "arith.minimumf": choose(min, True), "arith.maximumf": choose(max, True),
         "math.copysign": lambda x, y: is_nan if is_nan(x) else x & ~SIGN | y & SIGN,
-        "arith.divf": nearly(operator.truediv, 0.01, 100, 1e-6),
-        "math.powf": nearly(operator.pow, 0.5, 4, 1e-4),
     }
     for name, model in binary.items():
         yield Case(f"%r = {name} %x, %y : f32", "f32", model)
     yield Case("%r = arith.addf %x, %y fastmath<fast> : f32", "f32", binary["arith.addf"])
-    yield Case("%r = math.fma %x, %y, %x : f32", "f32", nearly(lambda x, y: x * y + x, 0, 4, 1e-6))
+    yield Case("%c = arith.constant 0.25 : f32\n%r = arith.divf %x, %c : f32", "f32",
+               arithmetic(lambda x, _: 4 * x))
+    # Drivers fold these as if there were no NaN, no infinity and no -0.
+    yield Case("%r = arith.subf %x, %x : f32", "f32", exactly(lambda x, _: x - x))
+    for name, zero in itertools.product(("add", "sub", "mul"), (0.0, -0.0)):
+        apply = getattr(operator, name)
+        text = f"%z = arith.constant {zero} : f32\n%r = arith.{name}f"
+        yield Case(f"{text} %x, %z : f32", "f32", exactly(lambda x, _, f=apply, z=zero: f(x, z)))
+        yield Case(f"{text} %z, %x : f32", "f32", exactly(lambda x, _, f=apply, z=zero: f(z, x)))
     # A fused multiply-add would keep the bits that the product loses.
     yield Case("%p = arith.mulf %x, %x : f32\n%r = arith.subf %p, %y : f32", "f32",
                exactly(lambda x, y: to_float(to_bits(x * x)) - y))
@@ -98,18 +96,7 @@ def make_cases():
         "math.floor": rounding(math.floor), "math.ceil": rounding(math.ceil),
         "math.trunc": rounding(math.trunc), "math.roundeven": rounding(round),
         "math.round": rounding(lambda x: math.floor(abs(x) + 0.5)),
-        "math.rsqrt": nearly(lambda x, _: x ** -0.5, 0.01, 100, 1e-6),
-        "math.exp2": nearly(lambda x, _: 2 ** x, -4, 4, 1e-5),
     }
-    for name, low, high, tolerance in (
-            ("sqrt", 0.01, 100, 1e-6), ("exp", -4, 4, 1e-5), ("log", 0.01, 100, 1e-5),
-            ("log2", 0.01, 100, 1e-5), ("sin", -3, 3, 1e-3), ("cos", -3, 3, 1e-3),
-            ("tan", -1, 1, 5e-3), ("asin", -1, 1, 1e-3), ("acos", -1, 1, 1e-3),
-            ("atan", -4, 4, 1e-3), ("sinh", -4, 4, 1e-4), ("cosh", -4, 4, 1e-4),
-            ("tanh", -math.inf, math.inf, 1e-4), ("asinh", -1e38, 1e38, 1e-4),
-            ("acosh", 1.1, 1e38, 1e-4), ("atanh", -0.9, 0.9, 1e-4)):
-        unary[f"math.{name}"] = nearly(lambda x, _, f=getattr(math, name): f(x),
-                                       low, high, tolerance)
     for name, model in unary.items():
         yield Case(f"%r = {name} %x : f32", "f32", model)
 
@@ -144,6 +131,8 @@ pairs = [(x, y) for x in edges for y in edges[:10] + [SIGN, x]]
 pairs += [[to_bits(rng.uniform(-1, 4)) for _ in "xy"] for _ in range(300)]
 pairs.append((to_bits(1 + 2 ** -12), to_bits(1 + 2 ** -11)))
 cases = list(make_cases())
+is_folded = False
 check_on_device("f32", cases, pairs)
+is_folded = True
 check_folded("f32", cases, [(to_bits(x), to_bits(y)) for x, y in (
     (math.nan, 1), (-math.inf, math.nan), (-0.0, 0.0), (2.5, 0.75), (-300.7, 3e38), (5e9, 2))])

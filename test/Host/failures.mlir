@@ -3,7 +3,6 @@
 
 func.func @launch(%threads: index, %at: index, %reals: memref<?xf32>, %words: memref<?xi32>) {
   %c1 = arith.constant 1 : index
-  // INDEX:   failures.mlir:[[@LINE+4]]:3: error: argument 1 does not fit a kernel's index
   // BLOCK:   failures.mlir:[[@LINE+3]]:3: error: a block has from 0 to 1024 threads along each axis
   // PUNNED:  failures.mlir:[[@LINE+2]]:3: error: 'arg2' is written, so it may not overlap 'arg0'
   // PROFILE: failures.mlir:[[@LINE+1]]:3:
@@ -27,11 +26,24 @@ func.func @launchOnViews(%threads: index, %at: index, %gap: index) {
   return
 }
 
-// RUN: %{fails} index | FileCheck %s --check-prefix=INDEX
-func.func @index() {
-  %c8 = arith.constant 8 : index
-  %far = arith.constant 2147483648 : index
-  call @launchOnViews(%c8, %far, %c8) : (index, index, index) -> ()
+// RUN: %{fails} stride | FileCheck %s --check-prefix=STRIDE
+func.func @strided(%rows: memref<1x1xi32, strided<[?, 1]>>) {
+  %c1 = arith.constant 1 : index
+  %zero = arith.constant 0 : i32
+  // STRIDE: :[[@LINE+1]]:3: error: a size, a stride or the offset of argument {{.}} does not fit 32 bits
+  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
+             threads(%tx, %ty, %tz) in (%sx = %c1, %sy = %c1, %sz = %c1) {
+    memref.store %zero, %rows[%bx, %bx] : memref<1x1xi32, strided<[?, 1]>>
+    gpu.terminator
+  }
+  return
+}
+func.func @stride() {
+  %far = arith.constant 4294967296 : index
+  %one = memref.alloc() : memref<1xi32>
+  %rows = memref.reinterpret_cast %one to offset: [0], sizes: [1, 1], strides: [%far, 1]
+      : memref<1xi32> to memref<1x1xi32, strided<[?, 1]>>
+  call @strided(%rows) : (memref<1x1xi32, strided<[?, 1]>>) -> ()
   return
 }
 
@@ -85,16 +97,10 @@ func.func @small() {
 
 // RUN: %{fails} lanes | FileCheck %s --check-prefix=LANES
 // LANES: error: the kernel works across 256 lanes, and the subgroups of {{.*}} have
+vyre.kernel @wide() workgroup_size(1) {}
 func.func @lanes() {
   %c1 = arith.constant 1 : index
-  %out = gpu.alloc() : memref<i32>
-  gpu.launch blocks(%bx, %by, %bz) in (%gx = %c1, %gy = %c1, %gz = %c1)
-             threads(%tx, %ty, %tz) in (%sx = %c1, %sy = %c1, %sz = %c1) {
-    %width = arith.constant 256 : i32
-    %value, %isValid = gpu.shuffle xor %width, %width, %width : i32
-    memref.store %value, %out[] : memref<i32>
-    gpu.terminator
-  }
+  vyre.invoke @wide grid(%c1) () {min_subgroup_size = 256 : i32}
   return
 }
 

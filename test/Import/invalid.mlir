@@ -181,18 +181,6 @@ gpu.module @kernels {
 
 // -----
 
-gpu.module @kernels {
-  gpu.func @large_index(%out: memref<index>, %i: index) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
-    // expected-error @+1 {{4294967295 does not fit a kernel's index, which has 32 bits and a sign}}
-    %large = arith.constant 4294967295 : index
-    %least = arith.minsi %i, %large : index
-    memref.store %least, %out[] : memref<index>
-    gpu.return
-  }
-}
-
-// -----
-
 func.func @no_threads(%out: memref<i32>, %x: i32) {
   %c0 = arith.constant 0 : index
   // expected-error @+1 {{needs a positive workgroup size}}

@@ -37,7 +37,7 @@ module attributes {gpu.container_module} {
 
 // -----
 
-// Memrefs that may overlap need a twin. One that is passed twice does not.
+// Memrefs that may overlap need an aliased copy, unlike one that is passed twice.
 // CHECK-LABEL: func.func @overlaps
 // CHECK:       vyre.kernel @move(%arg0: !vyre.buffer<i32>, %arg1: !vyre.buffer<i32, read_write>)
 // CHECK:       vyre.kernel @move.aliased(%arg0: !vyre.buffer<i32, read_write>, %arg0.base: i32, %arg1.base: i32)

@@ -1,19 +1,17 @@
 # RUN: python3 %s %docs/debugging.md
 """Each command on the page prints just what the page shows."""
-import re
 import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
-from transcripts import find_steps
+from transcripts import find_steps, save_sources
 
 page = Path(sys.argv[1]).read_text()
 steps = find_steps(page)
 assert len(steps) >= 4
 with tempfile.TemporaryDirectory() as folder:
-    for source, name in re.findall(r"```mlir\n(// (\S+)\n.*?)```", page, re.DOTALL):
-        Path(folder, name).write_text(source)
+    save_sources(page, folder)
     for command, shown in steps:
         done = subprocess.run(command.split(), cwd=folder, capture_output=True, text=True)
         assert (done.returncode, done.stderr) == (1, shown), f"{command}\n{done.stderr}"

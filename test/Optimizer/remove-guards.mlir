@@ -71,7 +71,9 @@ vyre.kernel @tested_elsewhere(%out: !out, %i: i32) workgroup_size(1) {
 
 // CHECK-LABEL: gpu.func @loop_over_the_length
 // CHECK-NOT: scf.if
-// CHECK: gpu.return
+// CHECK: memref.store
+// CHECK-NOT: scf.if
+// CHECK: scf.yield
 vyre.kernel @loop_over_the_length(%out: !out) workgroup_size(1) {
   %zero = arith.constant 0 : i32
   %one = arith.constant 1 : i32

@@ -15,8 +15,8 @@ gpu.module @foreign {}
 
 vyre.kernel @math(%x: f32) workgroup_size(1) {
   %0 = math.tanh %x : f32
-  // expected-error @+1 {{'math.erf' op is not supported in a kernel}}
-  %1 = math.erf %x : f32
+  // expected-error @+1 {{'math.cbrt' op is not supported in a kernel}}
+  %1 = math.cbrt %x : f32
 }
 
 // -----

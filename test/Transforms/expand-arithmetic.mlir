@@ -7,15 +7,13 @@ gpu.module @m {
   // CHECK-SAME: (%[[a:.*]]: i32, %[[b:.*]]: i32, %[[x:.*]]: f32)
   // CHECK-NEXT: arith.muli %[[a]], %[[b]]
   // CHECK-NEXT: arith.addf %[[x]], %[[x]]
-  // CHECK-NEXT: arith.sitofp %[[a]]
   // CHECK-NEXT: math.ctpop %[[a]]
   // CHECK-NEXT: gpu.return
-  gpu.func @total_already(%a: i32, %b: i32, %x: f32) -> (i32, f32, f32, i32) {
+  gpu.func @total_already(%a: i32, %b: i32, %x: f32) -> (i32, f32, i32) {
     %0 = arith.muli %a, %b : i32
     %1 = arith.addf %x, %x : f32
-    %2 = arith.sitofp %a : i32 to f32
-    %3 = math.ctpop %a : i32
-    gpu.return %0, %1, %2, %3 : i32, f32, f32, i32
+    %2 = math.ctpop %a : i32
+    gpu.return %0, %1, %2 : i32, f32, i32
   }
 
   // CHECK-LABEL: @division
@@ -124,7 +122,8 @@ gpu.module @m {
 
   // CHECK-LABEL: @integer_to_float
   // CHECK: math.ctlz
-  // CHECK: arith.sitofp %{{.*}} : i32 to f32
+  // PORTABLE-NOT: arith.sitofp
+  // DESKTOP: arith.sitofp %{{.*}} : i32 to f32
   gpu.func @integer_to_float(%n: i64) -> f32 {
     %0 = arith.uitofp %n : i64 to f32
     gpu.return %0 : f32

@@ -30,7 +30,7 @@ vyre.func @flags(%a: i32, %x: f32) {
   %0 = arith.addi %a, %a overflow<nsw, nuw> : i32
   // CHECK-NEXT: arith.trunci %a : i32 to i8
   %1 = arith.trunci %a overflow<nuw> : i32 to i8
-  // CHECK-NEXT: arith.mulf %x, %x : f32
+  // CHECK-NEXT: arith.mulf %x, %x fastmath<contract,afn> : f32
   %2 = arith.mulf %x, %x fastmath<fast> : f32
   // CHECK-NEXT: math.sqrt %x : f32
   %3 = math.sqrt %x fastmath<nnan> : f32

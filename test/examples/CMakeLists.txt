@@ -12,6 +12,7 @@ add_library(VyreExamples OBJECT
   "${examples}/bundle/main.c"
   "${examples}/c-compiler/main.c"
   "${examples}/dialect/signal-opt.cpp"
+  "${examples}/gunzip/main.c"
   "${examples}/vulkan/main.c")
 target_link_libraries(VyreExamples PRIVATE
   Vyre::CAPI Vyre::RuntimeStatic fingerprint_bundle offsets_bundle)

@@ -20,6 +20,7 @@ target_precompile_headers(vyre-runtime-tests PRIVATE
   <filesystem> <flatbuffers/flatbuffers.h> <gmock/gmock.h>)
 # Optimising the tests themselves would only slow the build.
 target_compile_options(vyre-runtime-tests PRIVATE -O0)
+set_target_properties(vyre-runtime-tests PROPERTIES UNITY_BUILD ${VYRE_UNITY_BUILD})
 
 set(VYRE_TEST_BUNDLE "" CACHE FILEPATH "Inputs/Kernels.mlir as a bundle, for a build without the compiler")
 set(bundle "${VYRE_TEST_BUNDLE}")
@@ -35,7 +36,7 @@ if(VYRE_BUILD_COMPILER)
 endif()
 if(bundle)
   target_sources(vyre-runtime-tests PRIVATE
-    FaultSweepTest.cpp KernelTest.cpp RecordingTest.cpp StressTest.cpp)
+    FaultSweepTest.cpp KernelTest.cpp RecordingTest.cpp StressTest.cpp SubgroupTest.cpp)
   target_compile_definitions(vyre-runtime-tests PRIVATE "VYRE_TEST_BUNDLE=\"${bundle}\"")
 endif()
 

@@ -27,8 +27,11 @@ protected:
 } // namespace
 
 TEST_F(Interop, UsesOnlyTheFeaturesThatAreEnabled) {
-  EXPECT_EQ(device.getInfo().features & ~VYRE_FEATURE_SUBGROUPS, 0u);
+  EXPECT_EQ(device.getInfo().features &
+                ~(VYRE_FEATURE_SUBGROUPS | VYRE_FEATURE_FMA),
+            0u);
   kernel().features = vyre::fb::Feature::Int64;
+  dispatch({});
   EXPECT_FAILS(Call::create(device, must(load()), "main"), VYRE_UNSUPPORTED,
                "64-bit integers");
 }

@@ -1,6 +1,5 @@
 //===- PortableTest.cpp - Every library op fits the least target ----------===//
 
-#include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Pipelines/Compiler.h"
 
 #include <gtest/gtest.h>
@@ -23,6 +22,8 @@ static std::vector<OpConfiguration> configure(const LibraryOpInfo &op) {
       continue;
     for (OpConfiguration other : std::vector(all)) {
       other.flags[port.name] = true;
+      if (port.name == "partial" && other.given.erase("offsets"))
+        other.given.insert("resume");
       all.push_back(std::move(other));
     }
   }
@@ -35,18 +36,11 @@ static std::vector<OpConfiguration> configure(const LibraryOpInfo &op) {
 
 TEST(Library, FitsPortable) {
   Compiler compiler({.optimize = false});
-  Target desktop = llvm::cantFail(parseTarget("desktop"));
-  for (const LibraryOpInfo *op : compiler.getLibraryOps()) {
-    auto getError = [&](const OpConfiguration &configuration,
-                        const Target &target) {
-      return toString(compiler.compile(*op, configuration, target).takeError());
-    };
-    unsigned numCompiled = 0;
-    for (const OpConfiguration &configuration : configure(*op))
-      if (std::string error = getError(configuration, Target()); error.empty())
-        ++numCompiled;
-      else // Some flags exclude each other on any target.
-        EXPECT_EQ(error, getError(configuration, desktop)) << op->name;
-    EXPECT_TRUE(numCompiled || op->takesRegions) << op->name;
-  }
+  for (const LibraryOpInfo *op : compiler.getLibraryOps())
+    if (!op->takesRegions)
+      for (const OpConfiguration &configuration : configure(*op))
+        EXPECT_EQ(
+            toString(
+                compiler.compile(*op, configuration, Target()).takeError()),
+            "");
 }

@@ -73,14 +73,14 @@ def has_feature(name):
     return name in os.environ["VYRE_TEST_FEATURES"].split()
 
 
-def check_op(label, op, inputs, params, status, **wanted):
+def check_op(label, op, inputs, params, status, flags=(), **wanted):
     """Runs a library op. Inputs are bytes or lists of words, and outputs lists of words.
 
     `status` is a code and a detail. The outputs are compared if the code is 0.
     """
     inputs = {name: data if isinstance(data, bytes) else pack("i32", data)
               for name, data in inputs.items()}
-    got = run(None, [*wanted, "status"], inputs, params=params, flags=["--op", op],
+    got = run(None, [*wanted, "status"], inputs, params=params, flags=["--op", op, *flags],
               exits=[3 if status[0] else 0])
     expect(f"{op}, {label}: status", unpack("i32", got["status"]), list(status))
     for name, words in wanted.items() if status[0] == 0 else ():

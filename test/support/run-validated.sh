@@ -23,9 +23,10 @@ VK_INSTANCE_LAYERS=VK_LAYER_KHRONOS_validation VK_LAYER_SETTINGS_PATH=$scratch \
 status=$?
 
 shopt -s nullglob
-for kernel in "$scratch"/*.spv; do
-  "${SPIRV_VAL:-spirv-val}" --target-env vulkan1.1 "$kernel" >>"$scratch/log" 2>&1
-done
+kernels=("$scratch"/*.spv)
+if ((${#kernels[@]})); then
+  validate-once.sh "${kernels[@]}" >>"$scratch/log" 2>&1
+fi
 if [[ -s $scratch/log ]]; then
   cat "$scratch/log" >&2
   kill -ABRT $$

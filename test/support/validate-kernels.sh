@@ -12,7 +12,7 @@ kernels=$(grep -oP '^  spirv.module @\K\S+' "$scratch/lowered.mlir")
 for kernel in $kernels; do
   vyre-translate "$scratch/lowered.mlir" --extract-spirv --kernel "$kernel" |
     mlir-translate --no-implicit-module --serialize-spirv -o "$scratch/$kernel.spv"
-  "${SPIRV_VAL:-spirv-val}" --target-env vulkan1.1 "$scratch/$kernel.spv" >&2
+  validate-once.sh "$scratch/$kernel.spv" >&2
   echo "; Kernel: $kernel"
   spirv-dis "$scratch/$kernel.spv"
 done

@@ -1,5 +1,5 @@
 add_library(VyrePlugin MODULE Plugin.cpp)
-target_link_libraries(VyrePlugin PRIVATE VyreHostToLLVM)
+target_link_libraries(VyrePlugin PRIVATE VyreRegistration)
 target_compile_options(VyrePlugin PRIVATE ${VYRE_COMPILER_FLAGS})
 target_compile_definitions(VyrePlugin PRIVATE "VYRE_VERSION=\"${PROJECT_VERSION}\"")
 set_target_properties(VyrePlugin PROPERTIES PREFIX "")

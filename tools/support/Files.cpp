@@ -2,7 +2,9 @@
 
 #include "Files.h"
 
+#include "Deadline.h"
 #include "Errors.h"
+#include "vyre/Engine/Call.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Signals.h"
@@ -20,8 +22,6 @@ namespace fs = llvm::sys::fs;
 //===----------------------------------------------------------------------===//
 // Reading
 //===----------------------------------------------------------------------===//
-
-static constexpr size_t blockBytes = 1 << 20;
 
 Expected<std::unique_ptr<Reader>> Reader::open(StringRef path) {
   if (path == "-")
@@ -41,31 +41,28 @@ Reader::~Reader() {
     close(file);
 }
 
-Error Reader::fill(SmallVectorImpl<char> &bytes, uint64_t count) {
-  while (!hasEnded && bytes.size() < count) {
-    size_t before = bytes.size(), got = 0;
-    bytes.resize_for_overwrite(std::min<uint64_t>(before + blockBytes, count));
-    if (Error error = fs::readNativeFile(
-                          file, MutableArrayRef<char>(bytes).drop_front(before))
-                          .moveInto(got))
-      return addContext("cannot read " + name, std::move(error));
-    bytes.truncate(before + got);
-    hasEnded = got == 0;
-  }
-  return Error::success();
+Expected<size_t> Reader::read(MutableArrayRef<char> bytes) const {
+  Expected<size_t> count = fs::readNativeFile(file, bytes);
+  if (!count)
+    return addContext("cannot read " + name, count.takeError());
+  return count;
 }
 
-Expected<std::unique_ptr<MemoryBuffer>>
-tools::readFile(StringRef path, uint64_t limit, const Twine &limitName) {
+Expected<std::unique_ptr<MemoryBuffer>> tools::readFile(StringRef path,
+                                                        uint64_t limit,
+                                                        const Twine &limitName,
+                                                        uint64_t slack) {
   std::unique_ptr<Reader> reader;
   if (Error error = Reader::open(path).moveInto(reader))
     return error;
   // It stops just past `limit`, so that an endless stream does not fill memory.
   SmallVector<char, 0> bytes;
+  auto read = [&](MutableArrayRef<char> block) { return reader->read(block); };
   if (!reader->size)
-    if (Error error = reader->fill(bytes, limit + 1))
+    if (Error error =
+            engine::readUpTo(read, bytes, limit + slack + 1).takeError())
       return error;
-  if (std::max<uint64_t>(reader->size, bytes.size()) > limit)
+  if (std::max<uint64_t>(reader->size, bytes.size()) > limit + slack)
     return makeError(reader->name + " has more than " + Twine(limit) +
                      " bytes, " + limitName);
   if (!reader->size)
@@ -121,6 +118,7 @@ Error Spool::append(std::string bytes) const {
 }
 
 Error Spool::copyTo(raw_ostream &os) const {
+  constexpr size_t blockBytes = 1 << 20;
   std::vector<char> block(blockBytes);
   for (size_t offset = 0, count = 1; count; offset += count) {
     if (Error error =
@@ -231,5 +229,6 @@ Error tools::writeFiles(ArrayRef<OutputFile> files) {
   for (const OutputFile *file : streams)
     if (Error error = writeStream(*file))
       return blame(*file, std::move(error));
+  cancelDeadline();
   return staged.commit();
 }

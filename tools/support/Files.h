@@ -8,16 +8,16 @@
 #define VYRE_TOOLS_SUPPORT_FILES_H
 
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Support/MemoryBuffer.h"
 
 namespace vyre::tools {
 
-/// Reads a file or a stream, but gives up once that is past `limit` bytes. The
-/// error then ends with `limitName`.
+/// Reads a file or a stream, but gives up once that is past `limit` bytes and
+/// the `slack` that a header may take. The error then ends with `limitName`.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-readFile(llvm::StringRef path, uint64_t limit, const llvm::Twine &limitName);
+readFile(llvm::StringRef path, uint64_t limit, const llvm::Twine &limitName,
+         uint64_t slack = 0);
 
 /// Reads a file or a stream from start to end.
 class Reader {
@@ -28,20 +28,18 @@ public:
   Reader(const Reader &) = delete;
   ~Reader();
 
-  /// Appends to `bytes` until it has `count`, or the file ends.
-  llvm::Error fill(llvm::SmallVectorImpl<char> &bytes, uint64_t count);
-  bool isAtEnd() const { return hasEnded; }
+  /// Fills the start of `bytes`, and says how many it gave: 0 only at the end.
+  llvm::Expected<size_t> read(llvm::MutableArrayRef<char> bytes) const;
   /// 0 if it is not known.
   uint64_t getSize() const { return size; }
 
 private:
   friend llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
-  readFile(llvm::StringRef, uint64_t, const llvm::Twine &);
+  readFile(llvm::StringRef, uint64_t, const llvm::Twine &, uint64_t);
 
   std::string name;
   int file;
   uint64_t size;
-  bool hasEnded = false;
 };
 
 /// Output that waits in a temporary file, until it is known to be good.

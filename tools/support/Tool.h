@@ -7,8 +7,8 @@
 
 namespace vyre::tools {
 
-/// InitLLVM, with vyre's `--version`, and with a write that fails being an
-/// error like any other rather than a signal.
+/// InitLLVM, with vyre's `--version`, and with a write that fails or memory
+/// that runs out being an error like any other rather than a signal.
 class InitTool {
 public:
   InitTool(int &argc, char **&argv);
@@ -16,6 +16,10 @@ public:
 private:
   llvm::InitLLVM init;
 };
+
+/// Prints an error, removes files that are not yet committed, and ends the
+/// process with status 1. It is safe in a signal handler, and takes no memory.
+[[noreturn]] void exitAtOnce(const char *message);
 
 } // namespace vyre::tools
 

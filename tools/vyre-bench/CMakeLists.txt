@@ -35,6 +35,7 @@ add_vyre_tool(vyre-bench
   LINK VyreSchema VyreToolSupport)
 set_source_files_properties(BareLaunch.cpp
   PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/runtime/lib")
+set_target_properties(vyre-bench PROPERTIES UNITY_BUILD ${VYRE_UNITY_BUILD})
 target_precompile_headers(vyre-bench PRIVATE
   <llvm/ADT/StringSet.h> <llvm/Support/Error.h> <llvm/Support/FormatVariadic.h>)
 

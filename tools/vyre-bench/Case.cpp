@@ -28,16 +28,13 @@ Expected<Workload> bench::compileOp(const Setting &setting, StringRef name,
   for (const Data &input : work.inputs)
     configuration.given.insert(input.name);
   configuration.given.insert_range(work.scalars.keys());
-  for (const LibraryOpInfo *op : setting.compiler.getLibraryOps()) {
-    if (StringRef(op->name) != name)
-      continue;
-    if (Error error =
-            setting.compiler.compile(*op, configuration, setting.target)
-                .moveInto(work.bundle))
-      return error;
-    return work;
-  }
-  return tools::makeError("the library has no op " + name);
+  Expected<const LibraryOpInfo &> op = setting.engine.findOp(name);
+  if (!op)
+    return op.takeError();
+  if (Error error =
+          setting.engine.compile(*op, configuration).moveInto(work.bundle))
+    return error;
+  return work;
 }
 
 Expected<Bytes> bench::readText(const Setting &setting) {

@@ -3,8 +3,7 @@
 #ifndef VYRE_TOOLS_VYRE_BENCH_CASE_H
 #define VYRE_TOOLS_VYRE_BENCH_CASE_H
 
-#include "vyre/Pipelines/Compiler.h"
-#include "vyre/cxx/Runtime.h"
+#include "vyre/Engine/Engine.h"
 
 #include <functional>
 
@@ -52,9 +51,8 @@ struct Workload {
 
 /// What a case needs to make its workload.
 struct Setting {
-  Compiler &compiler;
+  vyre::engine::Engine &engine;
   const runtime::Device &device;
-  Target target;
   /// The size of the main input, in bytes.
   uint64_t size;
   /// A file, or a folder of files, of real text.

@@ -21,8 +21,7 @@ vyre.program @copy(%in: !vyre.buffer<i32>) -> (out: !vyre.buffer<i32>) {
 static Expected<Workload> prepareCopy(const Setting &setting) {
   Workload work;
   if (Error error =
-          setting.compiler.compile({copyProgram, "copy"}, setting.target)
-              .moveInto(work.bundle))
+          setting.engine.compile({copyProgram, "copy"}).moveInto(work.bundle))
     return error;
   work.inputs.push_back(
       {"in", makeRandomBytes(alignDown(setting.size, sizeof(uint32_t)))});

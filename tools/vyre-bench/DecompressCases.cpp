@@ -94,8 +94,10 @@ static Expected<Workload> prepare(const Setting &setting) {
           ArrayRef(from).slice(offsets[i], offsets[i + 1] - offsets[i]),
           MutableArrayRef(to).slice(i * size, size));
   });
-  return compileOp(setting, format.op, std::move(work),
-                   {.flags = {{"block", true}}});
+  OpConfiguration configuration;
+  if (&format == &lz4Block)
+    configuration.flags["block"] = true;
+  return compileOp(setting, format.op, std::move(work), configuration);
 }
 
 std::vector<Case> bench::getDecompressCases() {

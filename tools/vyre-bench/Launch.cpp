@@ -111,8 +111,7 @@ Expected<LaunchTimes> bench::measureLaunches(const Setting &setting) {
   runtime::Bundle bundle;
   runtime::Call call;
   if (Error error =
-          setting.compiler.compile({launchProgram, "launch"}, setting.target)
-              .moveInto(bytes))
+          setting.engine.compile({launchProgram, "launch"}).moveInto(bytes))
     return error;
   if (Error error = check(runtime::Bundle::load(bytes)).moveInto(bundle))
     return error;

@@ -44,9 +44,8 @@ static Expected<Workload> prepareChain(const Setting &setting,
                                        ArrayRef<StringRef> steps,
                                        function_ref<void(Words &)> compute) {
   Workload work;
-  if (Error error =
-          setting.compiler.compile({writeChain(steps), "chain"}, setting.target)
-              .moveInto(work.bundle))
+  if (Error error = setting.engine.compile({writeChain(steps), "chain"})
+                        .moveInto(work.bundle))
     return error;
   work.inputs.push_back({"v0", makeRandomBytes(alignDown(setting.size, 4))});
   std::span input = viewAs<uint32_t>(work.inputs[0].bytes);
@@ -102,8 +101,8 @@ vyre.program @widened(%a: !words, %b: !words) -> (out: !words) {
 
 static Expected<Workload> prepareXor(const Setting &setting) {
   Workload work;
-  if (Error error = setting.compiler.compile({xorSource, "xor"}, setting.target)
-                        .moveInto(work.bundle))
+  if (Error error =
+          setting.engine.compile({xorSource, "xor"}).moveInto(work.bundle))
     return error;
   Bytes a = makeRandomBytes(alignDown(setting.size, 4));
   Bytes b(a.rbegin(), a.rend()), out(a.size());

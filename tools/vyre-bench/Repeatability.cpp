@@ -54,9 +54,7 @@ Error bench::checkRepeatability(const Setting &setting, const Workload &work,
   runtime::Bundle bundle;
   runtime::Call compare;
   runtime::Buffer wrong;
-  if (Error error =
-          setting.compiler.compile({source, "compare"}, setting.target)
-              .moveInto(bytes))
+  if (Error error = setting.engine.compile({source, "compare"}).moveInto(bytes))
     return error;
   if (Error error = check(runtime::Bundle::load(bytes)).moveInto(bundle))
     return error;

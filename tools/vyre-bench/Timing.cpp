@@ -8,10 +8,15 @@ using namespace llvm;
 using namespace vyre;
 using Clock = std::chrono::steady_clock;
 
-constexpr double warmUpSeconds = 0.3;
+static double warmUpSeconds = 0.3;
 /// Sampling goes on for this long, within the bounds on the count.
 constexpr double samplingSeconds = 0.3;
-constexpr size_t minSamples = 3, maxSamples = 101;
+static size_t minSamples = 3, maxSamples = 101;
+
+void bench::sampleOnlyOnce() {
+  warmUpSeconds = 0;
+  minSamples = maxSamples = 1;
+}
 
 static double getSecondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();

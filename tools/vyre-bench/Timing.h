@@ -7,6 +7,9 @@
 
 namespace vyre::bench {
 
+/// From now on, nothing is warmed up, and a time is that of a single run.
+void sampleOnlyOnce();
+
 /// Calls `run` for long enough to bring an idle GPU's clocks up.
 llvm::Error warmUp(llvm::function_ref<llvm::Error()> run);
 

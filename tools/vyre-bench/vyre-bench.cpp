@@ -3,7 +3,6 @@
 #include "Repeatability.h"
 #include "Report.h"
 #include "Timing.h"
-#include "support/DeviceTarget.h"
 #include "support/Errors.h"
 #include "support/Profile.h"
 #include "support/Tool.h"
@@ -37,6 +36,9 @@ struct Options {
                             cl::desc("A file or a folder of UTF-8 text"),
                             cl::init("/usr/share/common-licenses"), ours};
   cl::opt<bool> unoptimized{"O0", cl::desc("Do not optimise"), ours};
+  cl::opt<bool> once{
+      "once", cl::desc("Time a single run of each case, with no warm-up"),
+      ours};
   cl::opt<unsigned> recheck{
       "recheck", cl::value_desc("N"),
       cl::desc("Run each case N more times, and check every result"), ours};
@@ -164,24 +166,23 @@ static Error runCases(ArrayRef<Case> cases, const Setting &setting,
 
 static Error run(const Options &options) {
   std::vector<Case> cases;
-  runtime::Device device;
   if (Error error = selectCases(options.cases).moveInto(cases))
     return error;
-  if (Error error =
-          check(runtime::Device::open(options.device)).moveInto(device))
-    return error;
-  const VyreDeviceInfo &info = device.getInfo();
+  engine::Engine engine({.device = options.device,
+                         .target = options.target,
+                         .pipeline = {.optimize = !options.unoptimized}});
+  Expected<const engine::DeviceInfo &> device = engine.open();
+  if (!device)
+    return device.takeError();
+  const VyreDeviceInfo &info = device->vulkan->getInfo();
   if (!info.hasTimestamps)
     return makeError(Twine(info.name) + " has no timestamps");
 
-  Compiler compiler({.optimize = !options.unoptimized});
-  Setting setting{compiler, device, {}, 0, options.text};
-  if (Error error = getTarget(info, options.target).moveInto(setting.target))
-    return error;
+  Setting setting{engine, *device->vulkan, 0, options.text};
   if (Error error = chooseSize(options, info).moveInto(setting.size))
     return error;
 
-  Report report{info.name, printTarget(setting.target), setting.size, 0, {}};
+  Report report{info.name, printTarget(device->target), setting.size, 0, {}};
   if (!cases.empty())
     if (Error error = runCases(cases, setting, options, report))
       return error;
@@ -203,6 +204,8 @@ int main(int argc, char **argv) {
   overview += ("  " + launchCase + "\n").str();
   cl::HideUnrelatedOptions(options.category);
   cl::ParseCommandLineOptions(argc, argv, overview);
+  if (options.once)
+    sampleOnlyOnce();
   if (Error error = run(options))
     exitWithError("vyre-bench", std::move(error));
   return 0;

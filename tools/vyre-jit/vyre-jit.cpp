@@ -5,12 +5,14 @@
 //===----------------------------------------------------------------------===//
 
 #include "Faults.h"
-#include "support/DeviceTarget.h"
+#include "support/Bytecode.h"
+#include "support/Deadline.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "support/Profile.h"
 #include "support/Tool.h"
 #include "vyre/Dialect/TargetSpec.h"
+#include "vyre/Engine/DeviceTarget.h"
 #include "vyre/Host/Passes.h"
 #include "vyre/Pipelines/Parser.h"
 #include "vyre/Registration.h"
@@ -55,7 +57,7 @@ struct Options {
   cl::opt<bool> unoptimized{"O0", cl::desc("Do not optimise"), ours};
   cl::opt<double> timeout{
       "timeout", cl::value_desc("SECONDS"),
-      cl::desc("Give up on a launch after this long (default 300)"), ours};
+      cl::desc("Give up after this long (default: 300 for each launch)"), ours};
   cl::opt<bool> profile{"profile", cl::desc("Time each launch"), ours};
   cl::list<std::string> libraries{
       "shared-libs", cl::value_desc("PATH,..."), cl::CommaSeparated,
@@ -167,27 +169,34 @@ static int execute(ModuleOp module, bool givesStatus, const Options &options) {
   return status;
 }
 
-int main(int argc, char **argv) {
-  tools::InitTool init(argc, argv);
-  Options options;
-  cl::HideUnrelatedOptions(options.category);
-  cl::ParseCommandLineOptions(argc, argv, "runs host code and its kernels\n");
-
-  std::unique_ptr<llvm::MemoryBuffer> file = take(
-      tools::readFile(options.source.empty() ? options.path : options.source,
-                      INT32_MAX, "the limit for a program"));
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(
-      llvm::MemoryBuffer::getMemBufferCopy(
-          file->getBuffer(),
-          options.source.empty() ? file->getBufferIdentifier() : options.path),
-      SMLoc());
-  DialectRegistry registry;
+static void registerHostDialects(DialectRegistry &registry) {
   // All of them, so that an op that is not lowered yet is refused by its name.
   registerAllDialects(registry);
   registerAllVyreDialects(registry);
   registerBuiltinDialectTranslation(registry);
   registerLLVMDialectTranslation(registry);
+}
+
+int main(int argc, char **argv) {
+  tools::InitTool init(argc, argv);
+  Options options;
+  cl::HideUnrelatedOptions(options.category);
+  cl::ParseCommandLineOptions(argc, argv, "runs host code and its kernels\n");
+  if (options.timeout > 0)
+    tools::setDeadline(options.timeout);
+
+  std::unique_ptr<llvm::MemoryBuffer> file = take(
+      tools::readFile(options.source.empty() ? options.path : options.source,
+                      INT32_MAX, "the limit for a program"));
+  llvm::MemoryBufferRef source(
+      file->getBuffer(),
+      options.source.empty() ? file->getBufferIdentifier() : options.path);
+  if (llvm::Error error = tools::screenBytecode(source, registerHostDialects))
+    tools::exitWithError("vyre-jit", std::move(error));
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(copySource(source), SMLoc());
+  DialectRegistry registry;
+  registerHostDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.printOpOnDiagnostic(false);
   SourceMgrDiagnosticHandler handler(sources, &context);
@@ -203,7 +212,7 @@ int main(int argc, char **argv) {
   runtime::Device device =
       take(tools::check(runtime::Device::open(options.device, settings)));
   if (failed(lower(*module,
-                   take(tools::getTarget(device.getInfo(), options.target)),
+                   take(engine::getTarget(device.getInfo(), options.target)),
                    options)) ||
       failed(link(*module, options.libraries)))
     return 1;

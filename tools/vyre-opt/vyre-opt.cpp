@@ -1,5 +1,6 @@
 //===- vyre-opt.cpp - Runs passes on a module -----------------------------===//
 
+#include "support/Bytecode.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "support/Tool.h"
@@ -76,6 +77,10 @@ int main(int argc, char **argv) {
       openInputFile(inputPath, &problem);
   if (!input)
     fail(problem);
+  if (llvm::Error error =
+          vyre::tools::screenBytecode(*input, vyre::registerAllVyreDialects))
+    vyre::tools::exitWithError(tool, std::move(error));
+  input = vyre::copySource(*input);
   if (failed(checkInput(*input, registry, config)))
     return 1;
   std::string output;

@@ -3,9 +3,7 @@
 #include "Arguments.h"
 
 #include "Literals.h"
-#include "Npy.h"
 #include "support/Errors.h"
-#include "support/Files.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -57,7 +55,10 @@ static Error checkOutputNames(const VyreEntry &entry,
   return Error::success();
 }
 
-static Error checkNames(const VyreEntry &entry, const Options &options) {
+/// `shape` is that of the first input, if it is known.
+static Error checkNames(const engine::Program &program, const Options &options,
+                        const Shape &shape) {
+  const VyreEntry &entry = program.getEntry();
   if (Error error =
           checkParameterNames(entry, "--input", options.inputs,
                               {VYRE_PARAMETER_INPUT, VYRE_PARAMETER_STATE}))
@@ -77,7 +78,7 @@ static Error checkNames(const VyreEntry &entry, const Options &options) {
                    options.sizes.count(name);
     if (count > 1)
       return makeError(formatv("'{0}' has both --input and --size", name));
-    if (!count)
+    if (!count && !program.supplies(*parameter, shape))
       return makeError(formatv("'{0}' ({1}) is missing; give {2}", name,
                                parameter->type->spelling,
                                getUsage(*parameter)));
@@ -98,73 +99,140 @@ static Error checkNames(const VyreEntry &entry, const Options &options) {
 // Values
 //===----------------------------------------------------------------------===//
 
-static Expected<std::unique_ptr<MemoryBuffer>>
-toBuffer(Expected<std::string> bytes) {
-  if (!bytes)
-    return bytes.takeError();
-  return MemoryBuffer::getMemBufferCopy(*bytes);
-}
-
-static Expected<std::unique_ptr<MemoryBuffer>> readInput(StringRef value,
-                                                         const VyreType &type,
-                                                         BufferLimit limit,
-                                                         bool isNpy) {
-  if (!value.consume_front("@"))
-    return toBuffer(parseElements(value, type));
-  constexpr uint64_t npyHeaderBytes = 1 << 16;
-  auto file = readFile(value, limit.bytes + (isNpy ? npyHeaderBytes : 0),
-                       Twine("the limit for a buffer on ") + limit.device);
-  if (!file || !isNpy)
-    return file;
-  return toBuffer(decodeNpy((*file)->getBuffer(), type));
-}
-
-static Error readArgument(const VyreParameter &parameter,
-                          const Options &options, BufferLimit limit,
-                          Argument &argument) {
-  const VyreType &type = *parameter.type;
-  if (parameter.kind == VYRE_PARAMETER_SCALAR)
-    return parseScalar(options.params.at(parameter.name), *type.leaves[0])
-        .moveInto(argument.bits);
-  if (auto size = options.sizes.find(parameter.name);
-      size != options.sizes.end()) {
-    uint64_t count = 0;
-    if (Error error = parseCount(size->second).moveInto(count))
-      return error;
-    argument.size = SaturatingMultiply<uint64_t>(count, type.size);
-    return Error::success();
+static Content getContent(const engine::Program &program,
+                          const VyreParameter &parameter) {
+  if (const LibraryOpInfo *op = program.getOp()) {
+    const Port &port = *op->findPort(parameter.name);
+    return port.holdsBytes()                 ? Content::Bytes
+           : port.role == Port::Role::Sample ? Content::Sample
+                                             : Content::Numbers;
   }
-  if (Error error = readInput(options.inputs.at(parameter.name), type, limit,
-                              options.isNpyInput(parameter.name))
-                        .moveInto(argument.contents))
+  return StringRef(parameter.type->spelling) == "i8" &&
+                 !parameter.type->leaves[0]->isSigned
+             ? Content::Sample
+             : Content::Numbers;
+}
+
+/// A format that applied to nothing would be ignored in silence.
+static Error checkFormats(const engine::Program &program,
+                          const Options &options) {
+  const VyreEntry &entry = program.getEntry();
+  for (const auto &[name, format] : options.formats) {
+    SmallVector<StringRef> files;
+    bool hasNumbers = false;
+    for (const VyreParameter *parameter : runtime::getParameters(entry)) {
+      auto input = options.inputs.find(parameter->name);
+      if (input == options.inputs.end() || !input->second.starts_with('@'))
+        continue;
+      files.push_back(parameter->name);
+      hasNumbers |= (name.empty() || name == parameter->name) &&
+                    getContent(program, *parameter) == Content::Numbers;
+    }
+    if (!name.empty() && !is_contained(files, name))
+      return makeUnknownNameError("file for --format", name, files);
+    if (format == Format::Hex)
+      return makeError("--format hex is for patterns; give an input as " +
+                       name + "=hex:DIGITS");
+    if (format == Format::Text && !files.empty() && !hasNumbers)
+      return makeError(
+          formatv("--format text is for numbers, and '{0}' takes bytes",
+                  name.empty() ? files.front() : StringRef(name)));
+  }
+  return Error::success();
+}
+
+static Error blame(StringRef parameter, Error error) {
+  return addContext("'" + parameter + "'", std::move(error));
+}
+
+Expected<std::optional<Number>>
+ArgumentReader::peekType(const LibraryOpInfo &op) {
+  if (op.elementTypes.empty())
+    return std::nullopt;
+  // Text that may be floats does not overrule an op whose default they are.
+  auto settle = [&](std::optional<Number> number, bool mayBeFloats) {
+    return mayBeFloats && op.elementTypes.front() == "f32" ? std::nullopt
+                                                           : number;
+  };
+  std::string name(op.ports.front().name);
+  if (auto scalar = options.params.find(name); scalar != options.params.end()) {
+    Expected<NumberText> text =
+        NumberText::scan(scalar->second, /*isFile=*/false);
+    if (!text)
+      return blame(name, text.takeError());
+    return settle(text->number, text->mayBeFloats);
+  }
+  if (!options.inputs.contains(name))
+    return std::nullopt;
+  if (Error error =
+          Input::read(options, name, Content::Numbers, limit).moveInto(peeked))
+    return blame(name, std::move(error));
+  return settle(peeked->getNumber(), peeked->mayBeFloats());
+}
+
+Error ArgumentReader::readBuffer(const engine::Program &program,
+                                 const VyreParameter &parameter,
+                                 engine::Argument &argument) {
+  Expected<Input> input =
+      peeked && &parameter == program.getEntry().parameters[0]
+          ? std::move(*peeked)
+          : Input::read(options, parameter.name, getContent(program, parameter),
+                        limit);
+  if (!input)
+    return input.takeError();
+  argument.type = program.getType(parameter, input->getNumber());
+  if (Error error = input->getShape(argument.type).moveInto(argument.shape))
+    return error;
+  if (Error error = program.checkRows(parameter, argument.shape))
+    return error;
+  if (Error error =
+          std::move(*input).convert(argument.type).moveInto(argument.contents))
     return error;
   argument.size = argument.contents->getBufferSize();
   return Error::success();
 }
 
-Expected<std::vector<Argument>> tools::readArguments(const Options &options,
-                                                     const VyreEntry &entry,
-                                                     BufferLimit limit,
-                                                     bool isStreamed) {
-  if (Error error = checkNames(entry, options))
+Error ArgumentReader::readArgument(const engine::Program &program,
+                                   const VyreParameter &parameter,
+                                   engine::Argument &argument) {
+  argument.type = program.getType(parameter);
+  argument.isScalar = parameter.kind == VYRE_PARAMETER_SCALAR;
+  if (argument.isScalar)
+    return parseScalar(options.params.at(parameter.name),
+                       argument.type.fields.front().number)
+        .moveInto(argument.bits);
+  auto size = options.sizes.find(parameter.name);
+  if (size == options.sizes.end())
+    return readBuffer(program, parameter, argument);
+  uint64_t count = 0;
+  if (Error error = parseCount(size->second).moveInto(count))
     return error;
-  std::vector<Argument> arguments(entry.parameterCount);
+  argument.size = SaturatingMultiply<uint64_t>(count, argument.type.size);
+  return Error::success();
+}
+
+Expected<engine::Call> ArgumentReader::readAll(const engine::Program &program,
+                                               bool isPiped) {
+  if (Error error =
+          checkNames(program, options, peeked ? peeked->getShape() : Shape()))
+    return error;
+  if (Error error = checkFormats(program, options))
+    return error;
+  engine::Call call{.grid = options.grid, .allowsPieces = isPiped};
+  std::span parameters = runtime::getParameters(program.getEntry());
   // Scalars first: a slip in one should not cost the wait for a stream.
   for (bool wantsScalars : {true, false}) {
-    for (auto [parameter, argument] :
-         zip_equal(runtime::getParameters(entry), arguments)) {
+    for (const VyreParameter *parameter : parameters.subspan(isPiped)) {
       if ((parameter->kind == VYRE_PARAMETER_SCALAR) != wantsScalars ||
-          (isStreamed && &argument == arguments.data()))
+          (wantsScalars && !options.params.contains(parameter->name)))
         continue;
-      if (Error error = readArgument(*parameter, options, limit, argument))
-        return addContext(Twine("'") + parameter->name + "'", std::move(error));
-      if (argument.size % parameter->type->size && argument.contents)
-        return makeError(formatv("'{0}' has {1} bytes, which is not a whole "
-                                 "number of {2} ({3} bytes each)",
-                                 parameter->name, argument.size,
-                                 parameter->type->spelling,
-                                 parameter->type->size));
+      engine::Argument &argument = call.arguments[parameter->name];
+      if (Error error = readArgument(program, *parameter, argument))
+        return blame(parameter->name, std::move(error));
+      if (!wantsScalars)
+        if (Error error = program.checkSize(*parameter, argument))
+          return error;
     }
   }
-  return arguments;
+  return call;
 }

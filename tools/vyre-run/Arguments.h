@@ -3,37 +3,38 @@
 #ifndef VYRE_TOOLS_VYRE_RUN_ARGUMENTS_H
 #define VYRE_TOOLS_VYRE_RUN_ARGUMENTS_H
 
-#include "Options.h"
-#include "vyre/cxx/Runtime.h"
-#include "llvm/Support/MemoryBuffer.h"
-
-#include <future>
+#include "Input.h"
 
 namespace vyre::tools {
 
-/// What was given for one parameter.
-struct Argument {
-  /// A scalar's.
-  uint64_t bits = 0;
-  /// A buffer's, in bytes.
-  uint64_t size = 0;
-  /// Null for the zeros that --size asks for.
-  std::shared_ptr<llvm::MemoryBuffer> contents = nullptr;
-  /// If valid, the contents come from another run, which may still be going.
-  std::shared_future<std::string> awaited = {};
-};
+/// Reads the arguments of an entry, or of the program for an op.
+class ArgumentReader {
+public:
+  ArgumentReader(const Options &options, engine::BufferLimit limit)
+      : options(options), limit(limit) {}
 
-struct BufferLimit {
-  uint64_t bytes;
-  llvm::StringRef device;
-};
+  /// Reads what is given for an op's first port ahead of the rest, and gives
+  /// its type, if it has one of its own.
+  llvm::Expected<std::optional<Number>> peekType(const LibraryOpInfo &op);
 
-/// Checks the names in `options` against the signature, and only then reads the
-/// inputs, but for the first if it `isStreamed`.
-llvm::Expected<std::vector<Argument>> readArguments(const Options &options,
-                                                    const VyreEntry &entry,
-                                                    BufferLimit limit,
-                                                    bool isStreamed);
+  /// Checks the names in the options against the signature, and only then reads
+  /// the inputs, but for the first if it `isPiped`.
+  llvm::Expected<engine::Call> readAll(const engine::Program &program,
+                                       bool isPiped);
+
+private:
+  llvm::Error readBuffer(const engine::Program &program,
+                         const VyreParameter &parameter,
+                         engine::Argument &argument);
+  llvm::Error readArgument(const engine::Program &program,
+                           const VyreParameter &parameter,
+                           engine::Argument &argument);
+
+  const Options &options;
+  engine::BufferLimit limit;
+  /// The first input, if `peekType` has read it.
+  std::optional<Input> peeked;
+};
 
 } // namespace vyre::tools
 

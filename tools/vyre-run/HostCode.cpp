@@ -2,6 +2,7 @@
 
 #include "HostCode.h"
 
+#include "support/Deadline.h"
 #include "support/Errors.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -29,13 +30,14 @@ static Expected<std::string> keepInMemory(StringRef contents) {
 }
 
 static Error checkOptions(const Options &options) {
-  if (options.wantsInterpreter())
+  if (options.engine.interprets)
     return makeError("the interpreter runs kernels and programs, but not host "
                      "code; name a kernel with --entry");
   if (options.grid || !options.inputs.empty() || !options.outputs.empty() ||
-      !options.params.empty() || !options.sizes.empty())
+      !options.params.empty() || !options.sizes.empty() ||
+      !options.formats.empty())
     return makeError("a host function takes no --grid, --input, --output, "
-                     "--param or --size");
+                     "--param, --size or --format");
   return Error::success();
 }
 
@@ -66,10 +68,10 @@ Error tools::handOverHostCode(MemoryBufferRef source, const Options &options,
       std::string(program),
       "--source=" + *copy,
       "--entry=" + entry,
-      "--device=" + options.device,
-      "--target=" + options.target,
-      formatv("--timeout={0:e}", options.timeoutSeconds),
-      formatv("--O0={0}", !options.pipeline.optimize),
+      "--device=" + options.engine.device,
+      "--target=" + options.engine.target,
+      formatv("--timeout={0:e}", options.engine.timeoutSeconds),
+      formatv("--O0={0}", !options.engine.pipeline.optimize),
       formatv("--profile={0}", options.profile)};
   for (const std::string &library : options.libraries)
     arguments.push_back("--shared-libs=" + library);
@@ -78,6 +80,7 @@ Error tools::handOverHostCode(MemoryBufferRef source, const Options &options,
   for (std::string &argument : arguments)
     pointers.push_back(argument.data());
   pointers.push_back(nullptr);
+  handOverDeadline();
   execv(program.c_str(), pointers.data());
   return addContext("host code needs " + program,
                     errorCodeToError(errnoAsErrorCode()));

@@ -3,6 +3,8 @@
 #include "LibraryOps.h"
 
 #include "Literals.h"
+#include "Npy.h"
+#include "Patterns.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
@@ -12,31 +14,13 @@ using namespace llvm;
 using namespace vyre;
 using namespace vyre::tools;
 
-Expected<const LibraryOpInfo *> tools::findOp(Compiler &compiler,
-                                              StringRef name) {
-  name.consume_front("vyre.");
-  SmallVector<StringRef> known;
-  for (const LibraryOpInfo *op : compiler.getLibraryOps()) {
-    if (StringRef(op->name) != name)
-      known.push_back(op->name);
-    else if (op->takesRegions)
-      return makeError(name + " takes regions, so it runs only in a program");
-    else
-      return op;
-  }
-  if (compiler.hasOp(name))
-    return makeError(name + " runs only inside a kernel or a program");
-  return makeUnknownNameError("op", name, known);
-}
-
 //===----------------------------------------------------------------------===//
 // Help
 //===----------------------------------------------------------------------===//
 
-void tools::listOps(raw_ostream &os, Compiler &compiler) {
-  for (const LibraryOpInfo *op : compiler.getLibraryOps())
-    if (!op->takesRegions)
-      os << left_justify(op->name, 27) << ' ' << op->summary << '\n';
+void tools::listOps(raw_ostream &os, ArrayRef<const LibraryOpInfo *> ops) {
+  for (const LibraryOpInfo *op : ops)
+    os << left_justify(op->name, 27) << ' ' << op->summary << '\n';
 }
 
 /// ODS descriptions keep the indentation of their source.
@@ -55,10 +39,15 @@ static StringRef getOption(const Port &port) {
   return port.kind == Port::Kind::Output ? "--output" : "--param";
 }
 
+/// The engine checks sums by default, so the option is for the opposite.
+static std::string getOptionName(const Port &port) {
+  return std::string(port.role == Port::Role::Checked ? "wrap" : port.name);
+}
+
 void tools::describeOp(raw_ostream &os, const LibraryOpInfo &op) {
   os << op.name << ": " << op.summary << "\n\n";
   for (const Port &port : op.ports) {
-    os << "  " << getOption(port) << ' ' << port.name << " (";
+    os << "  " << getOption(port) << ' ' << getOptionName(port) << " (";
     if (!port.choices.empty())
       os << join(to_vector_of<StringRef>(port.choices), ", ");
     else if (port.isText())
@@ -69,19 +58,24 @@ void tools::describeOp(raw_ostream &os, const LibraryOpInfo &op) {
       os << (port.kind == Port::Kind::Scalar ? "" : "buffer of ") << port.type;
     if (!port.commandLineDefault.empty())
       os << "; default " << port.commandLineDefault;
+    else if (port.role == Port::Role::Widen)
+      os << "; default true, but for a raw file or with wrap";
     else if (port.kind == Port::Kind::Flag && !port.isText())
       os << "; default "
          << (port.choices.empty() ? "false" : port.choices.front());
     else if (port.isOptional)
       os << "; optional";
     os << ")\n";
-    if (!port.summary.empty())
+    if (port.role == Port::Role::Checked)
+      os << "      Keep the low bits of a sum that does not fit\n";
+    else if (!port.summary.empty())
       os << "      " << port.summary << '\n';
   }
   if (!op.elementTypes.empty())
     os << "  --param type ("
-       << join(to_vector_of<StringRef>(op.elementTypes), ", ") << "; default "
-       << op.elementTypes.front() << ")\n      The element type, T\n";
+       << join(to_vector_of<StringRef>(op.elementTypes), ", ")
+       << "; default that of the data, else " << op.elementTypes.front()
+       << ")\n      The element type, T\n";
   os << '\n';
   printUnindented(os, op.description);
 }
@@ -93,17 +87,17 @@ void tools::describeOp(raw_ostream &os, const LibraryOpInfo &op) {
 /// The program's signature lacks flags and unused ports, so ask the op.
 static Error checkPortNames(const LibraryOpInfo &op, StringRef option,
                             const Assignments &given) {
-  SmallVector<StringRef> known;
+  SmallVector<std::string> known;
   for (const Port &port : op.ports) {
     if (getOption(port) == option)
-      known.push_back(port.name);
+      known.push_back(getOptionName(port));
     else if (port.kind != Port::Kind::Output && given.contains(port.name))
       return makeError(Twine("'") + port.name + "' is not given with " +
                        option + "; use " + getOption(port));
   }
   for (const auto &[name, value] : given)
     if (!is_contained(known, name))
-      return makeUnknownNameError(option, name, known);
+      return makeUnknownNameError(option, name, to_vector_of<StringRef>(known));
   return Error::success();
 }
 
@@ -116,8 +110,8 @@ static Error connectStreams(const LibraryOpInfo &op, Options &options) {
           .second;
   if (!path.empty() && !isConnected)
     return makeError("there is no input left for '" + path + "' to be");
-  if (isConnected && input->type == "i8")
-    options.rawInput = input->name;
+  if (isConnected)
+    options.bareInput = input->name;
 
   if (any_of(options.outputs, [](const auto &output) {
         return isStandardOutput(output.second.substr(1));
@@ -125,46 +119,32 @@ static Error connectStreams(const LibraryOpInfo &op, Options &options) {
     return Error::success();
   for (const Port &port : op.ports)
     if (port.kind == Port::Kind::Output && port.type == "i8" &&
-        port.name != "hash" && options.outputs.emplace(port.name, "@-").second)
+        port.role != Port::Role::Digest &&
+        options.outputs.emplace(port.name, "@-").second)
       break;
   return Error::success();
 }
 
-/// `@PATH` names a file, and `@@` stands for a leading `@`. A list has a string
-/// on each line.
-static Expected<std::vector<std::string>> readText(const Port &port,
-                                                   StringRef text) {
-  std::unique_ptr<MemoryBuffer> file;
-  if (text.consume_front("@") && !text.starts_with("@")) {
-    if (Error error =
-            readFile(text, 64 << 20, "the limit for text").moveInto(file))
-      return error;
-    text = file->getBuffer();
-    if (port.isTextList())
-      text.consume_front("\xef\xbb\xbf");
-  }
-  if (!port.isTextList())
-    return std::vector{text.str()};
-  text.consume_back("\n");
-  std::vector<std::string> lines;
-  for (StringRef line : split(text, '\n')) {
-    line.consume_back("\r");
-    lines.push_back(line.str());
-  }
-  return lines;
-}
-
 static Error setFlag(OpConfiguration &configuration, const Port &port,
-                     StringRef value) {
-  if (port.isText())
-    return readText(port, value).moveInto(configuration.texts[port.name]);
-  if (port.choices.empty())
-    return parseBool(value).moveInto(configuration.flags[port.name]);
-  configuration.choices[port.name] = value;
+                     StringRef value, Options &options) {
+  if (port.isText()) {
+    std::optional<Format> format = options.getFormat(port.name);
+    options.formats.erase(std::string(port.name));
+    return readPatterns(port, value, format)
+        .moveInto(configuration.texts[port.name]);
+  }
+  if (!port.choices.empty()) {
+    configuration.choices[port.name] = value;
+    return Error::success();
+  }
+  Expected<bool> isSet = parseBool(value);
+  if (!isSet)
+    return isSet.takeError();
+  configuration.flags[port.name] = *isSet != (port.role == Port::Role::Checked);
   return Error::success();
 }
 
-Expected<OpConfiguration> tools::configureOp(const LibraryOpInfo &op,
+Expected<engine::OpRequest> tools::requestOp(const LibraryOpInfo &op,
                                              Options &options) {
   OpConfiguration configuration;
   if (auto type = options.params.find("type");
@@ -184,9 +164,8 @@ Expected<OpConfiguration> tools::configureOp(const LibraryOpInfo &op,
       continue;
     Assignments &values =
         port.kind == Port::Kind::Input ? options.inputs : options.params;
-    if (!port.commandLineDefault.empty())
-      values.emplace(port.name, port.commandLineDefault);
-    auto value = values.find(port.name);
+    std::string name = getOptionName(port);
+    auto value = values.find(name);
     if (value == values.end()) {
       if (port.isText() && !port.isOptional)
         return makeError(Twine("'") + port.name +
@@ -197,9 +176,15 @@ Expected<OpConfiguration> tools::configureOp(const LibraryOpInfo &op,
       configuration.given.insert(port.name);
       continue;
     }
-    if (Error error = setFlag(configuration, port, value->second))
-      return addContext(Twine("'") + port.name + "'", std::move(error));
+    if (Error error = setFlag(configuration, port, value->second, options))
+      return addContext("'" + name + "'", std::move(error));
     values.erase(value);
   }
-  return configuration;
+
+  // A raw file cannot say that a sum has become wider.
+  const Port *sum = op.findPort(Port::Role::Sum);
+  auto file = sum ? options.outputs.find(sum->name) : options.outputs.end();
+  return engine::OpRequest{.configuration = std::move(configuration),
+                           .keepsWidth = file != options.outputs.end() &&
+                                         !isNpyPath(file->second)};
 }

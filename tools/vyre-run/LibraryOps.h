@@ -4,19 +4,15 @@
 #define VYRE_TOOLS_VYRE_RUN_LIBRARYOPS_H
 
 #include "Options.h"
-#include "vyre/Pipelines/Compiler.h"
 
 namespace vyre::tools {
 
-llvm::Expected<const LibraryOpInfo *> findOp(Compiler &compiler,
-                                             llvm::StringRef name);
-
-void listOps(llvm::raw_ostream &os, Compiler &compiler);
+void listOps(llvm::raw_ostream &os, llvm::ArrayRef<const LibraryOpInfo *> ops);
 void describeOp(llvm::raw_ostream &os, const LibraryOpInfo &op);
 
 /// Rewrites `options` as those for a program of that one op: the flags are
-/// taken out, and the defaults and the standard streams are put in.
-llvm::Expected<OpConfiguration> configureOp(const LibraryOpInfo &op,
+/// taken out, and the standard streams are put in.
+llvm::Expected<engine::OpRequest> requestOp(const LibraryOpInfo &op,
                                             Options &options);
 
 } // namespace vyre::tools

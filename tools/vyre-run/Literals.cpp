@@ -3,116 +3,128 @@
 #include "Literals.h"
 
 #include "support/Errors.h"
-#include "vyre/cxx/Runtime.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <bit>
 #include <charconv>
-#include <cmath>
-#include <cstring>
 
 using namespace llvm;
 using namespace vyre;
 using namespace vyre::tools;
 
-static_assert(std::endian::native == std::endian::little,
-              "scalars are copied between buffers and integers byte for byte");
+std::string tools::quote(StringRef text) {
+  constexpr size_t longest = 40;
+  std::string quoted = "'";
+  raw_string_ostream os(quoted);
+  os.write_escaped(text.take_front(longest), /*UseHexEscapes=*/true);
+  return quoted + (text.size() > longest ? "...'" : "'");
+}
 
 /// Unlike LLVM's own choice of radix, a leading 0 does not mean octal.
-static bool parseMagnitude(StringRef text, APInt &value) {
-  unsigned radix = text.consume_front_insensitive("0x") ? 16 : 10;
-  return !text.getAsInteger(radix, value);
+static bool parseMagnitude(StringRef text, uint64_t &value) {
+  int radix = text.consume_front_insensitive("0x") ? 16 : 10;
+  auto [end, error] = std::from_chars(text.begin(), text.end(), value, radix);
+  return error == std::errc() && end == text.end();
 }
 
 Expected<uint64_t> tools::parseCount(StringRef text) {
-  APInt value;
-  if (!parseMagnitude(text, value) || !value.isIntN(64))
-    return makeError("'" + text + "' is not a count");
-  return value.getZExtValue();
+  uint64_t value = 0;
+  if (!parseMagnitude(text, value))
+    return makeError(quote(text) + " is not a count");
+  return value;
 }
 
 Expected<bool> tools::parseBool(StringRef text) {
-  if (!is_contained({"true", "1", "false", "0"}, text))
-    return makeError("'" + text + "' is not true or false");
-  return text == "true" || text == "1";
+  if (text == "1" || text.equals_insensitive("true"))
+    return true;
+  if (text == "0" || text.equals_insensitive("false"))
+    return false;
+  return makeError(quote(text) + " is not true or false");
 }
 
-/// Takes any value that fits as either signed or unsigned.
-static Expected<uint64_t> parseInteger(StringRef text, unsigned width) {
-  StringRef digits = text;
-  bool isNegative = digits.consume_front("-");
-  APInt magnitude;
-  if (!parseMagnitude(digits, magnitude))
-    return makeError("'" + text + "' is not an integer");
-  if (magnitude.ugt(isNegative ? uint64_t{1} << (width - 1) : maxUIntN(width)))
-    return makeError(text + " does not fit in " + Twine(width) + " bits");
-  uint64_t bits = magnitude.getZExtValue();
-  return (isNegative ? -bits : bits) & maxUIntN(width);
+Expected<std::string> tools::parseHex(StringRef text) {
+  std::string digits = text.str(), bytes;
+  std::erase_if(digits, isSpace);
+  if (digits.size() % 2 || !tryGetFromHex(digits, bytes))
+    return makeError(quote(text) + " is not pairs of hexadecimal digits");
+  return bytes;
+}
+
+static StringRef dropSign(StringRef text) {
+  return text.substr(text.starts_with('-') || text.starts_with('+'));
+}
+
+std::optional<Integer> tools::parseInteger(StringRef text) {
+  uint64_t magnitude = 0;
+  if (!parseMagnitude(dropSign(text), magnitude))
+    return std::nullopt;
+  return Integer{text.starts_with('-') && magnitude != 0, magnitude};
+}
+
+bool tools::isIntegerLiteral(StringRef text) {
+  text = dropSign(text);
+  bool isHex = text.consume_front_insensitive("0x");
+  return !text.empty() && all_of(text, isHex ? isHexDigit : isDigit);
 }
 
 static Expected<uint64_t> parseFloat(StringRef text) {
-  if (text.starts_with_insensitive("0x"))
-    return parseInteger(text, 32);
+  StringRef digits =
+      text.starts_with("+-") ? text : text.substr(text.starts_with('+'));
   float value = 0;
-  auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (error == std::errc::invalid_argument || end != text.end())
-    return makeError("'" + text + "' is not a number");
+  auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
+  if (error == std::errc::invalid_argument || end != digits.end())
+    return makeError(quote(text) + " is not a number");
   if (error != std::errc())
     return makeError(text + " is outside the range of f32");
   return std::bit_cast<uint32_t>(value);
 }
 
-Expected<uint64_t> tools::parseScalar(StringRef text, const VyreLeaf &leaf) {
-  if (leaf.kind == VYRE_SCALAR_BOOL)
-    return parseBool(text);
-  if (leaf.kind == VYRE_SCALAR_FLOAT32)
+Expected<uint64_t> tools::parseScalar(StringRef text, Number number) {
+  // Hexadecimal gives the bits, whatever they mean.
+  if (text.starts_with_insensitive("0x") && number.kind != Number::Bool)
+    number.kind = Number::Signless;
+  if (number.kind == Number::Float)
     return parseFloat(text);
-  return parseInteger(text, 8 * leaf.size);
-}
-
-Expected<std::string> tools::parseElements(StringRef text,
-                                           const VyreType &type) {
-  constexpr StringLiteral ignored = " \t\n[]()";
-  SmallVector<StringRef> scalars;
-  if (!text.trim(ignored).empty())
-    text.split(scalars, ',');
-  if (scalars.size() % type.leafCount)
-    return makeError(Twine(scalars.size()) +
-                     " values are not a whole number of " + type.spelling +
-                     " (" + Twine(type.leafCount) + " values each)");
-
-  std::string bytes(scalars.size() / type.leafCount * type.size, '\0');
-  for (auto [index, scalar] : enumerate(scalars)) {
-    const VyreLeaf &leaf = *type.leaves[index % type.leafCount];
-    uint64_t bits = 0;
-    if (Error error = parseScalar(scalar.trim(ignored), leaf).moveInto(bits))
-      return error;
-    std::memcpy(&bytes[index / type.leafCount * type.size + leaf.offset], &bits,
-                leaf.size);
-  }
-  return bytes;
+  if (number.kind == Number::Bool ||
+      (number.size == 1 &&
+       (text.equals_insensitive("true") || text.equals_insensitive("false"))))
+    return parseBool(text);
+  std::optional<Integer> value = parseInteger(text);
+  if (value && number.holds(*value))
+    return value->getBits() & maxUIntN(8 * number.size);
+  if (!isIntegerLiteral(text))
+    return makeError(quote(text) + " is not an integer");
+  return makeError(text + number.describeMisfit());
 }
 
 static void printScalar(raw_ostream &os, const char *element,
-                        const VyreLeaf &leaf) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, element + leaf.offset, leaf.size);
-  if (leaf.kind != VYRE_SCALAR_FLOAT32) {
-    os << bits;
+                        const Field &field) {
+  uint64_t bits = field.number.load(element + field.offset);
+  if (field.number.kind != Number::Float) {
+    Integer value = field.number.decode(bits);
+    os << (value.isNegative ? "-" : "") << value.magnitude;
     return;
   }
-  // A NaN's sign is part of its payload, which is unspecified.
-  auto value = std::bit_cast<float>(static_cast<uint32_t>(bits));
   char text[32];
-  char *end =
-      std::to_chars(text, std::end(text), std::isnan(value) ? NAN : value).ptr;
+  char *end = std::to_chars(text, std::end(text),
+                            std::bit_cast<float>(static_cast<uint32_t>(bits)))
+                  .ptr;
   os.write(text, end - text);
 }
 
-void tools::printElements(raw_ostream &os, StringRef bytes,
-                          const VyreType &type, bool elide) {
+static void printList(raw_ostream &os, StringRef bytes, const ElementType &type,
+                      ArrayRef<uint64_t> extents, bool elide) {
+  if (extents.empty()) {
+    bool isTuple = type.fields.size() > 1;
+    os << (isTuple ? "(" : "");
+    interleaveComma(type.fields, os, [&](const Field &field) {
+      printScalar(os, bytes.data(), field);
+    });
+    os << (isTuple ? ")" : "");
+    return;
+  }
   constexpr size_t shownAtEachEnd = 32;
-  size_t count = bytes.size() / type.size;
+  size_t count = extents.front();
   ListSeparator comma;
   os << '[';
   for (size_t i = 0; i < count; ++i) {
@@ -120,11 +132,18 @@ void tools::printElements(raw_ostream &os, StringRef bytes,
       os << comma << "... " << count - 2 * shownAtEachEnd << " more ...";
       i = count - shownAtEachEnd;
     }
-    os << comma << (type.leafCount > 1 ? "(" : "");
-    interleaveComma(runtime::getLeaves(type), os, [&](const VyreLeaf *leaf) {
-      printScalar(os, bytes.data() + i * type.size, *leaf);
-    });
-    os << (type.leafCount > 1 ? ")" : "");
+    size_t size = bytes.size() / count;
+    os << comma;
+    printList(os, bytes.substr(i * size, size), type, extents.drop_front(),
+              elide);
   }
   os << ']';
+}
+
+void tools::printElements(raw_ostream &os, StringRef bytes,
+                          const ElementType &type, const Shape &shape,
+                          bool elide) {
+  bool isNested = shape.size() > 1 && !bytes.empty();
+  printList(os, bytes, type, isNested ? shape : Shape{bytes.size() / type.size},
+            elide);
 }

@@ -3,215 +3,237 @@
 #include "Npy.h"
 
 #include "support/Errors.h"
-#include "vyre/cxx/Runtime.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
+
+#include <map>
 
 using namespace llvm;
 using namespace vyre;
 using namespace vyre::tools;
 
-constexpr StringLiteral magic = "\x93NUMPY";
+//===----------------------------------------------------------------------===//
+// Which scalar of the file goes where
+//===----------------------------------------------------------------------===//
 
-namespace {
-struct Header {
-  /// One for a plain array, or one for each field of a record.
-  SmallVector<StringRef> dtypes;
-  SmallVector<uint64_t> shape;
-  bool isColumnMajor = false;
-};
+template <typename Fields>
+static std::string listNames(const Fields &fields) {
+  std::vector<std::string> names;
+  for (const Field &field : fields)
+    names.push_back(join(field.path, "."));
+  names.erase(llvm::unique(names), names.end());
+  return "(" + join(names, ", ") + ")";
+}
 
-/// Reads the Python dictionary that describes an array.
-class HeaderParser {
-public:
-  explicit HeaderParser(StringRef text) : rest(text) {}
+template <typename Fields>
+static std::string listDtypes(const Fields &fields) {
+  std::vector<std::string> dtypes;
+  for (const auto &field : fields)
+    dtypes.push_back(NpyField{field}.getDtype());
+  return all_equal(dtypes) ? dtypes.front() : join(dtypes, ",");
+}
 
-  std::optional<Header> parse() {
-    if (!parseList("{", "}", [&] { return parseItem(); }) || !hasShape ||
-        header.dtypes.empty())
-      return std::nullopt;
-    return header;
-  }
-
-private:
-  bool consume(StringRef token) {
-    rest = rest.ltrim();
-    return rest.consume_front(token);
-  }
-
-  bool parseString(StringRef &value) {
-    for (StringRef quote : {"'", "\""})
-      if (consume(quote)) {
-        std::tie(value, rest) = rest.split(quote);
-        return true;
-      }
-    return false;
-  }
-
-  bool parseList(StringRef open, StringRef close,
-                 function_ref<bool()> parseElement) {
-    if (!consume(open))
-      return false;
-    while (!consume(close)) {
-      if (!parseElement())
-        return false;
-      if (!consume(","))
-        return consume(close);
+/// A record's scalars in the order of the struct's, if their names say it. One
+/// vector may have its lanes under any other names.
+static std::optional<std::vector<NpyField>>
+matchByName(const NpyHeader &header, const ElementType &type) {
+  std::multimap<std::vector<std::string>, size_t> unused;
+  for (auto [index, field] : enumerate(header.fields))
+    unused.emplace(field.path, index);
+  std::vector<NpyField> sources(type.fields.size());
+  std::vector<size_t> unmatched;
+  for (auto [index, field] : enumerate(type.fields)) {
+    auto [source, end] = unused.equal_range(field.path);
+    if (source == end) {
+      unmatched.push_back(index);
+      continue;
     }
-    return true;
+    sources[index] = header.fields[source->second];
+    unused.erase(source);
   }
+  if (unmatched.empty())
+    return sources;
+  const auto &path = type.fields[unmatched.front()].path;
+  if (unmatched.size() < 2 || type.fields[unmatched.back()].path != path)
+    return std::nullopt;
+  auto lanes = to_vector(make_second_range(unused));
+  llvm::sort(lanes);
+  for (auto [index, lane] : zip_equal(unmatched, lanes))
+    sources[index] = header.fields[lane];
+  return sources;
+}
 
-  bool parseField() {
-    StringRef name;
-    return consume("(") && parseString(name) && consume(",") &&
-           parseString(header.dtypes.emplace_back()) && consume(")");
+/// NumPy calls fields that were given no name `f0`, `f1` and so on.
+static bool hasDefaultNames(const NpyHeader &header) {
+  return all_of(header.fields, [](const NpyField &field) {
+    return all_of(field.path, [](StringRef name) {
+      return name.consume_front("f") && !name.empty() && all_of(name, isDigit);
+    });
+  });
+}
+
+/// For each scalar of `type`, the one of a record that gives it.
+static Expected<std::vector<NpyField>> matchRecord(const NpyHeader &header,
+                                                   const ElementType &type) {
+  if (header.fields.size() != type.fields.size())
+    return makeError(formatv("a record {0} has {1} scalars, but {2} has {3}",
+                             listNames(header.fields), header.fields.size(),
+                             type.spelling, type.fields.size()));
+  if (std::optional<std::vector<NpyField>> sources = matchByName(header, type))
+    return *sources;
+  if (type.fields.front().path.empty() || hasDefaultNames(header))
+    return header.fields;
+  return makeError("a record's fields go by name, and the file has " +
+                   listNames(header.fields) + " for " + listNames(type.fields));
+}
+
+/// For each scalar of `type`, the one of a plain array's row that gives it.
+static Expected<std::vector<NpyField>> matchRow(const NpyHeader &header,
+                                                const ElementType &type) {
+  if (countElements(header.shape) % type.fields.size())
+    return makeError("the array is not a whole number of " + type.spelling);
+  std::vector<NpyField> sources(type.fields.size(), header.fields.front());
+  for (auto [index, source] : enumerate(sources))
+    source.offset = index * header.itemSize;
+  return sources;
+}
+
+static Error checkKinds(ArrayRef<NpyField> sources, const ElementType &type) {
+  for (auto [source, field] : zip_equal(sources, type.fields)) {
+    bool isFloat = source.number.kind == Number::Float;
+    if (isFloat && source.number.size != sizeof(float))
+      return makeError("the dtype is " + source.getDtype() +
+                       ", but the only float is f32; save the array after "
+                       "astype(numpy.float32)");
+    if (isFloat != (field.number.kind == Number::Float))
+      return makeError("the dtype is " + listDtypes(sources) + ", but " +
+                       type.spelling + " needs " + listDtypes(type.fields));
   }
+  return Error::success();
+}
 
-  bool parseItem() {
-    StringRef key, dtype;
-    if (!parseString(key) || !consume(":"))
-      return false;
-    if (key == "fortran_order") {
-      header.isColumnMajor = consume("True");
-      return header.isColumnMajor || consume("False");
+//===----------------------------------------------------------------------===//
+// Moving the data
+//===----------------------------------------------------------------------===//
+
+static std::string toRowMajor(const NpyHeader &header, StringRef data) {
+  std::string rows(data.size(), '\0');
+  Shape index(header.shape.size(), 0), strides;
+  for (uint64_t stride = header.itemSize; uint64_t extent : header.shape)
+    strides.push_back(std::exchange(stride, stride * extent));
+  for (size_t to = 0, from = 0; to < rows.size(); to += header.itemSize) {
+    std::copy_n(data.data() + from, header.itemSize, &rows[to]);
+    for (size_t axis = index.size(); axis-- > 0;) {
+      from += strides[axis];
+      if (++index[axis] < header.shape[axis])
+        break;
+      from -= strides[axis] * std::exchange(index[axis], 0);
     }
-    if (key == "shape") {
-      hasShape = true;
-      return parseList("(", ")", [&] {
-        return !rest.consumeInteger(10, header.shape.emplace_back());
-      });
-    }
-    if (key != "descr")
-      return false;
-    if (!parseString(dtype))
-      return parseList("[", "]", [&] { return parseField(); });
-    header.dtypes.push_back(dtype);
-    return true;
   }
-
-  StringRef rest;
-  Header header;
-  bool hasShape = false;
-};
-} // namespace
-
-static std::string getDtype(const VyreLeaf &leaf) {
-  char kind = leaf.kind == VYRE_SCALAR_BOOL      ? 'b'
-              : leaf.kind == VYRE_SCALAR_FLOAT32 ? 'f'
-                                                 : 'u';
-  return formatv("{0}{1}{2}", leaf.size == 1 ? '|' : '<', kind, leaf.size);
+  return rows;
 }
 
-/// The dtypes that a file of `type` lists.
-static SmallVector<std::string> getDtypes(const VyreType &type) {
-  SmallVector<std::string> dtypes;
-  for (const VyreLeaf *leaf : runtime::getLeaves(type))
-    dtypes.push_back(getDtype(*leaf));
-  if (all_equal(dtypes))
-    dtypes.truncate(1);
-  return dtypes;
+/// Whether the file's bits are right for `field` whatever their value.
+static bool isVerbatim(const NpyField &source, const Field &field) {
+  Number from = source.number, to = field.number;
+  return !source.isBigEndian && source.offset == field.offset &&
+         from.size == to.size &&
+         (from.kind == to.kind || from.kind == Number::Bool ||
+          to.kind == Number::Signless);
 }
 
-static size_t getPackedSize(const VyreType &type) {
-  size_t size = 0;
-  for (const VyreLeaf *leaf : runtime::getLeaves(type))
-    size += leaf->size;
-  return size;
+static void adoptSign(Number &number, bool isSigned) {
+  if (number.kind == Number::Signless)
+    number.kind = isSigned ? Number::Signed : Number::Unsigned;
 }
 
-static bool matches(StringRef dtype, StringRef wanted) {
-  std::string asUnsigned = dtype.str();
-  std::ranges::replace(asUnsigned, 'i', 'u');
-  return asUnsigned == wanted;
+/// Moves one scalar of each item of `data` to its element of `bytes`.
+static Error convertField(const NpyField &source, StringRef data,
+                          size_t itemSize, Field &field, std::string &bytes,
+                          size_t elementSize) {
+  Number from = source.number, to = field.number;
+  SignTracker signs(to);
+  for (size_t i = 0, count = data.size() / itemSize; i < count; ++i) {
+    uint64_t bits = from.load(data.data() + i * itemSize + source.offset);
+    if (source.isBigEndian)
+      bits = byteswap(bits) >> (64 - 8 * from.size);
+    if (to.kind != Number::Float) {
+      Integer value = from.decode(bits);
+      signs.add(value);
+      if (!to.holds(value) || (signs.hasNegative && signs.hasHigh))
+        return makeError(formatv("element {0}: {1}{2}{3}", i,
+                                 value.isNegative ? "-" : "", value.magnitude,
+                                 to.describeMisfit()));
+      bits = value.getBits();
+    }
+    to.store(&bytes[i * elementSize + field.offset], bits);
+  }
+  adoptSign(field.number, from.kind == Number::Signed && !signs.hasHigh);
+  return Error::success();
 }
 
-/// Splits a file into its header and its data.
-static Expected<Header> takeHeader(StringRef &file) {
-  if (!file.consume_front(magic))
-    return makeError("not a .npy file");
-  // Two bytes of version, then a length whose width depends on it.
-  size_t start = file.starts_with('\1') ? 4 : 6;
-  if (file.size() < start)
-    return makeError("the .npy header is truncated");
-  size_t length = start == 4 ? support::endian::read16le(file.data() + 2)
-                             : support::endian::read32le(file.data() + 2);
-  if (file.size() - start < length)
-    return makeError("the .npy header is truncated");
-  std::optional<Header> header =
-      HeaderParser(file.substr(start, length)).parse();
-  if (!header)
-    return makeError("the .npy header is malformed, or its dtype is nested");
-  file = file.drop_front(start + length);
-  return *header;
-}
-
-Expected<std::string> tools::decodeNpy(StringRef file, const VyreType &type) {
-  Header header;
-  if (Error error = takeHeader(file).moveInto(header))
+Expected<std::optional<std::string>>
+tools::decodeNpy(const NpyHeader &header, StringRef data, ElementType &type) {
+  std::vector<NpyField> sources;
+  if (Error error = (header.isRecord() ? matchRecord : matchRow)(header, type)
+                        .moveInto(sources))
     return error;
-  SmallVector<std::string> wanted = getDtypes(type);
-  if (!std::ranges::equal(header.dtypes, wanted, matches))
-    return makeError("the dtype is " + join(header.dtypes, ",") + ", but " +
-                     type.spelling + " needs " + join(wanted, ","));
-  if (header.isColumnMajor &&
-      count_if(header.shape, [](uint64_t n) { return n > 1; }) > 1)
-    return makeError("the array is in Fortran order; save it in C order");
+  if (Error error = checkKinds(sources, type))
+    return error;
+  type.isRecord = header.isRecord() && !type.fields.front().path.empty();
+  size_t itemSize =
+      header.itemSize * (header.isRecord() ? 1 : type.fields.size());
 
-  size_t packedSize = getPackedSize(type);
-  uint64_t size = wanted.size() == 1 ? type.leaves[0]->size : packedSize;
-  for (uint64_t extent : header.shape)
-    size = SaturatingMultiply(size, extent);
-  if (size != file.size())
-    return makeError(
-        formatv("the shape calls for {0} bytes, but the file has {1}", size,
-                file.size()));
-  if (size % packedSize)
-    return makeError(
-        formatv("the array is not a whole number of {0}", type.spelling));
-  if (packedSize == type.size)
-    return file.str();
+  std::optional<std::string> reordered;
+  if (header.isColumnMajor)
+    data = reordered.emplace(toRowMajor(header, data));
+  // Padding must be zeros, which a file does not promise.
+  size_t packedSize = 0;
+  for (const Field &field : type.fields)
+    packedSize += field.number.size;
+  if (itemSize == type.size && packedSize == type.size &&
+      std::ranges::equal(sources, type.fields, isVerbatim)) {
+    for (auto [source, field] : zip_equal(sources, type.fields))
+      adoptSign(field.number, source.number.kind == Number::Signed);
+    return reordered;
+  }
 
-  std::string bytes(size / packedSize * type.size, '\0');
-  for (size_t element = 0; element < bytes.size(); element += type.size)
-    for (const VyreLeaf *leaf : runtime::getLeaves(type)) {
-      std::copy_n(file.data(), leaf->size, &bytes[element + leaf->offset]);
-      file = file.drop_front(leaf->size);
-    }
+  std::string bytes(data.size() / itemSize * type.size, '\0');
+  for (auto [source, field] : zip_equal(sources, type.fields))
+    if (Error error =
+            convertField(source, data, itemSize, field, bytes, type.size))
+      return error;
   return bytes;
 }
 
-static std::string encodeHeader(const VyreType &type, size_t count) {
-  SmallVector<std::string> dtypes = getDtypes(type);
-  std::string descr = "'" + dtypes[0] + "'", shape = utostr(count) + ",";
-  if (dtypes.size() > 1) {
-    for (auto [index, dtype] : enumerate(dtypes))
-      dtype = formatv("('f{0}', '{1}')", index, dtype).str();
-    descr = "[" + join(dtypes, ", ") + "]";
-  } else if (type.leafCount > 1) {
-    shape += " " + utostr(type.leafCount);
+std::string tools::encodeNpy(StringRef bytes, const ElementType &type,
+                             Shape shape) {
+  if (shape.size() < 2)
+    shape = {bytes.size() / type.size};
+  std::vector<Field> fields = type.fields;
+  size_t packedSize = 0;
+  for (Field &field : fields) {
+    packedSize += field.number.size;
+    adoptSign(field.number, /*isSigned=*/false);
   }
-  std::string text = "{'descr': " + descr +
-                     ", 'fortran_order': False, 'shape': (" + shape + "), }";
+  // NumPy can give a vector's lanes their own signs only as fields.
+  if (std::ranges::adjacent_find(fields, [](const Field &x, const Field &y) {
+        return x.path == y.path && x.number != y.number;
+      }) != fields.end())
+    for (auto [index, field] : enumerate(fields))
+      field.path = {"f" + utostr(index)};
+  if (!type.isRecord &&
+      all_equal(map_range(fields, std::mem_fn(&Field::number)))) {
+    if (fields.size() > 1)
+      shape.push_back(fields.size());
+    fields = {{{}, fields.front().number, 0}};
+  }
 
-  // Version 2 differs from 1 only in the width of the length. The data starts
-  // at a multiple of 64.
-  bool isLong = text.size() > UINT16_MAX - 64;
-  std::string prefix = magic.str() + (isLong ? '\2' : '\1') + '\0';
-  size_t lengthBytes = isLong ? 4 : 2, start = prefix.size() + lengthBytes;
-  text.resize(alignTo(start + text.size() + 1, 64) - start - 1, ' ');
-  text += '\n';
-  for (size_t i = 0; i < lengthBytes; ++i)
-    prefix += static_cast<char>(text.size() >> 8 * i);
-  return prefix + text;
-}
-
-std::string tools::encodeNpy(StringRef bytes, const VyreType &type) {
-  std::string file = encodeHeader(type, bytes.size() / type.size);
-  if (getPackedSize(type) == type.size)
+  std::string file = encodeNpyHeader(fields, shape);
+  if (packedSize == type.size)
     return file += bytes;
   for (size_t element = 0; element < bytes.size(); element += type.size)
-    for (const VyreLeaf *leaf : runtime::getLeaves(type))
-      file += bytes.substr(element + leaf->offset, leaf->size);
+    for (const Field &field : type.fields)
+      file += bytes.substr(element + field.offset, field.number.size);
   return file;
 }

@@ -1,15 +1,14 @@
 //===- Npy.h - NumPy's .npy files -------------------------------*- C++ -*-===//
 //
 // An element whose scalars are all alike is a row of a plain array; any other
-// is a record with a field for each scalar. Neither stores padding.
+// is a record, whose fields have the struct's names.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef VYRE_TOOLS_VYRE_RUN_NPY_H
 #define VYRE_TOOLS_VYRE_RUN_NPY_H
 
-#include "vyre/runtime.h"
-#include "llvm/Support/Error.h"
+#include "NpyHeader.h"
 
 namespace vyre::tools {
 
@@ -17,12 +16,14 @@ inline bool isNpyPath(llvm::StringRef path) {
   return path.ends_with_insensitive(".npy");
 }
 
-/// The bytes of a buffer of `type`. The array may have any shape, and integers
-/// of either signedness.
-llvm::Expected<std::string> decodeNpy(llvm::StringRef file,
-                                      const VyreType &type);
+/// The bytes of a buffer of `type`, or nothing if `data` is that already.
+/// Integers may be of any width, if their values fit. A signless integer of
+/// `type` gets the file's sign.
+llvm::Expected<std::optional<std::string>>
+decodeNpy(const NpyHeader &header, llvm::StringRef data, ElementType &type);
 
-std::string encodeNpy(llvm::StringRef bytes, const VyreType &type);
+std::string encodeNpy(llvm::StringRef bytes, const ElementType &type,
+                      Shape shape);
 
 } // namespace vyre::tools
 

@@ -3,7 +3,10 @@
 #include "Options.h"
 
 #include "Literals.h"
+#include "Npy.h"
 #include "support/Errors.h"
+#include "vyre/Dialect/TargetSpec.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
 
 using namespace llvm;
@@ -24,7 +27,10 @@ struct Flags {
       cl::desc("Run one library op; add --help to describe it"), ours};
   cl::list<std::string> inputs{
       "input", cl::value_desc("NAME=@PATH|NAME=1,2,3"),
-      cl::desc("A buffer: a raw or .npy file, or a literal"), ours};
+      cl::desc("A buffer: a .npy, text or raw file, or a literal"), ours};
+  cl::list<std::string> formats{
+      "format", cl::value_desc("[NAME=]text|npy|raw|hex"),
+      cl::desc("How to read the input files, or one file or pattern"), ours};
   cl::list<std::string> outputs{
       "output", cl::value_desc("NAME=@PATH"),
       cl::desc("Write an output to a raw or .npy file"), ours};
@@ -43,7 +49,7 @@ struct Flags {
                               ours};
   cl::opt<bool> unoptimized{"O0", cl::desc("Do not optimise"), ours};
   cl::opt<double> timeout{"timeout", cl::value_desc("SECONDS"),
-                          cl::desc("Give up after this long (default 300)"),
+                          cl::desc("Give up on the whole run after this long"),
                           ours};
   cl::opt<bool> profile{
       "profile", cl::desc("Time each dispatch, and say what was not optimised"),
@@ -51,7 +57,7 @@ struct Flags {
   cl::opt<uint64_t> pieceSize{
       "piece-size", cl::value_desc("BYTES"),
       cl::desc("Stream an op's input in pieces of this (default 64 MiB)"),
-      cl::init(64 << 20), ours};
+      cl::init(engine::EngineOptions().pieceSize), ours};
   cl::list<std::string> libraries{
       "shared-libs", cl::value_desc("PATH,..."), cl::CommaSeparated,
       cl::desc("Libraries that host code calls"), ours};
@@ -98,7 +104,44 @@ static Error parseAssignments(const cl::list<std::string> &option,
   return Error::success();
 }
 
-static Error parseGrid(StringRef text, std::array<uint64_t, 3> &grid) {
+static Error parseFormat(StringRef text, Options &options) {
+  size_t start = text.find('=') + 1;
+  auto format = StringSwitch<std::optional<Format>>(text.substr(start))
+                    .Case("raw", Format::Raw)
+                    .Case("npy", Format::Npy)
+                    .Case("text", Format::Text)
+                    .Case("hex", Format::Hex)
+                    .Default(std::nullopt);
+  if (!format)
+    return makeUnknownNameError("--format", text.substr(start),
+                                {"text", "npy", "raw", "hex"});
+  if (format == Format::Hex && start <= 1)
+    return makeError("--format hex needs a pattern's name, as in patterns=hex");
+  if (!options.formats.emplace(text.take_front(start).rtrim('='), *format)
+           .second)
+    return makeError("--format is given twice for the same files");
+  return Error::success();
+}
+
+size_t Options::countInputFiles() const {
+  return count_if(make_second_range(inputs),
+                  [](StringRef value) { return value.starts_with('@'); });
+}
+
+std::optional<Format> Options::getFormat(StringRef name) const {
+  if (auto own = formats.find(name); own != formats.end())
+    return own->second;
+  // Among several files, it is the others whose format is in doubt.
+  auto input = inputs.find(name);
+  auto shared = formats.find("");
+  if (shared == formats.end() ||
+      (input != inputs.end() && isNpyPath(input->second) &&
+       countInputFiles() > 1))
+    return std::nullopt;
+  return shared->second;
+}
+
+static Error parseGrid(StringRef text, engine::Grid &grid) {
   SmallVector<StringRef> extents;
   text.split(extents, ',');
   if (extents.size() > grid.size())
@@ -118,6 +161,9 @@ static Error parseValues(const Flags &flags, Options &options) {
         Pair(flags.params, options.params), Pair(flags.sizes, options.sizes)})
     if (Error error = parseAssignments(option, assignments))
       return error;
+  for (StringRef format : flags.formats)
+    if (Error error = parseFormat(format, options))
+      return error;
   for (const auto &[name, value] : options.outputs)
     if (!value.starts_with('@') || value.size() == 1)
       return makeError("--output takes NAME=@PATH, not '" + name + "=" + value +
@@ -133,13 +179,20 @@ static Error parseInterpreterOptions(const Flags &flags, Options &options) {
   const cl::Option *own[] = {&flags.subgroupSize, &flags.seed, &flags.maxSteps,
                              &flags.reportOutOfBounds};
   for (const cl::Option *option : own)
-    if (option->getNumOccurrences() && !options.wantsInterpreter())
+    if (option->getNumOccurrences() && !options.engine.interprets)
       return makeError("--" + option->ArgStr + " needs --device interpreter");
-  if (flags.subgroupSize.getNumOccurrences())
-    options.subgroupSize = flags.subgroupSize;
-  options.interpreter.seed = flags.seed;
-  options.interpreter.maxSteps = flags.maxSteps;
-  options.interpreter.reportOutOfBounds = flags.reportOutOfBounds;
+  if (flags.subgroupSize.getNumOccurrences()) {
+    options.engine.subgroupSize = flags.subgroupSize;
+    // The engine reports a target that does not parse.
+    std::optional<Target> target =
+        expectedToOptional(parseTarget(flags.target));
+    if (target && target->subgroupSize &&
+        target->subgroupSize != flags.subgroupSize)
+      return makeError("--subgroup-size and --target give different sizes");
+  }
+  options.engine.interpreter.seed = flags.seed;
+  options.engine.interpreter.maxSteps = flags.maxSteps;
+  options.engine.interpreter.reportOutOfBounds = flags.reportOutOfBounds;
   return Error::success();
 }
 
@@ -166,13 +219,14 @@ Expected<Options> tools::parseOptions(int argc, char **argv) {
   options.path = flags.path;
   options.entry = flags.entry;
   options.op = flags.op;
-  options.device = flags.device;
-  options.target = flags.target;
+  options.engine.device = flags.device;
+  options.engine.interprets = flags.device == "interpreter";
+  options.engine.target = flags.target;
   options.libraries = flags.libraries;
-  options.pipeline.optimize = !flags.unoptimized;
-  options.pipeline.printsRemarks = flags.profile;
-  options.timeoutSeconds = flags.timeout;
-  options.pieceSize = std::max<uint64_t>(flags.pieceSize, 1);
+  options.engine.pipeline.optimize = !flags.unoptimized;
+  options.engine.pipeline.printsRemarks = flags.profile;
+  options.engine.timeoutSeconds = flags.timeout;
+  options.engine.pieceSize = flags.pieceSize;
   options.profile = flags.profile;
   options.listDevices = flags.listDevices;
   options.listOps = flags.listOps;

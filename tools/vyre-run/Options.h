@@ -3,12 +3,8 @@
 #ifndef VYRE_TOOLS_VYRE_RUN_OPTIONS_H
 #define VYRE_TOOLS_VYRE_RUN_OPTIONS_H
 
-#include "Npy.h"
-#include "vyre/Interpreter/Options.h"
-#include "vyre/Pipelines/Options.h"
-#include "llvm/Support/Error.h"
+#include "vyre/Engine/Engine.h"
 
-#include <array>
 #include <map>
 
 namespace vyre::tools {
@@ -16,33 +12,27 @@ namespace vyre::tools {
 /// The NAME=VALUE pairs given to one option.
 using Assignments = std::map<std::string, std::string, std::less<>>;
 
+/// `Hex` is only for patterns.
+enum class Format { Raw, Npy, Text, Hex };
+
 struct Options {
-  /// Whether the input is read as an array, and not as a file's own bytes.
-  bool isNpyInput(const std::string &name) const {
-    return name != rawInput && isNpyPath(inputs.at(name));
-  }
-  bool wantsInterpreter() const { return device == "interpreter"; }
+  /// What --format says of the file for an input or a pattern.
+  std::optional<Format> getFormat(llvm::StringRef name) const;
+  size_t countInputFiles() const;
 
   /// The module or bundle, or with `op` the first input.
   std::string path;
   std::string entry;
   std::string op;
   Assignments inputs, outputs, params, sizes;
-  /// The input that is a file's own bytes, even if it is named `.npy`.
-  std::string rawInput;
-  std::optional<std::array<uint64_t, 3>> grid;
-  std::string device;
-  std::string target;
+  /// By name. The one under the empty name is for any other file.
+  std::map<std::string, Format, std::less<>> formats;
+  /// The op's input that is the bare path or standard input, if any.
+  std::string bareInput;
+  std::optional<vyre::engine::Grid> grid;
+  vyre::engine::EngineOptions engine;
   /// For host code.
   std::vector<std::string> libraries;
-  PipelineOptions pipeline;
-  /// Its subgroup size and its time-out are still the defaults.
-  interpreter::Options interpreter;
-  std::optional<uint32_t> subgroupSize;
-  /// 0 for the runtime's default.
-  double timeoutSeconds = 0;
-  /// The bytes of a stream that one run takes.
-  uint64_t pieceSize = 0;
   bool profile = false;
   bool listDevices = false;
   bool listOps = false;

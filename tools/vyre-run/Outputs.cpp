@@ -7,44 +7,21 @@
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/Endian.h"
 
 using namespace llvm;
 using namespace vyre;
 using namespace vyre::tools;
-
-uint32_t Output::getWord(size_t index) const {
-  size_t offset = index * sizeof(uint32_t);
-  return offset + sizeof(uint32_t) <= bytes.size()
-             ? support::endian::read32le(&bytes[offset])
-             : 0;
-}
-
-void Output::setDetail(uint64_t detail) {
-  support::endian::write32le(&bytes[sizeof(uint32_t)],
-                             std::min<uint64_t>(detail, UINT32_MAX));
-}
-
-std::vector<Output> tools::nameOutputs(const VyreEntry &entry,
-                                       std::vector<std::string> contents) {
-  std::vector<Output> outputs;
-  for (const VyreParameter *parameter : runtime::getParameters(entry))
-    if (parameter->kind == VYRE_PARAMETER_STATE)
-      outputs.push_back({parameter->name, parameter->type, nullptr, {}});
-  for (const VyreResult *result : runtime::getResults(entry))
-    outputs.push_back({result->name, result->type, result, {}});
-  for (auto [output, bytes] : zip_equal(outputs, contents))
-    output.bytes = std::move(bytes);
-  return outputs;
-}
+using engine::Output;
 
 /// Prints a line for each digest of a hash op, as sha256sum does for bytes and
 /// xxhsum for a number.
 static void printDigests(raw_ostream &os, const Output &digests,
-                         const Options &options, uint64_t count) {
-  bool isNumber = digests.type->size > 1;
-  StringRef source = options.inputs.at("data");
-  StringRef name = !source.consume_front("@")  ? "data"
+                         const LibraryOpInfo &op, const Options &options,
+                         std::optional<uint64_t> batchSize) {
+  bool isNumber = digests.type.size > 1;
+  StringRef port = op.ports.front().name;
+  StringRef source = options.inputs.find(port)->second;
+  StringRef name = !source.consume_front("@")  ? port
                    : source == "-" && isNumber ? "stdin"
                                                : source;
   // A name that would break the line is escaped, and a leading backslash says
@@ -55,37 +32,39 @@ static void printDigests(raw_ostream &os, const Output &digests,
     escaped += special == StringRef::npos ? std::string{c}
                                           : std::string{'\\', "\\nr"[special]};
   }
-  for (uint64_t i = 0; i < count; ++i) {
+  for (uint64_t i = 0, count = batchSize.value_or(1); i < count; ++i) {
     size_t size = digests.bytes.size() / count;
     std::string digest = digests.bytes.substr(i * size, size);
     if (isNumber)
       std::ranges::reverse(digest);
     os << (escaped == name ? "" : "\\") << toHex(digest, /*LowerCase=*/true)
        << "  " << escaped;
-    if (options.inputs.contains("offsets"))
+    if (batchSize)
       os << '[' << i << ']';
     os << '\n';
   }
 }
 
-Error tools::writeOutputs(std::vector<Output> outputs, const Options &options,
-                          uint64_t numMessages) {
+Error tools::writeOutputs(engine::Outcome outcome, const LibraryOpInfo *op,
+                          const Options &options,
+                          std::shared_ptr<Spool> spool) {
   std::vector<OutputFile> files;
   std::vector<const Output *> unnamed;
   // A status shows as the exit status, and one message needs no bounds.
   auto isWorthShowing = [&](const Output &output) {
     return !output.isStatus() &&
-           (output.name != "bounds" || options.inputs.contains("offsets"));
+           (output.role != Port::Role::Bounds || outcome.batchSize);
   };
-  for (Output &output : outputs) {
+  for (Output &output : outcome.outputs) {
     if (auto named = options.outputs.find(output.name);
         named != options.outputs.end()) {
       std::string path = named->second.substr(1);
       files.push_back({path,
-                       isNpyPath(path) ? encodeNpy(output.bytes, *output.type)
-                                       : std::move(output.bytes),
-                       output.spool});
-    } else if (options.op.empty() || isWorthShowing(output)) {
+                       isNpyPath(path)
+                           ? encodeNpy(output.bytes, output.type, output.shape)
+                           : std::move(output.bytes),
+                       std::exchange(spool, nullptr)});
+    } else if (!op || isWorthShowing(output)) {
       unnamed.push_back(&output);
     }
   }
@@ -98,12 +77,13 @@ Error tools::writeOutputs(std::vector<Output> outputs, const Options &options,
   std::string text;
   raw_string_ostream os(text);
   for (const Output *output : unnamed) {
-    if (!options.op.empty() && output->isDigest()) {
-      printDigests(os, *output, options, numMessages);
+    if (output->role == Port::Role::Digest) {
+      printDigests(os, *output, *op, options, outcome.batchSize);
       continue;
     }
     os << output->name << " = ";
-    printElements(os, output->bytes, *output->type, /*elide=*/isTerminal);
+    printElements(os, output->bytes, output->type, output->shape,
+                  /*elide=*/isTerminal);
     os << '\n';
   }
   if (isStdoutTaken)

@@ -1,12 +1,16 @@
 //===- vyre-translate.cpp - Compiles a module to a file -------------------===//
 
+#include "support/Bytecode.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "support/Tool.h"
 #include "vyre/Dialect/TargetSpec.h"
+#include "vyre/Dialect/VyreDialect.h"
 #include "vyre/Pipelines/Parser.h"
 #include "vyre/Pipelines/Pipelines.h"
+#include "vyre/Registration.h"
 #include "vyre/Target/Export.h"
+#include "vyre/cxx/Runtime.h"
 
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/Support/FileUtilities.h"
@@ -16,7 +20,7 @@ using namespace mlir;
 namespace cl = llvm::cl;
 
 namespace {
-enum class Action { SPIRV, Bundle, Reflect, Extract };
+enum class Action { SPIRV, Bundle, Plan, Reflect, Extract };
 } // namespace
 
 static cl::OptionCategory category("vyre-translate");
@@ -27,13 +31,17 @@ static cl::opt<std::string> outputPath("o", cl::desc("The output file"),
                                        cl::cat(category));
 static cl::opt<Action> action(
     cl::desc("What to write:"), cl::cat(category),
-    cl::values(clEnumValN(Action::SPIRV, "vyre-to-spirv",
-                          "One kernel, as a SPIR-V binary"),
-               clEnumValN(Action::Bundle, "vyre-to-bundle", "A .vyre bundle"),
-               clEnumValN(Action::Reflect, "vyre-reflect",
-                          "The kernels' bindings and parameters, as JSON"),
-               clEnumValN(Action::Extract, "extract-spirv",
-                          "One kernel, as a bare spirv.module")));
+    cl::values(
+        clEnumValN(Action::SPIRV, "vyre-to-spirv",
+                   "One kernel, as a SPIR-V binary"),
+        clEnumValN(Action::Bundle, "vyre-to-bundle", "A .vyre bundle"),
+        clEnumValN(
+            Action::Plan, "print-plan",
+            "What a bundle does, as text; the input may also be a bundle"),
+        clEnumValN(Action::Reflect, "vyre-reflect",
+                   "The kernels' bindings and parameters, as JSON"),
+        clEnumValN(Action::Extract, "extract-spirv",
+                   "One kernel, as a bare spirv.module")));
 static cl::opt<std::string> kernel("kernel",
                                    cl::desc("The kernel, if there are several"),
                                    cl::value_desc("name"), cl::cat(category));
@@ -60,6 +68,15 @@ static LogicalResult translate(ModuleOp module, ArrayRef<vyre::Target> targets,
   vyre::PipelineOptions options{!unoptimized};
   if (action == Action::Bundle)
     return writeBinary(vyre::compileToBundle(module, targets, options), out);
+  if (action == Action::Plan) {
+    // One variant is enough to read.
+    vyre::Target own = vyre::lookupTarget(module);
+    FailureOr<std::vector<uint8_t>> bundle =
+        vyre::compileToBundle(module, targets.empty() ? own : targets, options);
+    if (succeeded(bundle))
+      vyre::printPlans(out, *bundle);
+    return bundle;
+  }
 
   OwningOpRef<ModuleOp> lowered = vyre::lowerToSPIRV(
       module, targets.empty() ? std::nullopt : std::optional(targets.front()),
@@ -84,17 +101,43 @@ static constexpr StringLiteral tool = "vyre-translate";
   vyre::tools::exitWithError(tool, vyre::tools::makeError(message));
 }
 
+static void printStoredPlans(const llvm::MemoryBuffer &file, raw_ostream &out) {
+  if (!targetSpecs.empty() || unoptimized)
+    fail("a bundle is already compiled, so it takes no --target and no -O0");
+  // The copy is aligned.
+  std::vector<uint8_t> bytes(file.getBufferStart(), file.getBufferEnd());
+  if (auto bundle = vyre::runtime::Bundle::load(bytes); !bundle.ok())
+    fail(inputPath + ": " + bundle.getStatus().getMessage());
+  vyre::printPlans(out, bytes);
+}
+
+static LogicalResult translateSource(const llvm::MemoryBuffer &file,
+                                     ArrayRef<vyre::Target> targets,
+                                     raw_ostream &out) {
+  if (llvm::Error error = vyre::tools::screenBytecode(file))
+    vyre::tools::exitWithError(tool, std::move(error));
+  llvm::SourceMgr sources;
+  sources.AddNewSourceBuffer(vyre::copySource(file), SMLoc());
+  DialectRegistry registry;
+  vyre::registerVyreDialects(registry);
+  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
+  context.printOpOnDiagnostic(false);
+  SourceMgrDiagnosticHandler handler(sources, &context);
+  OwningOpRef<ModuleOp> module = vyre::parseModule(sources, context);
+  return module ? translate(*module, targets, out) : failure();
+}
+
 int main(int argc, char **argv) {
   vyre::tools::InitTool init(argc, argv);
   cl::HideUnrelatedOptions(category);
   cl::ParseCommandLineOptions(argc, argv, "Compiles a vyre module to a file\n");
   if (action.getNumOccurrences() != 1)
-    fail("give one of --vyre-to-spirv, --vyre-to-bundle, --vyre-reflect and "
-         "--extract-spirv");
-  if (targetSpecs.size() > 1 && action != Action::Bundle)
+    fail("give one of --vyre-to-spirv, --vyre-to-bundle, --vyre-reflect, "
+         "--print-plan and --extract-spirv");
+  if (targetSpecs.size() > 1 && action != Action::Bundle &&
+      action != Action::Plan)
     fail("only a bundle can have several targets");
-  if (!kernel.empty() &&
-      (action == Action::Bundle || action == Action::Reflect))
+  if (!kernel.empty() && action != Action::SPIRV && action != Action::Extract)
     fail("--kernel goes with --vyre-to-spirv and --extract-spirv");
   SmallVector<vyre::Target> targets;
   for (StringRef spec : targetSpecs)
@@ -107,18 +150,13 @@ int main(int argc, char **argv) {
       openInputFile(inputPath, &problem);
   if (!input)
     fail(problem);
-  llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(std::move(input), SMLoc());
-  DialectRegistry registry;
-  vyre::registerVyreDialects(registry);
-  MLIRContext context(registry, MLIRContext::Threading::DISABLED);
-  context.printOpOnDiagnostic(false);
-  SourceMgrDiagnosticHandler handler(sources, &context);
 
   std::string output;
   llvm::raw_string_ostream stream(output);
-  OwningOpRef<ModuleOp> module = vyre::parseModule(sources, context);
-  if (!module || failed(translate(*module, targets, stream)))
+  if (action == Action::Plan &&
+      vyreIsBundle(input->getBufferStart(), input->getBufferSize()))
+    printStoredPlans(*input, stream);
+  else if (failed(translateSource(*input, targets, stream)))
     return 1;
   if (llvm::Error error =
           vyre::tools::writeFiles({{outputPath, std::move(output)}}))

@@ -18,7 +18,7 @@ public:
   struct Cause {
     /// Another value that varies. Null if the variation starts with this one.
     mlir::Value source = nullptr;
-    /// If `source` acts as a condition, the `scf.if` or `scf.condition`.
+    /// If `source` acts as a condition, the `scf` op that tests it.
     mlir::Operation *branch = nullptr;
   };
 
@@ -31,8 +31,9 @@ private:
 };
 
 /// Gives each value of a kernel a Variation. The kernel must be flat: without
-/// calls, variables or any control flow but `scf.if` and `scf.while`. So a
-/// helper is judged anew at each call, and a variable at each read.
+/// calls, variables or any control flow but `scf.if`, `scf.for` and
+/// `scf.while`. So a helper is judged anew at each call, and a variable at each
+/// read.
 class UniformityAnalysis : public mlir::DataFlowAnalysis {
 public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(UniformityAnalysis)

@@ -20,7 +20,8 @@ inline Message getMessage(Bytes data, Input<U32> offsets, U32 index) {
   return Range::read(offsets, index, data.length());
 }
 
-/// Ranges of a buffer. The functions are for the body of a `launch`.
+/// An op's messages, as ranges of `data`. `capacity` is the most that there can
+/// be. Call `count` and `get` in the body of a `launch`.
 struct Messages {
   /// The op's `data`, whole or cut by its `offsets`.
   static Messages of(Expansion &e);
@@ -54,7 +55,7 @@ inline Messages Messages::of(Expansion &e) {
 class Window {
 public:
   /// `piece` has at most `size` bytes, which is a multiple of 16. If
-  /// `isAligned`, so is its start.
+  /// `isAligned`, the piece's start is a multiple of 16 too.
   Window(Bytes data, Message piece, uint32_t size, bool isAligned = false)
       : isAligned(isAligned), skew(isAligned ? 0 : piece.start % 16) {
     U32 reach = select(piece.length == 0, 0, skew + piece.length);
@@ -116,7 +117,8 @@ forEachBlock(Kernel &k, Bytes data, Message message, uint32_t blockSize,
   });
 }
 
-/// A function of a message and of some scalars, in three forms that agree.
+/// A function of a message and of some scalars. It is written three times, for
+/// short, medium and long messages, and all three must give the same result.
 template <Data Result, typename... Scalars>
 struct MessageFunction {
   static constexpr uint32_t workgroupSize = 256, teamSize = 4;
@@ -126,9 +128,10 @@ struct MessageFunction {
   std::string name;
   /// One invocation calls this.
   Form ofShort;
-  /// A team, which is `teamSize` neighbouring lanes, calls this beside the
-  /// subgroup's other teams. The result is that of its first lane. It may be
-  /// null if no length is medium.
+  /// A team, which is a cluster of `teamSize` neighbouring lanes, calls this
+  /// while the subgroup's other teams call it for other messages. The result is
+  /// that of the team's first lane. Leave it null if `maxMediumLength` is
+  /// `maxShortLength`.
   Form ofMedium;
   /// A whole workgroup calls this, for any length. The result is that of its
   /// first invocation.
@@ -151,8 +154,8 @@ struct MessageFunction {
     };
     p.dispatch(define("_short", getShortKernel()), capacity / workgroupSize + 1,
                data, offsets, results, count, queue, queued, scalars...);
-    // Idle workgroups cost time, so there are only enough to fill a device, or
-    // for the messages over `length` that fit the data without overlapping.
+    // Idle workgroups cost time, so a grid is no larger than fills a device, or
+    // than the number of messages over `length` that the data can hold.
     auto countOver = [&](uint32_t length) {
       return min(capacity, data.capacity() / length);
     };

@@ -1,7 +1,7 @@
 //===- BlockHash.h - Hashes that take a block at a time ---------*- C++ -*-===//
 //
-// One invocation hashes one message. The skeleton cuts it into blocks, so a
-// hash is only its state and its compression function.
+// One invocation hashes one message. BlockReader cuts the message into blocks,
+// so each hash supplies only its state and its compression function.
 //
 //===----------------------------------------------------------------------===//
 
@@ -23,7 +23,7 @@ struct Block {
   Bool isLast;
 };
 
-/// A private array.
+/// A hash's running state, in a private array.
 using HashState = Buffer<U32>;
 
 struct BlockHash {
@@ -33,12 +33,13 @@ struct BlockHash {
   std::string_view name;
   /// In bytes, and multiples of 4.
   uint32_t blockSize, stateSize, digestSize;
-  /// The bytes that must fit after the message, in a further block if need be.
+  /// The fewest bytes of padding that follow a message. If they do not fit in
+  /// its last block, a further block is hashed.
   uint32_t minPadding;
   std::function<void(HashState)> start;
   std::function<void(Kernel &, HashState, const Block &)> absorb;
-  /// Gives the digest's little-endian words. `last` is the end of a message of
-  /// `total` bytes: all of it, or at least `minLastPiece` bytes.
+  /// Gives the digest's little-endian words. The message has `total` bytes, and
+  /// `last` is its end: the whole message, or at least `minLastPiece` bytes.
   std::function<std::vector<U32>(Kernel &, HashState, Bytes, Range last,
                                  U64 total)>
       finish;
@@ -55,7 +56,8 @@ struct BlockReader {
   uint32_t blockSize, minPadding = 0;
   /// The message's bytes before the piece: a whole number of blocks.
   U64 before = 0;
-  /// If not, the piece is a whole number of blocks and none is the last.
+  /// If false, the piece is a whole number of blocks, and more of the message
+  /// follows it.
   bool isLastPiece = true;
   /// One block that comes before the piece.
   std::optional<Input<U32>> prefix = std::nullopt;
@@ -73,7 +75,8 @@ BlockHash getBlake2b(const Target &target);
 BlockHash getBlake2s(const Target &target);
 BlockHash getBlake3(const Target &target);
 
-/// A seed or a key is made by kernel code, when the hash needs it.
+/// `getSeed` and `getKey` emit the kernel code that gives the seed or the key.
+/// The hash calls them where it needs the value.
 BlockHash getFnv1a32();
 BlockHash getMurmur3(std::function<U32()> getSeed);
 BlockHash getSipHash13(std::function<U32x4()> getKey);

@@ -20,7 +20,7 @@ struct Link {
                       std::array{next.toValue(), value});
   }
 
-  /// Skips `other`, which is the next link.
+  /// One step of pointer jumping: joins this link with `other`, the next one.
   Link absorb(const Monoid &monoid, const Link &other) const {
     return {other.next, monoid.combine(other.value, value)};
   }

@@ -14,7 +14,8 @@ class Checksum {
 public:
   struct Part {
     U32 sum;
-    /// What its length does to the sum of what comes before.
+    /// The part's length, in the form that `append` needs to move an earlier
+    /// sum past it.
     U32 span;
     VYRE_FIELDS(Part, sum, span)
   };
@@ -35,7 +36,7 @@ public:
   virtual U32 getSpan(Kernel &k, U32 length) const = 0;
   /// A part's sum, by the calling invocation.
   virtual U32 sumAlone(Bytes data, Range part) const = 0;
-  /// The same by a workgroup of 256 with full subgroups.
+  /// A part's sum, by a whole workgroup of 256 with full subgroups.
   virtual U32 sumTogether(Kernel &k, Bytes data, Range part) const = 0;
 };
 

@@ -34,7 +34,8 @@ protected:
   AnyCollection(Value items, Buffer<U32> state, U32 capacity)
       : items(items), state(state), capacity(capacity) {}
 
-  /// These give the position of the last item, or `nowhere` if they cannot.
+  /// These add or remove one item at the end, and give its position; or
+  /// `nowhere` if the collection is full or empty.
   U32 grow() const;
   U32 shrink() const;
 
@@ -121,7 +122,8 @@ struct Insertion {
 class HashMap {
 public:
   HashMap(Buffer<U32> keys, Buffer<U32> present);
-  /// Its slots are 0 to `capacity`; the last is for the key 0.
+  /// A map in workgroup memory. Its slots are 0 to `capacity`, and the last is
+  /// reserved for the key 0.
   HashMap(Kernel &k, uint32_t capacity)
       : HashMap{k.shared<U32>(capacity + 1), k.shared<U32>(capacity / 32 + 1)} {
   }
@@ -146,7 +148,7 @@ public:
       : table(table), text(text), offsets(offsets) {}
 
   Insertion intern(U32 string) const;
-  /// The least string that was given this slot, or `nowhere`.
+  /// The least index of a string that was given this slot, or `nowhere`.
   U32 getString(U32 slot) const { return table.atomicLoad(slot) - 1; }
 
 private:
@@ -201,7 +203,8 @@ public:
     VYRE_FIELDS(Merger, winner, loser)
   };
 
-  /// Follows the words that `read` gives. It can end the path by giving 0.
+  /// Walks up from `element`, loading each element's word with `read`. If
+  /// `read` gives 0, that element is taken for the root.
   static Root findRoot(U32 element, const std::function<U32(U32)> &read);
   /// No other union may touch these two sets meanwhile.
   void apply(const Merger &merger) const;

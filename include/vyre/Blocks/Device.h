@@ -8,7 +8,7 @@
 
 namespace vyre::dsl {
 
-/// One element: the combination of all of `values`, in order.
+/// Gives a buffer of one element: the combination of all of `values`, in order.
 AnyArray reduceArray(Program &p, const Source &values, const Monoid &monoid);
 
 /// The combination of the elements up to each one, or before it if
@@ -18,9 +18,10 @@ void scanInto(Program &p, const Target &target, const Source &values,
 AnyArray scanArray(Program &p, const Target &target, const Source &values,
                    const Monoid &monoid, bool isExclusive);
 
-/// A scan of what `summarize` computes for each piece of some work. An
-/// invocation then visits its piece with the combination of those before. Both
-/// are also called for pieces past the last.
+/// Gives each of `numPieces` pieces of work an invocation, and scans what
+/// `summarize` gives for them. `visit` then gets the piece and the combination
+/// of all earlier pieces' summaries. Both functions are also called for pieces
+/// past the last.
 void scanPieces(
     Program &p, const Target &target, std::string_view name, U64 numPieces,
     const Monoid &monoid, const std::function<Value(U32 piece)> &summarize,

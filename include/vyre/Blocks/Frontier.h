@@ -7,20 +7,23 @@
 
 namespace vyre::dsl {
 
-/// The items that the next round visits. Each node has `width` consecutive
-/// items, and an edge joins each to its counterpart. The queue and the decision
-/// to go on stay on the device.
+/// The work list of a breadth-first traversal: the items that the next round
+/// visits. Each node has `width` consecutive items, and an edge leads from item
+/// i of its source to item i of its target. The list, and the decision to make
+/// another round, stay on the device.
 class Frontier {
 public:
   Frontier(Program &p, const Graph &graph, U32 width);
 
-  /// Kernel code for a round, which counts from 1. It may use three buffers.
+  /// Kernel code for a round, whose number counts from 1. It may use up to
+  /// three buffers of its own.
   struct Rules {
     /// What an item sends along its edges.
     std::function<U32(U32 item, U32 round)> send;
-    /// Whether the next round must visit the item: true at most once a round.
+    /// Delivers a message to an item, and tells whether the next round must
+    /// visit that item. It may give true only once for an item in a round.
     std::function<Bool(U32 item, U32 message, U32 round)> receive;
-    /// The buffers that they write to.
+    /// The buffers that `send` and `receive` write to.
     std::vector<std::reference_wrapper<AnyArray>> carry;
   };
 
@@ -28,7 +31,8 @@ public:
   void add(U32 item) { enqueue(item, 0); }
   /// Makes rounds until one adds no item, or up to `maxRounds`.
   void spread(const Rules &rules, U32 maxRounds);
-  /// In a `launch` after it, overrides `status` if the rounds ran out.
+  /// In a `launch` after `spread`, makes `status` a failure if items were still
+  /// left after `maxRounds`.
   void judge(Status &status) const;
 
 private:

@@ -17,8 +17,8 @@ enum GraphCode : uint32_t {
 
 std::string explainGraphCode(const Failure &failure);
 
-/// Each node's record holds the targets of its edges. A malformed graph has no
-/// nodes.
+/// A graph in compressed sparse row form: record i of `edges` holds the targets
+/// of node i's edges. A malformed graph appears to have no nodes.
 struct Graph {
   /// The op's `edge_offsets` and `targets`.
   static Graph of(Expansion &e);
@@ -31,7 +31,7 @@ struct Graph {
   /// The rest is for the body of a `launch`.
   U32 countNodes() const { return edges.count(); }
   Input<U32> getTargets() const { return Input<U32>(edges.data.readAny()); }
-  /// Overrides `status` if the graph is malformed.
+  /// Makes `status` a failure if the graph is malformed.
   void judge(Status &status) const;
 
   Records edges;

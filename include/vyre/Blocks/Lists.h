@@ -11,14 +11,15 @@ namespace vyre::dsl {
 /// For counts: a sum that overflows is still too large for any buffer.
 Monoid getSaturatingSum();
 
-/// Where each of `counts` starts if they are laid end to end, by that sum.
+/// Where each run starts if runs of these lengths are laid end to end: the
+/// exclusive scan of `counts`, which saturates.
 Array<U32> findPlaces(Program &p, const Target &target,
                       const Array<U32> &counts);
 
 struct Listed {
-  /// Its length is not yet set.
+  /// The caller must set this buffer's length.
   Array<U32> positions;
-  /// One word, which may exceed the capacity.
+  /// One word: the number of set bits, which may exceed the capacity.
   Array<U32> count;
 };
 
@@ -29,10 +30,11 @@ Listed listBits(Program &p, const Target &target, const Array<U32> &mask,
 /// Visits the set bits of a word from the lowest up.
 void forEachBit(U32 word, const std::function<void(U32 position)> &visit);
 
-/// Success, or a full output; either way the detail is `count`.
+/// Success if `count` results fit in `capacity`, and otherwise `OutputFull`.
+/// Either way the status's detail is `count`.
 Verdict judgeCount(U32 count, U32 capacity);
 
-/// Words the second.
+/// The message for a failure of `judgeCount`.
 std::string explainCount(uint32_t code, uint32_t count);
 
 } // namespace vyre::dsl

@@ -15,9 +15,9 @@
 
 namespace vyre::dsl {
 
-/// Gives each workgroup a tile, in the order in which they start, so that it
-/// seldom waits for one that has not. `counter` is one zeroed word. The whole
-/// workgroup calls it.
+/// Gives each workgroup a tile, in the order in which they start, so that a
+/// workgroup seldom waits for one that has not started. `counter` is one zeroed
+/// word. The whole workgroup calls it.
 U32 takeTicket(Kernel &k, const Target &target, Buffer<U32> counter);
 
 class LookBack {
@@ -46,12 +46,15 @@ private:
                     const std::function<Value(U32)> &recompute) const;
 
   Type valueType;
-  /// A state is some cells. Each has a flag above a piece of the value, so it
-  /// needs no fence, and a later state is always the greater.
+  /// A tile's state is `numCells` atomic cells. Each holds `pieceBits` bits of
+  /// the value with the state's flag above them, so no fence has to order flag
+  /// and value. A later state has a higher flag, so an atomic maximum stores
+  /// it.
   uint32_t pieceBits, numCells;
 };
 
-/// Tickets and a look-back with their scratch, for one `launch`.
+/// A single-pass scan across the workgroups of one `launch`: `takeTicket` and a
+/// LookBack, with the scratch that they need.
 class ChainedScan {
 public:
   ChainedScan(Program &p, const Target &target, Monoid monoid, U64 numTiles);

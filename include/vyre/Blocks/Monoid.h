@@ -28,7 +28,8 @@ struct Monoid {
   std::function<Value(Value, Value)> combine;
   /// The same combiner as a subgroup op, if it is one.
   std::optional<Combiner> builtin = std::nullopt;
-  /// Then a reduction may take elements in another order, though a fixed one.
+  /// If true, a reduction may combine the elements out of order, though in the
+  /// same order in every run.
   bool commutes = builtin.has_value();
 };
 

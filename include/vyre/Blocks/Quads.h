@@ -13,15 +13,17 @@ namespace vyre::dsl {
 
 constexpr uint32_t quadSize = 16;
 
-/// Visits a quad of each buffer, and their offset.
+/// Receives the quad at `offset` in each of the buffers.
 using QuadVisitor = std::function<void(std::span<const U32x4>, U32 offset)>;
 
-/// A grid of workgroups of 256 for `forEachQuad`. It fills a device, but is
-/// small enough for each subgroup to end with an atomic on one word.
+/// The number of workgroups of 256 to launch for `forEachQuad` over `capacity`
+/// bytes. It is enough to fill a device, yet so few that every subgroup can
+/// afford a final atomic on the same word.
 U64 coverQuads(U64 capacity, uint32_t maxWorkgroups = 4096);
 
-/// Shares out among the grid the quads that start below `length`. An invocation
-/// visits its own in order. Bytes past the end of a buffer are 0.
+/// Divides the quads that start below `length` among all invocations of the
+/// grid. Each invocation visits its quads in order. Bytes past the end of a
+/// buffer are 0.
 void forEachQuad(Kernel &k, std::span<const Bytes> buffers, U32 length,
                  const QuadVisitor &visit);
 

@@ -19,7 +19,7 @@ Scalar<T> countWindows(Scalar<T> length, Scalar<T> window, Scalar<T> step) {
   return select(length < window, 0, (length - window) / step + 1);
 }
 
-/// The times that 1 must be multiplied by `growth` to reach `count`.
+/// The logarithm of `count` to the base `growth`, rounded up.
 inline U64 countLevels(U64 count, uint32_t growth) {
   U64 levels;
   for (uint64_t span = 1; span <= UINT32_MAX; span *= growth)
@@ -27,8 +27,8 @@ inline U64 countLevels(U64 count, uint32_t growth) {
   return levels;
 }
 
-/// The last of `count` ascending starts that is not above `offset`, with no
-/// branch. `count` is a power of two.
+/// The index of the last of `count` ascending starts that is not above
+/// `offset`, by a binary search with no branch. `count` is a power of two.
 inline U32 findOwner(Input<U32> starts, uint32_t count, U32 offset) {
   U32 owner = 0;
   for (uint32_t step = count / 2; step; step /= 2)

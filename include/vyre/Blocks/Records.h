@@ -11,8 +11,9 @@ namespace vyre::dsl {
 /// The number of elements of `sorted` that are below `x`.
 U32 countBelow(Input<U32> sorted, U32 x);
 
-/// Ranges that do not overlap, so each can have scratch where its elements are.
-/// If an offset descends or is past the end, there are none.
+/// A buffer cut into consecutive records. They never overlap, so a record's
+/// scratch can be indexed as its elements are. If an offset descends or is past
+/// the end, there are no records.
 struct Records {
   /// Without `offsets`, all of `data` is one record.
   static Records of(Program &p, const AnyArray &data,
@@ -21,7 +22,7 @@ struct Records {
                     std::string_view offsets = "offsets") {
     return of(e, e.input(data), e.anyInput(offsets));
   }
-  /// Words the fault for the port `name`.
+  /// The message for a bad offset at `index` of the port `name`.
   static std::string explain(std::string_view name, uint32_t index);
 
   U64 capacity() const { return countRanges(offsets.capacity()); }

@@ -23,16 +23,17 @@ constexpr uint32_t rewritePieceSize = 16;
 /// Kernel code for a `launch`.
 struct Tokenizer {
   std::function<Token(U32 offset)> read;
-  /// A place at or before a piece's offset from which to read. The tokens that
-  /// then start within the piece must be those of a reader of the whole text.
+  /// Given the offset of an invocation's piece, gives an offset no later than
+  /// it at which to start reading. From there, `read` must find the same tokens
+  /// in the piece as it would from the start of the text.
   std::function<U32(U32 offset)> findStart = [](U32 offset) { return offset; };
 };
 
 struct Rewritten {
-  /// Its length is not yet set.
+  /// The caller must set this buffer's length, from `length`.
   Array<U8> bytes;
   Array<U32> length;
-  /// A note of the first token that is not valid.
+  /// For `getFirst`: the offset of the first token that is not valid.
   Array<U32> fault;
 };
 

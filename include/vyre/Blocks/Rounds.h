@@ -68,10 +68,11 @@ inline auto takeFirstBytes(uint32_t size) {
   };
 }
 
-/// The first 64 bits of the fraction of a root of each of the first primes.
+/// For each of the first `count` primes, the first 64 fractional bits of its
+/// root of this `degree`. SHA-2 and BLAKE take their constants from these.
 std::vector<uint64_t> getRootsOfPrimes(unsigned count, unsigned degree);
 
-/// As many of the top bits of each as a `Word` has.
+/// Cuts each value down to its top bits, as many as a `Word` has.
 template <typename Word>
 std::vector<typename Word::Host> takeTopBits(std::span<const uint64_t> values) {
   std::vector<typename Word::Host> tops;

@@ -61,7 +61,7 @@ Scalar<T> insertBits(Scalar<T> x, Scalar<T> field, Scalar<T> offset,
   return (x & ~mask) | (field << U32(offset) & mask);
 }
 
-/// The end of the range on the side of `x`.
+/// The least value of the type if `x` is negative, and otherwise the greatest.
 template <std::signed_integral T>
 Scalar<T> getLimitToward(Scalar<T> x) {
   return x >> (x.width - 1) ^ std::numeric_limits<T>::max();
@@ -100,7 +100,7 @@ Scalar<T> clamp(Scalar<T> x, Scalar<T> least, Scalar<T> most) {
   return min(max(x, least), most);
 }
 
-/// Of the magnitudes. That of 0 and 0 is 0.
+/// The greatest common divisor of the magnitudes; 0 if both are 0.
 template <std::integral T>
 Unsigned<T> gcd(Scalar<T> x, Scalar<T> y) {
   Var<Unsigned<T>> a = absDiff(x, Scalar<T>()), b = absDiff(y, Scalar<T>());
@@ -113,7 +113,7 @@ Unsigned<T> gcd(Scalar<T> x, Scalar<T> y) {
   return a;
 }
 
-/// Of the magnitudes. It wraps.
+/// The least common multiple of the magnitudes. It wraps on overflow.
 template <std::integral T>
 Unsigned<T> lcm(Scalar<T> x, Scalar<T> y) {
   return absDiff(x, Scalar<T>()) / gcd(x, y) * absDiff(y, Scalar<T>());
@@ -128,7 +128,7 @@ inline U32 gatherTopBits(U32 word) {
   return (word & 0x80808080) * 0x00204081 >> 28;
 }
 
-/// The top bit of each byte that is 0.
+/// Gives 0x80 in each byte of `word` that is 0, and 0 in the others.
 inline U32 markZeroBytes(U32 word) {
   constexpr uint32_t low = 0x7f7f7f7f;
   return ~(((word & low) + low) | word | low);
@@ -136,7 +136,8 @@ inline U32 markZeroBytes(U32 word) {
 
 inline U64 joinWords(U32 low, U32 high) { return U64(high) << 32 | U64(low); }
 
-/// The word that starts `count` bits, which is below 32, into `low`.
+/// A funnel shift: the low word of `high`:`low` shifted right by `count` modulo
+/// 32.
 inline U32 shiftAcross(U32 low, U32 high, U32 count) {
   return U32(joinWords(low, high) >> count % 32);
 }

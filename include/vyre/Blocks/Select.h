@@ -7,8 +7,9 @@
 
 namespace vyre::dsl {
 
-/// The values at which `keeps`, of U32, is 1, and if `wantsRest` then those at
-/// which it is 0. It reads each once.
+/// Gives a buffer of the values whose element of `keeps`, a U32, is 1. With
+/// `wantsRest`, a second buffer has those whose element is 0. Each value is
+/// read once.
 std::vector<AnyArray> selectElements(Program &p, const Target &target,
                                      const Source &values, const Source &keeps,
                                      bool wantsRest);

@@ -7,7 +7,8 @@
 
 namespace vyre::dsl {
 
-/// An invocation that outlives its dispatch.
+/// A serial task. One invocation runs it in each dispatch, and its words of
+/// `memory` last from one dispatch to the next.
 struct Worker {
   /// Its word `i`. The workers' words are interleaved.
   Element<U32> operator[](U32 i) const { return memory[i * count + index]; }

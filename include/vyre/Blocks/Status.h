@@ -1,7 +1,9 @@
 //===- Status.h - Reporting the first fault ---------------------*- C++ -*-===//
 //
-// Kernels note faults in any order, in words that start zeroed. One invocation
-// later turns the notes into the status that a sequential reader would give.
+// Invocations find faults in the input in any order. A note is a word, zeroed
+// at first, that keeps the least place at which one kind of fault was found.
+// One invocation later turns the notes into the status that a sequential reader
+// would give.
 //
 //===----------------------------------------------------------------------===//
 
@@ -19,14 +21,17 @@ std::string explainCommonCode(uint32_t code);
 
 constexpr uint32_t nowhere = UINT32_MAX;
 
-/// Lowers a note to `place`, which may be `nowhere`. Any lanes may call it.
+/// Records a fault at `place` in word `note` of `notes`, unless an earlier
+/// place is there already. `nowhere` records nothing. Any of a subgroup's lanes
+/// may call it.
 void noteFirst(Kernel &k, Buffer<U32> notes, U32 note, U32 place);
 
 /// The least place that was noted, or `nowhere`.
 inline U32 getFirst(Input<U32> notes, U32 note) { return ~notes[note]; }
 
 struct Status {
-  /// A fault overrides those before it.
+  /// A later call overrides an earlier one, so test the most important fault
+  /// last.
   void failIf(Bool condition, U32 newCode, U32 newDetail = 0) {
     code = select(condition, newCode, code);
     detail = select(condition, newDetail, detail);
@@ -47,7 +52,7 @@ struct Status {
 
 struct Verdict {
   Status status;
-  /// Of the results, on success.
+  /// The length that the op's results have on success.
   U32 length;
 };
 

@@ -34,7 +34,7 @@ public:
   static Source of(Expansion &e, std::string_view port);
 
   Type getElementType() const { return mapping.resultTypes[mapping.port]; }
-  /// It is as long as the shortest of these.
+  /// The source has as many elements as the shortest of these buffers.
   const std::vector<AnyArray> &getBuffers() const { return mapping.inputs; }
   U64 capacity() const;
   /// The elements after `transform`, which gives a `type`.
@@ -53,7 +53,7 @@ private:
 /// Where elements go: to a new buffer, or through a mapping to new buffers.
 class Sink {
 public:
-  /// It takes as many elements as `like` has.
+  /// A sink to a new buffer, with as many elements as `like` has.
   Sink(Program &p, Type element, const Source &like);
   /// A port that is a Vyre_FusingOutput. The op is then replaced with the
   /// sink's buffers.
@@ -63,13 +63,14 @@ public:
   const std::vector<AnyArray> &getBuffers() const { return outputs; }
 
   /// Has elements go through `transform` first.
-  void prepend(Transform transform) { first = std::move(transform); }
+  void prepend(Transform transform);
 
   /// For the body of a `launch`. Elements past the end are dropped.
   void store(U32 start, Run run);
 
 private:
-  /// The elements stand in for the mapping's input `port`, which it lacks.
+  /// Stored elements become input number `mapping.port` of the mapping, which
+  /// `mapping.inputs` leaves out.
   Sink(Program &p, Mapping mapping, const Source &like);
 
   Mapping mapping;

@@ -38,7 +38,7 @@ struct Tiling {
             const Monoid &monoid) const;
   void store(Kernel &k, Sink &sink, U32 first, const Runs &runs) const;
 
-  /// Each of these is called by one whole subgroup.
+  /// `reduce` and `recomputeTotal` are each called by one whole subgroup.
   Value reduce(Kernel &k, const Source &source, const Range &range,
                const Monoid &monoid) const;
   /// Exactly the total that `scanChunk` and `scanAcrossSubgroups` give for a
@@ -49,8 +49,8 @@ struct Tiling {
   uint32_t workgroupSize, runLength, numRows;
 };
 
-/// Replaces each element of a chunk with its result within the chunk, and gives
-/// the chunk's total.
+/// Replaces each element of a chunk with its scan from the start of the chunk,
+/// and gives the chunk's total.
 Value scanChunk(Kernel &k, const Monoid &monoid, Runs &runs, bool isExclusive);
 
 } // namespace vyre::dsl

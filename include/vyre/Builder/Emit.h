@@ -51,6 +51,9 @@ struct Value {
   explicit operator bool() const { return impl; }
 
   void *impl = nullptr;
+  /// Whether the value is a signed integer of the typed layer, or an array of
+  /// them. The IR's types have no sign, so this is how a library op learns it.
+  bool isSigned = false;
 };
 
 /// Orders integers as unsigned or as signed. Floats ignore it.
@@ -82,11 +85,11 @@ namespace emit {
 
 using Body = std::function<void()>;
 
-/// Gives the ops that follow this location.
+/// Sets the source location of the ops that are emitted from now on.
 void at(Where where);
 void error(std::string_view message);
 
-/// Tells one region from another.
+/// An identity for the region that ops now go into, only for comparing.
 const void *getRegion();
 
 enum class Unary {

@@ -20,10 +20,12 @@ struct Mapping {
   std::vector<AnyArray> inputs;
   std::vector<Type> resultTypes;
   Function function;
-  /// If not, it is safe to call on any values at all.
+  /// Whether the function may loop. If not, it is safe to call even on the
+  /// arbitrary values past a buffer's end.
   bool mayLoop = false;
-  /// Where it meets the op that it is fused with: a result of a producer, or
-  /// the input that a consumer's `inputs` leave out.
+  /// For a map that is fused into another op. If the map feeds that op, this is
+  /// which of its results does. If it consumes that op's output, this is which
+  /// of its inputs does, and `inputs` leaves that one out.
   unsigned port = 0;
   /// The function takes the element's index too, last.
   bool takesIndex = false;
@@ -75,7 +77,8 @@ public:
   /// Null if it is not given.
   Value getOperand(std::string_view port) const;
 
-  /// For an op that a kernel uses.
+  /// These two are for an op that is used inside a kernel, and not in a
+  /// program.
   std::vector<Value> getOperands() const;
   void replaceValues(const std::vector<Value> &results);
 
@@ -84,12 +87,13 @@ public:
   AnyArray map(const AnyArray &input,
                const std::function<Value(Value)> &function);
 
-  /// These move a region, so call them once for each.
+  /// The `take` functions move a region out of its op, so call them only once
+  /// for each region.
   Function takeRegion(unsigned position);
   /// The op itself, if it is element-wise.
   Mapping takeMapping();
-  /// The map that is fused at a port, if any. If a consumer is taken, it is its
-  /// results that `replaceWith` replaces.
+  /// The map that is fused into a port, if any. After `takeConsumer` gives one,
+  /// `replaceWith` replaces that map's results in place of the op's.
   std::optional<Mapping> takeProducer(std::string_view port);
   std::optional<Mapping> takeConsumer(std::string_view port);
 

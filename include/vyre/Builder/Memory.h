@@ -7,7 +7,8 @@
 
 namespace vyre::dsl {
 
-/// An argument that notes the line of the call, for the ops that it leads to.
+/// An argument that records the caller's source line, which becomes the
+/// location of the ops that the call emits.
 template <typename T>
 struct Located {
   template <std::convertible_to<T> From>

@@ -14,35 +14,72 @@ class Operation;
 
 namespace vyre::dsl {
 
+namespace detail {
+/// Appends, for each scalar of a `T`, whether it is a signed integer.
+template <Data T>
+void appendSigns(std::vector<bool> &signs) {
+  if constexpr (requires { typename T::Fields; })
+    [&]<typename... Fields>(std::tuple<Fields...> *) {
+      (appendSigns<Fields>(signs), ...);
+    }(typename T::Fields());
+  else if constexpr (requires { typename T::value_type; })
+    signs.resize(signs.size() + sizeof(T) / sizeof(typename T::value_type),
+                 isSignedInteger<typename T::value_type>);
+  else
+    signs.push_back(isSignedInteger<T>);
+}
+
+template <Data T>
+std::vector<bool> getSigns() {
+  std::vector<bool> signs;
+  appendSigns<T>(signs);
+  return signs;
+}
+} // namespace detail
+
 /// A whole program, whose parameters and results are declared as it is built.
+/// Its signature states which of their integers are signed.
 class EntryProgram : public Program {
 public:
   template <Data T>
   Array<T> input(std::string_view name) {
-    return Array<T>(addParameter(name, Type::buffer(T::getType())));
+    return Array<T>(
+        addParameter(name, Type::buffer(T::getType()), detail::getSigns<T>()));
   }
   template <Data T>
   T scalar(std::string_view name) {
-    return T::fromValue(addParameter(name, T::getType()));
+    return T::fromValue(
+        addParameter(name, T::getType(), detail::getSigns<T>()));
   }
   /// Declares a state and gives it to `update`, which leaves its next value.
   template <Data T>
   void state(std::string_view name,
              const std::function<void(Array<T> &)> &update) {
     size_t position = states.size();
-    Array<T> array(addState(name, Type::buffer(T::getType())));
+    Array<T> array(
+        addState(name, Type::buffer(T::getType()), detail::getSigns<T>()));
     update(array);
     states[position] = array.toValue();
   }
   /// Returns the buffer as it is now.
-  void output(std::string_view name, const AnyArray &array);
+  template <Data T>
+  void output(std::string_view name, const Array<T> &array) {
+    addResult(name, array.toValue(), detail::getSigns<T>());
+  }
+  void output(std::string_view name, const AnyArray &array) {
+    addResult(name, array.toValue(), {array.toValue().isSigned});
+  }
 
 private:
   friend class Module;
   explicit EntryProgram(mlir::Operation *op) : op(op) {}
 
-  Value addParameter(std::string_view name, Type type);
-  Value addState(std::string_view name, Type type);
+  Value addParameter(std::string_view name, Type type,
+                     const std::vector<bool> &signs);
+  Value addState(std::string_view name, Type type,
+                 const std::vector<bool> &signs);
+  void addResult(std::string_view name, Value buffer,
+                 const std::vector<bool> &signs);
 
   mlir::Operation *op;
   std::vector<Value> results, states;

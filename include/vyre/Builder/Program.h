@@ -10,8 +10,9 @@
 
 namespace vyre::dsl {
 
-/// A buffer in a program, of any element type. A dispatch that writes to it
-/// makes it name the new contents; a copy made before keeps the old.
+/// A buffer in a program, of any element type. After a dispatch writes to it,
+/// this object refers to the new contents, while a copy of the object made
+/// before still refers to the old.
 class AnyArray {
 public:
   explicit AnyArray(Value value) : value(value) {}
@@ -19,20 +20,23 @@ public:
   AnyArray(const AnyArray &other) : value(other.value) {}
   AnyArray &operator=(const AnyArray &other) {
     update(other.value);
+    value.isSigned = other.value.isSigned;
     return *this;
   }
 
   Value toValue() const { return value; }
   Type getElementType() const { return value.getType().getElementType(); }
 
-  /// In elements. The host knows it, though maybe not the length.
+  /// The number of elements that there is room for. The host knows this, while
+  /// the length may be known only on the device.
   U64 capacity() const;
 
   /// Gives the buffer the length that the one word of `length` holds.
   void setLength(const AnyArray &length);
 
-  /// In the body of a `launch`, the kernel's parameter for this buffer. If it
-  /// both reads and writes one, it reads the old contents.
+  /// In the body of a `launch`, the kernel's parameter for this buffer. If a
+  /// kernel calls both for one buffer, `readAny` sees the contents from before
+  /// the dispatch.
   Value readAny() const { return emit::capture(value); }
   Value writeAny();
 
@@ -48,8 +52,8 @@ private:
 
 template <Data T>
 struct Array : AnyArray {
-  explicit Array(Value value) : AnyArray(value) {}
-  explicit Array(const AnyArray &array) : AnyArray(array) {}
+  explicit Array(Value value) : AnyArray({value.impl, isSignedInteger<T>}) {}
+  explicit Array(const AnyArray &array) : Array(array.toValue()) {}
 
   Input<T> read() const { return Input<T>(readAny()); }
   Buffer<T> write() { return Buffer<T>(writeAny()); }
@@ -75,7 +79,8 @@ struct Grid {
     requires(sizeof...(Extents) >= 1 && sizeof...(Extents) <= 3)
   Grid(Extents... sizes) : extents{U64(sizes).toValue()...} {}
 
-  /// Lowers the first extent to the one word of `words`, on the device.
+  /// Dispatches along x no more workgroups than the one word of `words` says.
+  /// The device reads that word, with no round trip to the host.
   Grid limitedTo(const Array<U32> &words) && {
     count = words.toValue();
     return std::move(*this);
@@ -134,7 +139,8 @@ defineKernel(const KernelOptions &options,
 struct RepeatOptions {
   /// The buffers that the body updates.
   std::vector<std::reference_wrapper<AnyArray>> carry;
-  /// One of them. The repeat ends after a batch that leaves its first word 0.
+  /// A flag, which must also be in `carry`. The repeat ends after a batch of
+  /// trips that leaves the flag's first word 0.
   const Array<U32> *whileSet = nullptr;
   /// The trips in one submission, or 0 for the default.
   uint32_t batch = 0;
@@ -221,9 +227,14 @@ public:
   /// Fails the run with `message` unless `condition` holds.
   void require(Located<Bool> condition, std::string_view message);
 
-  /// Runs the library op `name`, without its `vyre.` prefix, on operands named
-  /// after its ports, with the listed flags set and its patterns or other
-  /// `texts`. Gives its results.
+  /// Fails the run with `message` if a kernel has left the one word of `flag`
+  /// other than 0.
+  void failIf(const Array<U32> &flag, std::string_view message);
+
+  /// Runs the library op `name`, without its `vyre.` prefix, and gives its
+  /// results. `operands`, `flags` and `texts`, such as patterns, go by the
+  /// names of the op's ports. If the first operand holds signed integers, the
+  /// op treats its data as signed.
   std::vector<AnyArray>
   call(std::string_view name, const std::map<std::string_view, Value> &operands,
        const std::vector<std::string_view> &flags = {},

@@ -38,6 +38,11 @@ using U64 = Scalar<uint64_t>;
 using I64 = Scalar<int64_t>;
 using F32 = Scalar<float>;
 
+template <typename T>
+constexpr bool isSignedInteger = false;
+template <std::signed_integral T>
+constexpr bool isSignedInteger<Scalar<T>> = true;
+
 /// A value of the C++ type `T` on the device, or on the host side of a program.
 /// Its operators emit ops, and follow docs/semantics.md.
 ///
@@ -94,7 +99,7 @@ public:
 
   static Type getType() { return isFloat ? Type::f32() : Type::integer(width); }
   static Scalar fromValue(Value value) { return Scalar(value); }
-  Value toValue() const { return value; }
+  Value toValue() const { return {value.impl, isSignedInteger<Scalar>}; }
 
 #define VYRE_OPERATOR(symbol, op, Right, condition)                            \
   friend Scalar operator symbol(Scalar x, Right y)                             \
@@ -239,6 +244,25 @@ To bitCast(Scalar<From> x) {
   return To::fromValue(emit::bitcast(x.toValue(), To::getType()));
 }
 
+/// While one lives, the float ops that are emitted may trade exactness for
+/// speed, as in `FastMath fast({.afn = true});`.
+class FastMath {
+public:
+  struct Flags {
+    /// Division and functions are the driver's own instructions.
+    bool afn = false;
+    /// A multiplication and an addition may fuse.
+    bool contract = false;
+  };
+
+  explicit FastMath(Flags flags);
+  FastMath(const FastMath &) = delete;
+  ~FastMath();
+
+private:
+  Flags outer;
+};
+
 F32 floor(F32 x);
 F32 ceil(F32 x);
 F32 trunc(F32 x);
@@ -325,7 +349,7 @@ Value packStruct(Type type, const auto &...fields) {
 }
 } // namespace detail
 
-/// Makes an aggregate Data. List all of its fields, in order:
+/// Makes a C++ struct usable as Data. List all of its fields, in order:
 ///
 ///   struct Edge {
 ///     U32 from, to;

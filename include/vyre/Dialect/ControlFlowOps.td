@@ -47,6 +47,20 @@ def Vyre_LoopOp : Vyre_Op<"loop", [NoRegionArguments]> {
   let hasRegionVerifier = 1;
 }
 
+def Vyre_SideEffectOp : Vyre_Op<"side_effect"> {
+  let summary = "Keeps the loops around it from being deleted";
+  let description = [{
+    It does nothing that a program can see. MLIR and drivers delete a loop whose
+    results are not needed, even one that never ends, so `vyre-mark-loops` puts
+    this op in each loop that may not.
+
+    ```mlir
+    vyre.side_effect
+    ```
+  }];
+  let assemblyFormat = "attr-dict";
+}
+
 class Vyre_LoopExitOp<string mnemonic> : Vyre_Op<mnemonic, [Terminator]> {
   let description = "Only `vyre.if` ops may stand between it and its loop.";
   let assemblyFormat = "attr-dict";

@@ -39,8 +39,10 @@ def Vyre_KernelOp : Vyre_FunctionOp<"kernel"> {
     be run alone.
 
     `full_subgroups` asks that every subgroup have all of its lanes, which are
-    at least 4. The workgroup's first extent must then be a multiple of the
-    device's subgroup size.
+    at least 4. The workgroup's first extent must then be a multiple of a
+    subgroup size that the device offers. The attribute `vyre.min_subgroup_size`,
+    an `i32`, asks for subgroups of at least that size. A device that cannot
+    promise what a kernel asks for refuses it.
 
     `vyre-widen-accesses` sets `widened_by(N)`: only the first 1/N of the
     workgroups along x then do anything, so a host may leave the rest out.
@@ -107,6 +109,12 @@ def Vyre_ProgramOp : Vyre_FunctionOp<"program"> {
 
     A result with no name is called `result0`, `result1` and so on.
 
+    `{vyre.signed}` after the type of a parameter or a result tells the caller
+    that its integers are signed, and `{vyre.signed = array<i1: true, false>}`
+    says so of each scalar of a vector or a struct. It changes nothing that the
+    program computes: the ops have the sign. A result that comes straight from a
+    library op gets the sign that the op gives it.
+
     ```mlir
     vyre.program @decode(%text: !vyre.buffer<i8>) state(%seen: !vyre.buffer<i32>)
         -> (bytes: !vyre.buffer<i8>, status: !vyre.buffer<i32>) {
@@ -135,6 +143,9 @@ def Vyre_ProgramOp : Vyre_FunctionOp<"program"> {
     ::mlir::BlockArgument appendState(::mlir::Type type,
                                       ::llvm::StringRef name);
     void appendResult(::mlir::Type type, ::llvm::StringRef name);
+    /// Whether each scalar is stated to be signed. Empty if nothing is stated.
+    ::llvm::SmallVector<bool> getArgSigns(unsigned position);
+    ::llvm::SmallVector<bool> getResultSigns(unsigned position);
   }];
 }
 

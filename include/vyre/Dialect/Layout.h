@@ -3,10 +3,23 @@
 #ifndef VYRE_DIALECT_LAYOUT_H
 #define VYRE_DIALECT_LAYOUT_H
 
-#include "mlir/IR/Types.h"
+#include "mlir/IR/TypeRange.h"
 #include "llvm/ADT/SmallVector.h"
 
 namespace vyre {
+
+// The compiler and the runtime share these, in runtime/schema.
+namespace format {
+struct KernelLayout;
+struct ScalarType;
+} // namespace format
+
+/// The row of the table of scalars, for a type for which `isScalar` holds.
+const format::ScalarType &getScalarType(mlir::Type type);
+
+/// The bindings and push constants of a kernel with these parameters.
+format::KernelLayout getKernelLayout(mlir::TypeRange parameters,
+                                     bool checksLoops);
 
 /// One scalar of a value.
 struct Leaf {

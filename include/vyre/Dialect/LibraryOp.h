@@ -8,6 +8,10 @@
 
 #include "llvm/ADT/StringMap.h"
 
+namespace mlir {
+class DialectBytecodeReader;
+} // namespace mlir
+
 namespace vyre::dsl {
 class Expansion;
 } // namespace vyre::dsl
@@ -60,6 +64,18 @@ createLibraryOp(mlir::OpBuilder &builder, mlir::Location loc,
 /// The type of an input, a scalar or an output, if `T` is `elementType`.
 mlir::Type getPortType(mlir::MLIRContext *context, const Port &port,
                        mlir::Type elementType);
+
+/// The type of a sum of `values`, which may be a buffer of any type.
+mlir::Type getSumType(mlir::Type values, bool widens);
+
+/// Whether a library op's result holds signed integers. `isSigned` says that of
+/// an operand, for an op that only moves its elements.
+bool isSignedResult(mlir::OpResult result,
+                    llvm::function_ref<bool(mlir::Value)> isSigned);
+
+/// The version of the dialect that wrote the bytecode, for an op whose
+/// properties have changed.
+uint64_t getBytecodeVersion(mlir::DialectBytecodeReader &reader);
 
 /// The type for one of an op's `elementTypes`.
 mlir::Type parseElementType(mlir::MLIRContext *context, llvm::StringRef name);

@@ -104,9 +104,12 @@ def Vyre_AnyBuffer : TypeAlias<Vyre_BufferValue,
     !if(Vyre_IsReference, "a buffer", Vyre_BufferValue.summary)>;
 
 // The type of a buffer port's elements: its spelling, and the C++ that builds
-// it.
-class Vyre_Element<string spelling, string builder> {
+// it. The role and the length of a row are those of LibraryOpInfo.h.
+class Vyre_Element<string spelling, string builder, string portRole = "Plain",
+                   int elementsInRow = 0> {
   string name = spelling;
+  string role = portRole;
+  int rowLength = elementsInRow;
   defvar build = "::vyre::BufferType::get(" # builder # ")";
   defvar matches =
       CPred<"$_self == " # !subst("$_builder",
@@ -115,12 +118,19 @@ class Vyre_Element<string spelling, string builder> {
                     !cast<Type>(Vyre_BuildableBuffer<spelling, matches, build>));
 }
 
-def Vyre_I8 : Vyre_Element<"i8", "$_builder.getI8Type()">;
-def Vyre_I32 : Vyre_Element<"i32", "$_builder.getI32Type()">;
+class Vyre_Byte<string role> : Vyre_Element<"i8", "$_builder.getI8Type()", role>;
+class Vyre_Word<string role, int rowLength = 0>
+    : Vyre_Element<"i32", "$_builder.getI32Type()", role, rowLength>;
+
+def Vyre_I8 : Vyre_Byte<"Bytes">;
+def Vyre_I32 : Vyre_Word<"Plain">;
+def Vyre_Index : Vyre_Word<"Indices">;
 def Vyre_I64 : Vyre_Element<"i64", "$_builder.getI64Type()">;
 def Vyre_F32 : Vyre_Element<"f32", "$_builder.getF32Type()">;
 // Whatever the op's first input holds.
 def Vyre_T : Vyre_Element<"T", "">;
+// The same, or i64 if the op has the flag `widen` set.
+def Vyre_SumOfT : Vyre_Element<"T", "", "Sum">;
 
 class Vyre_Port<string portKind, string portName, string portType,
                 string portSummary> {
@@ -132,6 +142,10 @@ class Vyre_Port<string portKind, string portName, string portType,
   string commandLineDefault = "";
   bit acceptsFusion = false;
   list<string> choices = [];
+  string role = "Plain";
+  int rowLength = 0;
+  bit needsElement = false;
+  string shapedLike = "";
 }
 
 class Vyre_OperandPort<string kind, string name, string type, string summary,
@@ -151,11 +165,25 @@ class Vyre_OperandPort<string kind, string name, string type, string summary,
 class Vyre_Input<string name, Vyre_Element element, string summary,
                  bit optional = false>
     : Vyre_OperandPort<"Input", name, element.name, summary, element.buffer,
-                       optional>;
+                       optional> {
+  let role = element.role;
+  let rowLength = element.rowLength;
+}
 
 class Vyre_ScalarInput<string name, I type, string summary, bit optional = true>
     : Vyre_OperandPort<"Scalar", name, "i" # type.bitwidth, summary, type,
                        optional>;
+
+// The most that the op may give. The engine finds one that is not optional, by
+// trying ever larger ones.
+class Vyre_CapacityInput<string summary, bit optional = false>
+    : Vyre_ScalarInput<"capacity", I32, summary, optional> {
+  let role = "Capacity";
+}
+
+// The offsets that make the first input a batch.
+class Vyre_BatchInput<string summary>
+    : Vyre_Input<"offsets", Vyre_Word<"Offsets">, summary, /*optional=*/true>;
 
 // A first input that is one Vyre_T.
 class Vyre_ElementInput<string name, string summary>
@@ -172,6 +200,7 @@ class Vyre_Flag<string name, string summary, bit onCommandLine = false>
 defvar Vyre_Numbers = ["u32", "i32", "u64", "i64", "f32"];
 defvar Vyre_AllNumbers = Vyre_Numbers # ["u8", "i8", "u16", "i16"];
 
+let role = "Sign" in
 def Vyre_IsSigned : Vyre_Flag<"is_signed", "Take integers as signed, as `--param type=i32` does">;
 
 // A flag that is one of some names. The first is the default.
@@ -198,8 +227,11 @@ class Vyre_TextList<string name, string summary> : Vyre_Text<name, summary> {
   let attribute = StrArrayAttr;
 }
 
-class Vyre_Output<string name, Vyre_Element element, string summary>
+class Vyre_Output<string name, Vyre_Element element, string summary,
+                  string inputOfSameShape = "">
     : Vyre_Port<"Output", name, element.name, summary> {
+  let role = element.role;
+  let shapedLike = inputOfSameShape;
   OpVariable variable = Res<Vyre_TypeFor<element.buffer, summary>, summary>;
 }
 
@@ -217,7 +249,7 @@ class Vyre_FusingOutput<string name, Vyre_Element element, string summary>
 }
 
 class Vyre_StatusWith<string remark>
-    : Vyre_Output<"status", Vyre_I32,
+    : Vyre_Output<"status", Vyre_Word<"Status">,
                   "A code, which is 0 on success, and a detail" # remark>;
 
 def Vyre_Status : Vyre_StatusWith<"">;
@@ -239,7 +271,8 @@ class Vyre_PortedOp<string mnemonic, string expansion,
         DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]
         # !if(!gt(!size(!filter(port, inputs, port.isOptional)), 1),
               [AttrSizedOperandSegments], []<Trait>)
-        # !foreach(port, !filter(port, outputs, !eq(port.type, "T")),
+        # !foreach(port, !filter(port, outputs,
+                                 !and(!eq(port.type, "T"), !ne(port.role, "Sum"))),
                    TypesMatchWith<"it has the first input's elements", inputs[0].name, port.name,
                        "::vyre::BufferType::get(::vyre::getMemoryElementType($_self))">)> {
   string explain = "nullptr";
@@ -278,7 +311,10 @@ class Vyre_PortedOp<string mnemonic, string expansion,
           # !if(port.isOptional, "true", "false") # ", \""
           # port.commandLineDefault # "\", "
           # !if(port.acceptsFusion, "true", "false") # ", "
-          # Vyre_Strings<port.choices>.braced # "}"), ",\n") # "}, " # explain
+          # Vyre_Strings<port.choices>.braced # ", ::vyre::Port::Role::"
+          # port.role # ", " # port.rowLength # ", "
+          # !if(port.needsElement, "true", "false") # ", \"" # port.shapedLike
+          # "\"}"), ",\n") # "}, " # explain
       # ", " # Vyre_Strings<elementTypes>.braced # ", "
       # !if(!empty(regions), "false", "true") # ", " # findCut # [{};
       return &info;

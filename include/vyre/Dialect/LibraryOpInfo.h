@@ -26,6 +26,49 @@ struct Port {
     Output,
   };
 
+  /// What a port is for, where its type does not say.
+  enum class Role {
+    /// Numbers, whose integers may be of either sign; or any other flag.
+    Plain,
+    /// Indices or offsets, which are never negative.
+    Indices,
+    /// Signed integers.
+    Signed,
+    /// 32 bits of any kind, which the op moves from an input to an output.
+    Payload,
+    /// An output of `T`, or of 64 bits if the `Widen` flag is set.
+    Sum,
+    /// The bytes of a file, whatever that holds. As text, a set of bytes.
+    Bytes,
+    /// The elements of an array of bytes, or else the bytes of a file.
+    Sample,
+    /// The scalar that is the first input's last extent. The op transposes.
+    Columns,
+    /// The flag that makes `T` signed.
+    Sign,
+    /// The flag that makes a `Sum` 64 bits wide.
+    Widen,
+    /// The flag that makes an overflow an error. A caller whose data has a type
+    /// sets it, unless its user asks to `wrap`.
+    Checked,
+    /// The scalar that bounds the op's outputs. If they need more, the status
+    /// has the code `Failure::outputFull`.
+    Capacity,
+    /// The output of two words that says whether the op failed: see `Failure`.
+    Status,
+    /// The n + 1 indices that cut the first input into a batch of n items.
+    Offsets,
+    /// The n + 1 indices that cut the first output into a batch's n results.
+    Bounds,
+    /// The output that has a hash of each message, or a state to resume.
+    Digest,
+    /// The flag that says that more of the first input follows in a later run.
+    /// The `Digest` is then a state.
+    Partial,
+    /// The input that takes the state from a `Partial` run.
+    Resume,
+  };
+
   Kind kind;
   std::string_view name;
   /// The scalar's or element's type, as the IR spells it, or `T`. Text is
@@ -33,19 +76,37 @@ struct Port {
   std::string_view type;
   std::string_view summary;
   bool isOptional = false;
-  /// What `vyre-run --op` gives the port when the user does not; may be empty.
+  /// What the engine gives a flag when its caller does not; may be empty.
   std::string_view commandLineDefault;
   /// A map can run inside the op's loads from it, or its stores to it.
   bool acceptsFusion = false;
   /// If there are any, a flag is one of these names, by default the first.
   std::vector<std::string_view> choices = {};
 
+  Role role = Role::Plain;
+  /// If not 0, the elements of an input come in rows of this many.
+  uint32_t rowLength = 0;
+  /// For an empty input the op has only a placeholder to give.
+  bool needsElement = false;
+  /// The input whose shape an output has, if any.
+  std::string_view shapedLike = {};
+
   bool isText() const { return type == "string" || isTextList(); }
   bool isTextList() const { return type == "strings"; }
+  bool holdsIndices() const {
+    return role == Role::Indices || role == Role::Offsets;
+  }
+  /// Whether the elements are bytes that stand for no numbers.
+  bool holdsBytes() const {
+    return role == Role::Bytes || (role == Role::Resume && type == "i8");
+  }
 };
 
-/// The two words of a `status` result, when the first is not 0.
+/// The two words of a `Status` output, when the first is not 0.
 struct Failure {
+  /// The one code that means the same for every op.
+  static constexpr uint32_t outputFull = 5;
+
   uint32_t code;
   uint32_t detail;
   /// The op's first input, if the caller has it.
@@ -61,6 +122,21 @@ struct Failure {
 
 /// Generated from the op's ODS definition.
 struct LibraryOpInfo {
+  /// The first port that has `role`, or null.
+  const Port *findPort(Port::Role role) const {
+    for (const Port &port : ports)
+      if (port.role == role)
+        return &port;
+    return nullptr;
+  }
+  /// The port called `name`, or null.
+  const Port *findPort(std::string_view name) const {
+    for (const Port &port : ports)
+      if (port.name == name)
+        return &port;
+    return nullptr;
+  }
+
   /// Without the `vyre.` prefix.
   std::string_view name;
   std::string_view summary;
@@ -76,7 +152,7 @@ struct LibraryOpInfo {
   bool takesRegions;
   /// Null unless the op can take its first input in pieces. Given bytes that
   /// more follow, it says how many make a piece. The pieces' outputs are then
-  /// joined, unless the op has the ports `resume` and `partial`.
+  /// joined, unless the op has a `Resume` port and a `Partial` flag.
   size_t (*findCut)(std::span<const uint8_t> bytes);
 };
 

@@ -206,3 +206,18 @@ def Vyre_RequireOp : Vyre_HostOp<"require"> {
   let arguments = (ins I1:$condition, StrAttr:$message);
   let assemblyFormat = "$condition `,` $message attr-dict";
 }
+
+def Vyre_FailIfOp : Vyre_HostOp<"fail_if"> {
+  let summary = "Fails the run with a message if a kernel has raised a flag";
+  let description = [{
+    `flag` is a buffer of one `i32`, and the run fails unless that is 0. The
+    host looks at it when it next waits for the device, so it costs no round
+    trip, and the dispatches that follow may still run.
+
+    ```mlir
+    vyre.fail_if %is_unsorted, "the keys are not sorted"
+    ```
+  }];
+  let arguments = (ins Vyre_BufferOf<32>:$flag, StrAttr:$message);
+  let assemblyFormat = "$flag `,` $message attr-dict";
+}

@@ -7,6 +7,10 @@
 
 namespace vyre {
 
+namespace format {
+enum class Quirk : uint8_t;
+} // namespace format
+
 /// The features and limits that a module is compiled for. The defaults are the
 /// target `portable`. TargetSpec.h parses and prints one.
 struct Target {
@@ -15,7 +19,11 @@ struct Target {
   bool int8 = false;
   bool int16 = false;
   bool floatControls = false;
+  /// The driver's multiply-add rounds once, which Vulkan does not promise.
+  bool fma = false;
   bool subgroups = true;
+  /// A kernel can ask that a subgroup's lanes meet again after a branch.
+  bool uniformControlFlow = false;
   /// Kernels raise a fault if the driver cuts a loop short.
   bool checkLoops = false;
   /// For tests: work is done last first, so look-backs and sorts fall back.
@@ -27,6 +35,14 @@ struct Target {
   uint32_t maxStorageBuffers = 8;
   uint32_t maxUniformBuffers = 12;
   uint32_t maxPushConstantBytes = 128;
+
+  /// Vulkan allows no more than 128.
+  uint32_t getMaxSubgroupSize() const {
+    return subgroupSize ? subgroupSize : 128;
+  }
+
+  /// Whether kernels for this target must work round a driver's quirk.
+  bool heeds(format::Quirk quirk) const;
 
   bool operator==(const Target &) const = default;
 };

@@ -37,6 +37,10 @@ def Vyre_Dialect : Dialect {
   let extraClassDeclaration = [{
     /// On a lowered kernel's module: its KernelAbiAttr.
     static constexpr ::llvm::StringLiteral abiAttrName = "vyre.abi";
+    /// On a kernel, and on the module that it becomes: the fewest lanes that
+    /// its subgroups may have.
+    static constexpr ::llvm::StringLiteral minSubgroupSizeAttrName =
+        "vyre.min_subgroup_size";
     /// On a `gpu.func`'s buffer argument: its BindingAttr.
     static constexpr ::llvm::StringLiteral bindingAttrName = "vyre.binding";
     /// On a kernel's buffer parameter: the position of the uniform parameter
@@ -48,6 +52,9 @@ def Vyre_Dialect : Dialect {
     static constexpr ::llvm::StringLiteral statusOfAttrName = "vyre.status_of";
     static constexpr ::llvm::StringLiteral statusInputAttrName =
         "vyre.status_input";
+
+    /// On a program's parameter or result: its integers are signed.
+    static constexpr ::llvm::StringLiteral signedAttrName = "vyre.signed";
 
     /// Lets a dialect extension add ops that implement LibraryOpInterface.
     template <typename... Ops>

@@ -40,6 +40,9 @@ bool isWritable(mlir::Type type);
 /// The target that the nearest module around `op` names, else `portable`.
 Target lookupTarget(mlir::Operation *op);
 
+/// The `vyre.min_subgroup_size` of a kernel, lowered or not, or else 0.
+uint32_t getMinSubgroupSize(mlir::Operation *kernel);
+
 } // namespace vyre
 
 #endif // VYRE_DIALECT_VYREDIALECT_H

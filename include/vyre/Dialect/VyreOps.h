@@ -42,6 +42,11 @@ bool isLowered(mlir::ModuleOp module);
 /// The type that a program passes for a kernel's parameter.
 mlir::Type getHostType(mlir::Type parameterType);
 
+/// Reports at `op` if host code may not give a value of the type `given` for
+/// the parameter or result `name`, whose type is `wanted`.
+mlir::LogicalResult verifyHostType(mlir::Operation *op, llvm::StringRef name,
+                                   mlir::Type given, mlir::Type wanted);
+
 } // namespace vyre
 
 #endif // VYRE_DIALECT_VYREOPS_H

@@ -1,4 +1,4 @@
-//===- HostOps.h - Calls from host code -------------------------*- C++ -*-===//
+//===- HostOps.h - Library ops in host code ---------------------*- C++ -*-===//
 
 #ifndef VYRE_HOST_HOSTOPS_H
 #define VYRE_HOST_HOSTOPS_H
@@ -13,7 +13,7 @@ struct NamedValue {
   mlir::Value value;
 };
 
-/// Adds the ops to the vyre dialect.
+/// Adds `vyre.invoke_op` to the vyre dialect.
 void registerHostOps(mlir::DialectRegistry &registry);
 
 } // namespace vyre

@@ -20,7 +20,7 @@ namespace vyre {
 void populateGPUToVyrePatterns(mlir::RewritePatternSet &patterns);
 
 /// Rewrites `affine`, `index` and `ub` ops, views of memrefs, and some ops of
-/// `math`, `scf` and `vector`, in terms of those that a kernel may hold.
+/// `scf` and `vector`, in terms of those that a kernel may hold.
 void populateKernelNormalizationPatterns(mlir::RewritePatternSet &patterns);
 
 /// Expands `memref.collapse_shape` of a strided memref, ahead of upstream's

@@ -11,7 +11,12 @@ def ConvertGPUToVyrePass : Pass<"convert-gpu-to-vyre", "::mlir::ModuleOp"> {
     Each `gpu.launch` and `gpu.launch_func` becomes a `vyre.invoke` of a
     `vyre.kernel` that is made for its block size. A memref becomes a buffer and
     those of its sizes and strides that the kernel uses. Where memrefs may
-    overlap, the kernel also gets a twin that reaches them through one buffer.
+    overlap, the kernel also gets an aliased copy, which reaches them through
+    one buffer.
+
+    An `index` becomes an `i64`, or an `i32` where that gives the same result.
+    Subgroup ops that are wider than the target's subgroups go through workgroup
+    memory, so set the target first.
 
     In a module with no launch, every kernel that states its block size is
     imported under its own name. [The integration guide](../integration.md)

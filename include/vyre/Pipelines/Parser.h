@@ -8,6 +8,10 @@
 
 namespace vyre {
 
+/// A copy of MLIR text or bytecode for the parser: aligned, ended by a zero,
+/// and as plain UTF-8 if it is text with a byte-order mark.
+std::unique_ptr<llvm::MemoryBuffer> copySource(llvm::MemoryBufferRef source);
+
 /// Refuses text or bytecode that nests deep enough to overflow MLIR's stack, as
 /// it parses, prints or destroys it. Bytecode is read to find that out.
 mlir::LogicalResult checkNesting(llvm::MemoryBufferRef source,

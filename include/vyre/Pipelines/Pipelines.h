@@ -23,16 +23,6 @@ void buildVyreToGPUPipeline(mlir::OpPassManager &pm,
 void buildVyreToSPIRVPipeline(mlir::OpPassManager &pm,
                               const PipelineOptions &options = {});
 
-/// Registers every pass and both pipelines, for textual pipelines and flags.
-/// `getOptions` is called whenever one of the pipelines is built.
-void registerVyrePasses(std::function<PipelineOptions()> getOptions = [] {
-  return PipelineOptions();
-});
-
-/// Registers vyre, its standard library, and the dialects that it imports and
-/// lowers to.
-void registerVyreDialects(mlir::DialectRegistry &registry);
-
 /// Replaces the library ops of `module` with what they are on `target`, and
 /// refuses what no target can run.
 mlir::LogicalResult expandToCore(mlir::ModuleOp module, const Target &target);
@@ -44,7 +34,9 @@ lowerToSPIRV(mlir::ModuleOp module, std::optional<Target> target,
              const PipelineOptions &options = {});
 
 /// Compiles a variant for each target. With no targets, the bundle is for the
-/// module's own, and also for a driver that needs its loops checked.
+/// module's own, and also for a driver that needs its loops checked. If that is
+/// `portable`, drivers with float controls or subgroup-uniform control flow get
+/// variants that use them.
 mlir::FailureOr<std::vector<uint8_t>>
 compileToBundle(mlir::ModuleOp module, llvm::ArrayRef<Target> targets,
                 const PipelineOptions &options = {});

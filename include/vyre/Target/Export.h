@@ -27,11 +27,21 @@ mlir::FailureOr<std::vector<uint32_t>> serializeKernel(mlir::ModuleOp module,
 mlir::FailureOr<std::vector<uint8_t>>
 serializeBundle(llvm::ArrayRef<mlir::ModuleOp> variants);
 
+/// Lists the kernels and plans of a bundle that `serializeBundle` wrote, or
+/// that the runtime has accepted. `bundle` must be aligned to 8 bytes.
+void printPlans(llvm::raw_ostream &os, llvm::ArrayRef<uint8_t> bundle);
+
 /// What another Vulkan host needs to know to run the module's kernels.
 llvm::json::Value reflect(mlir::ModuleOp module);
 
 /// Whether some kernel has a loop that a driver could cut short unnoticed.
 bool hasUncheckedLoops(mlir::ModuleOp module);
+
+/// Whether some kernel has a subgroup op.
+bool usesSubgroups(mlir::ModuleOp module);
+
+/// Whether some kernel adds, subtracts or multiplies floats.
+bool computesOnFloats(mlir::ModuleOp module);
 
 } // namespace vyre
 

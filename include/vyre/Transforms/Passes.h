@@ -11,6 +11,9 @@ namespace vyre {
 #define GEN_PASS_REGISTRATION
 #include "vyre/Transforms/Passes.h.inc"
 
+/// Gives each loop under `root` that may not end a `vyre.side_effect`.
+void markLoops(mlir::Operation *root);
+
 } // namespace vyre
 
 #endif // VYRE_TRANSFORMS_PASSES_H

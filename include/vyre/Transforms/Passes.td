@@ -36,6 +36,14 @@ def CheckPass : Vyre_ModulePass<"vyre-check"> {
   }];
 }
 
+def MarkLoopsPass : Vyre_ModulePass<"vyre-mark-loops"> {
+  let summary = "Gives each loop that may not end a side effect";
+  let description = [{
+    Each `vyre.loop` and `scf.while` gets a `vyre.side_effect`. It runs before
+    `vyre-expand-library`, whose own loops all end.
+  }];
+}
+
 def ExpandLibraryPass : Vyre_ModulePass<"vyre-expand-library"> {
   let summary = "Replaces library ops with kernels and dispatches";
   let description = [{
@@ -52,9 +60,10 @@ def TotalizePass : Vyre_ModulePass<"vyre-totalize"> {
   let summary = "Gives upstream's partial ops a result for every operand";
   let description = [{
     Divisions, shifts and float-to-integer conversions become vyre's, overflow
-    and fast-math flags go, a vector's lane out of range reads as 0 and is not
-    written, `index` becomes `i32`, and `scf.for` becomes an `scf.while` that
-    cannot overflow. It runs before anything folds.
+    flags go and so do fast-math flags but `afn` and `contract`, a vector's lane
+    out of range reads as 0 and is not written, `index` becomes `i32`, and
+    `scf.for` becomes an `scf.while` that cannot overflow. It runs before
+    anything folds.
   }];
 }
 
@@ -69,6 +78,16 @@ def LowerExitsPass : Vyre_ModulePass<"vyre-lower-exits"> {
 def InlinePass : Vyre_ModulePass<"vyre-inline"> {
   let summary = "Inlines every call and removes the helpers";
   let description = "It follows `vyre-lower-exits`.";
+}
+
+def KeepLoopsPass : Vyre_Pass<"vyre-keep-loops", "::vyre::KernelOp"> {
+  let summary = "Makes a store depend on each loop that has a side effect";
+  let description = [{
+    Each `vyre.side_effect` becomes a rotation of a word that has one bit set.
+    The kernel ends in a store that runs only if the word has two. That never
+    happens, but a driver must run the loops to find out. It follows
+    `vyre-inline`.
+  }];
 }
 
 def PromoteVariablesPass
@@ -141,7 +160,9 @@ def ExpandArithmeticPass : Vyre_GPUPass<"vyre-expand-arithmetic"> {
   let description = [{
     Guards divisions, shifts and conversions, and expands what the target lacks:
     bit counts and extended arithmetic at other widths than 32, 64-bit division
-    and conversion, and tests for NaN. It follows `vyre-scalarize`.
+    and conversion, and tests for NaN. A float function without `afn` is built
+    from additions, multiplications and integer ops. It follows
+    `vyre-scalarize`.
   }];
 }
 
@@ -172,8 +193,17 @@ def CheckLoopsPass : Vyre_GPUPass<"vyre-check-loops"> {
     Old versions of lavapipe give a shader a budget of trips, after which every
     loop runs once. If the target has `check_loops`, a kernel with a loop gets
     one more at its end, and raises the fault flag unless that one runs twice.
-    The pass notes what it found in the kernel's ABI, so no later pass may add a
-    loop.
+    The flag and that loop's count must fit the target's limits. The pass notes
+    what it found in the kernel's ABI, so no later pass may add a loop.
+  }];
+}
+
+def FlattenBranchesPass : Vyre_GPUPass<"vyre-flatten-branches"> {
+  let summary = "Puts deeply nested branches one after another";
+  let description = [{
+    Lavapipe loses track of branches that nest more than 80 deep, and it runs
+    what is compiled for any target. So the outer levels of a nest of more than
+    40 become a sequence of branches, each on all the conditions that led to it.
   }];
 }
 

@@ -4,6 +4,7 @@
 #include "Interface.h"
 #include "vyre/Conversion/Passes.h"
 
+#include "Quirks.h"
 #include "mlir/Conversion/ArithToSPIRV/ArithToSPIRV.h"
 #include "mlir/Conversion/GPUToSPIRV/GPUToSPIRV.h"
 #include "mlir/Conversion/MathToSPIRV/MathToSPIRV.h"
@@ -23,6 +24,17 @@ using namespace vyre;
 template <typename Op, typename SPIRVOp>
 static LogicalResult convertUnary(Op op, PatternRewriter &rewriter) {
   rewriter.replaceOpWithNewOp<SPIRVOp>(op, op.getType(), op.getOperand());
+  return success();
+}
+
+/// The driver may fuse, split or reorder a float op only if it has the flag.
+template <typename Op, typename SPIRVOp, arith::FastMathFlags Flag>
+static LogicalResult convertRounded(Op op, PatternRewriter &rewriter) {
+  auto converted =
+      SPIRVOp::create(rewriter, op.getLoc(), op.getType(), op->getOperands());
+  if (!bitEnumContainsAll(op.getFastmath(), Flag))
+    converted->setAttr("no_contraction", rewriter.getUnitAttr());
+  rewriter.replaceOp(op, converted);
   return success();
 }
 
@@ -60,17 +72,26 @@ static LogicalResult convertBody(spirv::FuncOp function, const Target &target,
   populateVectorToSPIRVPatterns(converter, patterns);
 
   populateLoopToSPIRVPatterns(converter, patterns);
-  // Only such a target can be SwiftShader's.
-  if (!target.int64)
+  if (target.heeds(format::Quirk::CompilesBranchesSlowly))
     populateOneArmedIfToSPIRVPatterns(converter, patterns);
   populateMemoryToSPIRVPatterns(converter, patterns);
   populateSubgroupToSPIRVPatterns(patterns);
+  using enum arith::FastMathFlags;
   patterns.add(convertUnary<math::CtPopOp, spirv::BitCountOp>)
+      .add(convertRounded<arith::AddFOp, spirv::FAddOp, contract>,
+           /*benefit=*/2)
+      .add(convertRounded<arith::SubFOp, spirv::FSubOp, contract>,
+           /*benefit=*/2)
+      .add(convertRounded<arith::MulFOp, spirv::FMulOp, contract>,
+           /*benefit=*/2)
+      .add(convertRounded<math::FmaOp, spirv::GLFmaOp, afn>, /*benefit=*/2)
       .add(convertUnary<math::Exp2Op, spirv::GLExp2Op>)
-      .add(convertUnary<math::Log2Op, spirv::GLLog2Op>, /*benefit=*/2)
-      .add(convertSigned<arith::MinSIOp, spirv::GLSMinOp>, /*benefit=*/2)
-      .add(convertSigned<arith::MaxSIOp, spirv::GLSMaxOp>, /*benefit=*/2)
-      .add(convertSigned<arith::SIToFPOp, spirv::ConvertSToFOp>, /*benefit=*/2);
+      .add(convertUnary<math::Log2Op, spirv::GLLog2Op>, /*benefit=*/2);
+  if (target.heeds(format::Quirk::FoldsSignedAsUnsigned))
+    patterns.add(convertSigned<arith::MinSIOp, spirv::GLSMinOp>, /*benefit=*/2)
+        .add(convertSigned<arith::MaxSIOp, spirv::GLSMaxOp>, /*benefit=*/2)
+        .add(convertSigned<arith::SIToFPOp, spirv::ConvertSToFOp>,
+             /*benefit=*/2);
 
   std::unique_ptr<SPIRVConversionTarget> legal =
       SPIRVConversionTarget::get(converter.getTargetEnv().getAttr());
@@ -82,12 +103,8 @@ static LogicalResult convertBody(spirv::FuncOp function, const Target &target,
     return failure();
 
   SmallVector<UnrealizedConversionCastOp> casts, remaining;
-  function.walk([&](Operation *op) {
-    if (auto cast = dyn_cast<UnrealizedConversionCastOp>(op))
-      casts.push_back(cast);
-    if (isa<spirv::FAddOp, spirv::FSubOp, spirv::FMulOp>(op))
-      op->setAttr("no_contraction", UnitAttr::get(context));
-  });
+  function.walk(
+      [&](UnrealizedConversionCastOp cast) { casts.push_back(cast); });
   reconcileUnrealizedCasts(casts, &remaining);
   if (!remaining.empty())
     return emitError(remaining.front().getLoc(), "a value has no SPIR-V form");

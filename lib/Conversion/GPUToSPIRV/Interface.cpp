@@ -1,7 +1,9 @@
 //===- Interface.cpp - A SPIR-V module's interface ------------------------===//
 
 #include "Interface.h"
+#include "vyre/Dialect/Layout.h"
 
+#include "Scalars.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 #include "mlir/Transforms/DialectConversion.h"
@@ -39,9 +41,9 @@ spirv::TargetEnvAttr vyre::getWidestEnvironment(MLIRContext *context) {
 
 namespace {
 /// Declares variables, and reaches them from the start of a function.
-class Variables {
+class GlobalVariables {
 public:
-  Variables(spirv::FuncOp function, const TypeConverter &converter)
+  GlobalVariables(spirv::FuncOp function, const TypeConverter &converter)
       : body(ImplicitLocOpBuilder::atBlockBegin(function.getLoc(),
                                                 &function.front())),
         function(function), symbols(function->getParentOp()),
@@ -58,7 +60,8 @@ public:
     };
     if (binding.getAccess() == Access::Read)
       decorate("non_writable");
-    // The runtime refuses a writable argument that overlaps another.
+    // `restrict` is safe, since the runtime refuses a writable argument that
+    // overlaps another.
     if (binding.getAccess() == Access::ReadWrite)
       decorate(isAliased ? "aliased" : "restrict");
     if (binding.getCoherent())
@@ -161,7 +164,7 @@ FailureOr<spirv::FuncOp> vyre::moveKernel(gpu::GPUFuncOp kernel,
   auto function = spirv::FuncOp::create(builder, kernel.getName(),
                                         builder.getFunctionType({}, {}));
   Block *body = function.addEntryBlock();
-  Variables variables(function, converter);
+  GlobalVariables variables(function, converter);
 
   SmallVector<BlockArgument> views;
   SmallVector<Value> words;
@@ -221,18 +224,31 @@ void Needs::addType(Type type) {
   while (auto composite = dyn_cast<spirv::CompositeType>(type))
     type = composite.getElementType(0);
 
-  usesFloats |= type.isF32();
-  if (type.isInteger(64))
-    capabilities.insert(Capability::Int64);
-  if (type.isInteger(16))
-    capabilities.insert(Capability::Int16);
-  if (type.isInteger(8))
+  // A signed type is only ever a cast of a signless one.
+  if (!isScalar(type))
+    return;
+  switch (getScalarType(type).kind) {
+  case format::ScalarKind::Bool:
+  case format::ScalarKind::Int32:
+    return;
+  case format::ScalarKind::Int8:
     capabilities.insert(Capability::Int8);
-  if (isStored && type.isInteger(16))
-    capabilities.insert(Capability::StorageBuffer16BitAccess);
-  if (isStored && type.isInteger(8)) {
-    capabilities.insert(Capability::StorageBuffer8BitAccess);
-    extensions.insert(Extension::SPV_KHR_8bit_storage);
+    if (isStored) {
+      capabilities.insert(Capability::StorageBuffer8BitAccess);
+      extensions.insert(Extension::SPV_KHR_8bit_storage);
+    }
+    return;
+  case format::ScalarKind::Int16:
+    capabilities.insert(Capability::Int16);
+    if (isStored)
+      capabilities.insert(Capability::StorageBuffer16BitAccess);
+    return;
+  case format::ScalarKind::Int64:
+    capabilities.insert(Capability::Int64);
+    return;
+  case format::ScalarKind::Float32:
+    usesFloats = true;
+    return;
   }
 }
 
@@ -285,6 +301,15 @@ void vyre::declareEntryPoint(spirv::FuncOp function,
     needs.capabilities.insert(
         {Capability::RoundingModeRTE, Capability::SignedZeroInfNanPreserve});
     needs.extensions.insert(Extension::SPV_KHR_float_controls);
+  }
+  bool usesSubgroups = llvm::any_of(needs.capabilities, [](Capability needed) {
+    return stringifyCapability(needed).starts_with("GroupNonUniform");
+  });
+  if (usesSubgroups && target.uniformControlFlow) {
+    spirv::ExecutionModeOp::create(
+        builder, function, spirv::ExecutionMode::SubgroupUniformControlFlowKHR,
+        ArrayRef<int32_t>());
+    needs.extensions.insert(Extension::SPV_KHR_subgroup_uniform_control_flow);
   }
   module.setVceTripleAttr(spirv::VerCapExtAttr::get(
       version, llvm::to_vector(needs.capabilities),

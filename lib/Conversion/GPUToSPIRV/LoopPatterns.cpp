@@ -117,7 +117,8 @@ struct ConvertIfByArms : OpConversionPattern<scf::IfOp> {
       spirv::SelectionOp::createIfThen(
           loc, condition, [&](OpBuilder &) { moveHere(arm); }, rewriter);
     };
-    // An arm that only yields gives what the other then replaces.
+    // If one arm only yields, its values are stored before the branch, and the
+    // other arm overwrites them.
     Block *thenArm = op.thenBlock(), *elseArm = op.elseBlock();
     if (llvm::hasSingleElement(*elseArm))
       moveHere(elseArm);

@@ -66,7 +66,8 @@ static spirv::Scope getAtomicScope(Value pointer) {
 }
 
 namespace {
-/// A vector access takes a whole row, so it drops its last index.
+/// A view of rank 2 is an array of vectors. A vector access takes a whole one,
+/// so it drops its last index.
 template <typename Op>
 struct ConvertAccess : OpConversionPattern<Op> {
   using OpConversionPattern<Op>::OpConversionPattern;

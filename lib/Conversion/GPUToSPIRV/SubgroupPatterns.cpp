@@ -27,7 +27,7 @@ static LogicalResult convertSubgroupOp(SubgroupOp op,
   using namespace spirv;
   if (op.getType().getIntOrFloatBitWidth() != 32)
     return rewriter.notifyMatchFailure(op, "is not 32 bits wide");
-  bool isFloat = op.getType().isF32();
+  bool isFloat = op.getType().isFloat();
   switch (op.getCombiner()) {
   case Combiner::Add:
     return isFloat ? replaceWith<GroupNonUniformFAddOp>(op, rewriter)

@@ -126,9 +126,10 @@ private:
     return reaches(count - 1) & ((index & (getPeriod() - 1)) == 0);
   }
 
-  /// Reads an aligned run of narrow elements across the end. A branch for each
-  /// would make drivers slow to compile it. Word 0 stands in for those that are
-  /// out of bounds, since even an empty buffer has one.
+  /// Reads an aligned run of narrow elements that crosses the end of the
+  /// buffer. A branch for each element would make drivers slow to compile it.
+  /// So a word that is out of bounds is read from word 0 instead, which even an
+  /// empty buffer has, and is masked.
   Values readMaskedWords() {
     uint32_t perWord = 4 / elementSize;
     Values words;

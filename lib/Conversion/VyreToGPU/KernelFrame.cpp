@@ -1,10 +1,12 @@
 //===- KernelFrame.cpp - A gpu.func's arguments ---------------------------===//
 
 #include "KernelFrame.h"
-#include "TargetLimits.h"
 #include "vyre/Dialect/Layout.h"
 
 #include "Format.h"
+#include "KernelLayout.h"
+#include "Quirks.h"
+#include "Scalars.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVAttributes.h"
 #include "mlir/Interfaces/LoopLikeInterface.h"
@@ -29,7 +31,7 @@ static MemRefType getViewType(MLIRContext *context, StorageClass storageClass,
                          spirv::StorageClassAttr::get(context, storageClass));
 }
 
-/// The widths narrower than a word that the target can access.
+/// The widths below a word that the target can access, in bytes, ORed together.
 static uint32_t getNarrowWidths(const Target &target) {
   return (target.int8 ? 1 : 0) | (target.int16 ? 2 : 0);
 }
@@ -47,8 +49,7 @@ static bool ordersStorage(KernelOp kernel) {
       .wasInterrupted();
 }
 
-/// NVIDIA's driver can move a load in a loop above a store to the same place,
-/// unless the buffer is coherent.
+/// Whether one loop both loads from the buffer and stores to it.
 static bool isReloadedInLoop(Value buffer) {
   SmallPtrSet<Operation *, 4> loading, storing;
   for (Operation *user : buffer.getUsers()) {
@@ -97,19 +98,29 @@ KernelFrame::KernelFrame(KernelOp kernel, gpu::GPUModuleOp module,
     : kernel(kernel), module(module), target(target) {
   Emitter e(&kernel.front().front());
   Values parameters(kernel.getArguments());
-  while (pushConstants.size() < format::firstLengthWord)
-    addWord();
+  // vyre-check-loops appends what it needs, once it is known to be needed.
+  format::KernelLayout layout =
+      getKernelLayout(kernel.getArgumentTypes(), /*checksLoops=*/false);
+  pushConstants.resize(layout.numWords);
+  for (Value &word : pushConstants)
+    word = addPlaceholder(e.getI32Type());
 
   bool isOrdered = ordersStorage(kernel);
   uint32_t binding = 0;
   for (Value parameter : parameters)
     if (isa<BufferType>(parameter.getType()))
-      addBuffer(parameter, binding++, isOrdered || isReloadedInLoop(parameter));
+      addBuffer(parameter, binding++,
+                isOrdered ||
+                    (target.heeds(format::Quirk::HoistsLoadsOverStores) &&
+                     isReloadedInLoop(parameter)));
 
+  ArrayRef<Value> scalars =
+      ArrayRef(pushConstants).drop_front(layout.firstScalarWord);
   for (auto [position, parameter] : llvm::enumerate(parameters)) {
     if (isScalar(parameter.getType())) {
-      Values words(getNumWords(parameter.getType()));
-      llvm::for_each(words, [&](Value &word) { word = addWord(); });
+      ValueRange words =
+          scalars.take_front(getScalarType(parameter.getType()).getNumWords());
+      scalars = scalars.drop_front(words.size());
       parameter.replaceAllUsesWith(Words(e, words).get(0, parameter.getType()));
     } else if (auto source = kernel.getArgAttrOfType<IntegerAttr>(
                    position, VyreDialect::lengthFromAttrName)) {
@@ -139,11 +150,6 @@ KernelFrame::KernelFrame(KernelOp kernel, gpu::GPUModuleOp module,
 
 Value KernelFrame::addPlaceholder(Type type) {
   return kernel.front().addArgument(type, kernel.getLoc());
-}
-
-Value KernelFrame::addWord() {
-  return pushConstants.emplace_back(
-      addPlaceholder(IntegerType::get(kernel.getContext(), 32)));
 }
 
 void KernelFrame::addMemory(Value value, BoundedMemory memory) {
@@ -179,7 +185,7 @@ void KernelFrame::addBuffer(Value buffer, uint32_t binding, bool isCoherent) {
                  ? Memory(size, 16 | 4, /*isShared=*/true, getUniformView)
                  : Memory(size, 16 | 8 | 4 | getNarrowWidths(target),
                           /*isShared=*/true, getStorageView),
-             addWord(),
+             pushConstants[format::KernelLayout::firstLengthWord + binding],
              [=] { return getStorageView(size, /*isScalar=*/true); }});
 }
 
@@ -247,8 +253,8 @@ static memref::GlobalOp defineTable(TableOp op, StringRef kernelName,
   SmallVector<uint32_t> words(countPieces(op.getType(), 4));
   uint32_t size = getElementSize(op.getType()), offset = 0;
   auto values = cast<DenseElementsAttr>(op.getValues());
-  if (values.getElementType().isF32())
-    values = values.bitcast(IntegerType::get(op.getContext(), 32));
+  values = values.bitcast(IntegerType::get(
+      op.getContext(), values.getElementType().getIntOrFloatBitWidth()));
   for (const APInt &value : values.getValues<APInt>())
     for (uint32_t byte = 0; byte < size; ++byte, ++offset)
       words[offset / 4] |= (value.getZExtValue() >> 8 * byte & 0xff)
@@ -278,11 +284,13 @@ void KernelFrame::addTable(TableOp op) {
 }
 
 Value KernelFrame::getBaseWorkgroup(Dimension dimension) const {
-  return pushConstants[format::baseWorkgroupWord + unsigned(dimension)];
+  return pushConstants[format::KernelLayout::baseWorkgroupWord +
+                       unsigned(dimension)];
 }
 
 Value KernelFrame::getGridSize(Dimension dimension) const {
-  return pushConstants[format::gridSizeWord + unsigned(dimension)];
+  return pushConstants[format::KernelLayout::gridSizeWord +
+                       unsigned(dimension)];
 }
 
 Expr KernelFrame::emitLocalId(Emitter &e, Dimension dimension) {

@@ -36,7 +36,6 @@ public:
 
 private:
   mlir::Value addPlaceholder(mlir::Type type);
-  mlir::Value addWord();
   void addMemory(mlir::Value value, BoundedMemory memory);
   void addBuffer(mlir::Value buffer, uint32_t binding, bool isCoherent);
   void addWorkgroupArray(Emitter &e, ArrayOp op);

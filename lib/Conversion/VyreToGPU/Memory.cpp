@@ -11,8 +11,9 @@ using namespace vyre;
 
 using Values = Emitter::Values;
 
-/// The widest view that the alignment allows. If there is none, the pieces are
-/// parts of words, as wide as the alignment.
+/// The width in bytes of the widest view that the alignment allows. If no view
+/// is narrow enough, this gives the alignment, and each access is then to a
+/// part of a word.
 uint32_t Memory::chooseWidth(uint32_t alignment) const {
   uint32_t fitting = widths & (2 * alignment - 1);
   return fitting ? llvm::bit_floor(fitting) : alignment;

@@ -3,7 +3,7 @@
 #ifndef VYRE_LIB_CONVERSION_VYRETOGPU_MEMORY_H
 #define VYRE_LIB_CONVERSION_VYRETOGPU_MEMORY_H
 
-#include "vyre/Transforms/Words.h"
+#include "vyre/Emitter/Words.h"
 
 namespace vyre {
 

@@ -6,16 +6,12 @@
 #include "vyre/Dialect/Limits.h"
 #include "vyre/Dialect/TargetSpec.h"
 
-#include "Format.h"
+#include "Quirks.h"
 
 using namespace mlir;
 using namespace vyre;
 
-uint32_t vyre::getNumWords(Type scalar) {
-  return llvm::divideCeil(getLayout(scalar).size, 4);
-}
-
-/// Equal tables are one.
+/// The bytes of a kernel's arrays in one space. Equal tables count once.
 static uint64_t sumArrayBytes(KernelOp kernel, Space space) {
   uint64_t total = 0;
   DenseSet<Attribute> tables;
@@ -46,13 +42,9 @@ static StringRef findMissingFeature(Operation *op, const Target &target) {
 }
 
 LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
-  uint64_t storage = 0, uniform = 0, words = format::firstLengthWord;
-  for (Type type : kernel.getArgumentTypes()) {
-    auto buffer = dyn_cast<BufferType>(type);
-    if (buffer)
-      ++(buffer.getAccess() == Access::Uniform ? uniform : storage);
-    words += buffer ? 1 : getNumWords(type);
-  }
+  if (failed(checkArgumentLimits(kernel, kernel.getArgumentTypes(),
+                                 /*checksLoops=*/false, target)))
+    return failure();
 
   struct Need {
     uint64_t amount, limit;
@@ -62,12 +54,10 @@ LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
   for (auto [amount, limit, what, isOfTarget] : {
            Need{kernel.getNumInvocations(), target.maxInvocations,
                 "invocations in a workgroup"},
-           Need{storage, target.maxStorageBuffers, "storage buffers"},
-           Need{uniform, target.maxUniformBuffers, "uniform buffers"},
-           Need{4 * words, target.maxPushConstantBytes,
-                "bytes of push constants"},
            Need{getSharedBytes(kernel), target.maxSharedBytes,
                 "bytes of workgroup memory"},
+           Need{getMinSubgroupSize(kernel), target.getMaxSubgroupSize(),
+                "lanes in a subgroup"},
            Need{sumArrayBytes(kernel, Space::Private), maxPrivateBytes,
                 "bytes of private arrays", false},
            Need{sumArrayBytes(kernel, Space::Constant), maxTableBytes,
@@ -75,12 +65,9 @@ LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
            Need{uint64_t(kernel.getWorkgroupSize()[2]), maxWorkgroupDepth,
                 "invocations along z", false},
        })
-    if (amount > limit)
-      return emitError(kernel.getLoc(), "kernel '")
-             << kernel.getSymName() << "' needs " << amount << " " << what
-             << "; the limit "
-             << (isOfTarget ? "of target '" + printTarget(target) + "' " : "")
-             << "is " << limit;
+    if (failed(checkNeed(kernel, amount, limit, what,
+                         isOfTarget ? &target : nullptr)))
+      return failure();
 
   if (kernel.getFullSubgroups() && target.subgroupSize &&
       kernel.getWorkgroupSize().front() % target.subgroupSize != 0)
@@ -90,11 +77,11 @@ LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
            << " invocations along x are not a multiple of the subgroup size, "
            << target.subgroupSize;
 
-  // The drivers that cut loops start a subgroup at each row, and do not count
-  // so.
+  // Such a driver starts a subgroup at each row, but numbers them as if it did
+  // not.
   uint32_t width = kernel.getWorkgroupSize().front();
-  bool miscounts = target.checkLoops && target.subgroupSize &&
-                   width % target.subgroupSize != 0 &&
+  bool miscounts = target.heeds(format::Quirk::MisnumbersSubgroups) &&
+                   target.subgroupSize && width % target.subgroupSize != 0 &&
                    width != kernel.getNumInvocations();
   WalkResult missing = kernel.walk([&](Operation *op) -> WalkResult {
     if (miscounts && isa<SubgroupIdOp, NumSubgroupsOp>(op))

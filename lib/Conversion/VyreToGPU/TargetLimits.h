@@ -4,11 +4,9 @@
 #define VYRE_LIB_CONVERSION_VYRETOGPU_TARGETLIMITS_H
 
 #include "vyre/Dialect/VyreOps.h"
+#include "vyre/Transforms/ArgumentLimits.h"
 
 namespace vyre {
-
-/// The push-constant words that a scalar parameter takes.
-uint32_t getNumWords(mlir::Type scalar);
 
 /// The workgroup memory that a kernel's arrays take.
 uint64_t getSharedBytes(KernelOp kernel);

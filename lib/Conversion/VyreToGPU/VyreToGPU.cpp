@@ -64,8 +64,8 @@ static Value lowerQuery(Emitter &e, Operation *op, KernelOp kernel,
 }
 
 static void lowerBody(KernelOp kernel, KernelFrame &frame) {
-  // The frame refers to lengths, which may be loaded, so nothing is replaced
-  // until all has been emitted.
+  // The frame holds values that are results of the kernel's own loads, such as
+  // a length from the device. So no op is replaced until all have been lowered.
   SmallVector<std::pair<Operation *, Emitter::Values>> lowered;
   kernel.walk([&](Operation *op) {
     Emitter e(op);
@@ -103,6 +103,8 @@ static LogicalResult convertKernel(KernelOp kernel, const Target &target) {
                       kernel.getFunctionType(), kernel.getWorkgroupSizeAttr(),
                       kernel.getFullSubgroups(), getSharedBytes(kernel),
                       Loops::Unchecked, kernel.getWidenedBy().value_or(1)));
+  if (Attribute lanes = kernel->getAttr(VyreDialect::minSubgroupSizeAttrName))
+    module->setAttr(VyreDialect::minSubgroupSizeAttrName, lanes);
   KernelFrame frame(kernel, module, target);
   lowerBody(kernel, frame);
   frame.finish();

@@ -76,6 +76,8 @@ typedef enum VyreFeature {
   VYRE_FEATURE_INT16 = 1 << 3,
   VYRE_FEATURE_FLOAT_CONTROLS = 1 << 4,
   VYRE_FEATURE_SUBGROUPS = 1 << 5,
+  VYRE_FEATURE_FMA = 1 << 6,
+  VYRE_FEATURE_UNIFORM_CONTROL_FLOW = 1 << 7,
 } VyreFeature;
 
 typedef struct VyreDeviceInfo {
@@ -88,7 +90,8 @@ typedef struct VyreDeviceInfo {
   /// The driver ends long loops early, so kernels must be compiled to notice.
   bool cutsLoops;
   bool hasTimestamps;
-  /// The size at which a kernel that needs full subgroups runs.
+  /// The size that the driver reports. A kernel that needs full subgroups runs
+  /// at this size, if it can.
   uint32_t subgroupSize;
   uint32_t maxInvocations;
   uint32_t maxSharedBytes;
@@ -100,6 +103,9 @@ typedef struct VyreDeviceInfo {
   uint64_t memoryBytes;
   /// A lent buffer's offset must be a multiple of this.
   uint64_t bufferAlignment;
+  /// The subgroup sizes to which a kernel can be pinned, which are the powers
+  /// of two within these. Both are 0 if the driver promises no size.
+  uint32_t minSubgroupSize, maxSubgroupSize;
 } VyreDeviceInfo;
 
 /// Lists the devices. Finding none is VYRE_NOT_FOUND.
@@ -174,6 +180,8 @@ typedef struct VyreLeaf {
   VyreScalarKind kind;
   uint32_t offset;
   uint32_t size;
+  /// The program's signature states that this integer is signed.
+  bool isSigned;
 } VyreLeaf;
 
 /// A scalar, vector or struct, flattened into its scalars.
@@ -238,7 +246,8 @@ const VyreEntry *vyreBundleGetEntry(const VyreBundle *bundle, size_t index);
 /// It may run any number of times.
 typedef struct VyreCall VyreCall;
 
-/// Picks the first variant that `device` supports and builds its pipelines.
+/// Picks the first variant in which `device` can run the entry, and builds its
+/// pipelines.
 VyreStatus vyreCallCreate(VyreDevice *device, const VyreBundle *bundle,
                           const char *entry, VyreCall **call);
 void vyreCallDestroy(VyreCall *call);

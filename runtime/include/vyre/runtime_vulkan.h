@@ -26,9 +26,10 @@ typedef struct VyreVulkanDevice {
   VkQueue queue;
   uint32_t queueFamily;
   /// The VyreFeature bits whose features and extensions are enabled.
-  /// VYRE_FEATURE_SUBGROUPS needs none, and is detected.
+  /// VYRE_FEATURE_SUBGROUPS and VYRE_FEATURE_FMA need none, and are detected.
   uint32_t enabledFeatures;
-  /// `subgroupSizeControl` and `computeFullSubgroups` are enabled.
+  /// `subgroupSizeControl` and `computeFullSubgroups` are enabled. Without
+  /// them, a device whose subgroup size can vary refuses most of the library.
   bool subgroupSizeControl;
 } VyreVulkanDevice;
 

@@ -9,8 +9,9 @@
 
 namespace vyre::rt {
 
-/// What `gpu.alloc` made. A memref is an address, so each buffer is given a
-/// range of them that nothing can touch. Views of it then need no help.
+/// The allocations of `gpu.alloc`. Host code holds a memref as an address, so
+/// each device buffer is given a range of host addresses that fault if touched.
+/// A view's address then identifies both its buffer and its offset.
 class Heap {
 public:
   struct Block {

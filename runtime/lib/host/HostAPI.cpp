@@ -92,6 +92,15 @@ bool vyreHostIsDeviceAddress(const void *address) {
   return getHost().heap.findOnDevice(reinterpret_cast<uintptr_t>(address));
 }
 
+static Status checkLanes(const VyreDeviceInfo &device, int64_t needed) {
+  if (needed <= 1 || (device.maxSubgroupSize && needed <= device.subgroupSize))
+    return {};
+  return fail(VYRE_UNSUPPORTED, "the kernel works across ", needed,
+              " lanes, and the subgroups of ", device.name, " have ",
+              device.maxSubgroupSize ? concat(device.subgroupSize)
+                                     : "no fixed size");
+}
+
 void vyreHostInvoke(const char *where, void **cache, const void *bundle,
                     int64_t bundleSize, const char *entry,
                     int64_t minSubgroupSize, const int64_t *words,
@@ -99,11 +108,7 @@ void vyreHostInvoke(const char *where, void **cache, const void *bundle,
   runOrExit(where, [&](Host &host) -> Status {
     std::span bytes(static_cast<const uint8_t *>(bundle), bundleSize);
     VYRE_ASSIGN(Site * site, host.getSite(*cache, bytes, entry));
-    if (const VyreDeviceInfo &info = site->device->getInfo();
-        info.subgroupSize < minSubgroupSize)
-      return fail(VYRE_UNSUPPORTED, "the kernel works across ", minSubgroupSize,
-                  " lanes, and the subgroups of ", info.name, " have ",
-                  info.subgroupSize);
+    VYRE_TRY(checkLanes(site->device->getInfo(), minSubgroupSize));
     VyreRunOptions options{};
     options.profile = host.profiler;
     Invocation invocation(*site);

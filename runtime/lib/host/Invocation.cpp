@@ -9,7 +9,7 @@ using namespace vyre::rt;
 // Sites
 //===----------------------------------------------------------------------===//
 
-bool Site::hasAliasedTwin() const {
+bool Site::hasAliasedKernel() const {
   return aliased || bundle->findEntry(entry + format::aliasedSuffix).ok();
 }
 
@@ -64,12 +64,12 @@ Status Invocation::readOperands(const int64_t *words, const Heap &heap) {
   return {};
 }
 
-bool Invocation::needsAliasedTwin() const {
+bool Invocation::needsAliasedKernel() const {
   for (const Operand &written : operands)
     for (const Operand &other : operands)
       if (written.isWritten && &written != &other &&
           written.memref.span.overlaps(other.memref.span))
-        return site.hasAliasedTwin();
+        return site.hasAliasedKernel();
   return false;
 }
 
@@ -268,7 +268,7 @@ Status Invocation::bringBack(int64_t *lengths) {
 Status Invocation::run(const int64_t *words, const Heap &heap,
                        const VyreRunOptions &options, int64_t *lengths) {
   VYRE_TRY(readOperands(words, heap));
-  VYRE_ASSIGN(call, site.getCall(needsAliasedTwin()));
+  VYRE_ASSIGN(call, site.getCall(needsAliasedKernel()));
   VYRE_TRY(bindArguments());
   VYRE_TRY(bindResults());
   VYRE_TRY(call->run(options));

@@ -18,9 +18,9 @@ public:
       : device(std::move(device)), bundle(std::move(bundle)),
         entry(std::move(entry)) {}
 
-  /// The twin of an imported kernel has one buffer for each type of element, so
-  /// its memrefs may overlap.
-  bool hasAliasedTwin() const;
+  /// Whether the kernel has an aliased copy. That takes one buffer for each
+  /// type of element, so its memrefs may overlap.
+  bool hasAliasedKernel() const;
   StatusOr<const VyreEntry *> getSignature();
   StatusOr<Call *> getCall(bool isAliased);
 
@@ -60,7 +60,7 @@ private:
     const Operand *operand;
     const char *base;
   };
-  /// A copy that is owed once the run has ended.
+  /// A copy back to a memref, to be made once the run has ended.
   struct WriteBack {
     const MemRef *memref;
     Place copy;
@@ -69,7 +69,7 @@ private:
   };
 
   Status readOperands(const int64_t *words, const Heap &heap);
-  bool needsAliasedTwin() const;
+  bool needsAliasedKernel() const;
   StatusOr<const Operand *> findOperand(std::string_view name) const;
 
   Status bindArguments();

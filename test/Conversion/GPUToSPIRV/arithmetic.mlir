@@ -8,8 +8,8 @@
 // CHECK-NEXT: spirv.FAdd {{.*}} {no_contraction}
 // CHECK-NEXT: spirv.FSub {{.*}} {no_contraction}
 vyre.kernel @never_contracted(%out: !floats, %i: i32, %x: f32, %y: f32) workgroup_size(1) {
-  %0 = arith.mulf %x, %y fastmath<contract> : f32
-  %1 = arith.addf %0, %x fastmath<contract> : f32
+  %0 = arith.mulf %x, %y : f32
+  %1 = arith.addf %0, %x : f32
   %2 = arith.subf %1, %y : f32
   vyre.store %2, %out[%i] : !floats
 }
@@ -20,8 +20,8 @@ vyre.kernel @never_contracted(%out: !floats, %i: i32, %x: f32, %y: f32) workgrou
 // CHECK-NEXT: spirv.GL.Log2
 vyre.kernel @single_instructions(%out: !floats, %i: i32, %x: f32) workgroup_size(1) {
   %ones = math.ctpop %i : i32
-  %0 = math.exp2 %x : f32
-  %1 = math.log2 %0 : f32
+  %0 = math.exp2 %x fastmath<afn> : f32
+  %1 = math.log2 %0 fastmath<afn> : f32
   vyre.store %1, %out[%ones] : !floats
 }
 

@@ -1,4 +1,4 @@
-// RUN: vyre-opt %s --vyre-to-gpu | vyre-opt --convert-vyre-gpu-to-spirv | FileCheck %s
+// RUN: vyre-opt %s --convert-vyre-to-gpu --convert-vyre-gpu-to-spirv | FileCheck %s
 // RUN: validate-kernels.sh %s
 
 // Values pass through variables, so no block has arguments.

@@ -1,6 +1,9 @@
 // Upstream gives an atomic an ordering but no memory to order, which Vulkan
 // forbids. Its emulation of narrow stores does too. Ours are relaxed.
 
+// Upstream alone still fails. Once it does not, our way round can go.
+// RUN: upstream-spirv.sh %S/Inputs/atomic-semantics.mlir | FileCheck %S/Inputs/atomic-semantics.mlir
+
 // RUN: validate-kernels.sh %s | FileCheck %s --check-prefix=BINARY
 // BINARY: OpAtomicIAdd %uint %{{[0-9]+}} %uint_1 %uint_0
 // BINARY-COUNT-4: OpAtomic{{And|Or}} %uint %{{[0-9]+}} %uint_1 %uint_0

@@ -1,6 +1,9 @@
 // Upstream loses the decorations of a gpu.func's arguments, and a workgroup size
 // that is a specialisation constant. Ours are on the globals, and literal.
 
+// Upstream alone still fails. Once it does not, our way round can go.
+// RUN: upstream-spirv.sh %S/Inputs/dropped-decorations.mlir | FileCheck %S/Inputs/dropped-decorations.mlir
+
 // RUN: validate-kernels.sh %s > %t
 // RUN: not grep OpSpecConstant %t
 // RUN: FileCheck %s < %t

@@ -2,6 +2,9 @@
 // If the loop forwards one of its results twice, the body's second copy gets the
 // value of the wrong branch.
 
+// Upstream alone still fails. Once it does not, our way round can go.
+// RUN: mlir-opt --canonicalize %S/Inputs/forwarded-twice.mlir | FileCheck %S/Inputs/forwarded-twice.mlir
+
 // RUN: %run %s --grid 1 --input data=3,20,9 | FileCheck %s
 // CHECK: data = [1018, 1020, 1020]
 

@@ -1,6 +1,9 @@
 // A spirv.Variable moves to the start of its function with its initialiser, so
 // in a loop it would keep what the last trip left.
 
+// Upstream alone still fails. Once it does not, our way round can go.
+// RUN: upstream-spirv.sh %S/Inputs/initialised-in-a-loop.mlir | FileCheck %S/Inputs/initialised-in-a-loop.mlir
+
 // RUN: %run %s --grid 1 --input data=5,6,7 | FileCheck %s
 // CHECK: data = [105, 106, 107]
 

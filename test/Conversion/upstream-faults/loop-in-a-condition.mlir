@@ -1,6 +1,9 @@
 // When a loop's condition holds another loop, upstream's lowering makes an OpPhi
 // that names a block which is not a predecessor.
 
+// Upstream alone still fails. Once it does not, our way round can go.
+// RUN: upstream-spirv.sh %S/Inputs/loop-in-a-condition.mlir | FileCheck %S/Inputs/loop-in-a-condition.mlir
+
 // RUN: validate-kernels.sh %s | FileCheck %s --check-prefix=BINARY --implicit-check-not=OpPhi
 // BINARY-COUNT-2: OpLoopMerge
 

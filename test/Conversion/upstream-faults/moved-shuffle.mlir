@@ -1,6 +1,9 @@
 // Upstream calls SPIR-V's shuffles pure, so a pass after the conversion could
 // merge or move one, although its result depends on which lanes are active.
 
+// Upstream alone still fails. Once it does not, our way round can go.
+// RUN: mlir-opt --cse %S/Inputs/moved-shuffle.mlir | FileCheck %S/Inputs/moved-shuffle.mlir
+
 // RUN: vyre-opt %s --vyre-to-spirv --dump-pass-pipeline -o %t 2>&1 \
 // RUN:   | FileCheck %s --check-prefix=PASSES
 // PASSES: convert-vyre-gpu-to-spirv

@@ -1,6 +1,9 @@
 // Upstream's serialiser can give the id 0 to a result of spirv.mlir.loop or
 // spirv.mlir.selection that goes on to another region. So neither may have one.
 
+// Upstream alone still fails. Once it does not, our way round can go.
+// RUN: upstream-spirv.sh %S/Inputs/region-results.mlir | FileCheck %S/Inputs/region-results.mlir
+
 // RUN: vyre-opt %s --vyre-to-spirv \
 // RUN:   | FileCheck %s --check-prefix=IR --implicit-check-not='= spirv.mlir.{{loop|selection}}'
 // IR: spirv.mlir.selection {

@@ -1,5 +1,6 @@
 // Vulkan leaves OpSRem and OpSMod undefined for negative operands. Some drivers
 // give the right answer anyway, so the binary is checked as well as the result.
+// Upstream's pattern for `remsi` is right, so there is no fault of its own to show.
 
 // RUN: validate-kernels.sh %s \
 // RUN:   | FileCheck %s --check-prefix=BINARY --implicit-check-not='OpS{{Rem|Mod}}'
@@ -9,8 +10,8 @@
 
 // RUN: %run %s --grid 1 --input divisors=3,3,-3,-3 --input words=7,-7,7,-7 \
 // RUN:   --input longs=7,-7,7,-7 | FileCheck %s
-// CHECK: words = [1, 4294967295, 1, 4294967295]
-// CHECK: longs = [1, 18446744073709551615, 1, 18446744073709551615]
+// CHECK: words = [1, -1, 1, -1]
+// CHECK: longs = [1, -1, 1, -1]
 
 vyre.kernel @remainders(%divisors: !vyre.buffer<i32>, %words: !vyre.buffer<i32, read_write>,
                         %longs: !vyre.buffer<i64, read_write>) workgroup_size(16) {

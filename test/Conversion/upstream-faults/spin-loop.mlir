@@ -1,6 +1,9 @@
 // Upstream's canonicalize removes a loop that only reads, even one that waits
 // for a flag. So an atomic load counts as a write.
 
+// Upstream alone still fails. Once it does not, our way round can go.
+// RUN: mlir-opt --canonicalize %S/Inputs/spin-loop.mlir | FileCheck %S/Inputs/spin-loop.mlir
+
 // RUN: validate-kernels.sh %s | FileCheck %s
 // RUN: validate-kernels.sh %s --canonicalize | FileCheck %s
 // RUN: validate-kernels.sh %s --vyre-to-gpu --canonicalize | FileCheck %s

@@ -1,6 +1,9 @@
 // Upstream's gpu.barrier orders only workgroup memory, so an invocation may miss
 // what its neighbour wrote to a buffer.
 
+// Upstream alone still fails. Once it does not, our way round can go.
+// RUN: upstream-spirv.sh %S/Inputs/storage-barrier.mlir | FileCheck %S/Inputs/storage-barrier.mlir
+
 // RUN: validate-kernels.sh %s | FileCheck %s --check-prefix=BINARY
 // BINARY: OpDecorate %binding1 Coherent
 // AcquireRelease (8), UniformMemory (64) and WorkgroupMemory (256).

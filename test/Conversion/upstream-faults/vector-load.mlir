@@ -1,6 +1,9 @@
 // Upstream lowers a vector.load from scalars by casting a pointer, which Vulkan
 // forbids. We bind the buffer twice, and must say so if it is written.
 
+// Upstream alone still fails. Once it does not, our way round can go.
+// RUN: upstream-spirv.sh %S/Inputs/vector-load.mlir | FileCheck %S/Inputs/vector-load.mlir
+
 // RUN: validate-kernels.sh %s > %t
 // RUN: not grep -e Restrict -e 'OpBitcast %_ptr' %t
 // RUN: FileCheck %s --check-prefix=BINARY < %t

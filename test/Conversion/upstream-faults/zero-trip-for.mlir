@@ -1,6 +1,9 @@
 // Upstream's lowering of scf.for stores a loop's results only in its body, so
 // a loop that makes no trip gives whatever the variable happened to hold.
 
+// Upstream alone still fails. Once it does not, our way round can go.
+// RUN: upstream-spirv.sh %S/Inputs/zero-trip-for.mlir | FileCheck %S/Inputs/zero-trip-for.mlir
+
 // RUN: %run %s --grid 1 --input bounds=0,3,-4,0 --input data=71,72,73,74 | FileCheck %s
 // CHECK: data = [71, 576, 73, 74]
 

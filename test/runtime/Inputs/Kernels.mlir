@@ -93,3 +93,24 @@ vyre.program @some(%count: !in) -> (visits: !in, all: !in) {
   %visits = vyre.set_length %all, %count : !in
   vyre.return %visits, %all : !in, !in
 }
+
+// Sums each run of eight elements.
+gpu.module @imported {
+  gpu.func @butterfly(%data: memref<32xi32>)
+      kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
+    %zero = arith.constant 0 : i32
+    %one = arith.constant 1 : i32
+    %three = arith.constant 3 : i32
+    %eight = arith.constant 8 : i32
+    %i = gpu.thread_id x
+    %own = memref.load %data[%i] : memref<32xi32>
+    %total = scf.for %step = %zero to %three step %one iter_args(%sum = %own) -> i32 : i32 {
+      %offset = arith.shli %one, %step : i32
+      %theirs, %valid = gpu.shuffle xor %sum, %offset, %eight : i32
+      %both = arith.addi %sum, %theirs : i32
+      scf.yield %both : i32
+    }
+    memref.store %total, %data[%i] : memref<32xi32>
+    gpu.return
+  }
+}

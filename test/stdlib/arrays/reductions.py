@@ -24,7 +24,6 @@ signed = [rng.randrange(-120, 120) for _ in range(4097)]
 floats = [math.nan] + [x / 2 for x in signed] + [math.nan]
 check("reduce.min", "i8", signed, "min", [min(signed)])
 check("reduce.max", "u64", signed, "max", [-1])
-check("reduce.max", "i32", [], "max", [-2**31])
 check("reduce.min", "f32", floats, "min", [min(signed) / 2])
 check("reduce.argmin", "i32", signed, "index", [signed.index(min(signed))])
 check("reduce.argmax", "f32", floats, "index", [signed.index(max(signed)) + 1])
@@ -32,7 +31,6 @@ subnormals = [0.0, 1e-40, -1e-40]
 check("reduce.argmin", "f32", subnormals, "index", [2])
 check("reduce.count", "f32", subnormals, "count", [2])
 check("reduce.argmax", "u32", [0, 0], "index", [0])
-check("reduce.argmin", "u32", [], "index", [NONE])
 check("reduce.count", "f32", floats + [-0.0], "count", [len(floats) - signed.count(0)])
 for values in [], [0, 0], [0, 3], [1, 2]:
     check("reduce.any", "u32", values, "any", [any(values)])
@@ -43,12 +41,23 @@ values = [rng.getrandbits(32) for _ in range(80_003)]
 cuts = sorted(rng.randrange(9000) for _ in range(300))
 for offsets in [], cuts + [9, 70_001, 8192, NONE, NONE]:
     check("reduce.sum", "u32", values, "sum",
-          [sum(values[start:end]) for start, end in itertools.pairwise(offsets)], offsets)
+          [sum(values[start:end]) for start, end in itertools.pairwise(offsets)], offsets, wrap=1)
 parts = [values[start:end] for start, end in itertools.pairwise([0, *cuts, 20_000])]
 check("scan.prefix_sum", "u32", values[:20_000], "sums",
-      [x for part in parts for x in itertools.accumulate(part)], cuts[::-1] + [NONE])
+      [x for part in parts for x in itertools.accumulate(part)], cuts[::-1] + [NONE], wrap=1)
 check("scan.prefix_sum", "u32", values[:20_000], "sums",
-      [x for part in parts for x in [0, *itertools.accumulate(part)][:-1]], cuts, exclusive="true")
+      [x for part in parts for x in [0, *itertools.accumulate(part)][:-1]], cuts, exclusive=1,
+      wrap=1)
+
+# The command line refuses these, but a program gets a placeholder.
+got = run("""
+!words = !vyre.buffer<i32>
+vyre.program @test(%none: !words) -> (max: !words, index: !words) {
+  %max = vyre.reduce.max %none {is_signed} : !words
+  %index = vyre.reduce.argmin %none : !words
+  vyre.return %max, %index : !words, !words
+}""", ["max", "index"], {"none": b""})
+expect("of nothing", got["max"] + got["index"], pack("i32", [-2**31, NONE]))
 
 # The last value that is not 0 does not commute.
 offsets = [3, 30, 700, 75_000, 75_000]

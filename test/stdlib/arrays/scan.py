@@ -17,9 +17,11 @@ def check_sums(type, count, exclusive=False, flags=()):
     values = [rng.getrandbits(int(type[1:])) for _ in range(count)]
     sums = list(itertools.accumulate(values, initial=0))
     inputs = {"values": harness.pack(stored, values)}
-    got = harness.run(None, ["sums"], inputs, params={"type": type, "exclusive": int(exclusive)},
+    got = harness.run(None, ["sums"], inputs, params={"type": type, "wrap": 1,
+                                                      "exclusive": int(exclusive)},
                       flags=["--op", "scan.prefix_sum", *flags])
-    got |= harness.run(None, ["sum"], inputs, params={"type": type}, flags=["--op", "reduce.sum"])
+    got |= harness.run(None, ["sum"], inputs, params={"type": type, "wrap": 1},
+                       flags=["--op", "reduce.sum"])
     harness.expect(f"scan of {count} {type}", got["sums"],
                    harness.pack(stored, sums[:-1] if exclusive else sums[1:]))
     harness.expect(f"sum of {count} {type}", got["sum"], harness.pack(stored, sums[-1:]))

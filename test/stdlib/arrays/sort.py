@@ -45,6 +45,7 @@ check("i32", make_keys(32, 6000), descending=True)
 check("f32", make_keys(32, LARGE_TILE + 1), with_values=False)
 check("u64", make_keys(64, 6000), with_values=False, descending=True)
 check("i64", make_keys(64, 5000))
+check("i8", make_keys(8, 999), descending=True)
 if harness.has_feature("long-loops"):
     for width, with_values in (32, False), (32, True), (64, False):
         check(f"u{width}", make_keys(width, 9000), with_values,

@@ -51,10 +51,33 @@ class Alphabet:
         decoded = self.decode(bytes(text[at] for at in data) + b"=" * (-len(data) % self.group))
         return 0, len(decoded), decoded
 
+    def read_joined(self, text, capacity, skips):
+        """Reads each part that ends in a padded group as a text of its own."""
+        start = len(MARK) if skips and text.startswith(MARK) else 0
+        kept = [at for at in range(start, len(text)) if not (skips and text[at] in SPACE)]
+        borders = zip(kept[self.group - 1::self.group], kept[self.group::self.group])
+        cuts = [first for last, first in borders if text[last] == ord("=")]
+        symbols = bytes(text[at] for at in kept)
+        cuts = cuts if b"=" in symbols.rstrip(b"=") else []
+        decoded = b""
+        for begin, end in itertools.pairwise([0, *cuts, len(text)]):
+            code, detail, data = self.read(text[begin:end], capacity - len(decoded), skips, False)
+            if code:
+                return code, 0 if code == 5 else begin + detail, b""
+            decoded += data
+        return 0, len(decoded), decoded
+
     def check(self, texts, skips, canonical=False, capacity=NO_LIMIT):
         flags = ", ".join(["skip_whitespace"] * skips + ["canonical"] * canonical)
         op = f"%bytes, %status = vyre.decode.{self.name} %text capacity(%capacity) {{{flags}}}"
-        check_each(op, texts, lambda text: self.read(text, capacity, skips, canonical), capacity)
+        if self.name in ("base64", "base32") and not canonical:
+            check_each(op, texts, lambda text: self.read_joined(text, capacity, skips), capacity)
+        else:
+            check_each(op, texts, lambda text: self.read(text, capacity, skips, canonical),
+                       capacity)
+
+    def make_joined(self, count):
+        return b"".join(self.encode(rng.randbytes(rng.randrange(9))) for _ in range(count))
 
     def make_data(self, count):
         return bytes(rng.choices(self.digits + self.digits.lower() * (self.bits < 6), k=count))
@@ -109,6 +132,16 @@ for alphabet in (
     if alphabet.name != "base64":
         alphabet.check(short + list(alphabet.make_dense()), skips=False)
         alphabet.check(short[:30] + list(alphabet.make_sparse()), skips=True)
+    if alphabet.name in ("base64", "base32"):
+        joined = [alphabet.make_joined(2) + alphabet.make_short().removeprefix(MARK)
+                  for _ in range(60)]
+        # Either side of the tail that a workgroup reads to decide whether to count.
+        joined += [alphabet.encode(b"a") + b" " * gap + tail for gap in range(20, 34)
+                   for tail in (b"", b"AA")]
+        long = alphabet.make_joined(3000)
+        alphabet.check(joined + [long], skips=False, capacity=9)
+        alphabet.check(joined + [long, MARK + spread(long[:999], lambda: rng.choice([0, 0, 1, 99])),
+                                 long + b"*" + long], skips=True)
 check_each("%bytes = vyre.encode.base32 %text {unpadded}", [b"a", b"abcdefg"],
            lambda data: (0, 0, base64.b32encode(data).rstrip(b"=")))
 check_each("%bytes = vyre.encode.hex %text {uppercase}", [b"\xab\x0f"],

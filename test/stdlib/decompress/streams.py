@@ -97,6 +97,12 @@ def make_frame(data, is_independent=0, has_sums=1):
                                        ctypes.c_size_t(len(data)), options)]
 
 
+def wrap_block(descriptor, block):
+    check = ctypes.CDLL("libxxhash.so.0").XXH32(descriptor, len(descriptor), 0) >> 8 & 255
+    return struct.pack(f"<I{len(descriptor)}sBI{len(block)}s4x", 0x184d2204, descriptor, check,
+                       len(block), block)
+
+
 def read_frames(text):
     context, data, wanted = ctypes.c_void_p(), b"", 1
     lz4.LZ4F_createDecompressionContext(ctypes.byref(context), 100)
@@ -167,10 +173,18 @@ check_faults("zlib", {good[:-1]: (CUT, len(good) - 1), good[:2] + b"\7" + good[3
                       flip(good, len(good) - 1): (CHECKSUM, len(good) - 4)})
 good = gzip.compress(texts[2])
 check_faults("gzip", {good[:5]: (CUT, 5), flip(good, 0): (HEADER, 0),
+                      **{good + good[:size]: (CUT, len(good) + size) for size in (1, 2, 3)},
+                      good + b"\x1f?": (TRAILING, len(good)),
                       flip(good, len(good) - 8): (CHECKSUM, len(good) - 8),
                       flip(good, len(good) - 4): (CHECKSUM, len(good) - 4)})
 good = make_frame(texts[2])
+# Its match starts 8 bytes before the output.
+reaching = b"\x10a\x09\0\x50abcde"
 check_faults("lz4", {good[:-1]: (CUT, len(good) - 1), flip(good, 0): (HEADER, 0),
+                     good + good[:3]: (CUT, len(good) + 3),
+                     wrap_block(b"\x60\x40", reaching): (DAMAGED, 11),
+                     wrap_block(b"\x61\x40" + b"dict", reaching): (HEADER, 15),
+                     wrap_block(b"\x68\x40" + bytes(8), b"\x30abc"): (CHECKSUM, 23),
                      flip(good, len(good) - 1): (CHECKSUM, len(good) - 4)})
 
 

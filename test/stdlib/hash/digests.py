@@ -80,6 +80,13 @@ def blake3(messages):
         return bytes.fromhex(subprocess.check_output(["b3sum", "--no-names", *files], text=True))
 
 
+def hmac_blake3(long_key, messages):
+    key = blake3([long_key]).ljust(64, b"\0")
+    inner_pad, outer_pad = (bytes(byte ^ pad for byte in key) for pad in (0x36, 0x5c))
+    inner = blake3([inner_pad + message for message in messages])
+    return blake3([outer_pad + inner[at:at + 32] for at in range(0, len(inner), 32)])
+
+
 def of_bytes(function):
     return lambda messages: b"".join(map(function, messages))
 
@@ -165,9 +172,16 @@ check_batch("adler32", b"\xff" * 270_000, None)
 if not has_feature("interpreter"):
     check_batch("md5", rng.randbytes(2**21), [0, 2**21, 5, 2**21 - 3])
 
-for algorithm, key in ("sha256", rng.randbytes(65)), ("blake2s", rng.randbytes(64)):
-    check_batch("hmac", data, offsets[:40], {"key": key}, algorithm=algorithm,
-                oracle=of_bytes(lambda message: hmac.digest(key, message, algorithm)))
+# A key is hashed first if it is longer than a block.
+for (algorithm, block), excess in zip(BLOCKS.items(), itertools.cycle([0, -7, 1])):
+    key = rng.randbytes(block + excess)
+    # SwiftShader is slow to compile these, and has run each hash above.
+    if has_feature("native") or has_feature("gpu") or algorithm in ("sha256", "blake2s"):
+        check_batch("hmac", data, offsets[:40], {"key": key}, algorithm=algorithm,
+                    oracle=of_bytes(lambda message: hmac.digest(key, message, algorithm)))
+key = rng.randbytes(65)
+check_batch("hmac", data, offsets, {"key": key}, algorithm="blake3",
+            oracle=functools.partial(hmac_blake3, key))
 
 for size, window in (3, 4), (9000, 48):
     got = run(None, ["hashes"], {"data": data[:size]}, params={"window": window},

@@ -3,6 +3,7 @@
 """match.dfa_scan against a loop, match.regex against Hyperscan, match.glob against fnmatch."""
 import ctypes
 import random
+import subprocess
 
 import hyperscan
 from harness import check_op, has_feature
@@ -82,3 +83,13 @@ check_patterns("match.glob", ["**/x.c", "a/**", "a/**/b", "*"],
                [(0, 0), (0, 3), (1, 1), (1, 2), (2, 0), (2, 1), (3, 3)])
 check_patterns("match.glob", [r"[\x80-\xff]", r"[\d\]]", r"\d"], b"\xe9\nx\n1\nd\n]\n1\r",
                [(0, 0), (2, 1), (3, 2), (4, 1)])
+
+# The shell expands the braces, and fnmatch does the rest.
+globs = ["*.{c,a}", "{a,b{,c}}/*", "{a}*", "{a,{b}*", r"\{a,b}", "{*/,}a?"]
+lines += ["{a}", "{a,{b}", "{a,b}", "bc/"]
+choices = [subprocess.check_output(["bash", "-fc", f"echo {glob}"]).split() for glob in globs]
+matches = [(line, index) for line, name in enumerate(lines) for index, each in enumerate(choices)
+           if 0 in (ctypes.CDLL(None).fnmatch(glob, name.encode(), FNM_PATHNAME) for glob in each)]
+check_patterns("match.glob", globs, "\n".join(lines).encode(), matches)
+check_patterns("match.glob", ["{**/x,y}.c"], b"\xef\xbb\xbfy.c\nx.c\na/b/x.c\nax.c",
+               [(0, 0), (1, 0), (2, 0)])

@@ -22,7 +22,7 @@ def check_substring(pattern, text, first=0, ignore_case=0):
     offsets = find(pattern, text, ignore_case)[:1 if first else None]
     check_op(f"{pattern[:20]} in {len(text)} bytes", "match.substring", {"text": text},
              {"pattern": f"@{saved}", "first": first, "ignore_case": ignore_case},
-             (0, len(offsets)), offsets=offsets)
+             (0, len(offsets)), ["--format", "pattern=raw"], offsets=offsets)
 
 
 text = bytes(rng.choices(b"ab", k=131_072 + 33))
@@ -39,11 +39,12 @@ check_op("a full output", "match.substring", {"text": b"aaaa"}, {"pattern": "aa"
 
 
 def check_words(label, words, text, ignore_case=0):
-    saved.write_bytes(b"\n".join(words))
+    saved.write_bytes(b"\n".join(word.hex().encode() for word in words))
     matches = sorted((start + len(word), index) for index, word in enumerate(words)
                      for start in find(word, text, ignore_case))
     check_op(label, "match.aho_corasick", {"text": text},
              {"patterns": f"@{saved}", "ignore_case": ignore_case}, (0, len(matches)),
+             ["--format", "patterns=hex"],
              ends=[end for end, _ in matches], ids=[index for _, index in matches])
 
 
@@ -56,7 +57,7 @@ check_words("either case", [b"aB", b"Cc", b"\xff\0"], letters[:1023], ignore_cas
 check_words("a pattern longer than a chunk", [text[500:2000], b"c"], text[:12_100] * 2)
 check_words("many matches at every byte", [b"a" * size for size in range(20, 0, -1)], b"a" * 200)
 check_words("a class for every byte", [bytes([byte, 255 - byte]) for byte in range(14, 128)]
-            + [bytes([byte]) for byte in [*range(10), 11, 12, *range(242, 256)]] + [b"\r\0"],
+            + [bytes([byte]) for byte in [*range(13), *range(242, 256)]] + [b"\r\0"],
             rng.randbytes(3000) + b"\r\0\x14\xeb")
 check_words("no text", [b"a"], b"")
 check_op("a full output", "match.aho_corasick", {"text": b"aaaa"},

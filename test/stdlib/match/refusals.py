@@ -11,6 +11,8 @@ for pattern, message in [
     ("a**", "offset 2: there is nothing to repeat"), ("^*a", "nothing to repeat"),
     ("x(a", "offset 1: this '(' is not closed"), ("a)", "offset 1: this ')' was not opened"),
     ("[b-a]", "a range must"), (r"[\d-z]", "a range must"), ("[[:al:]]", "no such class"),
+    ("[:digit:]+", "offset 0: a named class goes inside brackets, as in [[:digit:]]"),
+    ("a[^:space:]", "offset 1: a named class"),
     ("[aé]", "offset 2: a class holds single bytes"), ("a{2,1}", "the counts descend"),
     ("a{1001}", "up to 1000"), ("a{,2}", "a count must"), ("a{1", "this '{' is not closed"),
     ("a\nb*|c", "pattern 1, at offset 0: it can match the empty string"),

@@ -5,8 +5,9 @@ import collections
 import math
 import random
 import statistics as exact
+from fractions import Fraction
 
-from harness import expect, pack, run, unpack
+from harness import expect, has_feature, pack, run, unpack
 
 rng = random.Random(1)
 
@@ -32,6 +33,11 @@ for size in 0, 16385:
     check("entropy", {"data": data}, [entropy(data)])
     check("chi_square", {"data": data},
           [size and sum((n - size / 256) ** 2 / (size / 256) for n in counts)])
+# Some of the entropy of one odd byte depends on a ratio just over 1.
+size = 9001 if has_feature("interpreter") else 2**24 + 3
+got = run(None, ["entropy"], {"data": b"\1".ljust(size, b"\0")}, flags=["--op", "stats.entropy"])
+wanted = (math.log2(size) + (size - 1) * math.log2(size / (size - 1))) / size
+expect("one odd byte", [math.isclose(*unpack("f32", got["entropy"]), wanted, rel_tol=1e-5)], [True])
 for size, window, step in (9, 10, 1), (340, 300, 1), (999, 30, 7), (999, 5, 100):
     check("sliding_entropy", {"data": data[:size]},
           [entropy(data[at:at + window]) for at in range(0, size - window + 1, step)],
@@ -55,3 +61,23 @@ for values, mean, variance in (
         ([3e38] * 99, 3e38, 0), ([1e18, 3e18] * 2500, 2e18, 1e36)):
     check("mean", {"values": pack("f32", values)}, [mean])
     check("variance", {"values": pack("f32", values)}, [variance])
+
+
+def check_rounding(type, values):
+    """Both are exact before they are rounded."""
+    stored = type.replace("u", "i")
+    values = unpack("f32", pack("f32", values)) if type == "f32" else values
+    fractions = list(map(Fraction, values))
+    for op, wanted in ("mean", exact.mean(fractions)), ("variance", exact.pvariance(fractions)):
+        got = run(None, [op], {"values": pack(stored, values)}, params={"type": type},
+                  flags=["--op", "stats." + op])[op]
+        expect(f"{op} of {len(values)} {type} near {values[0]}", unpack("f32", got),
+               unpack("f32", pack("f32", [wanted])))
+
+
+for values in ([1e7, 1e7 + 1, 1e7 + 2], [-1e7] * 5000 + [-1e7 - 1], [1e8, 1, -1e8], [1e-40, 3e-41],
+               [1e-20, 3e-20], [rng.gauss(1e20, 1e14) for _ in range(4097)],
+               [rng.uniform(-1, 1) * 10**rng.randrange(-9, 9) for _ in range(999)]):
+    check_rounding("f32", values)
+check_rounding("i64", [2**40 + 1, -2**40, -2**63, 2**63 - 1])
+check_rounding("u32", [2**32 - 1] * 4095 + [0])

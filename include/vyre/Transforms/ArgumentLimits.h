@@ -1,0 +1,24 @@
+//===- ArgumentLimits.h - Whether a kernel's arguments fit ------*- C++ -*-===//
+
+#ifndef VYRE_TRANSFORMS_ARGUMENTLIMITS_H
+#define VYRE_TRANSFORMS_ARGUMENTLIMITS_H
+
+#include "vyre/Dialect/VyreDialect.h"
+
+namespace vyre {
+
+/// Reports that a kernel, lowered or not, needs more of something than `limit`,
+/// if it does. `target` is null for a limit that every target has.
+mlir::LogicalResult checkNeed(mlir::Operation *kernel, uint64_t amount,
+                              uint64_t limit, const llvm::Twine &what,
+                              const Target *target);
+
+/// Checks the buffers and push constants that a kernel's parameters take, with
+/// those of the check of loops if it has one.
+mlir::LogicalResult checkArgumentLimits(mlir::Operation *kernel,
+                                        mlir::TypeRange parameters,
+                                        bool checksLoops, const Target &target);
+
+} // namespace vyre
+
+#endif // VYRE_TRANSFORMS_ARGUMENTLIMITS_H

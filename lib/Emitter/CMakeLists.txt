@@ -1,0 +1,3 @@
+add_vyre_library(VyreEmitter PCH
+  SOURCES Emitter.cpp Words.cpp
+  LINK VyreDialect)

@@ -1,0 +1,25 @@
+# From source to a bundle. It needs no runtime.
+add_vyre_library(VyreCompiler PCH
+  SOURCES Compiler.cpp
+  LINK VyreRegistration)
+
+# The compiler and the runtime together. Each program chooses the static or the
+# shared runtime for itself.
+add_vyre_library(VyreEngine PCH
+  SOURCES
+    Arguments.cpp
+    Configure.cpp
+    DeviceTarget.cpp
+    Elements.cpp
+    Engine.cpp
+    Errors.cpp
+    InterpreterBackend.cpp
+    Outcome.cpp
+    Program.cpp
+    Streaming.cpp
+    VulkanBackend.cpp
+  LINK VyreCompiler VyreInterpreter)
+target_include_directories(VyreEngine
+  PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>")
+# The rest use LLVM's namespace, and this one MLIR's.
+set_source_files_properties(InterpreterBackend.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

@@ -1,0 +1,133 @@
+//===- Elements.cpp - The type and shape of data outside the IR -----------===//
+
+#include "vyre/Engine/Elements.h"
+
+#include "Scalars.h"
+#include "vyre/cxx/Runtime.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Endian.h"
+#include "llvm/Support/MathExtras.h"
+
+using namespace llvm;
+using namespace vyre;
+using namespace vyre::engine;
+
+std::string Number::getName() const {
+  if (kind == Bool)
+    return "i1";
+  return (kind == Float      ? "f"
+          : kind == Unsigned ? "u"
+                             : "i") +
+         utostr(8 * size);
+}
+
+bool Number::holds(Integer value) const {
+  uint64_t half = uint64_t{1} << (8 * size - 1);
+  if (value.isNegative)
+    return (kind == Signed || kind == Signless) && value.magnitude <= half;
+  return value.magnitude <= (kind == Bool     ? 1
+                             : kind == Signed ? half - 1
+                                              : half - 1 + half);
+}
+
+Integer Number::decode(uint64_t bits) const {
+  int64_t extended = SignExtend64(bits, 8 * size);
+  if (kind == Signed && extended < 0)
+    return {true, -static_cast<uint64_t>(extended)};
+  return {false, bits};
+}
+
+std::string Number::describeMisfit() const {
+  return " does not fit in " +
+         (kind == Signless ? utostr(8 * size) + " bits" : getName());
+}
+
+uint64_t Number::load(const char *place) const {
+  using namespace support::endian;
+  return size == 8   ? read64le(place)
+         : size == 4 ? read32le(place)
+         : size == 2 ? read16le(place)
+                     : static_cast<uint8_t>(*place);
+}
+
+void Number::store(char *place, uint64_t bits) const {
+  using namespace support::endian;
+  if (size == 8)
+    write64le(place, bits);
+  else if (size == 4)
+    write32le(place, bits);
+  else if (size == 2)
+    write16le(place, bits);
+  else
+    *place = static_cast<char>(bits);
+}
+
+/// Gives the first of `fields` their paths, from the type that starts
+/// `spelling`, and drops what it has used of both.
+static bool nameFields(StringRef &spelling, MutableArrayRef<Field> &fields,
+                       const std::vector<std::string> &path) {
+  constexpr size_t maxDepth = 64;
+  if (!spelling.consume_front("!vyre.struct<")) {
+    size_t count = 1;
+    bool isVector = spelling.consume_front("vector<");
+    if ((isVector && spelling.consumeInteger(10, count)) ||
+        count > fields.size())
+      return false;
+    spelling = spelling.drop_while(isAlnum).substr(isVector);
+    for (Field &field : fields.take_front(count))
+      field.path = path;
+    fields = fields.drop_front(count);
+    return true;
+  }
+  do {
+    std::vector<std::string> inner = path;
+    StringRef name;
+    std::tie(name, spelling) = spelling.consume_front("\"")
+                                   ? spelling.split("\": ")
+                                   : spelling.split(": ");
+    inner.push_back(name.str());
+    if (inner.size() > maxDepth || !nameFields(spelling, fields, inner))
+      return false;
+  } while (spelling.consume_front(", "));
+  return spelling.consume_front(">");
+}
+
+static Number::Kind getKind(const VyreLeaf &leaf) {
+  switch (format::getScalarType(leaf.kind).category) {
+  case format::ScalarCategory::Boolean:
+    return Number::Bool;
+  case format::ScalarCategory::Integer:
+    return leaf.isSigned ? Number::Signed : Number::Signless;
+  case format::ScalarCategory::Float:
+    return Number::Float;
+  }
+  llvm_unreachable("unknown category");
+}
+
+ElementType::ElementType(const VyreType &type)
+    : spelling(type.spelling), size(type.size) {
+  for (const VyreLeaf *leaf : runtime::getLeaves(type))
+    fields.push_back({{}, {getKind(*leaf), leaf->size}, leaf->offset});
+  StringRef rest = spelling;
+  MutableArrayRef<Field> unnamed = fields;
+  if (!nameFields(rest, unnamed, {}) || !unnamed.empty())
+    for (auto [index, field] : enumerate(fields))
+      field.path = {"f" + utostr(index)};
+}
+
+ElementType::ElementType(Number number)
+    : spelling(number.getName()), size(number.size), fields{{{}, number, 0}} {}
+
+std::optional<Number> ElementType::getNumber() const {
+  if (fields.empty() || fields.size() * fields.front().number.size != size ||
+      !all_equal(map_range(fields, std::mem_fn(&Field::number))))
+    return std::nullopt;
+  return fields.front().number;
+}
+
+uint64_t engine::countElements(const Shape &shape) {
+  uint64_t count = 1;
+  for (uint64_t extent : shape)
+    count = SaturatingMultiply(count, extent);
+  return count;
+}

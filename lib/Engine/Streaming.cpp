@@ -1,0 +1,256 @@
+//===- Streaming.cpp - An input of any size, a piece at a time ------------===//
+//
+// Two pieces are under way at once, each on a thread and a logical device of
+// its own. So one is sent or fetched while the other is computed, and meanwhile
+// the next is read.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Internals.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/SmallVectorMemoryBuffer.h"
+
+#include <deque>
+
+using namespace llvm;
+
+namespace vyre::engine {
+
+Expected<bool> readUpTo(const ReadFunction &read, SmallVectorImpl<char> &bytes,
+                        uint64_t count) {
+  constexpr size_t blockBytes = 1 << 20;
+  while (bytes.size() < count) {
+    size_t before = bytes.size(), got = 0;
+    bytes.resize_for_overwrite(std::min<uint64_t>(before + blockBytes, count));
+    if (Error error =
+            read(MutableArrayRef<char>(bytes).drop_front(before)).moveInto(got))
+      return error;
+    if (got > bytes.size() - before)
+      return makeError("the reader gave more bytes than it was asked for");
+    bytes.truncate(before + got);
+    if (got == 0)
+      return true;
+  }
+  return false;
+}
+
+namespace {
+/// The bytes of an input that have been seen and are in no piece yet. An input
+/// that is in memory is not copied.
+class Window {
+public:
+  /// The input is `whole` unless `read` is set.
+  Window(const ReadFunction &read, StringRef whole) : read(read), rest(whole) {}
+
+  /// Widens the window to `count` bytes, or to the end of the input.
+  Error fill(uint64_t count) {
+    if (read)
+      return hasEnded ? Error::success()
+                      : readUpTo(read, stored, count).moveInto(hasEnded);
+    hasEnded = count > rest.size();
+    visible = std::min<uint64_t>(count, rest.size());
+    return Error::success();
+  }
+  StringRef getBytes() const {
+    return read ? StringRef(stored.data(), stored.size())
+                : rest.take_front(visible);
+  }
+  bool isAtEnd() const { return hasEnded; }
+  /// Moves the first `count` bytes out, to be the contents of `argument`.
+  void takeFront(size_t count, Argument &argument);
+
+private:
+  const ReadFunction &read;
+  SmallVector<char, 0> stored;
+  StringRef rest;
+  size_t visible = 0;
+  bool hasEnded = false;
+};
+
+class Pipeline {
+public:
+  Pipeline(const Call &call, ArrayRef<Argument> shared)
+      : call(call), shared(shared) {}
+  Pipeline(const Pipeline &) = delete;
+  ~Pipeline() {
+    for (Piece &piece : pieces)
+      consumeError(piece.results.get().takeError());
+  }
+
+  Error open(const LoadedEntry &whole);
+  /// Starts on the window's first `count` bytes, unless a piece has failed.
+  Error add(Window &window, size_t count, bool isLast);
+  bool hasFailed() const { return outcome.failure.has_value(); }
+  uint64_t countDone() const { return base; }
+  Expected<Outcome> finish();
+
+private:
+  struct Piece {
+    const LoadedEntry &loaded;
+    Launch launch;
+    bool isLast;
+    std::future<Expected<std::vector<std::string>>> results = {};
+  };
+
+  Error retire();
+
+  const Call &call;
+  ArrayRef<Argument> shared;
+  /// The op as it is compiled for the last piece, and for those before it.
+  std::optional<LoadedEntry> last, earlier;
+  /// The position of the state, for an op that resumes from one.
+  std::optional<size_t> resume;
+  std::deque<Piece> pieces;
+  size_t numAdded = 0;
+  std::shared_future<std::string> state;
+  uint64_t base = 0, sumOfDetails = 0;
+  Outcome outcome;
+};
+} // namespace
+
+void Window::takeFront(size_t count, Argument &argument) {
+  argument.size = count;
+  argument.shape.clear();
+  if (!read) {
+    argument.contents = Argument::view(rest.take_front(count)).contents;
+    rest = rest.drop_front(count);
+    visible -= count;
+    return;
+  }
+  SmallVector<char, 0> tail(stored.begin() + count, stored.end());
+  stored.truncate(count);
+  argument.contents = std::make_shared<SmallVectorMemoryBuffer>(
+      std::exchange(stored, std::move(tail)), /*RequiresNullTerminator=*/false);
+}
+
+Error Pipeline::open(const LoadedEntry &whole) {
+  const LibraryOpInfo &op = *whole.op;
+  OpConfiguration configuration = whole.configuration;
+  if (const Port *port = op.findPort(Port::Role::Resume))
+    configuration.given.insert(port->name);
+  for (std::optional<LoadedEntry> *slot : {&last, &earlier}) {
+    if (const Port *partial = op.findPort(Port::Role::Partial))
+      configuration.flags[partial->name] = slot == &earlier;
+    Expected<LoadedEntry> loaded = loadOpEntry(whole.state, op, configuration);
+    if (!loaded)
+      return loaded.takeError();
+    slot->emplace(std::move(*loaded));
+  }
+  resume = last->findParameter(Port::Role::Resume);
+  std::promise<std::string> none;
+  none.set_value("");
+  state = none.get_future();
+  EngineState &engine = *whole.state;
+  if (engine.secondDevice.get())
+    return Error::success();
+  return check(runtime::Device::open(engine.options.device))
+      .moveInto(engine.secondDevice);
+}
+
+Error Pipeline::add(Window &window, size_t count, bool isLast) {
+  if (pieces.size() == 2)
+    if (Error error = retire())
+      return error;
+  if (hasFailed())
+    return Error::success();
+
+  const LoadedEntry &loaded = isLast ? *last : *earlier;
+  Piece &piece =
+      pieces.emplace_back(Piece{loaded, {loaded.entry, shared.vec()}, isLast});
+  Launch &launch = piece.launch;
+  launch.device = numAdded++ % 2 ? &loaded.state->secondDevice : nullptr;
+  window.takeFront(count, launch.arguments.front());
+  std::promise<std::string> next;
+  if (resume) {
+    launch.arguments.emplace(launch.arguments.begin() + *resume);
+    launch.awaited = std::exchange(state, next.get_future());
+    launch.awaitedPosition = *resume;
+  }
+  piece.results = std::async(
+      std::launch::async, [&, next = std::move(next), this]() mutable {
+        Expected<std::vector<std::string>> results = loaded.code->run(launch);
+        next.set_value(results && resume ? results->front() : "");
+        return results;
+      });
+  return Error::success();
+}
+
+Error Pipeline::retire() {
+  Expected<std::vector<std::string>> results = pieces.front().results.get();
+  Piece piece = std::move(pieces.front());
+  pieces.pop_front();
+  if (!results)
+    return results.takeError();
+  ArrayRef<Argument> arguments = piece.launch.arguments;
+  Outcome before = std::exchange(
+      outcome, makeOutcome(piece.loaded, arguments, std::move(*results), base));
+  if (hasFailed())
+    return Error::success();
+  base += arguments.front().size;
+  // Until the last piece, an op that resumes gives only its state.
+  if (resume && !piece.isLast)
+    return Error::success();
+  for (auto [index, output] : enumerate(outcome.outputs)) {
+    if (output.isStatus()) {
+      sumOfDetails += getDetail(output);
+      setDetail(output, sumOfDetails);
+    } else if (index == 0 && call.write) {
+      if (Error error =
+              call.write(std::exchange(output.bytes, ""), piece.isLast))
+        return error;
+    } else if (!resume && !before.outputs.empty()) {
+      output.bytes = std::move(before.outputs[index].bytes += output.bytes);
+    }
+  }
+  return Error::success();
+}
+
+Expected<Outcome> Pipeline::finish() {
+  while (!pieces.empty() && !hasFailed())
+    if (Error error = retire())
+      return error;
+  return std::move(outcome);
+}
+
+Expected<std::optional<Outcome>> runInPieces(const LoadedEntry &loaded,
+                                             const Call &call,
+                                             std::vector<Argument> &arguments) {
+  // An encoder's output may be three times its input.
+  uint64_t most = loaded.state->backend->info.limit.bytes / 4,
+           pieceSize =
+               std::clamp<uint64_t>(loaded.state->options.pieceSize, 1, most);
+  Argument &input = arguments.front();
+  Window window(call.read, input.contents ? input.contents->getBuffer() : "");
+  if (Error error = window.fill(pieceSize + 1))
+    return error;
+  if (window.isAtEnd()) {
+    if (call.read)
+      window.takeFront(window.getBytes().size(), input);
+    return std::nullopt;
+  }
+
+  Pipeline pipeline(call, arguments);
+  if (Error error = pipeline.open(loaded))
+    return error;
+  for (bool isLast = false; !isLast && !pipeline.hasFailed();) {
+    isLast = window.isAtEnd();
+    StringRef bytes = window.getBytes();
+    size_t cut = isLast ? bytes.size()
+                        : loaded.op->findCut(arrayRefFromStringRef(bytes));
+    if (cut == 0 && bytes.size() >= most)
+      return makeError(formatv("the input has no place to cut it in {0} bytes",
+                               bytes.size()));
+    if (cut != 0 || isLast)
+      if (Error error = pipeline.add(window, cut, isLast))
+        return error;
+    if (call.progress)
+      call.progress(pipeline.countDone());
+    if (Error error = window.fill(window.getBytes().size() + pieceSize))
+      return error;
+  }
+  return pipeline.finish();
+}
+
+} // namespace vyre::engine

@@ -1,0 +1,3 @@
+add_vyre_library(VyreRegistration PCH
+  SOURCES HostRegistration.cpp Registration.cpp
+  LINK VyreHost VyreStdlib)

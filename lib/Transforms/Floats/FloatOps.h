@@ -1,0 +1,18 @@
+//===- FloatOps.h - Float ops from what Vulkan defines ----------*- C++ -*-===//
+
+#ifndef VYRE_LIB_TRANSFORMS_FLOATS_FLOATOPS_H
+#define VYRE_LIB_TRANSFORMS_FLOATS_FLOATOPS_H
+
+#include "vyre/Dialect/Target.h"
+#include "vyre/Emitter/Emitter.h"
+
+namespace vyre {
+
+/// The values that replace an element-wise op on scalars. There are none if it
+/// is no float op, or if the driver's own instruction will do.
+Emitter::Values expandFloatOp(Emitter &e, mlir::Operation *op,
+                              const Target &target);
+
+} // namespace vyre
+
+#endif // VYRE_LIB_TRANSFORMS_FLOATS_FLOATOPS_H

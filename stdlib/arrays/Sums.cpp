@@ -1,0 +1,110 @@
+//===- Sums.cpp - Sums that wrap, widen or are checked --------------------===//
+
+#include "Expansions.h"
+#include "Generic.h"
+#include "vyre/Blocks/WideInteger.h"
+
+namespace vyre::arrays {
+
+using namespace dsl;
+
+namespace {
+/// How an op adds its values up. A checked sum is computed with one extra word,
+/// which no buffer is long enough to overflow, and is then narrowed to the
+/// result's type.
+class Summation {
+public:
+  explicit Summation(Expansion &e);
+
+  /// In a `launch`, narrows a total to the result's type. If the total
+  /// `isWanted` and does not fit, this sets `overflowed`.
+  Value narrow(Value total, Bool isWanted);
+  void failOnOverflow() const;
+
+  Source terms;
+  Type resultType;
+  Monoid monoid;
+  /// It exists only if the sum is checked and can overflow.
+  std::optional<Array<U32>> overflowed;
+
+private:
+  Expansion &e;
+  Sign sign;
+};
+} // namespace
+
+Summation::Summation(Expansion &e)
+    : terms(Source::of(e, "values")), resultType(terms.getElementType()),
+      monoid(Monoid::sum(resultType)), e(e),
+      sign(e.flag("is_signed") ? Sign::Signed : Sign::Unsigned) {
+  if (resultType.hasFloats())
+    return;
+  if (e.flag("widen") && resultType.getSize() < 8) {
+    resultType = U64::getType();
+    monoid = Monoid::sum(resultType);
+    terms = terms.map(resultType, [this](Value x, U32) {
+      return emit::convert(x, sign, resultType, sign);
+    });
+  } else if (e.flag("checked")) {
+    uint32_t numWords = resultType.countWords() + 1;
+    monoid = WideInteger::getSum(numWords);
+    terms = terms.map(monoid.type, [=, this](Value x, U32) {
+      return WideInteger::extend(x, sign, numWords).toValue();
+    });
+    overflowed = e.alloc<U32>(1);
+  }
+}
+
+Value Summation::narrow(Value total, Bool isWanted) {
+  WideInteger exact = WideInteger::fromValue(total);
+  Value result = exact.truncate(resultType);
+  If(isWanted && exact != WideInteger::extend(result, sign, exact.size()),
+     [&] { overflowed->write().atomicStore(0, 1); });
+  return result;
+}
+
+void Summation::failOnOverflow() const {
+  uint32_t width = 8 * resultType.getSize();
+  e.failIf(*overflowed,
+           std::string("a sum does not fit in ") +
+               (sign == Sign::Signed ? "i" : "u") + std::to_string(width) +
+               ": ask for " +
+               (width < 64 ? "'widen' to get 64 bits, or " : "") +
+               "'wrap' (in IR, no 'checked') to keep its low bits");
+}
+
+void expandPrefixSum(Expansion &e) {
+  Summation sum(e);
+  if (sum.resultType.hasFloats() && !e.flag("exclusive")) {
+    // Adding +0 would lose a -0, and a driver's subgroup scan may start from
+    // it.
+    sum.monoid.identity = [] { return F32(-0.0F).toValue(); };
+    sum.monoid.builtin.reset();
+  }
+  Sink results = Sink::of(e, "sums", sum.resultType, sum.terms);
+  if (sum.overflowed)
+    results.prepend([&](Value total, U32 index) {
+      return sum.narrow(total, index < sum.terms.length());
+    });
+  scanByPorts(e, sum.terms, sum.monoid, results);
+  if (sum.overflowed)
+    sum.failOnOverflow();
+  e.replaceWith(results.getBuffers());
+}
+
+void expandSum(Expansion &e) {
+  Summation sum(e);
+  AnyArray totals = reduceByPorts(e, sum.terms, sum.monoid);
+  if (!sum.overflowed)
+    return e.replaceWith({totals});
+  AnyArray results =
+      e.allocLike(sum.resultType, {&totals, 1}, /*isZeroed=*/false);
+  e.launchEach("sum_narrow", totals.capacity(), [&](Kernel &, U32 i) {
+    storeAny(results.writeAny(), i,
+             sum.narrow(loadAny(totals.readAny(), i), true));
+  });
+  sum.failOnOverflow();
+  e.replaceWith({results});
+}
+
+} // namespace vyre::arrays

@@ -1,0 +1,132 @@
+//===- Glob.cpp - Parsing globs -------------------------------------------===//
+
+#include "Syntax.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using namespace vyre::automata;
+
+namespace {
+class GlobParser : public Parser {
+public:
+  using Parser::Parser;
+  Expression parse() override;
+
+private:
+  /// Parses up to the end of the pattern, or inside braces up to the next `,`
+  /// or `}`.
+  Expression parseParts(bool startsName);
+  Expression parsePart(bool startsName);
+  /// After a `{`.
+  Expression parseBraces(bool startsName);
+
+  unsigned depth = 0;
+  ByteSet inLine = ~(makeSet('\n') | makeSet('\r')),
+          inName = inLine & ~makeSet('/');
+};
+} // namespace
+
+static Expression makeAnyNumberOf(const ByteSet &set) {
+  return Expression::repeat(Expression::byte(set), 0, Expression::unbounded);
+}
+
+static Expression makeLiteral(llvm::StringRef text) {
+  std::vector<Expression> bytes;
+  for (char byte : text)
+    bytes.push_back(Expression::byte(makeSet(byte)));
+  return Expression::sequence(std::move(bytes));
+}
+
+/// Whether a shell would expand `text` in braces as a range, like `1..9`.
+static bool isSequence(llvm::StringRef text) {
+  auto [first, others] = text.split("..");
+  llvm::StringRef last = others.split("..").first;
+  auto isLetter = [](llvm::StringRef end) {
+    return end.size() == 1 && llvm::isAlpha(end.front());
+  };
+  int64_t number = 0;
+  return (isLetter(first) && isLetter(last)) ||
+         (!first.getAsInteger(10, number) && !last.getAsInteger(10, number));
+}
+
+Expression GlobParser::parseBraces(bool startsName) {
+  llvm::StringRef open = lookBack(), inside = rest;
+  if (++depth > maxDepth)
+    fail(open, "braces nest more than " + llvm::Twine(maxDepth) + " deep");
+  std::vector<Expression> choices;
+  do
+    choices.push_back(parseParts(startsName));
+  while (rest.consume_front(","));
+  --depth;
+  inside = inside.drop_back(rest.size());
+  bool isClosed = rest.consume_front("}");
+  if (isClosed && choices.size() > 1)
+    return {Expression::Kind::Choice, std::move(choices)};
+  if (isClosed && isSequence(inside))
+    fail(open, "a sequence in braces is not supported; list its members");
+
+  // As in a shell, braces that offer no choice are plain.
+  std::vector<Expression> parts;
+  for (Expression &choice : choices) {
+    parts.push_back(makeLiteral(parts.empty() ? "{" : ","));
+    parts.push_back(std::move(choice));
+  }
+  parts.push_back(makeLiteral(isClosed ? "}" : ""));
+  return Expression::sequence(std::move(parts));
+}
+
+Expression GlobParser::parseParts(bool startsName) {
+  std::vector<Expression> parts;
+  while (!rest.empty() &&
+         (depth == 0 || (rest.front() != ',' && rest.front() != '}'))) {
+    parts.push_back(parsePart(startsName));
+    startsName = lookBack().starts_with("/");
+  }
+  return Expression::sequence(std::move(parts));
+}
+
+Expression GlobParser::parsePart(bool startsName) {
+  if (startsName && rest.consume_front("**/"))
+    return Expression::repeat(
+        Expression::sequence(
+            {makeAnyNumberOf(inLine), Expression::byte(makeSet('/'))}),
+        0, 1);
+  if (rest.consume_front("**"))
+    return makeAnyNumberOf(inLine);
+  if (rest.consume_front("*"))
+    return makeAnyNumberOf(inName);
+  if (rest.consume_front("?"))
+    return Expression::byte(inName);
+  if (rest.consume_front("{"))
+    return parseBraces(startsName);
+  if (rest.consume_front("["))
+    return Expression::byte(parseBracket("!^") & inName);
+  // Outside a class, an escaped letter is just that letter.
+  bool isEscaped = rest != "\\" && rest.consume_front("\\");
+  return Expression::byte(fold(isEscaped ? makeSet(take()) : parseLiteral()) &
+                          inLine);
+}
+
+Expression GlobParser::parse() {
+  // What follows the last line break is no line if it is empty.
+  std::vector parts = {Expression::when([](Side before, Side after) {
+    return isLineBreak(before) && after != Side::Edge;
+  })};
+  Expression byteOrderMark = Expression::sequence(
+      {Expression::when([](Side before, Side) { return before == Side::Edge; }),
+       makeLiteral("\xef\xbb\xbf")});
+  parts.push_back(Expression::repeat(std::move(byteOrderMark), 0, 1));
+  parts.push_back(parseParts(/*startsName=*/true));
+  Expression carriageReturn = Expression::sequence(
+      {Expression::byte(makeSet('\r')), Expression::when([](Side, Side after) {
+         return after == Side::Newline;
+       })});
+  parts.push_back(Expression::repeat(std::move(carriageReturn), 0, 1));
+  parts.push_back(
+      Expression::when([](Side, Side after) { return isLineBreak(after); }));
+  return Expression::sequence(std::move(parts));
+}
+
+Compiled vyre::automata::compileGlobs(Patterns patterns, bool ignoresCase) {
+  return compileWith<GlobParser>(patterns, ignoresCase);
+}

@@ -1,0 +1,8 @@
+// CHECK: error: {{.*}}storage class
+gpu.func @k(%data: memref<8xi32>) kernel
+    attributes {spirv.entry_point_abi = #spirv.entry_point_abi<workgroup_size = [4, 1, 1]>} {
+  %i = gpu.thread_id x
+  %x = memref.load %data[%i] : memref<8xi32>
+  %old = memref.atomic_rmw addi %x, %data[%i] : (i32, memref<8xi32>) -> i32
+  gpu.return
+}
