@@ -76,6 +76,16 @@ MLIR_CAPI_EXPORTED MlirType mlirVyreVarTypeGet(MlirLocation loc,
 MLIR_CAPI_EXPORTED MlirType mlirVyreVarTypeGetValueType(MlirType type);
 
 //===----------------------------------------------------------------------===//
+// Importing
+//===----------------------------------------------------------------------===//
+
+/// Gives a kernel for each compute entry point of a WGSL shader, or a null
+/// module. Locations have `name` as their file.
+MLIR_CAPI_EXPORTED MlirModule mlirVyreImportWGSL(MlirContext context,
+                                                 MlirStringRef text,
+                                                 MlirStringRef name);
+
+//===----------------------------------------------------------------------===//
 // Compiling
 //
 // These leave `module` as it is, and call `callback` once, on success. A target

@@ -133,11 +133,18 @@ typedef struct VyreEngineCall VyreEngineCall;
 /// `op` is a name such as "sort.radix".
 VyreEngineStatus vyreEngineLoadOp(VyreEngine *engine, const char *op,
                                   VyreEngineCall **call);
-/// `data` is MLIR, as text or bytecode, or a bundle. `entry` may be NULL if
-/// there is only one program, or else only one kernel.
+/// `data` is MLIR, as text or bytecode, or WGSL, or a bundle. `entry` may be
+/// NULL if there is only one program, or else only one kernel.
 VyreEngineStatus vyreEngineLoadEntry(VyreEngine *engine, const void *data,
                                      size_t size, const char *entry,
                                      VyreEngineCall **call);
+/// The same for WGSL, with values for `count` of its overrides. Each value is
+/// text, such as "64" or "-0.5". `exactFloats` is as `--exact-floats`.
+VyreEngineStatus vyreEngineLoadShader(VyreEngine *engine, const char *text,
+                                      size_t size, const char *entry,
+                                      size_t count, const char *const *names,
+                                      const char *const *values,
+                                      bool exactFloats, VyreEngineCall **call);
 void vyreEngineCallDestroy(VyreEngineCall *call);
 
 /// `size` is in bytes. `data` is not copied, so it must last while the call is

@@ -4,8 +4,10 @@
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Dialect/VyreDialect.h"
 #include "vyre/Pipelines/Pipelines.h"
+#include "vyre/Pipelines/Text.h"
 #include "vyre/Registration.h"
 #include "vyre/Target/Export.h"
+#include "vyre/WGSL/Import.h"
 
 #include "mlir/CAPI/IR.h"
 #include "mlir/CAPI/Registration.h"
@@ -104,7 +106,8 @@ MlirType mlirVyreStructTypeGet(MlirLocation loc, intptr_t numFields,
     fieldNames.push_back(
         StringAttr::get(unwrap(loc).getContext(), unwrap(name)));
   return getChecked<StructType>(loc, ArrayRef(fieldNames),
-                                unwrapList(numFields, types, fieldTypes));
+                                unwrapList(numFields, types, fieldTypes),
+                                ArrayRef<uint32_t>());
 }
 
 intptr_t mlirVyreStructTypeGetNumFields(MlirType type) {
@@ -127,6 +130,18 @@ MlirType mlirVyreVarTypeGet(MlirLocation loc, MlirType valueType) {
 
 MlirType mlirVyreVarTypeGetValueType(MlirType type) {
   return wrap(cast<VarType>(unwrap(type)).getValueType());
+}
+
+//===----------------------------------------------------------------------===//
+// Importing
+//===----------------------------------------------------------------------===//
+
+MlirModule mlirVyreImportWGSL(MlirContext context, MlirStringRef text,
+                              MlirStringRef name) {
+  std::string storage;
+  return wrap(importWGSL({decodeText(unwrap(text), storage), unwrap(name)},
+                         *unwrap(context))
+                  .release());
 }
 
 //===----------------------------------------------------------------------===//

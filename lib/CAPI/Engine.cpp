@@ -176,6 +176,16 @@ VyreEngineStatus vyreEngineLoadOp(VyreEngine *engine, const char *op,
   return report(info.takeError());
 }
 
+static VyreEngineStatus createCall(VyreEngine &engine,
+                                   Expected<engine::Executable> executable,
+                                   StringRef entry, VyreEngineCall *&call) {
+  Expected<engine::Program> program =
+      executable ? executable->getProgram(entry) : executable.takeError();
+  if (program)
+    call = new VyreEngineCall{engine.engine, nullptr, *program};
+  return report(program.takeError());
+}
+
 VyreEngineStatus vyreEngineLoadEntry(VyreEngine *engine, const void *data,
                                      size_t size, const char *entry,
                                      VyreEngineCall **call) {
@@ -184,14 +194,35 @@ VyreEngineStatus vyreEngineLoadEntry(VyreEngine *engine, const void *data,
   REQUIRE(engine);
   REQUIRE(data);
   StringRef bytes(static_cast<const char *>(data), size);
-  Expected<engine::Executable> executable =
-      vyreIsBundle(data, size) ? engine->engine->loadBundle({bytes, "bundle"})
-                               : engine->engine->loadSource({bytes, "source"});
-  Expected<engine::Program> program =
-      executable ? executable->getProgram(entry) : executable.takeError();
-  if (program)
-    *call = new VyreEngineCall{engine->engine, nullptr, *program};
-  return report(program.takeError());
+  return createCall(*engine,
+                    vyreIsBundle(data, size)
+                        ? engine->engine->loadBundle({bytes, "bundle"})
+                        : engine->engine->loadSource({bytes, "source"},
+                                                     {StringRef(entry).str()}),
+                    entry, *call);
+}
+
+VyreEngineStatus vyreEngineLoadShader(VyreEngine *engine, const char *text,
+                                      size_t size, const char *entry,
+                                      size_t count, const char *const *names,
+                                      const char *const *values,
+                                      bool exactFloats, VyreEngineCall **call) {
+  REQUIRE(call);
+  *call = nullptr;
+  REQUIRE(engine);
+  REQUIRE(text);
+  ShaderOptions shader{StringRef(entry).str(), {}, exactFloats};
+  for (size_t i = 0; i < count; ++i) {
+    REQUIRE(names);
+    REQUIRE(values);
+    REQUIRE(names[i]);
+    REQUIRE(values[i]);
+    shader.overrides[names[i]] = values[i];
+  }
+  return createCall(
+      *engine,
+      engine->engine->loadSource({{text, size}, "source.wgsl"}, shader), entry,
+      *call);
 }
 
 void vyreEngineCallDestroy(VyreEngineCall *call) { delete call; }

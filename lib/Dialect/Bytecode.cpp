@@ -15,11 +15,17 @@
 using namespace mlir;
 using namespace vyre;
 
-/// Version 2 gave `scan.prefix_sum` more flags.
+/// Version 2 gave `scan.prefix_sum` more flags, and structs a stated layout.
 static constexpr uint64_t version = 2;
 
 namespace {
-enum TypeCode : uint64_t { BufferCode, ArrayCode, StructCode, VarCode };
+enum TypeCode : uint64_t {
+  BufferCode,
+  ArrayCode,
+  StructCode,
+  VarCode,
+  LaidOutStructCode
+};
 enum AttributeCode : uint64_t { AbiCode, BindingCode };
 
 struct Version : DialectVersion {
@@ -147,6 +153,9 @@ VyreBytecodeInterface::writeType(Type type,
                            array.getElementType(), array.getSpace());
       })
       .Case([&](StructType fields) {
+        if (!fields.getStatedLayout().empty())
+          return writeFields(writer, LaidOutStructCode, fields.getNames(),
+                             fields.getTypes(), fields.getStatedLayout());
         return writeFields(writer, StructCode, fields.getNames(),
                            fields.getTypes());
       })
@@ -176,11 +185,15 @@ Type VyreBytecodeInterface::readType(DialectBytecodeReader &reader) const {
                ? fields.build<ArrayType>(length, element, space)
                : nullptr;
   }
-  case StructCode: {
+  case StructCode:
+  case LaidOutStructCode: {
     SmallVector<StringAttr> names;
     SmallVector<Type> types;
-    return fields.read(names, types)
-               ? fields.build<StructType>(ArrayRef(names), ArrayRef(types))
+    SmallVector<uint32_t> stated;
+    return fields.read(names, types) &&
+                   (code == StructCode || fields.read(stated))
+               ? fields.build<StructType>(ArrayRef(names), ArrayRef(types),
+                                          ArrayRef(stated))
                : nullptr;
   }
   case VarCode:

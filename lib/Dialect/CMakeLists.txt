@@ -8,6 +8,7 @@ add_vyre_library(VyreDialect PCH
     Layout.cpp
     LibraryOp.cpp
     MemoryOps.cpp
+    Parameters.cpp
     ProgramOps.cpp
     TargetSpec.cpp
     ValueOps.cpp

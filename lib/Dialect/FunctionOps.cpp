@@ -1,7 +1,7 @@
 //===- FunctionOps.cpp - Kernels, helpers and programs --------------------===//
 
 #include "Syntax.h"
-#include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/Parameters.h"
 #include "vyre/Dialect/VyreOps.h"
 
 #include "mlir/IR/Builders.h"
@@ -150,11 +150,16 @@ static LogicalResult verifyFunction(Op op, function_ref<bool(Type)> isParameter,
                                     StringRef expected) {
   if (op.getArgNames().size() != op.getNumArguments())
     return op.emitOpError("needs a name for each parameter");
-  for (auto [position, type] : llvm::enumerate(op.getArgumentTypes()))
+  for (auto [position, type] : llvm::enumerate(op.getArgumentTypes())) {
     if (!isParameter(type))
       return op.emitOpError("parameter '")
              << op.getArgName(position) << "' must be " << expected
              << ", but is " << type;
+    if (!isa<FuncOp>(op) &&
+        failed(verifyPresentation(op, op.getArgName(position), type,
+                                  op.getArgAttrDict(position))))
+      return failure();
+  }
   Block &body = op.getBody().front();
   if (body.empty() || !isa<ReturnOp>(body.back()))
     return op.emitOpError("must end in vyre.return");
@@ -417,51 +422,13 @@ void ProgramOp::getAsmBlockArgumentNames(Region &region,
   nameArguments(region, getArgNames(), setName);
 }
 
-static bool canBeSigned(Type scalar) {
-  return scalar.isInteger() && !scalar.isInteger(1);
-}
-
-/// A flag for each scalar of `type`, from its `vyre.signed`, which may be null.
-static SmallVector<bool> getSigns(Type type, Attribute stated) {
-  if (auto each = dyn_cast_if_present<DenseBoolArrayAttr>(stated))
-    return SmallVector<bool>(each.asArrayRef());
-  if (!isa_and_present<UnitAttr>(stated))
-    return {};
-  return llvm::map_to_vector(getLayout(getMemoryElementType(type)).leaves,
-                             [](Leaf leaf) { return canBeSigned(leaf.type); });
-}
-
 SmallVector<bool> ProgramOp::getArgSigns(unsigned position) {
-  return getSigns(getArgumentTypes()[position],
-                  getArgAttr(position, VyreDialect::signedAttrName));
+  return presentParameter(*this, position).signs;
 }
 
 SmallVector<bool> ProgramOp::getResultSigns(unsigned position) {
-  return getSigns(getResultTypes()[position],
-                  getResultAttr(position, VyreDialect::signedAttrName));
-}
-
-static LogicalResult verifySigns(ProgramOp program, StringRef name, Type type,
-                                 Attribute stated) {
-  if (!stated)
-    return success();
-  SmallVector<bool> signs = getSigns(type, stated);
-  Layout layout = getLayout(getMemoryElementType(type));
-  if (signs.size() != layout.leaves.size())
-    return program.emitOpError("needs 'vyre.signed' of '")
-           << name << "' to have no value, or to be an array of "
-           << layout.leaves.size() << " i1";
-  bool hasInteger = false;
-  for (auto [isSigned, leaf] : llvm::zip_equal(signs, layout.leaves)) {
-    hasInteger |= canBeSigned(leaf.type);
-    if (isSigned && !canBeSigned(leaf.type))
-      return program.emitOpError("calls a scalar of '")
-             << name << "' signed, but it is " << leaf.type;
-  }
-  if (!hasInteger)
-    return program.emitOpError("calls '")
-           << name << "' signed, but it holds no integer";
-  return success();
+  return Presentation(getResultTypes()[position], getResultAttrDict(position))
+      .signs;
 }
 
 LogicalResult ProgramOp::verify() {
@@ -478,14 +445,9 @@ LogicalResult ProgramOp::verify() {
     return emitOpError("can return only buffers with no access");
   if (getResultNames().size() != getNumResults())
     return emitOpError("needs a name for each result");
-  for (auto [position, type] : llvm::enumerate(getArgumentTypes()))
-    if (failed(verifySigns(*this, getArgName(position), type,
-                           getArgAttr(position, VyreDialect::signedAttrName))))
-      return failure();
   for (auto [position, type] : llvm::enumerate(getResultTypes()))
-    if (failed(
-            verifySigns(*this, getResultName(position), type,
-                        getResultAttr(position, VyreDialect::signedAttrName))))
+    if (failed(verifyPresentation(*this, getResultName(position), type,
+                                  getResultAttrDict(position))))
       return failure();
   // The caller reads results and states alike by name.
   SmallVector<Attribute> outputs(getResultNames().getValue());

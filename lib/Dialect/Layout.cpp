@@ -67,9 +67,24 @@ static Layout layOutFields(ArrayRef<Type> fields, uint32_t alignment) {
   return layout;
 }
 
+/// Only its scalars are known to be aligned.
+static Layout layOutAsStated(StructType type) {
+  Layout layout{type.getStatedLayout().back(), 1, {}};
+  for (auto [field, offset] :
+       llvm::zip(type.getTypes(), type.getStatedLayout())) {
+    for (Leaf leaf : getLayout(field).leaves) {
+      layout.leaves.push_back({offset + leaf.offset, leaf.type});
+      layout.alignment = std::max(layout.alignment, getLayout(leaf.type).size);
+    }
+  }
+  return layout;
+}
+
 Layout vyre::getLayout(Type type) {
   if (auto structType = dyn_cast<StructType>(type))
-    return layOutFields(structType.getTypes(), 1);
+    return structType.getStatedLayout().empty()
+               ? layOutFields(structType.getTypes(), 1)
+               : layOutAsStated(structType);
   if (auto vector = dyn_cast<VectorType>(type)) {
     SmallVector<Type> lanes(vector.getNumElements(), vector.getElementType());
     return layOutFields(lanes, getLayout(lanes[0]).size *

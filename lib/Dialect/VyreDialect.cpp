@@ -2,6 +2,7 @@
 
 #include "vyre/Dialect/VyreDialect.h"
 #include "Bytecode.h"
+#include "vyre/Dialect/Parameters.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Dialect/VyreOps.h"
 
@@ -39,6 +40,21 @@ Operation *VyreDialect::materializeConstant(OpBuilder &builder, Attribute value,
   return arith::ConstantOp::materialize(builder, value, type, loc);
 }
 
+static LogicalResult verifyLoweredParameters(Operation *op, Attribute value) {
+  auto abi = op->getAttrOfType<KernelAbiAttr>(VyreDialect::abiAttrName);
+  auto all = dyn_cast<ArrayAttr>(value);
+  if (!abi || !all || all.size() != abi.getNames().size() ||
+      !llvm::all_of(all, llvm::IsaPred<DictionaryAttr>))
+    return op->emitError("'vyre.parameters' needs a dictionary for each "
+                         "parameter of a lowered kernel");
+  for (auto [name, type, attributes] :
+       llvm::zip_equal(abi.getNames(), abi.getSignature().getInputs(), all))
+    if (failed(verifyPresentation(op, cast<StringAttr>(name), type,
+                                  cast<DictionaryAttr>(attributes))))
+      return failure();
+  return success();
+}
+
 LogicalResult VyreDialect::verifyOperationAttribute(Operation *op,
                                                     NamedAttribute attribute) {
   if (attribute.getName() == getTargetAttrHelper().getName()) {
@@ -52,6 +68,8 @@ LogicalResult VyreDialect::verifyOperationAttribute(Operation *op,
   if (attribute.getName() == abiAttrName &&
       isa<KernelAbiAttr>(attribute.getValue()))
     return success();
+  if (attribute.getName() == parametersAttrName)
+    return verifyLoweredParameters(op, attribute.getValue());
   if (auto lanes = dyn_cast<IntegerAttr>(attribute.getValue());
       lanes && attribute.getName() == minSubgroupSizeAttrName &&
       lanes.getType().isSignlessInteger(32))
@@ -77,8 +95,11 @@ LogicalResult VyreDialect::verifyRegionArgAttribute(Operation *op,
   if (attribute.getName() == bindingAttrName &&
       isa<BindingAttr>(attribute.getValue()))
     return success();
-  // The program's verifier checks its value, as it does on a result.
-  if (attribute.getName() == signedAttrName && isa<ProgramOp>(op))
+  // The op's own verifier checks their values.
+  if (isa<KernelOp, ProgramOp>(op) &&
+      llvm::is_contained(
+          {signedAttrName, recordAttrName, sourceBindingAttrName},
+          attribute.getName().getValue()))
     return success();
   if (auto kernel = dyn_cast<KernelOp>(op);
       kernel && attribute.getName() == lengthFromAttrName &&

@@ -1,6 +1,7 @@
 //===- VyreTypes.cpp - The dialect's types --------------------------------===//
 
 #include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/Limits.h"
 #include "vyre/Dialect/VyreDialect.h"
 
 #include "mlir/IR/Builders.h"
@@ -10,11 +11,8 @@
 using namespace mlir;
 using namespace vyre;
 
-/// Structs are limited because the lowering gives each of their scalars a value
-/// of its own.
-static constexpr uint32_t maxStructBytes = 4096;
-/// Depth needs a limit of its own: through type aliases, structs can nest far
-/// deeper than the brackets of any one line.
+/// Depth needs a limit of its own, beside size: through type aliases, structs
+/// can nest far deeper than the brackets of any one line.
 static constexpr unsigned maxStructDepth = 64;
 
 static ParseResult parseArrayLength(AsmParser &parser, uint32_t &length) {
@@ -104,21 +102,61 @@ static unsigned getDepth(ArrayRef<Type> fields) {
   return deepest + 1;
 }
 
+/// Each field's offset under std430, and then the end of the last.
+static SmallVector<uint64_t> getNaturalLayout(ArrayRef<Type> types) {
+  SmallVector<uint64_t> offsets = {0};
+  for (Type type : types) {
+    Layout field = getLayout(type);
+    offsets.back() = llvm::alignTo(offsets.back(), field.alignment);
+    offsets.push_back(offsets.back() + field.size);
+  }
+  return offsets;
+}
+
+static LogicalResult
+verifyStatedLayout(function_ref<InFlightDiagnostic()> emitError,
+                   ArrayRef<StringAttr> names, ArrayRef<Type> types,
+                   ArrayRef<uint32_t> stated) {
+  if (stated.size() != types.size() + 1)
+    return emitError() << "a struct states all of its offsets and its size, or "
+                          "none";
+  uint64_t end = 0, size = stated.back();
+  for (auto [name, type, offset] : llvm::zip(names, types, stated)) {
+    if (offset < end)
+      return emitError() << "the field " << name << " starts at " << offset
+                         << ", but the one before it ends at " << end;
+    for (Leaf leaf : getLayout(type).leaves) {
+      uint32_t own = getLayout(leaf.type).size;
+      if (offset % own || size % own)
+        return emitError() << "the offset of " << name << " and the size must "
+                           << "be multiples of " << own;
+      end = uint64_t(offset) + leaf.offset + own;
+    }
+  }
+  if (size < end)
+    return emitError() << "the size is " << size << ", but the fields end at "
+                       << end;
+  return success();
+}
+
 LogicalResult StructType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  ArrayRef<StringAttr> names,
-                                 ArrayRef<Type> types) {
+                                 ArrayRef<Type> types,
+                                 ArrayRef<uint32_t> statedLayout) {
   if (types.empty() || names.size() != types.size())
     return emitError() << "a struct needs at least one field, each with a name";
   llvm::SmallDenseSet<StringAttr> seen;
-  uint64_t size = 0;
   for (auto [name, type] : llvm::zip_equal(names, types)) {
     if (!seen.insert(name).second)
       return emitError() << "two fields are named " << name;
     if (failed(verifyData(emitError, type)))
       return failure();
-    Layout field = getLayout(type);
-    size = llvm::alignTo(size, field.alignment) + field.size;
   }
+  if (!statedLayout.empty() &&
+      failed(verifyStatedLayout(emitError, names, types, statedLayout)))
+    return failure();
+  uint64_t size = statedLayout.empty() ? getNaturalLayout(types).back()
+                                       : statedLayout.back();
   if (size > maxStructBytes)
     return emitError() << "the struct takes " << size << " bytes; the limit is "
                        << maxStructBytes;
@@ -135,30 +173,107 @@ std::optional<unsigned> StructType::findField(StringRef name) const {
   return field - getNames().begin();
 }
 
+static SmallVector<StringAttr> getListNames(MLIRContext *context,
+                                            unsigned count) {
+  return llvm::map_to_vector(llvm::seq(count), [&](unsigned position) {
+    return StringAttr::get(context, Twine(position));
+  });
+}
+
+StructType StructType::getList(unsigned count, Type element) {
+  MLIRContext *context = element.getContext();
+  return get(context, getListNames(context, count),
+             SmallVector<Type>(count, element));
+}
+
+StructType StructType::getWithLayout(ArrayRef<StringAttr> names,
+                                     ArrayRef<Type> types,
+                                     ArrayRef<uint32_t> offsets,
+                                     uint32_t size) {
+  MLIRContext *context = types.front().getContext();
+  if (llvm::equal(ArrayRef(getNaturalLayout(types)).drop_back(), offsets) &&
+      getNaturalLayout(types).back() <= size)
+    if (StructType natural = get(context, names, types);
+        getLayout(natural).size == size)
+      return natural;
+  SmallVector<uint32_t> stated(offsets);
+  stated.push_back(size);
+  return get(context, names, types, stated);
+}
+
+bool StructType::isList() const {
+  return getNames().front() == "0" && getStatedLayout().empty() &&
+         llvm::all_equal(getTypes()) &&
+         llvm::equal(getNames(), getListNames(getContext(), getNames().size()));
+}
+
+/// Parses `name: type`, with or without `at offset`, or else `size bytes`.
+static ParseResult parseField(AsmParser &parser,
+                              SmallVectorImpl<StringAttr> &names,
+                              SmallVectorImpl<Type> &types,
+                              SmallVectorImpl<uint32_t> &stated) {
+  std::string name;
+  if (parser.parseKeywordOrString(&name))
+    return failure();
+  uint32_t size = 0;
+  if (OptionalParseResult result = name == "size" && !stated.empty()
+                                       ? parser.parseOptionalInteger(size)
+                                       : std::nullopt;
+      result.has_value()) {
+    stated.push_back(size);
+    return *result;
+  }
+  names.push_back(parser.getBuilder().getStringAttr(name));
+  return failure(parser.parseColonType(types.emplace_back()) ||
+                 (succeeded(parser.parseOptionalKeyword("at")) &&
+                  parser.parseInteger(stated.emplace_back())));
+}
+
 Type StructType::parse(AsmParser &parser) {
   SMLoc loc = parser.getCurrentLocation();
   SmallVector<StringAttr> names;
   SmallVector<Type> types;
-  auto parseField = [&]() -> ParseResult {
-    std::string name;
-    if (parser.parseKeywordOrString(&name) ||
-        parser.parseColonType(types.emplace_back()))
-      return failure();
-    names.push_back(parser.getBuilder().getStringAttr(name));
-    return success();
-  };
-  if (parser.parseCommaSeparatedList(AsmParser::Delimiter::LessGreater,
-                                     parseField))
+  SmallVector<uint32_t> stated;
+  SmallVector<int64_t> extents;
+  if (parser.parseLess() ||
+      parser.parseDimensionList(extents, /*allowDynamic=*/false))
     return {};
-  return parser.getChecked<StructType>(loc, parser.getContext(), names, types);
+  if (!extents.empty()) {
+    Type element;
+    if (extents.size() > 1 || extents[0] > maxStructBytes) {
+      parser.emitError(loc, "expected one length of at most ")
+          << maxStructBytes;
+      return {};
+    }
+    if (parser.parseType(element) || parser.parseGreater())
+      return {};
+    names = getListNames(parser.getContext(), extents[0]);
+    types.assign(extents[0], element);
+  } else if (failed(parser.parseOptionalGreater()) &&
+             (parser.parseCommaSeparatedList(
+                  [&] { return parseField(parser, names, types, stated); }) ||
+              parser.parseGreater())) {
+    return {};
+  }
+  return parser.getChecked<StructType>(loc, parser.getContext(),
+                                       ArrayRef(names), ArrayRef(types),
+                                       ArrayRef(stated));
 }
 
 void StructType::print(AsmPrinter &printer) const {
+  if (isList()) {
+    printer << '<' << getTypes().size() << " x " << getTypes().front() << '>';
+    return;
+  }
+  ArrayRef<uint32_t> stated = getStatedLayout();
   printer << '<';
-  llvm::interleaveComma(llvm::zip_equal(getNames(), getTypes()), printer,
-                        [&](auto field) {
-                          printer.printKeywordOrString(std::get<0>(field));
-                          printer << ": " << std::get<1>(field);
-                        });
+  llvm::interleaveComma(llvm::seq(getTypes().size()), printer, [&](size_t i) {
+    printer.printKeywordOrString(getNames()[i]);
+    printer << ": " << getTypes()[i];
+    if (!stated.empty())
+      printer << " at " << stated[i];
+  });
+  if (!stated.empty())
+    printer << ", size " << stated.back();
   printer << '>';
 }

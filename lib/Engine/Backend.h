@@ -44,7 +44,8 @@ public:
   virtual ~Backend() = default;
 
   virtual llvm::Error open() = 0;
-  virtual LoadedCode loadSource(llvm::MemoryBufferRef source) = 0;
+  virtual LoadedCode loadSource(llvm::MemoryBufferRef source,
+                                const ShaderOptions &shader) = 0;
   virtual LoadedCode loadOp(const LibraryOpInfo &op,
                             const OpConfiguration &configuration) = 0;
   virtual LoadedCode loadBundle(llvm::MemoryBufferRef bundle) = 0;

@@ -7,6 +7,7 @@
 #include "vyre/Pipelines/SourceModule.h"
 #include "vyre/Pipelines/Text.h"
 #include "vyre/Registration.h"
+#include "vyre/WGSL/Import.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -60,11 +61,12 @@ llvm::Error SourceModule::diagnose(MLIRContext &context,
 
 using Loaded = llvm::Expected<std::unique_ptr<SourceModule>>;
 
-static Loaded load(MLIRContext &context, llvm::MemoryBufferRef text) {
+static Loaded load(MLIRContext &context, llvm::MemoryBufferRef text,
+                   const ShaderOptions &shader) {
   auto source = std::make_unique<SourceModule>();
   source->sources.AddNewSourceBuffer(copySource(text), SMLoc());
   if (llvm::Error error = source->diagnose(context, [&] {
-        source->module = parseModule(source->sources, context);
+        source->module = parseModule(source->sources, context, shader);
         return success(bool(source->module));
       }))
     return error;
@@ -170,8 +172,15 @@ static Loaded expandLoaded(Loaded loaded, const Target &target) {
 }
 
 llvm::Expected<BundleBytes> Compiler::compile(llvm::MemoryBufferRef source,
-                                              ArrayRef<Target> targets) {
-  return compileLoaded(load(*context, source), targets, options);
+                                              ArrayRef<Target> targets,
+                                              const ShaderOptions &shader) {
+  return compileLoaded(load(*context, source, shader), targets, options);
+}
+
+bool Compiler::isShader(llvm::MemoryBufferRef source) {
+  std::string storage;
+  return isWGSL(
+      {decodeText(source.getBuffer(), storage), source.getBufferIdentifier()});
 }
 
 llvm::Expected<BundleBytes>
@@ -180,8 +189,9 @@ Compiler::compile(const LibraryOpInfo &op, const OpConfiguration &configuration,
   return compileLoaded(load(*context, op, configuration), targets, options);
 }
 
-Loaded Compiler::expand(llvm::MemoryBufferRef source, const Target &target) {
-  return expandLoaded(load(*context, source), target);
+Loaded Compiler::expand(llvm::MemoryBufferRef source, const Target &target,
+                        const ShaderOptions &shader) {
+  return expandLoaded(load(*context, source, shader), target);
 }
 
 Loaded Compiler::expand(const LibraryOpInfo &op,
@@ -195,11 +205,11 @@ Compiler::HostCode Compiler::findHostFunction(llvm::MemoryBufferRef source,
   // Most sources can be ruled out without being parsed twice.
   std::string storage;
   StringRef bytes = decodeText(source.getBuffer(), storage);
-  if (!bytes.contains(name) ||
+  if (isShader(source) || !bytes.contains(name) ||
       !(isBytecode(source) || bytes.contains("func.func") ||
         bytes.contains("llvm.func")))
     return HostCode::Absent;
-  Loaded loaded = load(*context, source);
+  Loaded loaded = load(*context, source, {});
   if (llvm::errorToBool(loaded.takeError()))
     return HostCode::Unknown;
   return (*loaded)->module->lookupSymbol<func::FuncOp>(name) ? HostCode::Present

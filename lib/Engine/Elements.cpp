@@ -62,13 +62,36 @@ void Number::store(char *place, uint64_t bits) const {
     *place = static_cast<char>(bits);
 }
 
+using Path = std::vector<std::string>;
+
+static bool nameFields(StringRef &spelling, MutableArrayRef<Field> &fields,
+                       const Path &path, unsigned depth);
+
+/// A list's scalars share its path, as a vector's do, unless they are in
+/// structs with names of their own. Then each of those is named by its place.
+static bool nameList(StringRef &spelling, size_t count,
+                     MutableArrayRef<Field> &fields, const Path &path,
+                     unsigned depth) {
+  StringRef element = spelling;
+  for (size_t i = 0; i < count; ++i) {
+    MutableArrayRef<Field> own = fields;
+    if (!nameFields(spelling = element, fields, path, depth) ||
+        own.size() == fields.size())
+      return false;
+    for (Field &field : own.drop_back(fields.size()))
+      if (field.path.size() > path.size())
+        field.path.insert(field.path.begin() + path.size(), utostr(i));
+  }
+  return true;
+}
+
 /// Gives the first of `fields` their paths, from the type that starts
 /// `spelling`, and drops what it has used of both.
 static bool nameFields(StringRef &spelling, MutableArrayRef<Field> &fields,
-                       const std::vector<std::string> &path) {
-  constexpr size_t maxDepth = 64;
+                       const Path &path, unsigned depth) {
+  constexpr unsigned maxDepth = 64;
+  size_t count = 1;
   if (!spelling.consume_front("!vyre.struct<")) {
-    size_t count = 1;
     bool isVector = spelling.consume_front("vector<");
     if ((isVector && spelling.consumeInteger(10, count)) ||
         count > fields.size())
@@ -79,15 +102,27 @@ static bool nameFields(StringRef &spelling, MutableArrayRef<Field> &fields,
     fields = fields.drop_front(count);
     return true;
   }
+  if (depth == maxDepth)
+    return false;
+  if (!spelling.consumeInteger(10, count))
+    return spelling.consume_front(" x ") &&
+           nameList(spelling, count, fields, path, depth + 1) &&
+           spelling.consume_front(">");
+  auto skipNumber = [&](StringRef lead) {
+    if (spelling.consume_front(lead))
+      spelling = spelling.drop_while(isDigit);
+  };
   do {
-    std::vector<std::string> inner = path;
+    Path inner = path;
     StringRef name;
     std::tie(name, spelling) = spelling.consume_front("\"")
                                    ? spelling.split("\": ")
                                    : spelling.split(": ");
     inner.push_back(name.str());
-    if (inner.size() > maxDepth || !nameFields(spelling, fields, inner))
+    if (!nameFields(spelling, fields, inner, depth + 1))
       return false;
+    skipNumber(" at ");
+    skipNumber(", size ");
   } while (spelling.consume_front(", "));
   return spelling.consume_front(">");
 }
@@ -110,7 +145,7 @@ ElementType::ElementType(const VyreType &type)
     fields.push_back({{}, {getKind(*leaf), leaf->size}, leaf->offset});
   StringRef rest = spelling;
   MutableArrayRef<Field> unnamed = fields;
-  if (!nameFields(rest, unnamed, {}) || !unnamed.empty())
+  if (!nameFields(rest, unnamed, {}, 0) || !unnamed.empty())
     for (auto [index, field] : enumerate(fields))
       field.path = {"f" + utostr(index)};
 }

@@ -148,10 +148,11 @@ Expected<BundleBytes> Engine::compile(const LibraryOpInfo &op,
 // Source and bundles
 //===----------------------------------------------------------------------===//
 
-Expected<BundleBytes> Engine::compile(MemoryBufferRef source) {
+Expected<BundleBytes> Engine::compile(MemoryBufferRef source,
+                                      const ShaderOptions &shader) {
   if (Error error = open().takeError())
     return error;
-  return state->compiler.compile(source, state->backend->info.target);
+  return state->compiler.compile(source, state->backend->info.target, shader);
 }
 
 static Expected<Executable> toExecutable(std::shared_ptr<EngineState> state,
@@ -161,10 +162,11 @@ static Expected<Executable> toExecutable(std::shared_ptr<EngineState> state,
   return Executable(std::move(state), std::move(*code));
 }
 
-Expected<Executable> Engine::loadSource(MemoryBufferRef source) {
+Expected<Executable> Engine::loadSource(MemoryBufferRef source,
+                                        const ShaderOptions &shader) {
   if (Error error = open().takeError())
     return error;
-  return toExecutable(state, state->backend->loadSource(source));
+  return toExecutable(state, state->backend->loadSource(source, shader));
 }
 
 Expected<Executable> Engine::loadBundle(MemoryBufferRef bundle) {

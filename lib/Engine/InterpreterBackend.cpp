@@ -4,6 +4,7 @@
 
 #include "Scalars.h"
 #include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/Parameters.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Engine/Errors.h"
@@ -87,8 +88,9 @@ public:
       : options(options), compiler(compiler), settings(options.interpreter) {}
 
   Error open() override;
-  LoadedCode loadSource(llvm::MemoryBufferRef text) override {
-    return loadExpanded(compiler.expand(text, info.target));
+  LoadedCode loadSource(llvm::MemoryBufferRef text,
+                        const ShaderOptions &shader) override {
+    return loadExpanded(compiler.expand(text, info.target, shader));
   }
   LoadedCode loadOp(const LibraryOpInfo &op,
                     const OpConfiguration &configuration) override {
@@ -132,14 +134,12 @@ const VyreParameter *const *Signatures::describeParameters(Function function,
   ArrayRef<Type> types = function.getArgumentTypes();
   return saveList(types.size(), [&](unsigned i) {
     bool isState = isWritable(types[i]) || i + numStates >= types.size();
-    SmallVector<bool> signs;
-    if constexpr (std::is_same_v<Function, ProgramOp>)
-      signs = function.getArgSigns(i);
+    Presentation presentation = presentParameter(function, i);
     return VyreParameter{save(function.getArgName(i)),
                          isScalar(types[i]) ? VYRE_PARAMETER_SCALAR
                          : isState          ? VYRE_PARAMETER_STATE
                                             : VYRE_PARAMETER_INPUT,
-                         describe(types[i], signs)};
+                         describe(presentation.element, presentation.signs)};
   });
 }
 

@@ -33,8 +33,9 @@ public:
       : options(options), compiler(compiler) {}
 
   Error open() override;
-  LoadedCode loadSource(MemoryBufferRef source) override {
-    return loadCompiled(compiler.compile(source, info.target));
+  LoadedCode loadSource(MemoryBufferRef source,
+                        const ShaderOptions &shader) override {
+    return loadCompiled(compiler.compile(source, info.target, shader));
   }
   LoadedCode loadOp(const LibraryOpInfo &op,
                     const OpConfiguration &configuration) override {

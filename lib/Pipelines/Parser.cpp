@@ -2,6 +2,7 @@
 
 #include "vyre/Pipelines/Parser.h"
 #include "vyre/Pipelines/Text.h"
+#include "vyre/WGSL/Import.h"
 
 #include "mlir/Bytecode/BytecodeReader.h"
 #include "mlir/Parser/Parser.h"
@@ -207,9 +208,13 @@ LogicalResult vyre::checkNesting(llvm::MemoryBufferRef source,
 }
 
 OwningOpRef<ModuleOp> vyre::parseModule(llvm::SourceMgr &sources,
-                                        MLIRContext &context) {
-  if (failed(checkNesting(*sources.getMemoryBuffer(sources.getMainFileID()),
-                          context)))
+                                        MLIRContext &context,
+                                        const ShaderOptions &shader) {
+  llvm::MemoryBufferRef source =
+      *sources.getMemoryBuffer(sources.getMainFileID());
+  if (isWGSL(source))
+    return importWGSL(source, context, shader);
+  if (failed(checkNesting(source, context)))
     return nullptr;
   return parseSourceFile<ModuleOp>(sources, &context);
 }

@@ -9,6 +9,7 @@
 #include "Planner.h"
 #include "Expressions.h"
 #include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/Parameters.h"
 
 #include "Scalars.h"
 #include "mlir/Support/DebugStringHelper.h"
@@ -38,12 +39,15 @@ static std::unique_ptr<fb::ElementTypeT> describeType(Type type) {
 
 /// Gives the parameter's slot, or its expression if it is a scalar.
 static uint32_t addParameter(fb::EntryT &entry, Expressions &expressions,
-                             StringRef name, Type type, bool isState) {
+                             Operation *owner, StringRef name, Type type,
+                             bool isState) {
   uint32_t position = entry.parameters.size();
   fb::ParameterT &parameter =
       *entry.parameters.emplace_back(std::make_unique<fb::ParameterT>());
   parameter.name = name;
-  parameter.type = describeType(type);
+  Presentation presentation = presentParameter(owner, position);
+  parameter.type = describeType(presentation.element);
+  llvm::append_range(parameter.type->is_signed, presentation.signs);
   if (isScalar(type)) {
     parameter.kind = fb::ParameterKind::Scalar;
     return expressions.leaf(Opcode::Scalar, position);
@@ -76,7 +80,7 @@ fb::EntryT vyre::planKernel(LoweredKernel &kernel, uint32_t position) {
   for (auto [index, type] :
        llvm::enumerate(kernel.abi.getSignature().getInputs()))
     (isScalar(type) ? dispatch.scalars : dispatch.buffers)
-        .push_back(addParameter(entry, expressions,
+        .push_back(addParameter(entry, expressions, kernel.module,
                                 kernel.getParameterName(index), type,
                                 isWritable(type)));
   addStep(entry.steps, std::move(dispatch));
@@ -376,11 +380,10 @@ void Planner::planReturn(Operation *op) {
 FailureOr<fb::EntryT> Planner::plan() {
   entry.name = program.getSymName();
   for (BlockArgument parameter : program.getArguments()) {
-    (isScalar(parameter.getType()) ? scalars : slots)[parameter] = addParameter(
-        entry, expressions, program.getArgName(parameter.getArgNumber()),
-        parameter.getType(), !isInput(parameter));
-    llvm::append_range(entry.parameters.back()->type->is_signed,
-                       program.getArgSigns(parameter.getArgNumber()));
+    (isScalar(parameter.getType()) ? scalars : slots)[parameter] =
+        addParameter(entry, expressions, program,
+                     program.getArgName(parameter.getArgNumber()),
+                     parameter.getType(), !isInput(parameter));
   }
   if (failed(plan(program.front())))
     return failure();

@@ -2,6 +2,7 @@
 
 #include "Kernels.h"
 #include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/Parameters.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Target/Export.h"
 
@@ -16,13 +17,20 @@ using namespace vyre;
 namespace json = llvm::json;
 
 static json::Object describeBinding(StringRef name, size_t binding,
-                                    BufferType type) {
-  return json::Object{{"name", name},
-                      {"set", 0},
-                      {"binding", binding},
-                      {"access", stringifyAccess(type.getAccess())},
-                      {"element_type", debugString(type.getElementType())},
-                      {"element_size", getElementSize(type)}};
+                                    BufferType type,
+                                    const Presentation &presentation) {
+  json::Object description{{"name", name},
+                           {"set", 0},
+                           {"binding", binding},
+                           {"access", stringifyAccess(type.getAccess())},
+                           {"element_type", debugString(type.getElementType())},
+                           {"element_size", getElementSize(type)}};
+  if (presentation.element != type.getElementType())
+    description["record_type"] = debugString(presentation.element);
+  if (ArrayRef<int64_t> source = presentation.sourceBinding; !source.empty())
+    description["source"] =
+        json::Object{{"group", source[0]}, {"binding", source[1]}};
+  return description;
 }
 
 static json::Value describeKernel(LoweredKernel &kernel) {
@@ -50,7 +58,9 @@ static json::Value describeKernel(LoweredKernel &kernel) {
       StringRef name = kernel.getParameterName(position);
       addField("length", name, word, layout.firstLengthWord + bindings.size(),
                1);
-      bindings.push_back(describeBinding(name, bindings.size(), buffer));
+      bindings.push_back(
+          describeBinding(name, bindings.size(), buffer,
+                          presentParameter(kernel.module, position)));
     }
   }
   uint32_t nextWord = layout.firstScalarWord;

@@ -275,7 +275,11 @@ Status EntryVerifier::verifyDispatch(const fb::Dispatch &dispatch,
   for (uint32_t i = 0; i < kernel.bindings()->size(); ++i) {
     const fb::Binding &binding = *kernel.bindings()->Get(i);
     uint32_t slot = dispatch.buffers()->Get(i);
-    VYRE_TRY(verifyElementSize(slot, binding.element_size()));
+    VYRE_TRY(verifySlot(slot));
+    // A kernel may take each of its caller's records as several elements.
+    if (entry.slots()->Get(slot)->element_size() % binding.element_size() ||
+        !entry.is_kernel())
+      VYRE_TRY(verifyElementSize(slot, binding.element_size()));
     if (binding.access() == fb::Access::ReadWrite)
       VYRE_TRY(verifyWrite(slot));
   }

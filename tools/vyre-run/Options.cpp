@@ -34,8 +34,9 @@ struct Flags {
   cl::list<std::string> outputs{
       "output", cl::value_desc("NAME=@PATH"),
       cl::desc("Write an output to a raw or .npy file"), ours};
-  cl::list<std::string> params{"param", cl::value_desc("NAME=VALUE"),
-                               cl::desc("A scalar, or an op's flag"), ours};
+  cl::list<std::string> params{
+      "param", cl::value_desc("NAME=VALUE"),
+      cl::desc("A scalar, an op's flag or a shader's override"), ours};
   cl::list<std::string> sizes{"size", cl::value_desc("NAME=N"),
                               cl::desc("Start a writable buffer as N zeros"),
                               ours};
@@ -48,6 +49,10 @@ struct Flags {
                               cl::desc("Compile for this, not for the device"),
                               ours};
   cl::opt<bool> unoptimized{"O0", cl::desc("Do not optimise"), ours};
+  cl::opt<bool> exactFloats{
+      "exact-floats",
+      cl::desc("Give a WGSL shader vyre's float results, not the driver's"),
+      ours};
   cl::opt<double> timeout{"timeout", cl::value_desc("SECONDS"),
                           cl::desc("Give up on the whole run after this long"),
                           ours};
@@ -87,6 +92,7 @@ constexpr char overview[] =
 
   vyre-run FILE.mlir
   vyre-run FILE.mlir --input in=1,2,3
+  vyre-run FILE.wgsl --grid 4 --input in=@in.npy --size out=1024
   vyre-run FILE.vyre --input in=@in.npy --output out=@out.npy
   vyre-run --op decode.base64url in.txt > out.bin
 )";
@@ -227,6 +233,7 @@ Expected<Options> tools::parseOptions(int argc, char **argv) {
   options.engine.pipeline.printsRemarks = flags.profile;
   options.engine.timeoutSeconds = flags.timeout;
   options.engine.pieceSize = flags.pieceSize;
+  options.exactFloats = flags.exactFloats;
   options.profile = flags.profile;
   options.listDevices = flags.listDevices;
   options.listOps = flags.listOps;
@@ -238,6 +245,8 @@ Expected<Options> tools::parseOptions(int argc, char **argv) {
   if (!options.op.empty() && !options.entry.empty())
     return makeError(
         "--entry names a part of a file, so it cannot go with --op");
+  if (!options.op.empty() && options.exactFloats)
+    return makeError("--exact-floats is for a WGSL shader");
   if (options.op.empty() && options.path.empty() && !options.listDevices &&
       !options.listOps)
     return makeError("give a file to run, or --op; see --help");

@@ -33,6 +33,7 @@ struct Options {
   vyre::engine::EngineOptions engine;
   /// For host code.
   std::vector<std::string> libraries;
+  bool exactFloats = false;
   bool profile = false;
   bool listDevices = false;
   bool listOps = false;

@@ -116,6 +116,9 @@ Expected<Executable> Runner::loadFile() {
     return error;
   bool isBundle = options.path.ends_with(".vyre") ||
                   vyreIsBundle(file->getBufferStart(), file->getBufferSize());
+  bool isShader = !isBundle && Compiler::isShader(*file);
+  if (options.exactFloats && !isShader)
+    return makeError("--exact-floats is for a WGSL shader");
   if (!isBundle) {
     if (Error error = screenBytecode(*file))
       return error;
@@ -124,6 +127,13 @@ Expected<Executable> Runner::loadFile() {
   }
   if (Error error = openDevice())
     return error;
+  if (isShader) {
+    // A shader has no scalar parameters, so every --param is an override.
+    Assignments given = std::exchange(options.params, {});
+    return engine.loadSource(
+        *file,
+        {options.entry, {given.begin(), given.end()}, options.exactFloats});
+  }
   if (!isBundle)
     return engine.loadSource(*file);
   if (const engine::EngineOptions &given = options.engine;

@@ -10,6 +10,7 @@
 #include "vyre/Pipelines/Pipelines.h"
 #include "vyre/Registration.h"
 #include "vyre/Target/Export.h"
+#include "vyre/WGSL/Import.h"
 #include "vyre/cxx/Runtime.h"
 
 #include "mlir/IR/Diagnostics.h"
@@ -20,7 +21,7 @@ using namespace mlir;
 namespace cl = llvm::cl;
 
 namespace {
-enum class Action { SPIRV, Bundle, Plan, Reflect, Extract };
+enum class Action { SPIRV, Bundle, Plan, Reflect, Extract, Import };
 } // namespace
 
 static cl::OptionCategory category("vyre-translate");
@@ -41,7 +42,9 @@ static cl::opt<Action> action(
         clEnumValN(Action::Reflect, "vyre-reflect",
                    "The kernels' bindings and parameters, as JSON"),
         clEnumValN(Action::Extract, "extract-spirv",
-                   "One kernel, as a bare spirv.module")));
+                   "One kernel, as a bare spirv.module"),
+        clEnumValN(Action::Import, "import-wgsl",
+                   "A WGSL shader, as vyre's IR")));
 static cl::opt<std::string> kernel("kernel",
                                    cl::desc("The kernel, if there are several"),
                                    cl::value_desc("name"), cl::cat(category));
@@ -53,6 +56,14 @@ static cl::list<std::string> targetSpecs(
 
 static cl::opt<bool> unoptimized("O0", cl::desc("Do not optimise"),
                                  cl::cat(category));
+
+static cl::list<std::string>
+    overrides("param", cl::desc("A value for a shader's override"),
+              cl::value_desc("NAME=VALUE"), cl::cat(category));
+static cl::opt<bool> exactFloats(
+    "exact-floats",
+    cl::desc("Give a WGSL shader vyre's float results, not the driver's"),
+    cl::cat(category));
 
 template <typename T>
 static LogicalResult writeBinary(const FailureOr<std::vector<T>> &data,
@@ -66,6 +77,11 @@ static LogicalResult writeBinary(const FailureOr<std::vector<T>> &data,
 static LogicalResult translate(ModuleOp module, ArrayRef<vyre::Target> targets,
                                raw_ostream &out) {
   vyre::PipelineOptions options{!unoptimized};
+  if (action == Action::Import) {
+    module.print(out,
+                 OpPrintingFlags().enableDebugInfo().printNameLocAsPrefix());
+    return success();
+  }
   if (action == Action::Bundle)
     return writeBinary(vyre::compileToBundle(module, targets, options), out);
   if (action == Action::Plan) {
@@ -101,9 +117,27 @@ static constexpr StringLiteral tool = "vyre-translate";
   vyre::tools::exitWithError(tool, vyre::tools::makeError(message));
 }
 
+static vyre::ShaderOptions getShaderOptions(bool isShader) {
+  if (!isShader && (exactFloats || !overrides.empty()))
+    fail("--param and --exact-floats are for a WGSL shader");
+  if (!isShader && !kernel.empty() && action != Action::SPIRV &&
+      action != Action::Extract)
+    fail("--kernel goes with --vyre-to-spirv and --extract-spirv");
+  vyre::ShaderOptions options{kernel, {}, exactFloats};
+  for (StringRef assignment : overrides) {
+    auto [name, value] = assignment.split('=');
+    if (name.empty() || !assignment.contains('='))
+      fail("--param takes NAME=VALUE, not '" + assignment + "'");
+    if (!options.overrides.emplace(name, value).second)
+      fail("--param gives '" + name + "' twice");
+  }
+  return options;
+}
+
 static void printStoredPlans(const llvm::MemoryBuffer &file, raw_ostream &out) {
   if (!targetSpecs.empty() || unoptimized)
     fail("a bundle is already compiled, so it takes no --target and no -O0");
+  getShaderOptions(/*isShader=*/false);
   // The copy is aligned.
   std::vector<uint8_t> bytes(file.getBufferStart(), file.getBufferEnd());
   if (auto bundle = vyre::runtime::Bundle::load(bytes); !bundle.ok())
@@ -117,13 +151,18 @@ static LogicalResult translateSource(const llvm::MemoryBuffer &file,
   if (llvm::Error error = vyre::tools::screenBytecode(file))
     vyre::tools::exitWithError(tool, std::move(error));
   llvm::SourceMgr sources;
-  sources.AddNewSourceBuffer(vyre::copySource(file), SMLoc());
+  llvm::MemoryBufferRef text = *sources.getMemoryBuffer(
+      sources.AddNewSourceBuffer(vyre::copySource(file), SMLoc()));
+  vyre::ShaderOptions shader =
+      getShaderOptions(action == Action::Import || vyre::isWGSL(text));
   DialectRegistry registry;
   vyre::registerVyreDialects(registry);
   MLIRContext context(registry, MLIRContext::Threading::DISABLED);
   context.printOpOnDiagnostic(false);
   SourceMgrDiagnosticHandler handler(sources, &context);
-  OwningOpRef<ModuleOp> module = vyre::parseModule(sources, context);
+  OwningOpRef<ModuleOp> module =
+      action == Action::Import ? vyre::importWGSL(text, context, shader)
+                               : vyre::parseModule(sources, context, shader);
   return module ? translate(*module, targets, out) : failure();
 }
 
@@ -133,12 +172,12 @@ int main(int argc, char **argv) {
   cl::ParseCommandLineOptions(argc, argv, "Compiles a vyre module to a file\n");
   if (action.getNumOccurrences() != 1)
     fail("give one of --vyre-to-spirv, --vyre-to-bundle, --vyre-reflect, "
-         "--print-plan and --extract-spirv");
+         "--print-plan, --extract-spirv and --import-wgsl");
   if (targetSpecs.size() > 1 && action != Action::Bundle &&
       action != Action::Plan)
     fail("only a bundle can have several targets");
-  if (!kernel.empty() && action != Action::SPIRV && action != Action::Extract)
-    fail("--kernel goes with --vyre-to-spirv and --extract-spirv");
+  if (action == Action::Import && (!targetSpecs.empty() || unoptimized))
+    fail("--import-wgsl compiles nothing, so it takes no --target and no -O0");
   SmallVector<vyre::Target> targets;
   for (StringRef spec : targetSpecs)
     if (llvm::Error error =

@@ -44,6 +44,13 @@ def Vyre_KernelOp : Vyre_FunctionOp<"kernel"> {
     an `i32`, asks for subgroups of at least that size. A device that cannot
     promise what a kernel asks for refuses it.
 
+    Three attributes of a parameter are for a caller that runs the kernel alone,
+    and change nothing that it computes. `vyre.signed` is as in a program.
+    `vyre.record = T` says that the caller's elements are of the type `T`, each
+    of which is several of the kernel's: so a kernel can access the fields of a
+    struct one by one. `vyre.source_binding = array<i64: G, B>` gives the group
+    and the binding that the buffer had in a shader.
+
     `vyre-widen-accesses` sets `widened_by(N)`: only the first 1/N of the
     workgroups along x then do anything, so a host may leave the rest out.
 

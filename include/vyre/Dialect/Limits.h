@@ -10,6 +10,8 @@ namespace vyre {
 constexpr uint64_t maxNesting = 256;
 constexpr uint64_t maxCallDepth = 64;
 constexpr uint64_t maxInlinedOps = 1'000'000;
+/// The lowering gives each scalar of a struct a value of its own.
+constexpr uint32_t maxStructBytes = 4096;
 /// All that Vulkan promises along z.
 constexpr int32_t maxWorkgroupDepth = 64;
 

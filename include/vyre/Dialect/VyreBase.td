@@ -53,8 +53,17 @@ def Vyre_Dialect : Dialect {
     static constexpr ::llvm::StringLiteral statusInputAttrName =
         "vyre.status_input";
 
-    /// On a program's parameter or result: its integers are signed.
+    /// On a parameter, or a program's result: its integers are signed.
     static constexpr ::llvm::StringLiteral signedAttrName = "vyre.signed";
+    /// On a kernel's buffer: the type of the elements that a caller gives.
+    static constexpr ::llvm::StringLiteral recordAttrName = "vyre.record";
+    /// On a kernel's buffer: its group and binding in the shader that the
+    /// kernel was imported from.
+    static constexpr ::llvm::StringLiteral sourceBindingAttrName =
+        "vyre.source_binding";
+    /// On a lowered kernel's module: those three, for each parameter.
+    static constexpr ::llvm::StringLiteral parametersAttrName =
+        "vyre.parameters";
 
     /// Lets a dialect extension add ops that implement LibraryOpInterface.
     template <typename... Ops>

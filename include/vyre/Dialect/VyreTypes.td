@@ -72,16 +72,40 @@ def Vyre_StructType : Vyre_Type<"Struct", "struct"> {
     vector of two to twice that, a longer vector to four times that, and a
     struct to its most aligned field. An `i1` takes a byte.
 
+    A struct may instead state each field's offset and its own size. The fields
+    must then be in order and not overlap, though one may lie in the padding at
+    the end of another. Every scalar must be aligned to its size.
+
+    `N x T` is a list: a struct of N fields of one type, which are named `"0"`,
+    `"1"` and so on. It is how an array is a field or a value.
+
     ```mlir
     !vyre.struct<kind: i32, box: vector<4xf32>>
+    !vyre.struct<position: vector<3xf32> at 0, mass: f32 at 12, size 16>
+    !vyre.struct<scale: f32, rows: !vyre.struct<4 x vector<4xf32>>>
     ```
   }];
   let parameters = (ins
     ArrayRefParameter<"::mlir::StringAttr">:$names,
-    ArrayRefParameter<"::mlir::Type">:$types
+    ArrayRefParameter<"::mlir::Type">:$types,
+    // Empty, or each field's offset and then the size.
+    ArrayRefParameter<"uint32_t">:$statedLayout
   );
+  let builders = [
+    TypeBuilder<(ins "::llvm::ArrayRef<::mlir::StringAttr>":$names,
+                     "::llvm::ArrayRef<::mlir::Type>":$types), [{
+      return $_get($_ctxt, names, types, ::llvm::ArrayRef<uint32_t>());
+    }]>
+  ];
   let hasCustomAssemblyFormat = 1;
   let extraClassDeclaration = [{
+    static StructType getList(unsigned count, ::mlir::Type element);
+    /// It states the layout only if that is not the one that it has anyway.
+    static StructType getWithLayout(::llvm::ArrayRef<::mlir::StringAttr> names,
+                                    ::llvm::ArrayRef<::mlir::Type> types,
+                                    ::llvm::ArrayRef<uint32_t> offsets,
+                                    uint32_t size);
+    bool isList() const;
     std::optional<unsigned> findField(::llvm::StringRef name) const;
   }];
 }

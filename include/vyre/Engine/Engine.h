@@ -140,13 +140,15 @@ public:
 
   /// An op that was lately loaded in the same way is not compiled again.
   llvm::Expected<Program> loadOp(const LibraryOpInfo &op, OpRequest request);
-  /// MLIR text or bytecode. Diagnostics use the buffer's identifier.
-  llvm::Expected<Executable> loadSource(llvm::MemoryBufferRef source);
+  /// MLIR text or bytecode, or WGSL. Diagnostics use the buffer's identifier.
+  llvm::Expected<Executable> loadSource(llvm::MemoryBufferRef source,
+                                        const ShaderOptions &shader = {});
   llvm::Expected<Executable> loadBundle(llvm::MemoryBufferRef bundle);
 
   /// These give a bundle for the device, to callers that use the runtime
   /// themselves. An op's flags are as in IR: off unless they are set.
-  llvm::Expected<BundleBytes> compile(llvm::MemoryBufferRef source);
+  llvm::Expected<BundleBytes> compile(llvm::MemoryBufferRef source,
+                                      const ShaderOptions &shader = {});
   llvm::Expected<BundleBytes> compile(const LibraryOpInfo &op,
                                       const OpConfiguration &configuration);
 

@@ -6,6 +6,7 @@
 #include "vyre/Dialect/LibraryOpInfo.h"
 #include "vyre/Dialect/Target.h"
 #include "vyre/Pipelines/Options.h"
+#include "vyre/WGSL/Options.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -48,9 +49,13 @@ public:
   explicit Compiler(PipelineOptions options = {});
   ~Compiler();
 
-  /// Compiles MLIR text or bytecode. Diagnostics use the buffer's identifier.
+  /// Compiles MLIR text or bytecode, or WGSL. Diagnostics use the buffer's
+  /// identifier.
   llvm::Expected<BundleBytes> compile(llvm::MemoryBufferRef source,
-                                      llvm::ArrayRef<Target> targets);
+                                      llvm::ArrayRef<Target> targets,
+                                      const ShaderOptions &shader = {});
+  /// Whether `source` is taken as WGSL, which `shader` above is for.
+  static bool isShader(llvm::MemoryBufferRef source);
 
   /// Compiles a program of one library op. Its parameters and results are named
   /// after the op's ports.
@@ -61,7 +66,8 @@ public:
   /// These stop at the core IR, which the interpreter runs. The module lives no
   /// longer than the compiler.
   llvm::Expected<std::unique_ptr<SourceModule>>
-  expand(llvm::MemoryBufferRef source, const Target &target);
+  expand(llvm::MemoryBufferRef source, const Target &target,
+         const ShaderOptions &shader = {});
   llvm::Expected<std::unique_ptr<SourceModule>>
   expand(const LibraryOpInfo &op, const OpConfiguration &configuration,
          const Target &target);

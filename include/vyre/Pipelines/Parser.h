@@ -3,6 +3,8 @@
 #ifndef VYRE_PIPELINES_PARSER_H
 #define VYRE_PIPELINES_PARSER_H
 
+#include "vyre/WGSL/Options.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -17,9 +19,10 @@ std::unique_ptr<llvm::MemoryBuffer> copySource(llvm::MemoryBufferRef source);
 mlir::LogicalResult checkNesting(llvm::MemoryBufferRef source,
                                  mlir::MLIRContext &context);
 
-/// Parses and verifies MLIR text or bytecode. Null on failure.
+/// Parses and verifies MLIR text or bytecode, or imports WGSL. Null on failure.
 mlir::OwningOpRef<mlir::ModuleOp> parseModule(llvm::SourceMgr &sources,
-                                              mlir::MLIRContext &context);
+                                              mlir::MLIRContext &context,
+                                              const ShaderOptions &shader = {});
 
 } // namespace vyre
 

@@ -3,6 +3,7 @@
 #include "KernelFrame.h"
 #include "TargetLimits.h"
 #include "vyre/Conversion/Passes.h"
+#include "vyre/Dialect/Parameters.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
@@ -105,6 +106,8 @@ static LogicalResult convertKernel(KernelOp kernel, const Target &target) {
                       Loops::Unchecked, kernel.getWidenedBy().value_or(1)));
   if (Attribute lanes = kernel->getAttr(VyreDialect::minSubgroupSizeAttrName))
     module->setAttr(VyreDialect::minSubgroupSizeAttrName, lanes);
+  if (Attribute parameters = getPresentationAttrs(kernel))
+    module->setAttr(VyreDialect::parametersAttrName, parameters);
   KernelFrame frame(kernel, module, target);
   lowerBody(kernel, frame);
   frame.finish();
