@@ -79,6 +79,11 @@ config.test_format = importlib.import_module("on_each_device").OnEachDevice(devi
 path = [config.tools, str(root / "support"), config.llvm_tools, os.environ["PATH"]]
 config.environment["PATH"] = os.pathsep.join(path)
 config.environment["PYTHONPATH"] = str(root / "support")
+lavapipe = config.mesa_lavapipe or config.system_lavapipe
+if lavapipe and os.path.isdir(os.path.join(config.oracles, "wgpu")):
+    config.available_features.add("wgpu")
+    config.environment["PYTHONPATH"] += os.pathsep + config.oracles
+    config.environment["VYRE_TEST_ORACLE_DRIVER"] = lavapipe
 config.environment["MLIR_INCLUDE_DIR"] = config.mlir_includes.split(";")[0]
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")

@@ -8,6 +8,7 @@ add_vyre_library(VyreConversion PCH
     VyreToGPU/Access.cpp
     VyreToGPU/KernelFrame.cpp
     VyreToGPU/Memory.cpp
+    VyreToGPU/PrivateArrays.cpp
     VyreToGPU/TargetLimits.cpp
     VyreToGPU/VyreToGPU.cpp
   LINK VyreTransforms)

@@ -134,6 +134,7 @@ private:
   Place emitPlace(const Expression &expression);
   Place emitBulky(const Expression &expression);
   void emitInto(const Place &target, const Expression &value);
+  void initialize(const Place &target, const Expression &value);
   Value emitLogical(const Expression &expression);
   Value emitPosition(const Expression &part);
   Value emitConstant(const Constant *value);
@@ -158,8 +159,7 @@ private:
   Value emitIntrinsic(const Expression &call);
   Value emitArrayLength(const Place &array);
   Value emitAtomic(const Expression &call);
-  void betweenBarriers(llvm::function_ref<void()> read);
-  void requireUniform(const Place &place);
+  void loadUniformly(const Place &place, llvm::function_ref<void()> read);
   Value emitSubgroupOp(const Expression &call);
 
   // EmitPrimitives.cpp
@@ -193,6 +193,9 @@ private:
   llvm::DenseMap<const Constant *, Place> constantPlaces;
   llvm::DenseMap<std::tuple<Value, uint32_t, const Type *>, Value> uniforms;
 };
+
+/// The first address that is beyond any memory.
+constexpr uint32_t outsideAddress = 1u << 31;
 
 /// The cells in this many bytes of a buffer or an array.
 uint32_t countCells(Value memory, uint64_t bytes);

@@ -165,34 +165,14 @@ Value FunctionEmitter::emitValue(const Expression &expression) {
 // Places
 //===----------------------------------------------------------------------===//
 
-/// A bulky value that is made here gets memory of its own.
 Place FunctionEmitter::emitBulky(const Expression &expression) {
-  auto allocateResult = [&] {
-    return allocate(expression.type, AddressSpace::Function, /*isUninit=*/true);
-  };
-  if (expression.kind == Expression::Call) {
-    Place result = allocateResult();
-    emitCall(expression, &result);
-    return result;
-  }
-  if (expression.kind == Expression::Computed) {
-    assert(expression.formula == formulas::construct);
-    Place result = allocateResult();
-    for (auto [position, part] : llvm::enumerate(expression.operands))
-      emitInto(getPartPlace(result, e.i32(position)), *part);
-    return result;
-  }
-  // It is a load, plain or uniform. The memory may change while the value
-  // lives.
-  const Expression &view = *expression.operands[0];
-  Place source = emitPlace(view);
-  if (!view.type->isWritable)
-    return source;
-  Place result = allocateResult();
-  if (expression.kind == Expression::Load)
-    copy(result, source);
-  else
-    betweenBarriers([&] { copy(result, source); });
+  // A value that is read from memory needs a copy if the memory may change.
+  if (expression.kind == Expression::Load &&
+      !expression.operands[0]->type->isWritable)
+    return emitPlace(*expression.operands[0]);
+  Place result =
+      allocate(expression.type, AddressSpace::Function, /*isUninit=*/true);
+  initialize(result, expression);
   return result;
 }
 
@@ -224,6 +204,25 @@ void FunctionEmitter::emitInto(const Place &target, const Expression &value) {
   else
     copy(target, emitPlace(value.kind == Expression::Load ? *value.operands[0]
                                                           : value));
+}
+
+/// `value` cannot read `target`, so it is made there and needs no memory of its
+/// own.
+void FunctionEmitter::initialize(const Place &target, const Expression &value) {
+  if (!isBulky(value.type))
+    return emitInto(target, value);
+  if (value.kind == Expression::Call) {
+    emitCall(value, &target);
+  } else if (value.kind == Expression::Computed) {
+    assert(value.formula == formulas::construct);
+    for (auto [position, part] : llvm::enumerate(value.operands))
+      initialize(getPartPlace(target, e.i32(position)), *part);
+  } else if (value.kind == Expression::IntrinsicCall) {
+    Place source = emitPlace(*value.operands[0]);
+    loadUniformly(source, [&] { copy(target, source); });
+  } else {
+    emitInto(target, value);
+  }
 }
 
 } // namespace vyre::wgsl

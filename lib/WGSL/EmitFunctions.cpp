@@ -60,7 +60,7 @@ FuncOp ModuleEmitter::getHelper(const Function &function,
       names.push_back(names.back() + ".index");
   }
   if (isBulky(function.result))
-    names.push_back("result");
+    names.append({"result", "result.index"});
   for (const Variable *global : function.globals)
     names.push_back(global->name.str());
   helper = FuncOp::create(e, function.name, type);
@@ -223,19 +223,20 @@ void FunctionEmitter::emitKernel(ArrayRef<const Variable *> buffers) {
 
 void FunctionEmitter::emitHelper() {
   mlir::BlockArgument *next = op.getArguments().begin();
+  auto takePlace = [&](const Type *type) {
+    Place place{type, *next++, *next++};
+    place.alignment = countCells(place.root, type->alignment);
+    return place;
+  };
   for (const Variable *parameter : function.parameters) {
     const Type *type = parameter->type;
-    if (!isPassedAsPlace(type)) {
+    if (isPassedAsPlace(type))
+      places[parameter] = takePlace(type->isView() ? type->element : type);
+    else
       values[parameter] = *next++;
-      continue;
-    }
-    Place &place = places[parameter] = {type->isView() ? type->element : type,
-                                        next[0], next[1]};
-    place.alignment = countCells(place.root, place.type->alignment);
-    next += 2;
   }
   if (isBulky(function.result))
-    resultPlace = {function.result, *next++};
+    resultPlace = takePlace(function.result);
   for (const Variable *global : function.globals)
     places[global] = {.type = global->type->element,
                       .root = *next++,
@@ -254,22 +255,35 @@ void FunctionEmitter::emitBody() {
   ReturnOp::create(e, results);
 }
 
+static bool takesPointer(const Expression *expression) {
+  return expression->type->kind == Type::Pointer ||
+         llvm::any_of(expression->operands, takesPointer);
+}
+
 Values FunctionEmitter::emitCall(const Expression &call, const Place *result) {
   Values arguments;
-  for (const Expression *argument : call.operands) {
-    if (!isPassedAsPlace(argument->type)) {
-      arguments.push_back(emitValue(*argument));
-      continue;
-    }
-    Place place = emitPlace(*argument);
+  auto pass = [&](const Place &place) {
     // The callee's offsets must not bring an address back into bounds.
     Value address = getAddress(place);
     if (place.isOutside)
-      address = e(place.isOutside).select(1u << 31, address);
+      address = e(place.isOutside).select(outsideAddress, address);
     arguments.append({place.root, address});
+  };
+  // Without a pointer, nothing in the call can change a local variable.
+  bool keepsLocals = llvm::none_of(call.operands, takesPointer);
+  for (const Expression *argument : call.operands) {
+    const Expression *source =
+        argument->kind == Expression::Load ? argument->operands[0] : nullptr;
+    if (!isPassedAsPlace(argument->type))
+      arguments.push_back(emitValue(*argument));
+    else if (keepsLocals && source &&
+             source->type->space == AddressSpace::Function)
+      pass(emitPlace(*source));
+    else
+      pass(emitPlace(*argument));
   }
   if (result)
-    arguments.push_back(result->root);
+    pass(*result);
   for (const Variable *global : call.callee->globals)
     arguments.push_back(places.at(global).root);
   FuncOp helper =

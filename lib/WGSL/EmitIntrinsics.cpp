@@ -63,18 +63,16 @@ static void emitBarrier(Emitter &e, MemoryKind kind) {
   BarrierOp::create(e, e.getAttr<MemoryKindAttr>(kind));
 }
 
-void FunctionEmitter::betweenBarriers(llvm::function_ref<void()> read) {
+void FunctionEmitter::loadUniformly(const Place &place,
+                                    llvm::function_ref<void()> read) {
   emitBarrier(e, MemoryKind::Workgroup);
   read();
   emitBarrier(e, MemoryKind::Workgroup);
-}
-
-/// Invocations that read different places would get different values. A barrier
-/// that depends on the address has vyre check that they cannot. It is never
-/// reached, and is folded away after that check.
-void FunctionEmitter::requireUniform(const Place &place) {
   if (!place.index)
     return;
+  // Invocations that read different places would get different values. A
+  // barrier that depends on the address has vyre check that they cannot. It is
+  // never reached, and is folded away after that check.
   Value never = mlir::arith::CmpIOp::create(e, Expr::Predicate::ne, place.index,
                                             place.index);
   emitIf(never, [&] { emitBarrier(e, MemoryKind::Workgroup); });
@@ -165,8 +163,7 @@ Value FunctionEmitter::emitIntrinsic(const Expression &call) {
   case Intrinsic::UniformLoad: {
     Place place = emitPlace(*call.operands[0]);
     Value value;
-    betweenBarriers([&] { value = load(place); });
-    requireUniform(place);
+    loadUniformly(place, [&] { value = load(place); });
     return AssumeUniformOp::create(e, value);
   }
   default:

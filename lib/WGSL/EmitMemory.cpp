@@ -15,8 +15,6 @@
 
 namespace vyre::wgsl {
 
-constexpr uint32_t outsideAddress = 1u << 31;
-
 uint32_t countCells(Value memory, uint64_t bytes) {
   return llvm::divideCeil(bytes, getElementSize(memory.getType()));
 }

@@ -97,7 +97,7 @@ void FunctionEmitter::emitStatement(const Declaration &declaration) {
     moveTo(variable.at);
     place = allocate(stored, type->space, /*isUninit=*/!isZero);
     if (!isZero)
-      emitInto(place, *initializer);
+      initialize(place, *initializer);
   }
   name(place.root, variable);
   places[&variable] = std::move(place);
@@ -212,7 +212,7 @@ void FunctionEmitter::emitStatement(const Exit &exit) {
   }
   Values results;
   if (resultPlace)
-    emitInto(*resultPlace, *exit.value);
+    initialize(*resultPlace, *exit.value);
   else if (exit.value)
     results.push_back(emitValue(*exit.value));
   ReturnOp::create(e, results);

@@ -1,6 +1,7 @@
 //===- KernelFrame.cpp - A gpu.func's arguments ---------------------------===//
 
 #include "KernelFrame.h"
+#include "PrivateArrays.h"
 #include "vyre/Dialect/Layout.h"
 
 #include "Format.h"
@@ -132,6 +133,11 @@ KernelFrame::KernelFrame(KernelOp kernel, gpu::GPUModuleOp module,
     }
   }
 
+  PrivateSlots slots = assignPrivateSlots(kernel);
+  for (uint64_t bytes : slots.bytes)
+    privateArrays.push_back(addPlaceholder(
+        getViewType(e.getContext(), StorageClass::Function, bytes / 4, 4)));
+
   bool hasZeroed = false;
   kernel.walk([&](Operation *op) {
     if (auto table = dyn_cast<TableOp>(op))
@@ -140,7 +146,7 @@ KernelFrame::KernelFrame(KernelOp kernel, gpu::GPUModuleOp module,
     if (!array)
       return;
     if (array.getType().getSpace() == Space::Private)
-      return addPrivateArray(array);
+      return addPrivateArray(array, privateArrays[slots.slotOfArray.at(op)]);
     addWorkgroupArray(e, array);
     hasZeroed |= !array.getUninit();
   });
@@ -238,11 +244,8 @@ void KernelFrame::addWorkgroupArray(Emitter &e, ArrayOp op) {
     zeroView(e, view, width, emitLocalIndex(e), kernel.getNumInvocations());
 }
 
-void KernelFrame::addPrivateArray(ArrayOp op) {
+void KernelFrame::addPrivateArray(ArrayOp op, Value view) {
   Emitter e(op);
-  Value view = addPlaceholder(getViewType(
-      e.getContext(), StorageClass::Function, countPieces(op.getType(), 4), 4));
-  privateArrays.push_back(view);
   addMemory(op, describeArray(e, op.getType(), view, 4));
   if (!op.getUninit())
     zeroView(e, view, 4, e.i32(0), 1);

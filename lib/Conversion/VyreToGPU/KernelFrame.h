@@ -39,7 +39,7 @@ private:
   void addMemory(mlir::Value value, BoundedMemory memory);
   void addBuffer(mlir::Value buffer, uint32_t binding, bool isCoherent);
   void addWorkgroupArray(Emitter &e, ArrayOp op);
-  void addPrivateArray(ArrayOp op);
+  void addPrivateArray(ArrayOp op, mlir::Value view);
   void addTable(TableOp op);
 
   KernelOp kernel;

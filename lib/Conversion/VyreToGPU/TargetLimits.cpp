@@ -2,6 +2,7 @@
 
 #include "TargetLimits.h"
 #include "Access.h"
+#include "PrivateArrays.h"
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/Limits.h"
 #include "vyre/Dialect/TargetSpec.h"
@@ -58,7 +59,7 @@ LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
                 "bytes of workgroup memory"},
            Need{getMinSubgroupSize(kernel), target.getMaxSubgroupSize(),
                 "lanes in a subgroup"},
-           Need{sumArrayBytes(kernel, Space::Private), maxPrivateBytes,
+           Need{assignPrivateSlots(kernel).getTotalBytes(), maxPrivateBytes,
                 "bytes of private arrays", false},
            Need{sumArrayBytes(kernel, Space::Constant), maxTableBytes,
                 "bytes of tables", false},
