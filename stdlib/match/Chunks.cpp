@@ -14,6 +14,9 @@
 namespace vyre::match {
 
 constexpr uint32_t fanIn = 128, minChunkSize = 1024, bytesPerState = 128;
+/// One invocation walks a whole chunk, so chunks stop growing at this many
+/// states. That keeps a walk within the trips that every driver allows.
+constexpr uint32_t maxStatesForSize = automata::maxSharedStates;
 /// The table that takes two bytes at a time is too large for the first-level
 /// cache. It pays only if several runs share each read, and if it fits the next
 /// level.
@@ -63,7 +66,9 @@ static Array<U32> composeMaps(Program &p, const Table &table,
 Chunks::Chunks(Expansion &e, const Table &table)
     : table(table), text(e.input<U8>("text")),
       runUp((table.memory + blockSize - 1) / blockSize * blockSize),
-      size(max(table.memory ? U32(4 * runUp) : bytesPerState * table.numStates,
+      size(max(table.memory
+                   ? U32(4 * runUp)
+                   : bytesPerState * min(table.numStates, maxStatesForSize),
                minChunkSize)) {
   if (!table.memory)
     starts = composeMaps(e, table, map(e), getCapacity(), /*numLevels=*/2);

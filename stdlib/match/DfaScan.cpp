@@ -18,14 +18,14 @@ static Table makeTable(Expansion &e, Array<U32> &fault) {
   U64 numStates = accepting.capacity();
   U32 start = e.scalar<U32>("start").value_or(0);
   e.require(numStates != 0, "'accepting' is empty, so there is no state");
-  e.require(numStates <= automata::maxRegexStates,
+  e.require(numStates <= automata::maxSharedStates,
             "'accepting' has more than " +
-                std::to_string(automata::maxRegexStates) + " states");
+                std::to_string(automata::maxSharedStates) + " states");
   e.require(transitions.capacity() == numStates * numBytes,
             "'transitions' needs 256 elements for each element of 'accepting'");
   e.require(U64(start) < numStates, "'start' is not a state");
 
-  constexpr uint32_t accepts = automata::maxRegexStates;
+  constexpr uint32_t accepts = automata::maxSharedStates;
   Table table = {.steps = Array<U16>(Value()),
                  .numClasses = numBytes,
                  .numStates = U32(numStates),

@@ -88,26 +88,67 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
   let summary = "Finds every offset at which one of some regular expressions ends";
   let description = [{
     That is what Hyperscan reports: `a+` ends at 1, 2 and 3 in `aaa`. Follow a
-    pattern with `\b` or `$` to get one end for each run. The text is bytes, but
-    a quantifier after a character of UTF-8 repeats all of its bytes.
+    pattern with `\b` or `$` to get one end for each run. Matches that end together
+    are in the order of their patterns. A match may be empty, so `a*` ends at every
+    offset from 0 to the text's length. The text is bytes, and a character beyond
+    ASCII in a pattern stands for its bytes in UTF-8.
 
     | Syntax | |
     |---|---|
     | `.` | any byte but a line feed |
-    | `[a-z]` `[^a-z]` `[[:alpha:]]` | a class of bytes; `\xHH` names those beyond ASCII |
-    | `\d \s \w \D \S \W` | ASCII's digits, white space and word characters, and the rest |
-    | `\t \n \f \r \xHH`; `\` before punctuation | one byte |
-    | `xy`, `x\|y`, `(x)`, `(?:x)` | groups nest up to 64 deep, and capture nothing |
+    | `[a-z]` `[à-ÿ]` `[[:alpha:]]` `[[:^alpha:]]` | one of these bytes or characters |
+    | `[^a-z]` | any other byte; to leave out a character beyond ASCII, give `(?u)` |
+    | `\d \s \w \D \S \W` | ASCII's digits, white space and word characters, and the other bytes |
+    | `\a \t \n \v \f \r \xHH`; `\` before punctuation | one byte |
+    | `\x{H...} \uHHHH \UHHHHHHHH` | the character with that code point |
+    | `xy`, `x\|y`, `(x)`, `(?:x)`, `(?<name>x)`, `(?P<name>x)` | groups nest up to 64 deep, and capture nothing |
     | `x? x* x+ x{m} x{m,} x{m,n}` | counts are up to 1,000; a lazy `?` after one changes nothing |
     | `^ $` | the start and the end of a line, which only a line feed ends |
-    | `\A \z`; `\b \B` | the start and the end of the text; a word's boundary, or none |
+    | `\A \z` | the start and the end of the text |
+    | `\b \B \< \>` | a boundary of a word of ASCII, none, a word's start, and its end |
+    | `(?i)`, `(?s-m)`, `(?i:x)` | sets flags, and clears those after a `-`, up to the end of the enclosing group or within `x` |
+
+    | Flag | |
+    |---|---|
+    | `i` | ASCII's letters match in either case, and under `u` all letters do, by simple case folding. `ignore_case` sets it at the start. |
+    | `m` | **Set at the start.** Without it, `^` and `$` are `\A` and `\z`. |
+    | `s` | `.` takes a line feed too. |
+    | `x` | Outside classes, white space is passed over, and so is a comment from `#` to the line's end. |
+    | `R` | CR and CRLF end a line too, for `^`, `$` and `.`. A lone `(?R)` may follow only other flags, since elsewhere PCRE reads it as recursion. |
+    | `U` | Swaps greedy and lazy, and so changes nothing. |
+    | `u` | `.` and negated classes take one character of valid UTF-8, `\xHH` is a code point, and `\s` is Unicode's white space. No empty match of the pattern lies inside a character. `\d`, `\w` and the boundaries of words are refused, since they would need Unicode properties: write `[0-9]` or `(?-u:\w)`. |
+
+    Rust's regex crate gives a meaning to some spellings that are plain bytes in POSIX
+    and PCRE. They are plain here too, until `(?u)` or `(?-u)` chooses the crate's meaning:
+
+    | After `(?u)` or `(?-u)` | |
+    |---|---|
+    | `[a[^b-y]]` | a class within a class |
+    | `[x&&y]` `[x--y]` `[x~~y]` | the members of both, of `x` alone, and of just one |
+    | `\b{start}` `\b{end}` | `\<` and `\>` |
+    | `\b{start-half}` `\b{end-half}` | no word character before, and none after |
+    | `(?x)[a b]` | `x` applies within classes too |
 
     Anything else is refused by name and offset: backreferences, lookahead and
-    lookbehind, atomic and named groups, possessive quantifiers, conditionals,
-    inline flags, Unicode properties, `\<` and `\>`, and `[:digit:]` outside a class.
-    So is a pattern that can match
-    the empty string, and patterns that together need more than 4,096 states. It
-    then runs as `match.dfa_scan` does.
+    lookbehind, atomic groups, possessive quantifiers, conditionals, recursion,
+    Unicode properties, and `[:digit:]` outside a class.
+
+    The patterns become an automaton when the op is compiled, which runs as
+    `match.dfa_scan` does. If together they need more than 4,096 states, they are
+    shared out among several automata. Each of those reads the whole text and has
+    kernels of its own to compile, and their matches are then sorted, with scratch
+    of a few times the results. A pattern that alone needs more than 4,096 states
+    takes scratch of up to twice the text.
+
+    | Limit | |
+    |---|---|
+    | one pattern | 65,536 states, and four times as many before they are minimised |
+    | all patterns | 1 MiB of text, 256 automata, 2²⁶ entries in their tables, and 2³¹ steps of work to build them |
+
+    A gap multiplies the states by its length: `ERROR.{0,40}timeout` has 603, and
+    `ERROR.{0,40}timeout.{0,40}retry` has 22,276, so two gaps of 100 bytes are
+    usually too many. `.*` costs next to nothing. A gap of a fixed length is the worst:
+    each byte of it doubles the states of `a.{13}`.
 
     ```mlir
     %ends, %ids, %status = vyre.match.regex %text capacity(%n)
@@ -123,12 +164,12 @@ def Vyre_GlobOp : Vyre_PatternsOp<
   let description = [{
     A glob must match a whole line, which ends with LF, CRLF or the text. `?` is
     one byte and `*` any number, other than `/`; `[a-z]` and `[!a-z]` are classes
-    as in `match.regex`, escapes included, again without `/`. `**` crosses folders,
+    of bytes as in `match.regex`, escapes included, again without `/`. `**` crosses folders,
     and as a whole name before a `/` it may stand for none. `{c,h}` is either
     choice, and may nest; as in a shell, braces with no comma are plain, but a
     sequence such as `{1..9}` is refused. Outside a class, a backslash makes the
     next byte plain. Nothing matches a carriage return within a line, and the text
-    may start with a byte-order mark. The limit on states is that of `match.regex`.
+    may start with a byte-order mark. The limits are those of `match.regex`.
 
     ```mlir
     %lines, %ids, %status = vyre.match.glob %paths capacity(%n)

@@ -1,7 +1,7 @@
 //===- Patterns.cpp - The ops whose patterns become an automaton ----------===//
 
 #include "Expansions.h"
-#include "Scanner.h"
+#include "Merge.h"
 #include "vyre/Blocks/Lists.h"
 #include "vyre/Blocks/Scalars.h"
 
@@ -18,7 +18,7 @@ static void expandPatterns(Expansion &e, Compile compile,
   if (const auto *error = std::get_if<std::string>(&compiled))
     return emit::error(*error);
   Matches matches =
-      scanText(e, Table::embed(e, std::get<automata::Automaton>(compiled)));
+      scanWithEach(e, std::get<std::vector<automata::Automaton>>(compiled));
   Array<U32> status = conclude(e, {&matches.ends, &matches.ids},
                                [&] { return matches.judge(); });
   e.replaceWith(

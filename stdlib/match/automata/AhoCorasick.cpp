@@ -9,9 +9,6 @@
 
 using namespace vyre::automata;
 
-/// The limit on the total length of all states' lists of matches.
-constexpr size_t maxListedMatches = 1 << 22;
-
 namespace {
 struct TrieNode {
   std::map<uint8_t, uint32_t> children;
@@ -46,7 +43,9 @@ static Compiled addFallbacks(Automaton automaton,
     for (auto [byteClass, child] : trie[node].children)
       states.push_back({child, std::exchange(row[byteClass], states.size())});
   }
-  return automaton;
+  std::vector<Automaton> automata;
+  automata.push_back(std::move(automaton));
+  return automata;
 }
 
 Compiled vyre::automata::compileLiterals(Patterns patterns, bool ignoresCase) {
@@ -58,8 +57,9 @@ Compiled vyre::automata::compileLiterals(Patterns patterns, bool ignoresCase) {
       used.set(byte);
   std::vector<ByteSet> sets;
   for (size_t byte = 0; byte < used.size(); ++byte)
-    if (used[byte])
-      sets.push_back(ignoresCase ? addOtherCase(makeSet(byte)) : makeSet(byte));
+    if (CharacterSet set = CharacterSet::ofByte(byte); used[byte])
+      sets.push_back(
+          (ignoresCase ? set.withOtherAsciiCase() : set).getSingleBytes());
   Automaton automaton;
   classifyBytes(automaton, sets);
 
@@ -72,10 +72,9 @@ Compiled vyre::automata::compileLiterals(Patterns patterns, bool ignoresCase) {
                  .first->second;
       if (node == trie.size())
         trie.emplace_back();
-      if (trie.size() > maxLiteralStates)
-        return "the patterns need more than " +
-               std::to_string(maxLiteralStates) + " states, from pattern " +
-               std::to_string(index) + " on";
+      if (trie.size() > maxTableStates)
+        return "the patterns need more than " + std::to_string(maxTableStates) +
+               " states, from pattern " + std::to_string(index) + " on";
     }
     trie[node].patterns.push_back(index);
     automaton.memory = std::max<size_t>(automaton.memory, pattern.size());

@@ -17,6 +17,9 @@ namespace vyre::automata {
 /// It starts in state 0.
 struct Automaton {
   uint32_t countStates() const { return matches.size(); }
+  std::span<const uint32_t> getRow(size_t state) const {
+    return std::span(next).subspan(state * (numClasses + 1), numClasses + 1);
+  }
 
   /// Bytes that no state tells apart have one class. The end of the text is
   /// the class `numClasses`.
@@ -33,11 +36,20 @@ struct Automaton {
   uint32_t memory = 0;
 };
 
-/// The automaton, or why there is none.
-using Compiled = std::variant<Automaton, std::string>;
+/// Automata that have each pattern once between them, or why there are none.
+using Compiled = std::variant<std::vector<Automaton>, std::string>;
 using Patterns = std::span<const std::string_view>;
 
-constexpr uint32_t maxLiteralStates = 1 << 16, maxRegexStates = 1 << 12;
+/// A table on the device numbers its states in 16 bits.
+constexpr uint32_t maxTableStates = 1 << 16;
+/// An automaton with no bound on its memory is run from every state, so only a
+/// single pattern that needs them gets more states than this.
+constexpr uint32_t maxSharedStates = 1 << 12;
+/// The limit on the total length of an automaton's lists of matches.
+constexpr size_t maxListedMatches = 1 << 22;
+/// Limits on a set of regular expressions or globs. Each pattern counts for a
+/// byte more than it has.
+constexpr size_t maxPatternBytes = 1 << 20, maxAutomata = 256;
 
 /// The reference of the vyre.match ops has the syntax. Case is ASCII's.
 Compiled compileLiterals(Patterns patterns, bool ignoresCase);

@@ -4,207 +4,289 @@
 // nodes from before their assertions are followed, and a match is known one
 // byte late.
 //
+// In `a.{0,40}b`, every `a` of the last 40 bytes has a node in the gap, which
+// would make 2^40 states. But the latest `a` can match all that the others can,
+// so a state keeps only its node.
+//
 //===----------------------------------------------------------------------===//
 
-#include "Syntax.h"
+#include "Nfa.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Allocator.h"
 
 #include <map>
 #include <unordered_set>
 
 using namespace vyre::automata;
 
-/// Limits on the nondeterministic automaton, and on the time to compile.
-constexpr size_t maxNodes = 1 << 16, maxSteps = 1 << 27;
+/// The limit on the words that the states and their rows take together.
+constexpr size_t maxStateWords = 1 << 25;
+/// What it costs to look a state up, in the steps of a Budget.
+constexpr uint64_t stepsPerLookup = 8;
 
 namespace {
-using Ids = std::vector<uint32_t>;
-
-/// A node of Thompson's nondeterministic automaton. Node i, for i below the
-/// number of patterns, is the end of pattern i. Any other tests a byte or an
-/// assertion, or with no `test` is a fork.
-struct Node {
-  const Expression *test;
-  Ids next;
+struct State {
+  /// Both ascend. `matches` has the ids of patterns.
+  llvm::ArrayRef<uint32_t> nodes, matches;
+  Side before;
 };
 
-struct State {
-  Ids nodes, matches;
-  Side before;
-  auto operator<=>(const State &) const = default;
+/// What a state reaches without reading a byte.
+struct Closure {
+  NodeIds byteNodes, matches;
 };
 
 class Determinizer {
 public:
-  explicit Determinizer(std::span<const Expression> patterns);
-  Compiled run();
+  Determinizer(std::span<const Pattern> patterns, const Nfa &nfa,
+               Budget &budget);
+  std::variant<Automaton, Excess> run(uint32_t maxStates);
 
 private:
-  bool isTooLarge() const {
-    return nodes.size() > maxNodes || numSteps > maxSteps;
-  }
-  uint32_t add(const Expression *test, Ids next);
-  /// The node from which `expression` leads to `next`.
-  uint32_t build(const Expression &expression, uint32_t next);
-  uint32_t buildRepeat(const Expression &repeat, uint32_t next);
-  /// The first Side that every assertion treats like `before`, when it precedes
-  /// a position. Using it in place of `before` saves states.
-  Side simplify(Side before) const;
-  /// The epsilon closure of a state: the nodes that test a byte, and the ends
-  /// of patterns, that it reaches without reading one.
-  State close(const State &state, Side after);
-  uint32_t intern(State state);
+  void findAlikeSides();
+  void findClasses();
+  void follow(llvm::ArrayRef<uint32_t> from, Side before, Side after,
+              bool isWithinCharacter, Closure &closure);
+  void close(const State &state, Side after, Closure &closure);
+  /// Drops the nodes from which others of `ids` can match all that they can.
+  void prune(NodeIds &ids);
+  uint32_t intern(NodeIds &ids, llvm::ArrayRef<uint32_t> matches, Side before);
+  void addRow(State state);
 
-  std::vector<Node> nodes;
-  size_t numPatterns, numSteps = 0;
-  Ids starts;
-  std::map<State, uint32_t> numbers;
-  std::vector<const State *> states;
+  std::span<const Pattern> patterns;
+  const Nfa &nfa;
+  Budget &budget;
+  bool isUnicode;
+  Automaton automaton;
+  /// A byte of each class.
+  std::vector<uint8_t> examples;
+  /// For each Side, the first that the patterns treat like it, before a
+  /// position and after one. Using those saves states and closures.
+  std::array<Side, numSides> alikeBefore, alikeAfter;
+
+  llvm::BumpPtrAllocator keyStorage;
+  llvm::DenseMap<llvm::ArrayRef<uint32_t>, uint32_t> numbers;
+  std::vector<State> states;
+  size_t numWords = 0;
+
+  /// A node is marked if its element is `currentMark`.
+  std::vector<uint64_t> marks;
+  uint64_t currentMark = 0;
+  /// Scratch, which is kept to save allocations.
+  std::array<Closure, numSides> closures;
+  NodeIds pending, key;
 };
 } // namespace
 
-uint32_t Determinizer::add(const Expression *test, Ids next) {
-  nodes.push_back({test, std::move(next)});
-  return nodes.size() - 1;
-}
-
-uint32_t Determinizer::buildRepeat(const Expression &repeat, uint32_t next) {
-  const Expression &part = repeat.parts.front();
-  uint32_t first = next;
-  if (repeat.most == Expression::unbounded) {
-    first = add(nullptr, {next});
-    uint32_t body = build(part, first);
-    nodes[first].next.push_back(body);
-  } else {
-    for (uint32_t i = repeat.least; i < repeat.most; ++i)
-      first = add(nullptr, {build(part, first), next});
+void vyre::automata::classifyBytes(Automaton &automaton,
+                                   std::span<const ByteSet> sets) {
+  std::map<std::string, uint8_t> classes;
+  for (auto [byte, byteClass] : llvm::enumerate(automaton.classes)) {
+    std::string memberships;
+    for (const ByteSet &set : sets)
+      memberships.push_back(set[byte]);
+    byteClass = classes.emplace(memberships, classes.size()).first->second;
   }
-  for (uint32_t i = 0; i < repeat.least; ++i)
-    first = build(part, first);
-  return first;
+  automaton.numClasses = classes.size();
 }
 
-uint32_t Determinizer::build(const Expression &expression, uint32_t next) {
-  ++numSteps;
-  if (isTooLarge())
-    return next;
-  switch (expression.kind) {
-  case Expression::Kind::Sequence:
-    for (const Expression &part : llvm::reverse(expression.parts))
-      next = build(part, next);
-    return next;
-  case Expression::Kind::Choice: {
-    Ids choices;
-    for (const Expression &part : expression.parts)
-      choices.push_back(build(part, next));
-    return choices.size() == 1 ? choices.front() : add(nullptr, choices);
-  }
-  case Expression::Kind::Repeat:
-    return buildRepeat(expression, next);
-  default:
-    return add(&expression, {next});
-  }
+static Side getSide(uint8_t byte) {
+  if (byte == '\n')
+    return Side::Newline;
+  if (byte == '\r')
+    return Side::CarriageReturn;
+  if (llvm::isAlnum(byte) || byte == '_')
+    return Side::Word;
+  return (byte & 0xc0) == 0x80 ? Side::Continuation : Side::Other;
 }
 
-Determinizer::Determinizer(std::span<const Expression> patterns)
-    : nodes(patterns.size()), numPatterns(patterns.size()) {
-  for (auto [index, pattern] : llvm::enumerate(patterns))
-    starts.push_back(build(pattern, index));
-}
-
-Side Determinizer::simplify(Side before) const {
-  auto isAlike = [&](Side other) {
-    return llvm::all_of(nodes, [&](const Node &node) {
-      return !node.test || llvm::all_of(llvm::seq(numSides), [&](size_t after) {
-        return node.test->assertion.holds(before, Side(after)) ==
-               node.test->assertion.holds(other, Side(after));
-      });
-    });
-  };
-  unsigned first = 0;
-  while (!isAlike(Side(first)))
-    ++first;
-  return Side(first);
-}
-
-State Determinizer::close(const State &state, Side after) {
-  State closed = {};
-  std::vector<bool> isSeen(nodes.size());
-  Ids pending = state.nodes;
-  llvm::append_range(pending, starts);
-  for (; !pending.empty(); ++numSteps) {
-    uint32_t id = pending.back();
-    pending.pop_back();
-    if (isSeen[id])
-      continue;
-    isSeen[id] = true;
-    const auto &[test, next] = nodes[id];
-    if (id < numPatterns)
-      closed.matches.push_back(id);
-    else if (test && test->kind == Expression::Kind::Byte)
-      closed.nodes.push_back(id);
-    else if (!test || test->assertion.holds(state.before, after))
-      llvm::append_range(pending, next);
-  }
-  llvm::sort(closed.matches);
-  return closed;
-}
-
-uint32_t Determinizer::intern(State state) {
-  llvm::sort(state.nodes);
-  state.nodes.erase(llvm::unique(state.nodes), state.nodes.end());
-  auto [entry, isNew] = numbers.emplace(std::move(state), states.size());
-  if (isNew)
-    states.push_back(&entry->first);
-  return entry->second;
-}
-
-Compiled Determinizer::run() {
-  ByteSet word = *findNamedSet("word");
-  std::unordered_set<ByteSet> sets = {word, makeSet('\n')};
-  for (const Node &node : nodes)
-    if (node.test)
-      sets.insert(node.test->set);
-  Automaton automaton;
+Determinizer::Determinizer(std::span<const Pattern> patterns, const Nfa &nfa,
+                           Budget &budget)
+    : patterns(patterns), nfa(nfa), budget(budget),
+      isUnicode(std::ranges::any_of(patterns, &Pattern::isUnicode)),
+      marks(nfa.nodes.size()) {
   automaton.looksAhead = true;
+  findAlikeSides();
+  findClasses();
+}
+
+void Determinizer::findAlikeSides() {
+  std::vector<Assertion> assertions;
+  for (const Node &node : nfa.nodes)
+    if (node.kind == Node::Kind::Assert &&
+        !llvm::is_contained(assertions, node.assertion))
+      assertions.push_back(node.assertion);
+  if (isUnicode)
+    assertions.emplace_back(
+        [](Side, Side after) { return after != Side::Continuation; });
+  auto findAlike = [&](Side side, bool isBefore) {
+    auto differs = [&](Side other) {
+      for (const Assertion &test : assertions)
+        for (size_t far : llvm::seq(numSides))
+          if (isBefore
+                  ? test.holds(side, Side(far)) != test.holds(other, Side(far))
+                  : test.holds(Side(far), side) != test.holds(Side(far), other))
+            return true;
+      return false;
+    };
+    unsigned first = 0;
+    while (differs(Side(first)))
+      ++first;
+    return Side(first);
+  };
+  for (size_t side : llvm::seq(numSides)) {
+    alikeBefore[side] = findAlike(Side(side), /*isBefore=*/true);
+    alikeAfter[side] = findAlike(Side(side), /*isBefore=*/false);
+  }
+}
+
+void Determinizer::findClasses() {
+  std::unordered_set<ByteSet> sets;
+  for (const Node &node : nfa.nodes)
+    sets.insert(node.bytes);
+  std::array<ByteSet, numSides> bytesOfSide;
+  for (unsigned byte : llvm::seq(256))
+    bytesOfSide[size_t(getSide(byte))].set(byte);
+  for (size_t side : llvm::seq(numSides))
+    if (size_t other = size_t(Side::Other);
+        side < other || alikeBefore[side] != alikeBefore[other] ||
+        alikeAfter[side] != alikeAfter[other])
+      sets.insert(bytesOfSide[side]);
   classifyBytes(automaton, std::vector(sets.begin(), sets.end()));
-  std::vector<uint8_t> examples(automaton.numClasses);
+  budget.spend(automaton.classes.size() * (sets.size() + stepsPerLookup));
+  examples.resize(automaton.numClasses);
   for (auto [byte, byteClass] : llvm::enumerate(automaton.classes))
     examples[byteClass] = byte;
-  std::array<Side, numSides> simplest;
-  for (auto [side, result] : llvm::enumerate(simplest))
-    result = simplify(Side(side));
-
-  intern({{}, {}, Side::Edge});
-  for (size_t number = 0; number < states.size(); ++number) {
-    if (isTooLarge())
-      return "the patterns are too large once their repeats are written out";
-    if (states.size() > maxRegexStates)
-      return "the patterns need more than " + std::to_string(maxRegexStates) +
-             " states; use fewer, or shorter counted repeats";
-    automaton.matches.push_back(states[number]->matches);
-    std::array<State, numSides> closed;
-    for (auto [after, result] : llvm::enumerate(closed))
-      result = close(*states[number], Side(after));
-    for (uint8_t byte : examples) {
-      auto side = size_t(byte == '\n' ? Side::Newline
-                         : word[byte] ? Side::Word
-                                      : Side::Other);
-      State next = {{}, closed[side].matches, simplest[side]};
-      for (uint32_t id : closed[side].nodes)
-        if (nodes[id].test->set[byte])
-          next.nodes.push_back(nodes[id].next.front());
-      numSteps += closed[side].nodes.size() + next.matches.size();
-      automaton.next.push_back(intern(std::move(next)));
-    }
-    automaton.next.push_back(
-        intern({{}, closed[size_t(Side::Edge)].matches, Side::Edge}));
-  }
-  return automaton;
 }
 
-Compiled vyre::automata::determinize(std::span<const Expression> patterns) {
-  return Determinizer(patterns).run();
+void Determinizer::follow(llvm::ArrayRef<uint32_t> from, Side before,
+                          Side after, bool isWithinCharacter,
+                          Closure &closure) {
+  for (pending = from; !pending.empty(); budget.spend(1)) {
+    uint32_t id = pending.back();
+    pending.pop_back();
+    if (std::exchange(marks[id], currentMark) == currentMark)
+      continue;
+    const Node &node = nfa.nodes[id];
+    if (node.kind == Node::Kind::Byte)
+      closure.byteNodes.push_back(id);
+    else if (node.kind == Node::Kind::Fork ||
+             node.assertion.holds(before, after))
+      llvm::append_range(pending, node.next);
+    else if (node.kind == Node::Kind::End &&
+             !(isWithinCharacter && patterns[id].isUnicode))
+      closure.matches.push_back(patterns[id].id);
+  }
+}
+
+void Determinizer::close(const State &state, Side after, Closure &closure) {
+  closure.byteNodes.clear();
+  closure.matches.clear();
+  ++currentMark;
+  follow(state.nodes, state.before, after, /*isWithinCharacter=*/false,
+         closure);
+  // The ends that only the starts reach are those of empty matches.
+  follow(nfa.starts, state.before, after, after == Side::Continuation, closure);
+  llvm::sort(closure.matches);
+}
+
+void Determinizer::prune(NodeIds &ids) {
+  struct Member : PlaceInSeries {
+    uint32_t node;
+  };
+  llvm::SmallVector<Member, 32> members;
+  for (uint32_t id : ids)
+    for (const PlaceInSeries &place : nfa.nodes[id].places)
+      members.push_back({place, id});
+  budget.spend(4 * members.size());
+  llvm::sort(members, [](const Member &a, const Member &b) {
+    return std::tie(a.series, a.least, b.most) <
+           std::tie(b.series, b.least, a.most);
+  });
+
+  // Of each series, keep the fewest nodes that cover the same counts. A node
+  // that was dropped from one series covers nothing in another.
+  ++currentMark;
+  llvm::SmallVector<Member, 32> kept;
+  for (const Member &member : members) {
+    if (marks[member.node] == currentMark)
+      continue;
+    if (!kept.empty() && kept.back().series != member.series)
+      kept.clear();
+    if (!kept.empty() && member.most <= kept.back().most) {
+      marks[member.node] = currentMark;
+      continue;
+    }
+    if (kept.size() >= 2 && member.least <= kept[kept.size() - 2].most + 1)
+      marks[kept.pop_back_val().node] = currentMark;
+    kept.push_back(member);
+  }
+  llvm::erase_if(ids, [&](uint32_t id) { return marks[id] == currentMark; });
+}
+
+uint32_t Determinizer::intern(NodeIds &ids, llvm::ArrayRef<uint32_t> matches,
+                              Side before) {
+  budget.spend(stepsPerLookup + 2 * ids.size() + matches.size());
+  llvm::sort(ids);
+  ids.erase(llvm::unique(ids), ids.end());
+  prune(ids);
+  key = ids;
+  llvm::append_range(key, matches);
+  key.push_back(matches.size() * numSides + size_t(before));
+  if (auto known = numbers.find(key); known != numbers.end())
+    return known->second;
+
+  llvm::ArrayRef<uint32_t> stored = llvm::ArrayRef(key).copy(keyStorage);
+  numbers[stored] = states.size();
+  states.push_back({stored.take_front(ids.size()),
+                    stored.slice(ids.size(), matches.size()), before});
+  numWords += key.size() + matches.size() + automaton.numClasses + 1;
+  return states.size() - 1;
+}
+
+void Determinizer::addRow(State state) {
+  automaton.matches.push_back(state.matches);
+  for (size_t after : llvm::seq(numSides))
+    if (alikeAfter[after] == Side(after))
+      close(state, Side(after), closures[after]);
+  NodeIds next;
+  for (uint8_t byte : examples) {
+    auto side = size_t(getSide(byte));
+    const Closure &closure = closures[size_t(alikeAfter[side])];
+    next.clear();
+    for (uint32_t id : closure.byteNodes)
+      if (nfa.nodes[id].bytes[byte])
+        next.push_back(nfa.nodes[id].next.front());
+    budget.spend(closure.byteNodes.size() / 4);
+    automaton.next.push_back(intern(next, closure.matches, alikeBefore[side]));
+  }
+  next.clear();
+  automaton.next.push_back(
+      intern(next, closures[size_t(Side::Edge)].matches, Side::Edge));
+}
+
+std::variant<Automaton, Excess> Determinizer::run(uint32_t maxStates) {
+  NodeIds none;
+  intern(none, {}, Side::Edge);
+  for (size_t number = 0; number < states.size(); ++number) {
+    if (budget.isSpent())
+      return Excess::Steps;
+    if (states.size() > maxStates || numWords > maxStateWords)
+      return Excess::States;
+    addRow(states[number]);
+  }
+  return std::move(automaton);
+}
+
+std::variant<Automaton, Excess>
+vyre::automata::determinize(std::span<const Pattern> patterns,
+                            uint32_t maxStates, Budget &budget) {
+  std::variant<Nfa, Excess> nfa = Nfa::build(patterns, budget);
+  if (const auto *excess = std::get_if<Excess>(&nfa))
+    return *excess;
+  return Determinizer(patterns, std::get<Nfa>(nfa), budget).run(maxStates);
 }

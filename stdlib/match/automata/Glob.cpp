@@ -21,19 +21,19 @@ private:
   Expression parseBraces(bool startsName);
 
   unsigned depth = 0;
-  ByteSet inLine = ~(makeSet('\n') | makeSet('\r')),
-          inName = inLine & ~makeSet('/');
+  CharacterSet inLine = negate(CharacterSet::of('\n') | CharacterSet::of('\r')),
+               inName = inLine - CharacterSet::of('/');
 };
 } // namespace
 
-static Expression makeAnyNumberOf(const ByteSet &set) {
-  return Expression::repeat(Expression::byte(set), 0, Expression::unbounded);
+static Expression makeAnyNumberOf(const CharacterSet &set) {
+  return Expression::repeat(Expression::oneOf(set), 0, Expression::unbounded);
 }
 
 static Expression makeLiteral(llvm::StringRef text) {
   std::vector<Expression> bytes;
   for (char byte : text)
-    bytes.push_back(Expression::byte(makeSet(byte)));
+    bytes.push_back(Expression::byte(byte));
   return Expression::sequence(std::move(bytes));
 }
 
@@ -88,26 +88,28 @@ Expression GlobParser::parseParts(bool startsName) {
 Expression GlobParser::parsePart(bool startsName) {
   if (startsName && rest.consume_front("**/"))
     return Expression::repeat(
-        Expression::sequence(
-            {makeAnyNumberOf(inLine), Expression::byte(makeSet('/'))}),
+        Expression::sequence({makeAnyNumberOf(inLine), Expression::byte('/')}),
         0, 1);
   if (rest.consume_front("**"))
     return makeAnyNumberOf(inLine);
   if (rest.consume_front("*"))
     return makeAnyNumberOf(inName);
   if (rest.consume_front("?"))
-    return Expression::byte(inName);
+    return Expression::oneOf(inName);
   if (rest.consume_front("{"))
     return parseBraces(startsName);
   if (rest.consume_front("["))
-    return Expression::byte(parseBracket("!^") & inName);
+    return Expression::oneOf(parseBracket("!^") & inName);
   // Outside a class, an escaped letter is just that letter.
-  bool isEscaped = rest != "\\" && rest.consume_front("\\");
-  return Expression::byte(fold(isEscaped ? makeSet(take()) : parseLiteral()) &
-                          inLine);
+  if (rest.consume_front("\\") && rest.empty()) {
+    fail(lookBack(), "a backslash escapes nothing");
+    return makeLiteral("");
+  }
+  return Expression::oneOf(fold(CharacterSet::ofByte(take())) & inLine);
 }
 
 Expression GlobParser::parse() {
+  flags.hasMultibyteClasses = false;
   // What follows the last line break is no line if it is empty.
   std::vector parts = {Expression::when([](Side before, Side after) {
     return isLineBreak(before) && after != Side::Edge;
@@ -118,7 +120,7 @@ Expression GlobParser::parse() {
   parts.push_back(Expression::repeat(std::move(byteOrderMark), 0, 1));
   parts.push_back(parseParts(/*startsName=*/true));
   Expression carriageReturn = Expression::sequence(
-      {Expression::byte(makeSet('\r')), Expression::when([](Side, Side after) {
+      {Expression::byte('\r'), Expression::when([](Side, Side after) {
          return after == Side::Newline;
        })});
   parts.push_back(Expression::repeat(std::move(carriageReturn), 0, 1));
@@ -128,5 +130,7 @@ Expression GlobParser::parse() {
 }
 
 Compiled vyre::automata::compileGlobs(Patterns patterns, bool ignoresCase) {
+  if (std::optional<std::string> fault = findEmpty(patterns))
+    return *fault;
   return compileWith<GlobParser>(patterns, ignoresCase);
 }

@@ -1,65 +1,11 @@
-//===- Syntax.cpp - What regular expressions and globs share --------------===//
+//===- Syntax.cpp - Parsing characters and escapes ------------------------===//
 
 #include "Syntax.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSwitch.h"
-
-#include <map>
+#include "llvm/Support/ConvertUTF.h"
 
 namespace vyre::automata {
-
-ByteSet addOtherCase(ByteSet set) {
-  for (char lower = 'a'; lower <= 'z'; ++lower)
-    set[lower] = set[llvm::toUpper(lower)] =
-        set[lower] || set[llvm::toUpper(lower)];
-  return set;
-}
-
-static ByteSet makeRange(uint8_t first, uint8_t last) {
-  return ~ByteSet() >> (255 - last + first) << first;
-}
-
-std::optional<ByteSet> findNamedSet(llvm::StringRef name) {
-  // Pairs of a first and a last byte.
-  llvm::StringRef ranges = llvm::StringSwitch<llvm::StringRef>(name)
-                               .Case("alnum", "09AZaz")
-                               .Case("alpha", "AZaz")
-                               .Case("blank", "\t\t  ")
-                               .Case("cntrl", {"\x00\x1f\x7f\x7f", 4})
-                               .Case("digit", "09")
-                               .Case("graph", "!~")
-                               .Case("lower", "az")
-                               .Case("print", " ~")
-                               .Case("punct", "!/:@[`{~")
-                               .Case("space", "\t\r  ")
-                               .Case("upper", "AZ")
-                               .Case("word", "09AZ__az")
-                               .Case("xdigit", "09AFaf")
-                               .Default("");
-  if (ranges.empty())
-    return std::nullopt;
-  ByteSet set;
-  for (size_t i = 0; i < ranges.size(); i += 2)
-    set |= makeRange(ranges[i], ranges[i + 1]);
-  return set;
-}
-
-void classifyBytes(Automaton &automaton, std::span<const ByteSet> sets) {
-  std::map<std::string, uint8_t> classes;
-  for (auto [byte, byteClass] : llvm::enumerate(automaton.classes)) {
-    std::string memberships;
-    for (const ByteSet &set : sets)
-      memberships.push_back(set[byte]);
-    byteClass = classes.emplace(memberships, classes.size()).first->second;
-  }
-  automaton.numClasses = classes.size();
-}
-
-Assertion::Assertion(llvm::function_ref<bool(Side, Side)> holds) {
-  for (size_t pair = 0; pair < pairs.size(); ++pair)
-    pairs[pair] = holds(Side(pair / numSides), Side(pair % numSides));
-}
 
 std::optional<std::string> findEmpty(Patterns patterns) {
   if (patterns.empty())
@@ -84,94 +30,114 @@ uint8_t Parser::take() {
   return byte;
 }
 
-ByteSet Parser::parseEscape() {
-  llvm::StringRef start = lookBack();
+void Parser::skipBlanks() {
+  if (!flags.isVerbose)
+    return;
+  for (rest = rest.ltrim(); rest.starts_with("#"); rest = rest.ltrim())
+    rest = rest.split('\n').second;
+}
+
+CharacterSet Parser::fold(const CharacterSet &set) const {
+  if (!flags.ignoresCase)
+    return set;
+  return flags.isUnicode ? set.withOtherUnicodeCases()
+                         : set.withOtherAsciiCase();
+}
+
+CharacterSet Parser::negate(const CharacterSet &set) const {
+  return (flags.isUnicode ? CharacterSet::allCodePoints()
+                          : CharacterSet::allBytes()) -
+         set;
+}
+
+void Parser::requireAscii(llvm::StringRef escape) {
+  if (flags.isUnicode)
+    fail(escape, "under (?u), " + escape.take_front(2) +
+                     " needs a Unicode property, which is not supported; "
+                     "ASCII's is (?-u:" +
+                     escape.take_front(2) + ")");
+}
+
+CharacterSet Parser::parseCharacter() {
+  const llvm::UTF8 *next = rest.bytes_begin();
+  llvm::UTF32 code = 0;
+  if (llvm::convertUTF8Sequence(&next, rest.bytes_end(), &code,
+                                llvm::strictConversion) != llvm::conversionOK) {
+    fail(rest, "this is not UTF-8; write a lone byte as \\xHH, without (?u)");
+    return {};
+  }
+  rest = rest.drop_front(next - rest.bytes_begin());
+  return CharacterSet::of(code);
+}
+
+CharacterSet Parser::parseHexEscape(llvm::StringRef escape, size_t numDigits) {
+  bool hasBraces = rest.consume_front("{");
+  llvm::StringRef digits = (hasBraces ? rest : rest.take_front(numDigits))
+                               .take_while(llvm::isHexDigit);
+  rest = rest.drop_front(digits.size());
+  if (hasBraces ? digits.empty() || !rest.consume_front("}")
+                : digits.size() < numDigits) {
+    fail(escape, escape.take_front(2) + " needs " + llvm::Twine(numDigits) +
+                     " hexadecimal digits, or some in braces");
+    return {};
+  }
+  uint32_t code = 0;
+  bool overflows = digits.getAsInteger(16, code);
+  if (numDigits == 2 && !hasBraces && !flags.isUnicode)
+    return CharacterSet::ofByte(code);
+  CharacterSet character =
+      CharacterSet::allCodePoints() & CharacterSet::of(code);
+  if (overflows || code > CharacterSet::lastCodePoint || character.isEmpty())
+    fail(escape, "no character has this number");
+  return character;
+}
+
+CharacterSet Parser::getShorthand(llvm::StringRef escape,
+                                  llvm::StringRef name) {
+  CharacterSet set = *CharacterSet::findNamed(name);
+  if (name != "space")
+    requireAscii(escape);
+  else if (flags.isUnicode)
+    set = set | CharacterSet({{0x85, 0x85},
+                              {0xa0, 0xa0},
+                              {0x1680, 0x1680},
+                              {0x2000, 0x200a},
+                              {0x2028, 0x2029},
+                              {0x202f, 0x202f},
+                              {0x205f, 0x205f},
+                              {0x3000, 0x3000}});
+  return llvm::isUpper(escape[1]) ? negate(set) : set;
+}
+
+CharacterSet Parser::parseEscape(llvm::StringRef escape) {
+  if (!llvm::isAlnum(rest.front()))
+    return flags.isUnicode ? parseCharacter() : CharacterSet::ofByte(take());
   char letter = take();
-  if (!llvm::isAlnum(letter))
-    return makeSet(letter);
-  if (size_t control = llvm::StringRef("tnfr").find(letter);
+  if (size_t control = llvm::StringRef("atnvfr").find(letter);
       control != llvm::StringRef::npos)
-    return makeSet("\t\n\f\r"[control]);
+    return CharacterSet::of("\a\t\n\v\f\r"[control]);
   for (llvm::StringRef name : {"digit", "space", "word"})
     if (name.front() == llvm::toLower(letter))
-      return llvm::isUpper(letter) ? ~*findNamedSet(name) : *findNamedSet(name);
-  if (uint8_t byte; letter == 'x' && rest.size() >= 2 &&
-                    llvm::tryGetHexFromNibbles(rest[0], rest[1], byte)) {
-    rest = rest.drop_front(2);
-    return makeSet(byte);
-  }
-  if (letter == 'x')
-    fail(start, "\\x needs two hexadecimal digits");
+      return getShorthand(escape, name);
+  if (size_t size = llvm::StringRef("xuU").find(letter);
+      size != llvm::StringRef::npos)
+    return parseHexEscape(escape, 2 << size);
+  if (llvm::toLower(letter) == 'p')
+    fail(escape, "a Unicode property is not supported");
   else if (llvm::isDigit(letter))
-    fail(start, "a backreference or an octal escape is not supported");
+    fail(escape, "a backreference or an octal escape is not supported");
   else
-    fail(start, "the escape " + start.take_front(2) + " is not supported");
+    fail(escape, "the escape " + escape.take_front(2) + " is not supported");
   return {};
 }
 
-ByteSet Parser::parseLiteral() {
+CharacterSet Parser::parseLiteral() {
+  llvm::StringRef start = rest;
   if (rest == "\\") {
     fail(rest, "a backslash escapes nothing");
     return {};
   }
-  return rest.consume_front("\\") ? parseEscape() : makeSet(take());
-}
-
-static uint8_t getOnlyByte(const ByteSet &set) {
-  uint8_t byte = 0;
-  while (!set[byte])
-    ++byte;
-  return byte;
-}
-
-ByteSet Parser::parseBracketItem() {
-  llvm::StringRef start = rest;
-  if (rest.starts_with("[.") || rest.starts_with("[=")) {
-    fail(start, "a collating element is not supported");
-    return {};
-  }
-  if (rest.consume_front("[:")) {
-    llvm::StringRef name;
-    std::tie(name, rest) = rest.split(":]");
-    std::optional<ByteSet> set = findNamedSet(name);
-    if (!set)
-      fail(start, "there is no such class of characters");
-    return set.value_or(ByteSet());
-  }
-  ByteSet first = parseLiteral();
-  if (rest == "-" || rest.starts_with("-]") || !rest.consume_front("-"))
-    return first;
-  ByteSet last = parseLiteral();
-  if (first.count() == 1 && last.count() == 1 &&
-      getOnlyByte(first) <= getOnlyByte(last))
-    return makeRange(getOnlyByte(first), getOnlyByte(last));
-  fail(start, "a range must go from one byte up to another");
-  return {};
-}
-
-ByteSet Parser::parseBracket(llvm::StringRef negators) {
-  llvm::StringRef open = lookBack();
-  bool isNegated = !rest.empty() && negators.contains(rest.front());
-  rest = rest.drop_front(isNegated);
-  if (llvm::StringRef name =
-          rest.drop_front(!rest.empty()).take_while(llvm::isAlpha);
-      !name.empty() && rest.starts_with(":") &&
-      rest.drop_front(1 + name.size()).starts_with(":]"))
-    fail(open, "a named class goes inside brackets, as in [[:" + name + ":]]");
-  ByteSet set;
-  // A `]` that comes first is a member.
-  do {
-    if (rest.empty()) {
-      fail(open, "this '[' is not closed");
-      break;
-    }
-    llvm::StringRef item = rest;
-    set |= parseBracketItem();
-    if (!llvm::isASCII(item.drop_back(rest.size())))
-      fail(item, "a class holds single bytes, so a character beyond ASCII is "
-                 "not supported");
-  } while (!rest.consume_front("]"));
-  return isNegated ? ~fold(set) : fold(set);
+  return rest.consume_front("\\") ? parseEscape(start) : parseCharacter();
 }
 
 } // namespace vyre::automata

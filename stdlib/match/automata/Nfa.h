@@ -1,0 +1,45 @@
+//===- Nfa.h - Thompson's nondeterministic automaton ------------*- C++ -*-===//
+
+#ifndef VYRE_STDLIB_MATCH_AUTOMATA_NFA_H
+#define VYRE_STDLIB_MATCH_AUTOMATA_NFA_H
+
+#include "Construction.h"
+
+#include "llvm/ADT/SmallVector.h"
+
+namespace vyre::automata {
+
+using NodeIds = std::vector<uint32_t>;
+
+/// A counted repeat is written out as copies of its part. The nodes at the same
+/// place in each copy are a series: what can follow them differs only in how
+/// many more copies there may be, from `least` to `most`.
+struct PlaceInSeries {
+  uint32_t series, least, most;
+};
+
+struct Node {
+  enum class Kind { End, Byte, Assert, Fork };
+
+  Kind kind;
+  llvm::SmallVector<uint32_t, 2> next = {};
+  ByteSet bytes = {};
+  Assertion assertion = {};
+  /// A node within nested repeats is in a series of each.
+  llvm::SmallVector<PlaceInSeries, 1> places = {};
+};
+
+struct Nfa {
+  static constexpr size_t maxNodes = 1 << 17;
+
+  static std::variant<Nfa, Excess> build(std::span<const Pattern> patterns,
+                                         Budget &budget);
+
+  /// Node i, for i below the number of patterns, is the end of pattern i.
+  std::vector<Node> nodes;
+  NodeIds starts;
+};
+
+} // namespace vyre::automata
+
+#endif // VYRE_STDLIB_MATCH_AUTOMATA_NFA_H
