@@ -136,9 +136,9 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
     The patterns become an automaton when the op is compiled, which runs as
     `match.dfa_scan` does. If together they need more than 4,096 states, they are
     shared out among several automata. Each of those reads the whole text and has
-    kernels of its own to compile, and their matches are then sorted, with scratch
-    of a few times the results. A pattern that alone needs more than 4,096 states
-    takes scratch of up to twice the text.
+    kernels of its own to compile. Their matches are then sorted, which takes time
+    and scratch in proportion to `capacity`. A pattern that alone needs more than
+    4,096 states takes scratch of its tables and up to twice the text.
 
     | Limit | |
     |---|---|
