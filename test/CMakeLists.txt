@@ -37,6 +37,10 @@ if(VYRE_BUILD_COMPILER)
     SOURCES stdlib/PortableTest.cpp
     LINK VyreCompiler GTest::gtest_main)
   add_test(NAME library COMMAND vyre-library-tests)
+  # Only scripts/test-slow builds this, with -fsanitize=fuzzer-no-link throughout.
+  add_executable(vyre-wgsl-fuzzer EXCLUDE_FROM_ALL WGSL/Fuzzer.cpp)
+  target_link_libraries(vyre-wgsl-fuzzer PRIVATE VyreWGSL VyreStaticMLIR)
+  target_link_options(vyre-wgsl-fuzzer PRIVATE -fsanitize=fuzzer)
   configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
   get_property(programs GLOBAL PROPERTY VYRE_PROGRAMS)
   add_dependencies(vyre-test-depends vyre-reference VyrePlugin VyreRuntimeShared ${programs})

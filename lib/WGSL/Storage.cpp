@@ -69,6 +69,11 @@ mlir::Type Storage::getCell(const Type *type, AddressSpace space) {
   bool isAlike = llvm::all_of(parts, [&](const Type *part) {
     return !part->isBool() && getValueType(part->getScalar()) == scalar;
   });
+  assert((isAlike || llvm::all_of(parts,
+                                  [](const Type *part) {
+                                    return part->getWidth() >= 32;
+                                  })) &&
+         "a scalar is at least one cell");
   return isAlike ? scalar : builder.getI32Type();
 }
 

@@ -108,6 +108,17 @@ static void testCompiling(MlirContext context) {
   mlirModuleDestroy(module);
 }
 
+static void testImporting(MlirContext context) {
+  assert(mlirModuleIsNull(
+      mlirVyreImportWGSL(context, ref("fn f() { g(); }"), ref("a.wgsl"))));
+  assert(takeText("no function 'g'"));
+  MlirModule module = mlirVyreImportWGSL(
+      context, ref("@compute @workgroup_size(2) fn f() {}"), ref("b.wgsl"));
+  mlirOperationPrint(mlirModuleGetOperation(module), append, NULL);
+  assert(takeText("vyre.kernel @f() workgroup_size(2)"));
+  mlirModuleDestroy(module);
+}
+
 static void testPasses(MlirContext context) {
   mlirRegisterVyrePasses();
   MlirModule module = mlirModuleCreateParse(
@@ -133,6 +144,7 @@ int main(void) {
   mlirDialectHandleLoadDialect(mlirGetDialectHandle__vyre__(), context);
   testTypes(context);
   testCompiling(context);
+  testImporting(context);
   testPasses(context);
   mlirContextDestroy(context);
   return 0;

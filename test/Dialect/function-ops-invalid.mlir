@@ -178,3 +178,24 @@ vyre.program @p(%x: !vyre.buffer<!vyre.struct<a: i8, b: f32>> {vyre.signed = arr
 vyre.program @p(%x: !vyre.buffer<i32>) -> (y: !vyre.buffer<i32> {vyre.signed = false}) {
   vyre.return %x : !vyre.buffer<i32>
 }
+
+// -----
+
+vyre.kernel @legal(%x: !vyre.buffer<i32> {vyre.record = i64, vyre.signed}) workgroup_size(1) {}
+// expected-error @below {{needs 'vyre.record' of 'x' to be a type whose size is a whole number}}
+vyre.kernel @k(%x: !vyre.buffer<i32> {vyre.record = i16}) workgroup_size(1) {}
+
+// -----
+
+// expected-error @below {{needs 'vyre.record' of 'x'}}
+vyre.program @p(%x: !vyre.buffer<i32> {vyre.record = i64}) {}
+
+// -----
+
+// expected-error @below {{needs 'vyre.source_binding' of 'x' to be an array of two i64}}
+vyre.kernel @k(%x: !vyre.buffer<i32> {vyre.source_binding = array<i64: 1>}) workgroup_size(1) {}
+
+// -----
+
+// expected-error @below {{'vyre.parameters' needs a dictionary for each parameter of a lowered kernel}}
+module attributes {vyre.parameters = []} {}

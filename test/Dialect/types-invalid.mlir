@@ -117,3 +117,45 @@
 !legal = !vyre.struct<a: !b2048, b: !b2048>
 // expected-error @+1 {{the struct takes 4097 bytes; the limit is 4096}}
 !large = !vyre.struct<a: !b2048, b: !b2048, c: i1>
+
+// -----
+
+!legal = !vyre.struct<a: i32 at 4, size 8>
+// expected-error @+1 {{states all of its offsets and its size, or none}}
+!wrong = !vyre.struct<a: i32 at 4>
+
+// -----
+
+!legal = !vyre.struct<a: vector<3xf32> at 0, b: i8 at 12, size 16>
+// expected-error @+1 {{the field "b" starts at 11, but the one before it ends at 12}}
+!wrong = !vyre.struct<a: vector<3xf32> at 0, b: i8 at 11, size 16>
+
+// -----
+
+!legal = !vyre.struct<a: i64 at 8, size 16>
+// expected-error @+1 {{the offset of "a" and the size must be multiples of 8}}
+!wrong = !vyre.struct<a: i64 at 4, size 16>
+
+// -----
+
+!legal = !vyre.struct<a: i32 at 4, size 8>
+// expected-error @+1 {{the size is 4, but the fields end at 8}}
+!wrong = !vyre.struct<a: i32 at 4, size 4>
+
+// -----
+
+!legal = !vyre.struct<a: i8 at 0, size 4096>
+// expected-error @+1 {{the struct takes 4097 bytes; the limit is 4096}}
+!wrong = !vyre.struct<a: i8 at 0, size 4097>
+
+// -----
+
+!legal = !vyre.struct<4096 x i8>
+// expected-error @+1 {{expected one length of at most 4096}}
+!wrong = !vyre.struct<4097 x i8>
+
+// -----
+
+!legal = !vyre.struct<1 x i8>
+// expected-error @+1 {{a struct needs at least one field}}
+!wrong = !vyre.struct<0 x i8>

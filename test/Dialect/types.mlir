@@ -31,3 +31,11 @@ vyre.func @structs(%node: !vyre.struct<kind: i32, box: vector<4xf32>>,
 // CHECK-LABEL: @variables
 // CHECK-SAME: types = [!vyre.var<i32>, !vyre.var<!vyre.struct<a: f32>>]
 vyre.func @variables() attributes {types = [!vyre.var<i32>, !vyre.var<!vyre.struct<a: f32>>]} {}
+
+// CHECK-LABEL: @layouts
+// CHECK-SAME: %tight: !vyre.struct<size: vector<3xf32> at 0, at: i8 at 13, size 20>
+// CHECK-SAME: %list: !vyre.struct<3 x !vyre.struct<2 x i16>>
+// CHECK-SAME: %spelled: !vyre.struct<2 x f32>
+vyre.func @layouts(%tight: !vyre.struct<size: vector<3xf32> at 0, at: i8 at 13, size 20>,
+                   %list: !vyre.struct<3 x !vyre.struct<2xi16>>,
+                   %spelled: !vyre.struct<"0": f32, "1": f32>) {}

@@ -118,6 +118,29 @@ static void testKernel(VyreEngine *engine) {
   vyreEngineCallDestroy(call);
 }
 
+static void testShader(VyreEngine *engine) {
+  const char source[] =
+      "override step = 1;\n"
+      "@group(0) @binding(0) var<storage, read_write> out: array<i32>;\n"
+      "@compute @workgroup_size(1) fn main() { out[1] += step; }";
+  const char *name = "step", *value = "-3";
+  int32_t before[] = {0, 1}, after[][2] = {{0, 2}, {0, -2}};
+  VyreEngineCall *calls[2];
+  assert(isRefused(vyreEngineLoadShader(engine, source, strlen(source), NULL, 1,
+                                        &value, &name, false, calls),
+                   "no override '-3'"));
+  assert(!vyreEngineLoadEntry(engine, source, strlen(source), NULL, calls));
+  assert(!vyreEngineLoadShader(engine, source, strlen(source), "main", 1, &name,
+                               &value, false, calls + 1));
+  for (int i = 0; i < 2; ++i) {
+    assert(!vyreEngineCallSetBuffer(calls[i], "out", VYRE_DATA_I32, before,
+                                    sizeof(before)));
+    assert(!vyreEngineCallSetGrid(calls[i], 1, 1, 1));
+    assert(gives(calls[i], "out", VYRE_DATA_I32, after[i], sizeof(after[i])));
+    vyreEngineCallDestroy(calls[i]);
+  }
+}
+
 static void testListing(VyreEngine *engine) {
   size_t index = 0;
   while (strcmp(vyreEngineGetOp(engine, index)->name, "hash.hmac") != 0)
@@ -162,6 +185,7 @@ int main(void) {
     testSearch(engine);
     testStream(engine);
     testKernel(engine);
+    testShader(engine);
     testListing(engine);
     testRefusals(engine);
 

@@ -3,6 +3,7 @@
 No invocation shares what it writes, every index is in bounds, and floats hold small integers.
 """
 import random
+import sys
 from collections import namedtuple
 
 INVOCATIONS = 8
@@ -412,3 +413,7 @@ fn record(value: u32) {{ sums[id] = sums[id] * 31u + value; }}""")
 def make_shader(seed):
     """The text, and the bytes in its buffer `kept`."""
     return Writer(seed).write()
+
+
+if __name__ == "__main__":
+    print(make_shader(int(sys.argv[1]))[0])

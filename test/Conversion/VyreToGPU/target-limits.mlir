@@ -78,6 +78,28 @@ vyre.kernel @over() workgroup_size(1) {
 
 // -----
 
+!half = !vyre.array<3000 x i32, private>
+vyre.kernel @one_after_another(%i: i32) workgroup_size(1) {
+  %first = vyre.array : !half
+  %x = vyre.load %first[%i] : !half
+  %second = vyre.array : !half
+  vyre.store %x, %second[%i] : !half
+}
+// expected-error @+1 {{needs 24000 bytes of private arrays}}
+vyre.kernel @both_in_a_loop(%i: i32, %again: i1) workgroup_size(1) {
+  %first = vyre.array : !half
+  scf.while : () -> () {
+    %x = vyre.load %first[%i] : !half
+    %second = vyre.array : !half
+    vyre.store %x, %second[%i] : !half
+    scf.condition(%again)
+  } do {
+    scf.yield
+  }
+}
+
+// -----
+
 vyre.kernel @legal() workgroup_size(1) {
   %0 = vyre.table dense<1> : tensor<1024xi32>
 }
