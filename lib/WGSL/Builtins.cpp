@@ -23,11 +23,6 @@ namespace vyre::wgsl {
 // The table
 //===----------------------------------------------------------------------===//
 
-template <typename... Kinds>
-static constexpr unsigned setOf(Kinds... kinds) {
-  return ((1u << kinds) | ...);
-}
-
 ArrayRef<Builtin> getBuiltins() {
   constexpr unsigned boolean = setOf(Type::Bool), i32 = setOf(Type::I32),
                      u32 = setOf(Type::U32), f32 = setOf(Type::F32);
@@ -172,6 +167,13 @@ ArrayRef<Builtin> getBuiltins() {
       {"workgroupUniformLoad", "W:w", u32, nullptr, I::UniformLoad},
   };
   return table;
+}
+
+bool isBuiltin(StringRef name) {
+  return name == "bitcast" ||
+         llvm::any_of(getBuiltins(), [&](const Builtin &builtin) {
+           return builtin.name == name;
+         });
 }
 
 //===----------------------------------------------------------------------===//

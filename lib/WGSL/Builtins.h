@@ -60,6 +60,8 @@ struct Builtin {
 };
 
 ArrayRef<Builtin> getBuiltins();
+/// Whether the name is one of theirs, or `bitcast`.
+bool isBuiltin(StringRef name);
 
 /// The types that an overload has in one call.
 struct Instance {

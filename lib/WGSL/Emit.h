@@ -35,15 +35,18 @@ public:
 
   /// Once it is, nothing more need be emitted, since the import will fail.
   bool isTooLarge() const;
+  /// The module is too large if a statement's `block` is nested too deep.
+  void checkNesting(mlir::Block *block, Position statement);
 
   Shader &shader;
   Storage storage;
   const ShaderOptions &options;
 
 private:
-  void notifyOperationInserted(mlir::Operation *,
+  /// A call has an operand for each global, so those count too.
+  void notifyOperationInserted(mlir::Operation *op,
                                mlir::OpBuilder::InsertPoint) override {
-    ++numOps;
+    numOps += 1 + op->getNumOperands() / 8;
   }
   KernelOp declareKernel(const Function &entry,
                          ArrayRef<const Variable *> buffers);
@@ -55,6 +58,7 @@ private:
   std::deque<std::pair<const Function *, FuncOp>> pending;
   llvm::DenseMap<const Constant *, mlir::DenseElementsAttr> tables;
   uint64_t tableBytes = 0, numOps = 0;
+  std::optional<Position> tooDeep;
 };
 
 /// Where a reference or a pointer leads, or where a bulky value is.
@@ -122,8 +126,9 @@ private:
   void emitStatement(const Block &block) { emitBlock(block); }
   void emitStatement(const Declaration &declaration);
   void emitStatement(const Assignment &assignment);
-  void emitStatement(const If &branch) { emitBranches(branch, 0); }
-  void emitBranches(const If &branch, size_t first);
+  void emitStatement(const If &chain);
+  void emitBranches(ArrayRef<If::Branch> branches,
+                    llvm::function_ref<void()> otherwise);
   void emitStatement(const Switch &choice);
   void emitStatement(const Loop &loop);
   void emitTrip(const Loop &loop);
@@ -152,7 +157,7 @@ private:
   Value loadMemory(const Place &place, const Type *type);
   void store(const Place &place, Value value);
   void forEachPart(const Type *type, llvm::function_ref<void(Value)> body);
-  void copy(const Place &target, const Place &source);
+  void copy(const Place &target, const Place &source, bool isUniform = false);
   void storeConstant(const Place &target, const Constant *value);
 
   // EmitIntrinsics.cpp

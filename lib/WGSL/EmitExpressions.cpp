@@ -88,6 +88,7 @@ Value FunctionEmitter::emitConstant(const Constant *value) {
 /// cost more than a branch.
 static bool isCostly(const Expression *expression) {
   return expression->kind == Expression::Call ||
+         expression->kind == Expression::Index ||
          expression->kind == Expression::IntrinsicCall ||
          (expression->kind == Expression::Load &&
           llvm::is_contained({AddressSpace::Workgroup, AddressSpace::Storage},
@@ -219,7 +220,7 @@ void FunctionEmitter::initialize(const Place &target, const Expression &value) {
       initialize(getPartPlace(target, e.i32(position)), *part);
   } else if (value.kind == Expression::IntrinsicCall) {
     Place source = emitPlace(*value.operands[0]);
-    loadUniformly(source, [&] { copy(target, source); });
+    loadUniformly(source, [&] { copy(target, source, /*isUniform=*/true); });
   } else {
     emitInto(target, value);
   }

@@ -115,7 +115,17 @@ static void tidy(mlir::ModuleOp module) {
       [&](mlir::arith::ConstantOp op) { folder.insertKnownConstant(op); });
 }
 
-bool ModuleEmitter::isTooLarge() const { return numOps > maxInlinedOps; }
+bool ModuleEmitter::isTooLarge() const {
+  return numOps > maxInlinedOps || tooDeep;
+}
+
+void ModuleEmitter::checkNesting(mlir::Block *block, Position statement) {
+  uint64_t depth = 0;
+  for (; !llvm::isa<mlir::FunctionOpInterface>(block->getParentOp()); ++depth)
+    block = block->getParentOp()->getBlock();
+  if (depth > maxNesting && !tooDeep)
+    tooDeep = statement;
+}
 
 mlir::LogicalResult ModuleEmitter::emit() {
   // The kernels come first, so that they keep their names.
@@ -128,6 +138,12 @@ mlir::LogicalResult ModuleEmitter::emit() {
   for (; !pending.empty() && !isTooLarge(); pending.pop_front())
     FunctionEmitter(*this, *pending.front().first, pending.front().second)
         .emitHelper();
+  if (tooDeep)
+    return mlir::emitError(locate(*tooDeep),
+                           "this statement is under more than ")
+           << maxNesting
+           << " branches, counting each 'else if' and each earlier 'continue' "
+              "or 'break' in a switch";
   if (isTooLarge())
     return mlir::emitError(locate(shader.entries.front()->at),
                            "the shader makes more than ")

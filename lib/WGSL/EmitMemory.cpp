@@ -224,12 +224,15 @@ void FunctionEmitter::forEachPart(const Type *type,
   body(loop.getInductionVar());
 }
 
-void FunctionEmitter::copy(const Place &target, const Place &source) {
-  if (!isBulky(target.type))
-    return store(target, load(source));
+void FunctionEmitter::copy(const Place &target, const Place &source,
+                           bool isUniform) {
+  if (!isBulky(target.type)) {
+    Value value = load(source);
+    return store(target, isUniform ? AssumeUniformOp::create(e, value) : value);
+  }
   forEachPart(target.type, [&](Value position) {
     Place from = getPartPlace(source, position);
-    copy(getPartPlace(target, position), from);
+    copy(getPartPlace(target, position), from, isUniform);
   });
 }
 

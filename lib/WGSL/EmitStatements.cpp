@@ -36,21 +36,32 @@ Value FunctionEmitter::findFlag(Ending ending) const {
   return nullptr;
 }
 
+/// After a statement that may set a flag, the rest of the block runs only if it
+/// did not. One such guard follows another, unless that holds a declaration.
 void FunctionEmitter::emitBlock(ArrayRef<Statement> block) {
   mlir::OpBuilder::InsertionGuard guard(e);
   SmallVector<mlir::Block *> guarded;
+  // The block of the latest declaration, and the endings since then.
+  mlir::Block *scope = e.getBlock();
+  unsigned endings = 0;
   for (const Statement &statement : block) {
+    module.checkNesting(e.getBlock(), statement.at);
     if (module.isTooLarge())
       break;
     moveTo(statement.at);
     std::visit([&](const auto &form) { emitStatement(form); }, statement.form);
-    if (&statement == &block.back())
-      break;
-    // The rest of the block runs only if the statement set no flag.
+    if (std::holds_alternative<Declaration>(statement.form)) {
+      scope = e.getBlock();
+      endings = 0;
+    }
+    if (&statement == &block.back() ||
+        !(statement.endings & (Break | Continue)))
+      continue;
+    endings |= statement.endings;
     moveTo(statement.at);
+    e.setInsertionPointToEnd(scope);
     for (Ending ending : {Break, Continue}) {
-      if (Value flag =
-              statement.endings & ending ? findFlag(ending) : nullptr) {
+      if (Value flag = endings & ending ? findFlag(ending) : nullptr) {
         auto branch = IfOp::create(e, Value(~e(GetOp::create(e, flag))));
         guarded.push_back(e.createBlock(&branch.getThenRegion()));
       }
@@ -126,17 +137,37 @@ void FunctionEmitter::emitStatement(const Assignment &assignment) {
 // Control flow
 //===----------------------------------------------------------------------===//
 
-void FunctionEmitter::emitBranches(const If &branch, size_t first) {
-  if (first == branch.branches.size())
-    return emitBlock(branch.otherwise);
-  const auto &[condition, body] = branch.branches[first];
-  auto emitRest = [&] { emitBranches(branch, first + 1); };
-  bool hasRest =
-      first + 1 < branch.branches.size() || !branch.otherwise.empty();
+void FunctionEmitter::emitBranches(ArrayRef<If::Branch> branches,
+                                   llvm::function_ref<void()> otherwise) {
+  const auto &[condition, body] = branches.front();
+  auto emitRest = [&] { emitBranches(branches.drop_front(), otherwise); };
   moveTo(condition->at);
   emitIf(
       emitValue(*condition), [&] { emitBlock(body); },
-      hasRest ? llvm::function_ref<void()>(emitRest) : nullptr);
+      branches.size() > 1 ? emitRest : otherwise);
+}
+
+/// Each `else if` nests in the one before, so a long chain is cut into parts
+/// that follow one another.
+void FunctionEmitter::emitStatement(const If &chain) {
+  constexpr size_t longest = 8;
+  ArrayRef<If::Branch> rest = chain.branches;
+  auto emitElse = [&] { emitBlock(chain.otherwise); };
+  llvm::function_ref<void()> otherwise;
+  if (!chain.otherwise.empty())
+    otherwise = emitElse;
+  if (rest.size() <= longest)
+    return emitBranches(rest, otherwise);
+  Value isOpen = VarOp::create(e, Value(e.i1(true)));
+  auto reopen = [&] { SetOp::create(e, isOpen, e.i1(true)); };
+  while (!rest.empty()) {
+    ArrayRef<If::Branch> part = rest.take_front(longest);
+    rest = rest.drop_front(part.size());
+    emitIf(GetOp::create(e, isOpen), [&] {
+      SetOp::create(e, isOpen, e.i1(false));
+      emitBranches(part, rest.empty() ? otherwise : reopen);
+    });
+  }
 }
 
 /// The cases follow one another, so that many of them nest no deeper than one.
@@ -182,12 +213,15 @@ void FunctionEmitter::emitTrip(const Loop &loop) {
 void FunctionEmitter::emitStatement(const Loop &loop) {
   // A loop that only its condition can end keeps the shape that drivers know.
   if (loop.condition && !(getEndings(loop.body) & (Break | Return))) {
-    e.whileLoop(
-        {}, [&](mlir::ValueRange) { return emitValue(*loop.condition); },
-        [&](mlir::ValueRange) {
-          emitTrip(loop);
-          return Values();
-        });
+    auto plain =
+        mlir::scf::WhileOp::create(e, mlir::TypeRange(), mlir::ValueRange());
+    mlir::OpBuilder::InsertionGuard guard(e);
+    e.createBlock(&plain.getBefore());
+    mlir::scf::ConditionOp::create(e, emitValue(*loop.condition),
+                                   mlir::ValueRange());
+    e.createBlock(&plain.getAfter());
+    emitTrip(loop);
+    mlir::scf::YieldOp::create(e);
     return;
   }
   emitRegion(LoopOp::create(e).getBody(), [&] {

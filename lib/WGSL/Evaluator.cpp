@@ -217,7 +217,7 @@ static bool isLess(const Type *type, int64_t x, int64_t y) {
 Term Evaluator::divide(bool givesRemainder, const Type *type, int64_t x,
                        int64_t y) {
   if (y == 0)
-    return complain(type, "this constant expression divides by zero");
+    return complain(type, "this divides by zero");
   if (type->isUnsigned())
     return getInteger(type, givesRemainder ? uint64_t(x) % y : uint64_t(x) / y);
   if (y == -1 && x == llvm::minIntN(type->getWidth()))

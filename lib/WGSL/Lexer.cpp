@@ -73,7 +73,7 @@ static bool isWordCharacter(llvm::UTF32 code) {
   };
   if (code < 0xc0)
     return code == '_' || (code < 0x80 && llvm::isAlnum(code)) ||
-           code == 0xaa || code == 0xb5 || code == 0xba;
+           code == 0xaa || code == 0xb5 || code == 0xb7 || code == 0xba;
   return code != 0xd7 && code != 0xf7 && code != 0xfeff &&
          !isIn(0x2000, 0x206f) && !isIn(0x2190, 0x2bff) &&
          !isIn(0x3000, 0x3004) && !isIn(0xff00, 0xff20) &&

@@ -9,12 +9,15 @@ namespace vyre::wgsl {
 
 constexpr uint64_t maxSourceBytes = 4 << 20;
 
-// These bound the recursion of every stage.
+// These bound the stages' recursion.
 constexpr unsigned maxExpressionDepth = 512;
 constexpr unsigned maxBlockDepth = 127;
 constexpr unsigned maxTypeDepth = 32;
 /// Expressions within one another, through the declarations that they name.
 constexpr unsigned maxDependencyDepth = 1024;
+
+/// Each function is passed the module's variables that it and its callees use.
+constexpr uint64_t maxGlobalUses = 1 << 20;
 
 /// As for any of vyre's buffers.
 constexpr uint64_t maxTypeBytes = UINT32_MAX;

@@ -40,8 +40,8 @@ Term Evaluator::parseFloat(StringRef text, std::string digits,
   StringRef spelling = digits;
   bool hasExponent = spelling.contains_insensitive('p');
   bool isHex = spelling.starts_with_insensitive("0x");
-  bool isWhole = (isHex && !hasExponent) || llvm::isDigit(spelling.back()) ||
-                 spelling.back() == '.';
+  bool isWhole = (isHex && !hasExponent) ||
+                 spelling.find_last_of(".0123456789") + 1 == spelling.size();
   if (isHex && !hasExponent)
     digits += "p0";
   llvm::APFloat value(getSemantics(type));
@@ -60,6 +60,9 @@ const Constant *Evaluator::parseLiteral(StringRef text) {
   constexpr size_t longest = 2048;
   if (text == "true" || text == "false")
     return toConstant(getInteger(types.get(Type::Bool), text == "true"));
+  if (text.empty() || !(llvm::isDigit(text.front()) || text.front() == '.'))
+    return toConstant(
+        complain(types.get(Type::I32), "'" + text + "' is not a number"));
   StringRef digits = text;
   bool isHex = text.starts_with_insensitive("0x");
   bool hasExponent = text.contains_insensitive(isHex ? 'p' : 'e');

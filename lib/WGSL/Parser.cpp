@@ -41,6 +41,7 @@ private:
   std::vector<Expression> parseTemplateList();
   Attributes parseAttributes();
 
+  void skipDiagnostics();
   void openBlock();
   Block parseBlock();
   void parseStatement(Block &block);
@@ -263,9 +264,15 @@ Attributes Parser::parseAttributes() {
 // Statements
 //===----------------------------------------------------------------------===//
 
-/// A block's only attribute is `@diagnostic`, which silences warnings.
+/// A statement's only attribute is `@diagnostic`, which silences warnings.
+void Parser::skipDiagnostics() {
+  for (const Attribute &attribute : parseAttributes())
+    if (!attribute.name.is("diagnostic"))
+      fail(attribute.name.at, "a statement takes no @" + attribute.name.text);
+}
+
 void Parser::openBlock() {
-  parseAttributes();
+  skipDiagnostics();
   if (blockDepth > maxBlockDepth)
     fail(peek().at,
          "blocks may nest at most " + Twine(maxBlockDepth) + " deep");
@@ -397,7 +404,7 @@ Block Parser::parseFor(Position at) {
 void Parser::parseStatement(Block &block) {
   if (takeIf(";"))
     return;
-  parseAttributes();
+  skipDiagnostics();
   Position at = peek().at;
   if (peek().is("{"))
     return block.push_back({at, parseBlock()});

@@ -24,12 +24,10 @@ bool Resolver::convertAll(Expressions &values, ArrayRef<const Type *> wanted) {
 // Functions
 //===----------------------------------------------------------------------===//
 
-/// The `var` that a pointer points into, or the parameter that it comes from.
-static Variable *findOrigin(const Expression *view) {
-  while (!view->variable ||
-         (!view->variable->isVar() && view->variable->initializer))
-    view = view->variable ? view->variable->initializer : view->operands[0];
-  return view->variable;
+Variable *findOrigin(const Expression *view) {
+  while (!view->variable)
+    view = view->operands[0];
+  return view->variable->origin ? view->variable->origin : view->variable;
 }
 
 const Expression *Resolver::callFunction(Global &callee, Position at,
@@ -118,7 +116,7 @@ Resolver::resolveBitcast(const syntax::Expression &call,
     return error(at, "'bitcast' cannot make " + type->quote() + " of " +
                          value->type->quote());
   // A constant cannot be infinite or NaN, so the device makes those.
-  if (value->stage != Stage::Runtime) {
+  if (value->stage != Stage::Runtime && context.function) {
     evaluator.evaluate(formulas::bitcast, type, value->value);
     if (!evaluator.takeProblem().empty())
       value = addLiteral(value->value, at, Stage::Runtime);
@@ -212,10 +210,7 @@ const Expression *Resolver::resolveCall(const syntax::Expression &call) {
                  "'" + name.text + "' is a value here, not a function");
   Global *global = globalsByName.lookup(name.text);
   const TypeGenerator *generator = findPredeclaredType(name.text);
-  if (!global && !generator && !name.is("bitcast") &&
-      !llvm::is_contained(
-          llvm::map_range(getBuiltins(), std::mem_fn(&Builtin::name)),
-          name.text))
+  if (!global && !generator && !isBuiltin(name.text))
     return reportUnknown(name, "function");
   if (global && !require(*global, name.at))
     return nullptr;

@@ -198,6 +198,8 @@ Variable *Resolver::resolveVariable(const syntax::Variable &declaration) {
       !(checkAttributes(declaration.attributes, {}, "a constant") &&
         requireStage(variable.initializer, Stage::Const, "a 'const'")))
     return nullptr;
+  if (variable.type->kind == Type::Pointer)
+    variable.origin = findOrigin(variable.initializer);
   // What a `let` names is computed on the device, even if it is a constant.
   if (keyword.is("let") && variable.initializer->value)
     variable.initializer =
@@ -257,7 +259,8 @@ bool Resolver::resolveEntryPoint(const syntax::Function &declaration,
       return false;
     int64_t number = extent->value->integer;
     if (number < 1 || number > INT32_MAX || extent->type->isBool())
-      return error(extent->at, "a workgroup's extent is a positive integer");
+      return errorAt(extent->stage, extent->at,
+                     "a workgroup's extent is a positive integer");
     function.workgroupSize.push_back(number);
   }
   if (const syntax::Attribute *lanes =

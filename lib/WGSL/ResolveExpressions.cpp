@@ -13,7 +13,7 @@ namespace vyre::wgsl {
 //===----------------------------------------------------------------------===//
 
 const Expression *Resolver::add(Expression expression) {
-  const Type *type = expression.type;
+  const Type *type = types.concretize(expression.type);
   if (type->size > maxValueBytes)
     return error(expression.at,
                  "a value of " + type->quote() + " takes " + Twine(type->size) +
@@ -26,7 +26,7 @@ const Expression *Resolver::addLiteral(const Constant *value, Position at,
                                        Stage stage) {
   if (std::string problem = evaluator.takeProblem();
       !problem.empty() && context.isEvaluated)
-    return error(at, problem);
+    return errorAt(stage, at, problem);
   return add({.kind = Expression::Literal,
               .type = value->type,
               .at = at,
@@ -154,7 +154,7 @@ const Expression *Resolver::resolveName(const syntax::Expression &name) {
     return nullptr;
   if (!variable) {
     Global *global = globalsByName.lookup(token.text);
-    if (!global && !findPredeclaredType(token.text))
+    if (!global && !findPredeclaredType(token.text) && !isBuiltin(token.text))
       return reportUnknown(token, "name");
     if (global && !require(*global, token.at))
       return nullptr;

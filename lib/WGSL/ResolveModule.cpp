@@ -1,5 +1,6 @@
 //===- ResolveModule.cpp - The order of a module's declarations -----------===//
 
+#include "Limits.h"
 #include "Resolver.h"
 #include "vyre/Dialect/Limits.h"
 
@@ -144,11 +145,32 @@ bool Resolver::gatherCalls(Global &global, unsigned depth) {
       return error(at, "calls may nest at most " + Twine(depth) + " deep");
     if (!gatherCalls(*callee, depth + 1))
       return false;
+    numGlobalUses += callee->function->globals.size();
+    if (numGlobalUses > maxGlobalUses)
+      return error(
+          at,
+          "the shader's functions use more than " + Twine(maxGlobalUses) +
+              " of the module's variables in all, with those of their callees");
     global.function->globals.insert_range(callee->function->globals);
     if (!global.refusal)
       global.refusal = callee->refusal;
   }
   global.gathering = Progress::Done;
+  return true;
+}
+
+bool Resolver::checkBindings(const Function &entry) {
+  std::map<std::pair<uint32_t, uint32_t>, const Variable *> taken;
+  for (const Variable *buffer : entry.globals) {
+    if (!buffer->binding)
+      continue;
+    if (auto [other, isNew] = taken.emplace(*buffer->binding, buffer); !isNew) {
+      error(buffer->at, "'" + entry.name + "' uses both this and '" +
+                            other->second->name +
+                            "', which have the same @group and @binding");
+      return diagnostics.note(other->second->at, "that is declared here");
+    }
+  }
   return true;
 }
 
@@ -161,6 +183,8 @@ bool Resolver::chooseEntries() {
     if (!options.entry.empty() && options.entry != global.name.text)
       continue;
     if ((diagnostics.fault = global.refusal))
+      return false;
+    if (!checkBindings(*global.function))
       return false;
     shader.entries.push_back(global.function);
   }

@@ -155,7 +155,8 @@ Resolver::Operation Resolver::resolveOperation(StringRef symbol, Position at,
 bool Resolver::checkShift(const Expression *value, const Expression *count,
                           bool isLeft) {
   const Type *type = value->type->isView() ? value->type->element : value->type;
-  if (count->stage != Stage::Const || type->isAbstract || !context.isEvaluated)
+  if (count->stage == Stage::Runtime || type->isAbstract ||
+      !context.isEvaluated)
     return true;
   for (unsigned lane = 0; lane < std::max(type->count, 1u); ++lane) {
     auto get = [&](const Expression *of) {
@@ -163,14 +164,16 @@ bool Resolver::checkShift(const Expression *value, const Expression *count,
     };
     int64_t bits = get(count)->integer;
     if (bits >= type->getWidth())
-      return error(count->at, type->quote() + " cannot be shifted by " +
-                                  Twine(bits) + " bits");
-    if (!isLeft || value->stage != Stage::Const)
+      return errorAt(count->stage, count->at,
+                     type->quote() + " cannot be shifted by " + Twine(bits) +
+                         " bits");
+    if (!isLeft || value->stage == Stage::Runtime)
       continue;
     llvm::APInt shifted = get(value)->getBits();
     if (bits >= (type->isUnsigned() ? shifted.countl_zero() + 1
                                     : shifted.getNumSignBits()))
-      return error(count->at, "the result does not fit in " + type->quote());
+      return errorAt(std::max(value->stage, count->stage), count->at,
+                     "the result does not fit in " + type->quote());
   }
   return true;
 }

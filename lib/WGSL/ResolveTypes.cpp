@@ -108,7 +108,8 @@ const Type *Resolver::resolveArray(const syntax::Expression &name) {
     return nullptr;
   int64_t number = count->value->integer;
   if (number < 1 || number > UINT32_MAX || count->type->isBool())
-    return error(count->at, "an array's length is a positive 32-bit integer");
+    return errorAt(count->stage, count->at,
+                   "an array's length is a positive 32-bit integer");
   return makeArray(element, number, name.token.at);
 }
 
@@ -127,6 +128,9 @@ const Type *Resolver::resolveView(Type::Kind kind, const Type *element,
                    .Cases({"uniform", "immediate", "push_constant"}, Uniform)
                    .Case("storage", Storage)
                    .Default(std::nullopt);
+  if (space.kind != syntax::Expression::Name ||
+      !space.templateArguments.empty())
+    return error(space.token.at, "expected an address space");
   if (!found)
     return error(space.token.at,
                  "'" + name + "' is not an address space" +
@@ -145,11 +149,17 @@ const Type *Resolver::resolveView(Type::Kind kind, const Type *element,
           ? "only 'storage' can hold a run-time array"
       : element->hasAtomic && (where < Workgroup || !isWritable)
           ? "only 'workgroup' and 'storage, read_write' can hold an atomic"
-      : element->hasBool && where >= Uniform ? "a buffer cannot hold a bool"
-                                             : "";
+      : element->scalars & setOf(Type::Bool) && where >= Uniform
+          ? "a buffer cannot hold a bool"
+          : "";
   if (!objection.empty())
     return error(at, "'" + name + "' cannot hold " + element->quote() + ": " +
                          objection);
+  // Such a variable would be made of 32-bit cells.
+  if (element->hasWideAtomic && element->scalars & ~setOf(Type::I64, Type::U64))
+    return diagnostics.refuse(
+        at, "vyre needs a variable with a 64-bit atomic to hold only 64-bit "
+            "integers; give the atomic a variable of its own");
   return types.getView(kind, element, where, isWritable);
 }
 
@@ -243,7 +253,10 @@ const Type *Resolver::resolveStruct(const syntax::Struct &declaration) {
       return error(at, "@align must be a power of two of at least " +
                            Twine(type->alignment) + " for " + type->quote());
     if (size && (*size < type->size || type->hasRuntimeArray))
-      return error(at, "@size cannot hold " + type->quote());
+      return error(at, type->hasRuntimeArray ? "a run-time array takes no @size"
+                                             : "@size must be at least " +
+                                                   std::to_string(type->size) +
+                                                   " for " + type->quote());
 
     uint64_t boundary = alignment.value_or(type->alignment);
     members.push_back({field.name.text, type, llvm::alignTo(end, boundary),

@@ -34,6 +34,9 @@ bool isForGraphics(StringRef name);
 const syntax::Attribute *findAttribute(const syntax::Attributes &attributes,
                                        StringRef name);
 
+/// The `var` that a pointer points into, or the parameter that it comes from.
+Variable *findOrigin(const Expression *view);
+
 class Resolver {
 public:
   Resolver(Shader &shader, const ShaderOptions &options,
@@ -81,6 +84,7 @@ private:
   bool resolveGlobal(Global &global, Position use);
   bool require(Global &global, Position use);
   bool gatherCalls(Global &global, unsigned depth);
+  bool checkBindings(const Function &entry);
   bool chooseEntries();
 
   // ResolveDeclarations.cpp
@@ -194,6 +198,12 @@ private:
   Failure error(Position at, const Twine &text) {
     return diagnostics.error(at, text);
   }
+  /// A fault in a value that depends on overrides matters only to the entry
+  /// points that reach it.
+  Failure errorAt(Stage stage, Position at, const Twine &text) {
+    return stage == Stage::Override ? diagnostics.refuse(at, text)
+                                    : error(at, text);
+  }
 
   Shader &shader;
   Types &types;
@@ -205,6 +215,7 @@ private:
   std::deque<Global> globals;
   llvm::StringMap<Global *> globalsByName;
   unsigned dependencyDepth = 0;
+  uint64_t numGlobalUses = 0;
 
   /// Where the resolver is. Each global starts afresh.
   struct Context {

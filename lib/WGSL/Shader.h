@@ -42,6 +42,8 @@ struct Variable {
   std::optional<std::pair<uint32_t, uint32_t>> binding = std::nullopt;
   /// What an entry point's parameter has in `@builtin`.
   StringRef builtin = {};
+  /// For a `let` that is a pointer, the variable that it points into.
+  Variable *origin = nullptr;
   /// Some call takes a pointer into it.
   bool isPassedByPointer = false;
 };
@@ -101,8 +103,9 @@ struct Assignment {
 };
 
 struct If {
+  using Branch = std::pair<const Expression *, Block>;
   /// The first, then each `else if`.
-  std::vector<std::pair<const Expression *, Block>> branches;
+  std::vector<Branch> branches;
   Block otherwise;
 };
 

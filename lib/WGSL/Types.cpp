@@ -54,7 +54,8 @@ std::string Type::getName() const {
 static void inheritTraits(Type &whole, const Type &part) {
   whole.depth = std::max(whole.depth, part.depth + 1);
   whole.isAbstract |= part.isAbstract;
-  whole.hasBool |= part.hasBool;
+  whole.scalars |= part.scalars;
+  whole.hasWideAtomic |= part.hasWideAtomic;
   whole.hasAtomic |= part.hasAtomic;
   whole.hasArray |= part.hasArray;
   whole.hasRuntimeArray |= part.hasRuntimeArray;
@@ -65,13 +66,14 @@ static void layOut(Type &type) {
     type.size = type.alignment = scalarRows[type.kind].size;
     type.isAbstract =
         type.kind == Type::AbstractInt || type.kind == Type::AbstractFloat;
-    type.hasBool = type.kind == Type::Bool;
+    type.scalars = setOf(type.kind);
     return;
   }
   if (!type.isStorable())
     return;
   inheritTraits(type, *type.element);
   type.hasAtomic |= type.kind == Type::Atomic;
+  type.hasWideAtomic |= type.kind == Type::Atomic && type.getWidth() == 64;
   type.hasArray |= type.kind == Type::Array;
   type.hasRuntimeArray |= type.kind == Type::Array && !type.count;
   type.size = std::max(type.count, 1u) * type.getStride();

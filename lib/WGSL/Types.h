@@ -107,9 +107,16 @@ struct Type {
   uint64_t size = 0, alignment = 1;
   unsigned depth = 0;
   // Whether this is or contains such a type.
-  bool isAbstract = false, hasBool = false, hasAtomic = false, hasArray = false,
-       hasRuntimeArray = false;
+  bool isAbstract = false, hasAtomic = false, hasWideAtomic = false,
+       hasArray = false, hasRuntimeArray = false;
+  /// The kinds of its scalars, with a bit for each.
+  unsigned scalars = 0;
 };
+
+template <typename... Kinds>
+constexpr unsigned setOf(Kinds... kinds) {
+  return ((1u << kinds) | ...);
+}
 
 /// Makes types and owns them.
 class Types {

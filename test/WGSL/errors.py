@@ -82,6 +82,10 @@ STATEMENTS = {
     "loop { if n > 1 { continue; } let x = n; continuing { n = §x; } }":
         "a 'continue' may skip the declaration of 'x'",
     "§return 1;": "'main' returns nothing",
+    "@§bogus let x = 1;": "a statement takes no @bogus",
+    "let x = §min;": "'min' is not a value",
+    "loop { " + "".join(f"let x{i} = n; if n > 0 {{ {'§' * (i == 255)}continue; }} "
+                        for i in range(300)) + "}": "is under more than 256 branches",
     "§discard;": "only a fragment shader can discard",
     "let x = §dpdx(1.0);": "vyre has no textures, samplers or derivatives",
     "let x = " + "(" * 512 + "§" + "(" * 9999: "an expression may nest at most 512 deep",
@@ -111,13 +115,19 @@ DECLARATIONS = {
     "var<workgroup> x = §1;": "takes no first value",
     "struct S { §a: array<u32>, b: u32 }": "can only be the last member",
     "struct S { @align(2) §a: u32 }": "@align must be a power of two of at least 4",
-    "struct S { @size(8) §a: vec3f }": "@size cannot hold 'vec3<f32>'",
+    "struct S { @size(8) §a: vec3f }": "@size must be at least 12 for 'vec3<f32>'",
     "alias A = array<u32, §0>;": "an array's length is a positive",
     "alias A = §array<vec4f, 1000000000>;": "takes 16000000000 bytes",
     "alias A = §mat2x2<u32>;": "'mat2x2' cannot hold 'u32'",
     "alias A = §vec3;": "'vec3' takes a type",
     "override §x = vec2f();": "an override must be a scalar",
     "override x: u32; @compute @workgroup_size(§x) fn f() { }": "was given no value",
+    "override x = 33u; @compute @workgroup_size(1) fn f() { _ = 1u << §x; }": "shifted by 33",
+    "const infinity = §bitcast<f32>(0x7f800000u);": "the result is infinite",
+    "@group(0) @binding(1) var<storage> a: u32; @group(0) @binding(1) var<uniform> §b: u32;\n"
+    "@compute @workgroup_size(1) fn f() { _ = a + b; }": "have the same @group and @binding",
+    "struct S { a: atomic<u64>, b: u32 } var<workgroup> s: S;\n"
+    "@compute @workgroup_size(1) fn f() { _ = atomicLoad(&§s.a); }": "a variable of its own",
     "@compute fn §f() { }": "needs a @workgroup_size",
     "@compute @workgroup_size(1) fn f(§x: u32) { }": "must have a @builtin",
     "@compute @workgroup_size(1) fn f(@builtin(workgroup_id) §x: u32) { }":

@@ -57,11 +57,19 @@ check("arithmetic", "", {
 check("control flow", """
 fn noted(x: u32) -> u32 { put(x); return x; }
 fn search(limit: u32) -> u32 {
-  for (var i = 0u; ; i++) { switch i { case 2 { continue; } default { if i > limit { return i; } } } }
+  for (var i = 0u; ; i++) {
+    switch i { case 2 { continue; } default { if i > limit { return i; } } }
+  }
 }""", {
     "_ = noted(1) + noted(2); var a: array<u32, 9>; a[noted(3)] += noted(4);": [1, 2, 3, 4],
     "_ = noted(0) > 0 && noted(9) > 0; _ = noted(1) > 0 || noted(9) > 0;": [0, 1],
     "put(search(1));": [3],
+    "for (var i = zero() + 7; i < 400; i *= 7) { "
+    + "".join(f"if i <= {n} {{ put({n}); }} else " for n in range(300)) + "{ put(0); } }":
+        [7, 49, 0],
+    "for (var i = zero(); i < 4; i++) { " + "if i == 1 { continue; } " * 300
+    + "let j = i; switch j { default { if j == 2 { break; } if j == 3 { continue; } put(8); } }"
+    + "put(j); }": [8, 0, 2],
     """var i = 0u; loop { let next = i + 1; if i == 1 { continue; } put(i);
        continuing { i = next; break if i == 4; } }""": [0, 2, 3],
     """for (var i = 0u; i < 4; i++) { var fresh: array<u32, 2>; fresh[i % 2] += i;
@@ -102,6 +110,7 @@ override plain = 3u;
 @id(7) override numbered: i32;
 override derived = plain * 2;
 override flag = false;
+override unused = 1 / (plain - 5);
 override scale = 1.0 / f32(plain - 5);
 var<workgroup> sized: array<u32, derived>;
 """, {"sized[9] = derived; put(sized[9]); put(u32(numbered)); put(u32(flag)); put(u32(scale * 4));":
@@ -129,6 +138,7 @@ got = execute("""
 @group(0) @binding(0) var<storage, read_write> out: array<array<u32, 16>>;
 struct Shared { sum: atomic<i32>, bits: atomic<u32>, winner: atomic<u32>, flag: bool }
 var<workgroup> team: Shared;
+var<workgroup> large: array<u32, 65>;
 struct Ids { @builtin(subgroup_invocation_id) lane: u32, @builtin(subgroup_size) size: u32 }
 @compute @workgroup_size(64) fn main(@builtin(global_invocation_index) i: u32, ids: Ids) {
   atomicSub(&team.sum, i32(i));
@@ -137,6 +147,7 @@ struct Ids { @builtin(subgroup_invocation_id) lane: u32, @builtin(subgroup_size)
   let won = atomicCompareExchangeWeak(&team.winner, 0, 1).exchanged;
   if won { team.flag = true; }
   if workgroupUniformLoad(&team.flag) { workgroupBarrier(); }
+  if workgroupUniformLoad(&large)[64] == 0 { workgroupBarrier(); }
   out[i] = array(ids.size, ids.lane, u32(atomicLoad(&team.sum)), atomicLoad(&team.bits),
                  subgroupAdd(i), subgroupExclusiveAdd(vec2(0, i)).y, u32(subgroupMax(-f32(i)) * -1),
                  subgroupBroadcastFirst(i), subgroupShuffleXor(i, 3), subgroupShuffleUp(i, 1),
@@ -150,7 +161,8 @@ for i, row in enumerate(rows):
     first = i - i % size
     expect(f"invocation {i}", row[:15], [
         size, i % size, -2016 % 2**32, 3, sum(range(first, first + size)), sum(range(first, i)),
-        first, first, i ^ 3, i - 1 if i % size else 0, i == first, 5, first == 0, i & ~3 | 2, i ^ 2])
+        first, first, i ^ 3, i - 1 if i % size else 0, i == first, 5, first == 0,
+        i & ~3 | 2, i ^ 2])
 
 # The driver's own sine need not be right for such an argument.
 got = execute("""@group(0) @binding(0) var<storage, read_write> x: f32;
