@@ -88,55 +88,10 @@ bool tools::isStandardOutput(StringRef path) {
                          fs::equivalent(named, standard));
 }
 
-static Error writeAll(int file, const OutputFile &from, bool shouldClose) {
-  raw_fd_ostream os(file, shouldClose, /*unbuffered=*/true);
-  os << from.contents;
-  Error copying = from.spool ? from.spool->copyTo(os) : Error::success();
-  if (shouldClose)
-    os.close();
-  std::error_code error = os.error();
-  os.clear_error();
-  return joinErrors(std::move(copying), errorCodeToError(error));
-}
-
-Expected<std::shared_ptr<Spool>> Spool::create() {
-  int file = -1;
-  SmallString<128> path;
-  if (std::error_code error =
-          fs::createTemporaryFile("vyre-run", "", file, path))
-    return addContext("cannot make a temporary file", errorCodeToError(error));
-  unlink(path.c_str());
-  return std::make_shared<Spool>(file);
-}
-
-Spool::~Spool() { close(file); }
-
-Error Spool::append(std::string bytes) const {
-  return addContext(
-      "cannot write to a temporary file; TMPDIR sets its folder",
-      writeAll(file, {"", std::move(bytes)}, /*shouldClose=*/false));
-}
-
-Error Spool::copyTo(raw_ostream &os) const {
-  constexpr size_t blockBytes = 1 << 20;
-  std::vector<char> block(blockBytes);
-  for (size_t offset = 0, count = 1; count; offset += count) {
-    if (Error error =
-            fs::readNativeFileSlice(file, block, offset).moveInto(count))
-      return error;
-    os.write(block.data(), count);
-  }
-  return Error::success();
-}
-
-static Error writeStream(const OutputFile &file) {
-  if (isStandardOutput(file.path))
-    return writeAll(STDOUT_FILENO, file, /*shouldClose=*/false);
-  int descriptor = -1;
-  if (std::error_code error =
-          fs::openFileForWrite(file.path, descriptor, fs::CD_OpenExisting))
-    return errorCodeToError(error);
-  return writeAll(descriptor, file, /*shouldClose=*/true);
+static bool isWrittenInPlace(StringRef path) {
+  return isStandardOutput(path) ||
+         (fs::exists(path) && !fs::is_regular_file(path) &&
+          !fs::is_directory(path));
 }
 
 /// Follows links, even to a file that is yet to be made, so that they survive.
@@ -150,85 +105,116 @@ static std::filesystem::path resolve(std::filesystem::path path) {
   return error ? path : canonical;
 }
 
-namespace {
-/// Files written under other names, which vanish unless they are committed.
-class StagedFiles {
-public:
-  ~StagedFiles() {
-    for (Staged &file : files)
-      unlink(file.temporary.c_str());
-  }
-
-  Error add(const OutputFile &file);
-  Error commit();
-
-private:
-  struct Staged {
-    std::string target, temporary;
-  };
-  std::vector<Staged> files;
-};
-} // namespace
-
-Error StagedFiles::add(const OutputFile &file) {
-  std::filesystem::path target = resolve(file.path);
-  if (any_of(files,
-             [&](const Staged &other) { return other.target == target; }))
-    return makeError("another output goes there too");
-  fs::file_status old;
-  std::error_code absence = fs::status(target.string(), old);
-  if (absence && absence != std::errc::no_such_file_or_directory)
-    return errorCodeToError(absence);
-  if (!absence && !fs::can_write(target.string()))
-    return errorCodeToError(std::make_error_code(std::errc::permission_denied));
-
-  // Not a TempFile, which would mangle a folder with a % in its name.
-  std::string temporary =
-      target.parent_path() /
-      (".vyre-run-" + std::to_string(sys::Process::GetRandomNumber()));
-  int descriptor = -1;
-  if (std::error_code error =
-          fs::openFileForWrite(temporary, descriptor, fs::CD_CreateNew))
-    return errorCodeToError(error);
-  sys::RemoveFileOnSignal(temporary);
-  files.push_back({target, temporary});
-  if (!absence)
-    if (std::error_code error =
-            fs::setPermissions(descriptor, old.permissions()))
-      return errorCodeToError(error);
-  return writeAll(descriptor, file, /*shouldClose=*/true);
+Expected<std::unique_ptr<Writer>> Writer::open(StringRef path) {
+  auto writer = std::make_unique<Writer>(path.str());
+  if (std::error_code error = isWrittenInPlace(path) ? writer->openInPlace()
+                                                     : writer->openTemporary())
+    return writer->blame(errorCodeToError(error));
+  return writer;
 }
 
-Error StagedFiles::commit() {
-  for (; !files.empty(); files.pop_back()) {
-    const auto &[target, temporary] = files.back();
-    if (std::error_code error = fs::rename(temporary, target))
-      return makeError("cannot write '" + target + "': " + error.message());
-  }
+std::error_code Writer::openInPlace() {
+  if (!isStandardOutput(path))
+    return fs::openFileForWrite(path, file, fs::CD_OpenExisting);
+  file = STDOUT_FILENO;
+  return {};
+}
+
+std::error_code Writer::openTemporary() {
+  std::filesystem::path resolved = resolve(path);
+  target = resolved;
+  fs::file_status old;
+  std::error_code absence = fs::status(target, old);
+  if (absence && absence != std::errc::no_such_file_or_directory)
+    return absence;
+  if (fs::is_directory(old))
+    return std::make_error_code(std::errc::is_a_directory);
+  if (!absence && !fs::can_write(target))
+    return std::make_error_code(std::errc::permission_denied);
+
+  // Not a TempFile, which would mangle a folder with a % in its name.
+  std::string name =
+      resolved.parent_path() /
+      (".vyre-run-" + std::to_string(sys::Process::GetRandomNumber()));
+  if (std::error_code error =
+          fs::openFileForWrite(name, file, fs::CD_CreateNew))
+    return error;
+  temporary = std::move(name);
+  sys::RemoveFileOnSignal(temporary);
+  return absence ? std::error_code()
+                 : fs::setPermissions(file, old.permissions());
+}
+
+Writer::~Writer() {
+  consumeError(close());
+  if (!temporary.empty())
+    unlink(temporary.c_str());
+}
+
+Error Writer::blame(Error error) const {
+  return addContext(path == "-" ? "cannot write to standard output"
+                                : "cannot write '" + path + "'",
+                    std::move(error));
+}
+
+Error Writer::write(StringRef bytes) const {
+  raw_fd_ostream os(file, /*shouldClose=*/false, /*unbuffered=*/true);
+  os << bytes;
+  std::error_code error = os.error();
+  os.clear_error();
+  return blame(errorCodeToError(error));
+}
+
+Error Writer::close() {
+  if (file < 0 || file == STDOUT_FILENO)
+    return Error::success();
+  return blame(errorCodeToError(fs::closeFile(file)));
+}
+
+Error Writer::commit() {
+  if (temporary.empty())
+    return Error::success();
+  if (std::error_code error = fs::rename(temporary, target))
+    return blame(errorCodeToError(error));
+  temporary.clear();
   return Error::success();
 }
 
+bool Writer::isTerminal() const {
+  return sys::Process::FileDescriptorIsDisplayed(file);
+}
+
+bool Writer::feeds(const Reader &reader) const {
+  fs::file_status written, read;
+  return !fs::status(file, written) && !fs::status(reader.file, read) &&
+         fs::is_regular_file(written) && fs::equivalent(written, read);
+}
+
 Error tools::writeFiles(ArrayRef<OutputFile> files) {
-  auto blame = [](const OutputFile &file, Error error) {
-    return addContext(file.path == "-" ? "cannot write to standard output"
-                                       : "cannot write '" + file.path + "'",
-                      std::move(error));
+  std::vector<std::shared_ptr<Writer>> writers;
+  auto writeWhole = [&](const OutputFile &file) -> Error {
+    std::shared_ptr<Writer> writer = file.writer;
+    if (!writer)
+      if (Error error = Writer::open(file.path).moveInto(writer))
+        return error;
+    if (StringRef target = writer->getTarget();
+        !target.empty() && any_of(writers, [&](const auto &other) {
+          return other->getTarget() == target;
+        }))
+      return writer->blame(makeError("another output goes there too"));
+    writers.push_back(writer);
+    if (Error error = writer->write(file.contents))
+      return error;
+    return writer->close();
   };
-  StagedFiles staged;
-  std::vector<const OutputFile *> streams;
-  for (const OutputFile &file : files) {
-    if (fs::is_directory(file.path))
-      return blame(file, errorCodeToError(
-                             std::make_error_code(std::errc::is_a_directory)));
-    if (isStandardOutput(file.path) ||
-        (fs::exists(file.path) && !fs::is_regular_file(file.path)))
-      streams.push_back(&file);
-    else if (Error error = staged.add(file))
-      return blame(file, std::move(error));
-  }
-  for (const OutputFile *file : streams)
-    if (Error error = writeStream(*file))
-      return blame(*file, std::move(error));
+  for (bool wantsInPlace : {false, true})
+    for (const OutputFile &file : files)
+      if (isWrittenInPlace(file.path) == wantsInPlace)
+        if (Error error = writeWhole(file))
+          return error;
   cancelDeadline();
-  return staged.commit();
+  for (const std::shared_ptr<Writer> &writer : writers)
+    if (Error error = writer->commit())
+      return error;
+  return Error::success();
 }

@@ -34,6 +34,7 @@ public:
   uint64_t getSize() const { return size; }
 
 private:
+  friend class Writer;
   friend llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>>
   readFile(llvm::StringRef, uint64_t, const llvm::Twine &, uint64_t);
 
@@ -42,26 +43,43 @@ private:
   uint64_t size;
 };
 
-/// Output that waits in a temporary file, until it is known to be good.
-class Spool {
+/// An output that is being written. A regular file is written beside its path,
+/// under a name that vanishes unless it is committed. Anything else, such as a
+/// pipe or standard output, gets the bytes at once.
+class Writer {
 public:
-  static llvm::Expected<std::shared_ptr<Spool>> create();
-  explicit Spool(int file) : file(file) {}
-  Spool(const Spool &) = delete;
-  ~Spool();
+  static llvm::Expected<std::unique_ptr<Writer>> open(llvm::StringRef path);
+  explicit Writer(std::string path) : path(std::move(path)) {}
+  Writer(const Writer &) = delete;
+  ~Writer();
 
-  llvm::Error append(std::string bytes) const;
-  llvm::Error copyTo(llvm::raw_ostream &os) const;
+  llvm::Error write(llvm::StringRef bytes) const;
+  llvm::Error close();
+  /// Gives a closed file its name.
+  llvm::Error commit();
+
+  bool isTerminal() const;
+  /// Whether `reader` would go on to read what is written here.
+  bool feeds(const Reader &reader) const;
+  /// The file that `commit` replaces, with links followed; or else empty.
+  llvm::StringRef getTarget() const { return target; }
+
+  /// Starts the message of `error` by saying that this cannot be written.
+  llvm::Error blame(llvm::Error error) const;
 
 private:
-  int file;
+  std::error_code openInPlace();
+  std::error_code openTemporary();
+
+  std::string path, target, temporary;
+  int file = -1;
 };
 
 struct OutputFile {
   std::string path;
   std::string contents;
-  /// If set, it follows `contents`.
-  std::shared_ptr<Spool> spool = nullptr;
+  /// If set, it is open at `path`, and has had what comes before `contents`.
+  std::shared_ptr<Writer> writer = nullptr;
 };
 
 /// Whether writing to `path` would write to standard output.

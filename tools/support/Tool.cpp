@@ -52,11 +52,19 @@ static void reportLackOfMemory() {
     sigaction(signal, &action, &crashHandlers[signal]);
 }
 
+/// Nobody wants the rest of the output, as after `| head`. That is no error to
+/// print, but the signal in the exit status says that the run is incomplete.
+static void endOnClosedPipe(int signal) {
+  llvm::sys::RunInterruptHandlers();
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
 vyre::tools::InitTool::InitTool(int &argc, char **&argv)
     : init(argc, argv, /*InstallPipeSignalExitHandler=*/false) {
   toolName = llvm::sys::path::filename(argv[0]);
   reportLackOfMemory();
-  std::signal(SIGPIPE, SIG_IGN);
+  std::signal(SIGPIPE, endOnClosedPipe);
   std::signal(SIGXFSZ, SIG_IGN);
   // A driver's file would take the number of a closed stream. This keeps the
   // number, and makes any use of it fail.

@@ -8,7 +8,8 @@
 namespace vyre::tools {
 
 /// InitLLVM, with vyre's `--version`, and with a write that fails or memory
-/// that runs out being an error like any other rather than a signal.
+/// that runs out being an error like any other rather than a signal. A closed
+/// pipe ends the tool quietly, with no file left half written.
 class InitTool {
 public:
   InitTool(int &argc, char **&argv);

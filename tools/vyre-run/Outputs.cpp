@@ -47,7 +47,7 @@ static void printDigests(raw_ostream &os, const Output &digests,
 
 Error tools::writeOutputs(engine::Outcome outcome, const LibraryOpInfo *op,
                           const Options &options,
-                          std::shared_ptr<Spool> spool) {
+                          std::shared_ptr<Writer> writer) {
   std::vector<OutputFile> files;
   std::vector<const Output *> unnamed;
   // A status shows as the exit status, and one message needs no bounds.
@@ -63,7 +63,7 @@ Error tools::writeOutputs(engine::Outcome outcome, const LibraryOpInfo *op,
                        isNpyPath(path)
                            ? encodeNpy(output.bytes, output.type, output.shape)
                            : std::move(output.bytes),
-                       std::exchange(spool, nullptr)});
+                       std::exchange(writer, nullptr)});
     } else if (!op || isWorthShowing(output)) {
       unnamed.push_back(&output);
     }

@@ -9,9 +9,10 @@
 namespace vyre::tools {
 
 /// Writes the outputs that `options` name, and prints the rest. `op` may be
-/// null. If there is a `spool`, it has the bytes of the first output.
+/// null. If there is a `writer`, it has had the start of the first output.
 llvm::Error writeOutputs(engine::Outcome outcome, const LibraryOpInfo *op,
-                         const Options &options, std::shared_ptr<Spool> spool);
+                         const Options &options,
+                         std::shared_ptr<Writer> writer);
 
 } // namespace vyre::tools
 

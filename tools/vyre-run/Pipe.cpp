@@ -4,6 +4,7 @@
 
 #include "Input.h"
 #include "Npy.h"
+#include "support/Errors.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
@@ -52,7 +53,7 @@ private:
 Expected<engine::Outcome> tools::runPiped(const engine::Program &program,
                                           engine::Call call,
                                           const Options &options,
-                                          std::shared_ptr<Spool> &spool) {
+                                          std::shared_ptr<Writer> &writer) {
   const VyreEntry &entry = program.getEntry();
   std::unique_ptr<Reader> reader;
   if (Error error =
@@ -62,27 +63,43 @@ Expected<engine::Outcome> tools::runPiped(const engine::Program &program,
   call.read = [&](MutableArrayRef<char> bytes) { return reader->read(bytes); };
 
   std::optional<Progress> progress;
+  bool showsProgress = true;
   call.progress = [&](uint64_t done) {
-    (progress ? *progress : progress.emplace(reader->getSize())).show(done);
+    if (showsProgress)
+      (progress ? *progress : progress.emplace(reader->getSize())).show(done);
   };
 
-  std::optional<std::string> onlyPiece;
-  if (options.outputs.contains(entry.results[0]->name))
-    call.write = [&](std::string bytes, bool isLast) -> Error {
-      if (isLast && !spool) {
-        onlyPiece = std::move(bytes);
+  auto output = options.outputs.find(entry.results[0]->name);
+  auto openWriter = [&]() -> Error {
+    if (Error error = Writer::open(output->second.substr(1)).moveInto(writer))
+      return error;
+    if (writer->feeds(*reader))
+      return writer->blame(makeError("it is the input file"));
+    // The bar would overwrite the output.
+    if (writer->isTerminal()) {
+      showsProgress = false;
+      progress.reset();
+    }
+    return Error::success();
+  };
+  // The last piece is written with the other outputs, which may yet fail.
+  std::optional<std::string> lastPiece;
+  if (output != options.outputs.end())
+    call.write = [&](std::string &&bytes, bool isLast) -> Error {
+      if (isLast) {
+        lastPiece = std::move(bytes);
         return Error::success();
       }
-      if (!spool)
-        if (Error error = Spool::create().moveInto(spool))
+      if (!writer)
+        if (Error error = openWriter())
           return error;
-      return spool->append(std::move(bytes));
+      return writer->write(bytes);
     };
 
   Expected<engine::Outcome> outcome = program.run(call);
   if (outcome && outcome->failure)
-    spool.reset();
-  else if (outcome && onlyPiece)
-    outcome->outputs.front().bytes = std::move(*onlyPiece);
+    writer.reset();
+  else if (outcome && lastPiece)
+    outcome->outputs.front().bytes = std::move(*lastPiece);
   return outcome;
 }

@@ -12,11 +12,12 @@ namespace vyre::tools {
 bool canPipe(const engine::Program &program, const Options &options);
 
 /// Runs `call` with the file of its first input, and shows the progress. If the
-/// first output is for a file and comes in several pieces, `spool` has it.
+/// first output is named and comes in several pieces, `writer` has had all but
+/// the last, which is in the outcome.
 llvm::Expected<engine::Outcome> runPiped(const engine::Program &program,
                                          engine::Call call,
                                          const Options &options,
-                                         std::shared_ptr<Spool> &spool);
+                                         std::shared_ptr<Writer> &writer);
 
 } // namespace vyre::tools
 

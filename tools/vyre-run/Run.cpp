@@ -168,9 +168,9 @@ Expected<int> Runner::execute(const Program &program) {
   Expected<engine::Call> call = reader->readAll(program, isPiped);
   if (!call)
     return call.takeError();
-  std::shared_ptr<Spool> spool;
+  std::shared_ptr<Writer> writer;
   Expected<Outcome> outcome =
-      isPiped ? runPiped(program, std::move(*call), options, spool)
+      isPiped ? runPiped(program, std::move(*call), options, writer)
               : program.run(*call);
   if (!outcome)
     return handleErrors(outcome.takeError(), adviseOnTimeOut);
@@ -181,7 +181,7 @@ Expected<int> Runner::execute(const Program &program) {
       WithColor::note(errs(), "vyre-run") << failure->advice << '\n';
   }
   if (Error error = writeOutputs(std::move(*outcome), program.getOp(), options,
-                                 std::move(spool)))
+                                 std::move(writer)))
     return error;
   return failure ? opFailedStatus : 0;
 }
