@@ -7,11 +7,15 @@ add_vyre_library(VyreBlocks KERNELS SOURCES ${blocks} LINK VyreBuilder VyreSchem
 file(GLOB automata CONFIGURE_DEPENDS match/automata/*.cpp)
 add_vyre_library(VyreAutomata SOURCES ${automata})
 
+# These run on the host too, on the bytes of a stream.
+file(GLOB cuts CONFIGURE_DEPENDS */Cuts.cpp)
+add_vyre_library(VyreCuts SOURCES ${cuts})
+
 # A domain is a folder with an Ops.td, an Ops.cpp that registers what it defines,
 # the expansions, and their helpers. Only Ops.cpp includes MLIR's headers.
 file(GLOB definitions CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */Ops.td)
 file(GLOB_RECURSE expansions CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM expansions ${blocks} ${automata})
+list(REMOVE_ITEM expansions ${blocks} ${automata} ${cuts})
 list(FILTER expansions EXCLUDE REGEX "/(Ops|Stdlib)\\.cpp$")
 
 set(domains "")
@@ -27,7 +31,7 @@ foreach(definition IN LISTS definitions)
 endforeach()
 file(CONFIGURE OUTPUT Domains.inc CONTENT "${domains}")
 
-add_vyre_library(VyreExpansions KERNELS SOURCES ${expansions} LINK VyreAutomata VyreBlocks)
+add_vyre_library(VyreExpansions KERNELS SOURCES ${expansions} LINK VyreAutomata VyreBlocks VyreCuts)
 add_vyre_library(VyreStdlib SOURCES ${registrations} LINK VyreExpansions)
 # The shared header has dialects that these never use, which clang-tidy would walk.
 target_precompile_headers(VyreStdlib PRIVATE <mlir/IR/Builders.h> <vyre/Dialect/LibraryOp.h>)

@@ -23,6 +23,8 @@ struct Launch {
   /// from another run, which may still be going.
   std::shared_future<std::string> awaited = {};
   size_t awaitedPosition = 0;
+  /// If set, the first output takes over this string's memory.
+  std::string *spareOutput = nullptr;
 };
 
 /// A module that is ready to run. It must not outlive its backend.

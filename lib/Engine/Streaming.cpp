@@ -2,7 +2,8 @@
 //
 // Two pieces are under way at once, each on a thread and a logical device of
 // its own. So one is sent or fetched while the other is computed, and meanwhile
-// the next is read.
+// the next is read. A piece that is done hands its memory to a later one, since
+// fresh pages cost the host more than copying into them does.
 //
 //===----------------------------------------------------------------------===//
 
@@ -37,12 +38,16 @@ Expected<bool> readUpTo(const ReadFunction &read, SmallVectorImpl<char> &bytes,
 }
 
 namespace {
+/// Host memory that a piece is read into.
+using PieceStorage = SmallVector<char, 0>;
+
 /// The bytes of an input that have been seen and are in no piece yet. An input
 /// that is in memory is not copied.
 class Window {
 public:
   /// The input is `whole` unless `read` is set.
-  Window(const ReadFunction &read, StringRef whole) : read(read), rest(whole) {}
+  Window(ReadFunction read, StringRef whole)
+      : read(std::move(read)), rest(whole) {}
 
   /// Widens the window to `count` bytes, or to the end of the input.
   Error fill(uint64_t count) {
@@ -58,12 +63,13 @@ public:
                 : rest.take_front(visible);
   }
   bool isAtEnd() const { return hasEnded; }
-  /// Moves the first `count` bytes out, to be the contents of `argument`.
-  void takeFront(size_t count, Argument &argument);
+  /// Takes the first `count` bytes out. If they were read, `storage` then holds
+  /// them, and the window has the memory that `storage` had.
+  StringRef takeFront(size_t count, PieceStorage &storage);
 
 private:
-  const ReadFunction &read;
-  SmallVector<char, 0> stored;
+  ReadFunction read;
+  PieceStorage stored;
   StringRef rest;
   size_t visible = 0;
   bool hasEnded = false;
@@ -82,6 +88,8 @@ public:
   Error open(const LoadedEntry &whole);
   /// Starts on the window's first `count` bytes, unless a piece has failed.
   Error add(Window &window, size_t count, bool isLast);
+  /// Passes on the pieces that are done, until there is input to read.
+  Error retireFinished();
   bool hasFailed() const { return outcome.failure.has_value(); }
   uint64_t countDone() const { return base; }
   Expected<Outcome> finish();
@@ -91,6 +99,8 @@ private:
     const LoadedEntry &loaded;
     Launch launch;
     bool isLast;
+    PieceStorage input;
+    std::string spareOutput;
     std::future<Expected<std::vector<std::string>>> results = {};
   };
 
@@ -104,25 +114,29 @@ private:
   std::optional<size_t> resume;
   std::deque<Piece> pieces;
   size_t numAdded = 0;
+  /// The memory of pieces that are done.
+  SmallVector<PieceStorage, 2> spareInputs;
+  SmallVector<std::string, 2> spareOutputs;
   std::shared_future<std::string> state;
   uint64_t base = 0, sumOfDetails = 0;
   Outcome outcome;
 };
 } // namespace
 
-void Window::takeFront(size_t count, Argument &argument) {
-  argument.size = count;
-  argument.shape.clear();
-  if (!read) {
-    argument.contents = Argument::view(rest.take_front(count)).contents;
-    rest = rest.drop_front(count);
-    visible -= count;
-    return;
+StringRef Window::takeFront(size_t count, PieceStorage &storage) {
+  if (read) {
+    storage.assign(stored.begin() + count, stored.end());
+    stored.truncate(count);
+    storage = std::exchange(stored, std::move(storage));
+    return {storage.data(), count};
   }
-  SmallVector<char, 0> tail(stored.begin() + count, stored.end());
-  stored.truncate(count);
-  argument.contents = std::make_shared<SmallVectorMemoryBuffer>(
-      std::exchange(stored, std::move(tail)), /*RequiresNullTerminator=*/false);
+  visible -= count;
+  return std::exchange(rest, rest.drop_front(count)).take_front(count);
+}
+
+template <typename Memory>
+static Memory takeSpare(SmallVectorImpl<Memory> &spares) {
+  return spares.empty() ? Memory() : spares.pop_back_val();
 }
 
 Error Pipeline::open(const LoadedEntry &whole) {
@@ -157,11 +171,19 @@ Error Pipeline::add(Window &window, size_t count, bool isLast) {
     return Error::success();
 
   const LoadedEntry &loaded = isLast ? *last : *earlier;
-  Piece &piece =
-      pieces.emplace_back(Piece{loaded, {loaded.entry, shared.vec()}, isLast});
+  Piece &piece = pieces.emplace_back(Piece{loaded,
+                                           {loaded.entry, shared.vec()},
+                                           isLast,
+                                           takeSpare(spareInputs),
+                                           takeSpare(spareOutputs)});
   Launch &launch = piece.launch;
   launch.device = numAdded++ % 2 ? &loaded.state->secondDevice : nullptr;
-  window.takeFront(count, launch.arguments.front());
+  launch.spareOutput = &piece.spareOutput;
+  Argument &input = launch.arguments.front();
+  input.contents =
+      Argument::view(window.takeFront(count, piece.input)).contents;
+  input.size = count;
+  input.shape.clear();
   std::promise<std::string> next;
   if (resume) {
     launch.arguments.emplace(launch.arguments.begin() + *resume);
@@ -189,6 +211,7 @@ Error Pipeline::retire() {
   if (hasFailed())
     return Error::success();
   base += arguments.front().size;
+  spareInputs.push_back(std::move(piece.input));
   // Until the last piece, an op that resumes gives only its state.
   if (resume && !piece.isLast)
     return Error::success();
@@ -197,11 +220,29 @@ Error Pipeline::retire() {
       sumOfDetails += getDetail(output);
       setDetail(output, sumOfDetails);
     } else if (index == 0 && call.write) {
-      if (Error error =
-              call.write(std::exchange(output.bytes, ""), piece.isLast))
+      std::string bytes = std::exchange(output.bytes, "");
+      if (Error error = call.write(std::move(bytes), piece.isLast))
         return error;
+      // NOLINTNEXTLINE(bugprone-use-after-move): any contents will do
+      spareOutputs.push_back(std::move(bytes));
     } else if (!resume && !before.outputs.empty()) {
-      output.bytes = std::move(before.outputs[index].bytes += output.bytes);
+      std::string &joined = before.outputs[index].bytes += output.bytes;
+      output.bytes.swap(joined);
+      if (index == 0)
+        spareOutputs.push_back(std::move(joined));
+    }
+  }
+  return Error::success();
+}
+
+Error Pipeline::retireFinished() {
+  while (!pieces.empty() && !hasFailed()) {
+    if (pieces.front().results.wait_for(std::chrono::seconds(0)) ==
+        std::future_status::ready) {
+      if (Error error = retire())
+        return error;
+    } else if (!call.awaitInput || call.awaitInput()) {
+      break;
     }
   }
   return Error::success();
@@ -222,16 +263,26 @@ Expected<std::optional<Outcome>> runInPieces(const LoadedEntry &loaded,
            pieceSize =
                std::clamp<uint64_t>(loaded.state->options.pieceSize, 1, most);
   Argument &input = arguments.front();
-  Window window(call.read, input.contents ? input.contents->getBuffer() : "");
+  Pipeline pipeline(call, arguments);
+  ReadFunction read = [&](MutableArrayRef<char> bytes) -> Expected<size_t> {
+    if (Error error = pipeline.retireFinished())
+      return error;
+    return pipeline.hasFailed() ? 0 : call.read(bytes);
+  };
+  Window window(call.read ? read : nullptr,
+                input.contents ? input.contents->getBuffer() : "");
   if (Error error = window.fill(pieceSize + 1))
     return error;
   if (window.isAtEnd()) {
-    if (call.read)
-      window.takeFront(window.getBytes().size(), input);
+    if (call.read) {
+      PieceStorage whole;
+      input.size = window.takeFront(window.getBytes().size(), whole).size();
+      input.contents = std::make_shared<SmallVectorMemoryBuffer>(
+          std::move(whole), /*RequiresNullTerminator=*/false);
+    }
     return std::nullopt;
   }
 
-  Pipeline pipeline(call, arguments);
   if (Error error = pipeline.open(loaded))
     return error;
   for (bool isLast = false; !isLast && !pipeline.hasFailed();) {

@@ -133,7 +133,10 @@ Expected<std::vector<std::string>> VulkanCode::run(const Launch &launch) const {
       return error;
   std::vector<std::string> outputs;
   for (const runtime::Buffer &buffer : buffers) {
-    std::string &bytes = outputs.emplace_back(buffer.size(), '\0');
+    std::string &bytes = outputs.emplace_back();
+    if (launch.spareOutput && outputs.size() == 1)
+      bytes.swap(*launch.spareOutput);
+    bytes.resize(buffer.size());
     if (Error error = check(buffer.read(0, bytes.data(), bytes.size())))
       return error;
   }

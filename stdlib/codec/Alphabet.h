@@ -12,6 +12,11 @@ namespace vyre::codec {
 
 using namespace dsl;
 
+/// What a decoder may skip: a space, or one of `\t\n\v\f\r`.
+constexpr bool isWhiteSpace(uint8_t byte) {
+  return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
 struct Alphabet {
   /// `name` is an alphabet's, or an op's such as `vyre.decode.hex`.
   static const Alphabet &find(std::string_view name);

@@ -11,8 +11,6 @@
 
 namespace vyre::codec {
 
-static constexpr std::string_view whiteSpace = " \t\n\v\f\r";
-
 static Table classify(const Alphabet &alphabet, bool skipsSpace) {
   Table table = {alphabet, {}};
   table.classes.fill(invalidClass);
@@ -25,8 +23,9 @@ static Table classify(const Alphabet &alphabet, bool skipsSpace) {
   if (alphabet.hasPadding())
     table.classes['='] = padClass;
   if (skipsSpace)
-    for (char space : whiteSpace)
-      table.classes[space] = spaceClass;
+    for (uint8_t byte = 0; byte <= ' '; ++byte)
+      if (isWhiteSpace(byte))
+        table.classes[byte] = spaceClass;
   return table;
 }
 
@@ -198,7 +197,7 @@ static std::string describeCharacter(const Alphabet &alphabet,
       if (Alphabet::find(name).digits.find(byte) != std::string_view::npos)
         return message + ": this looks like " + std::string(name) +
                ", try decode." + std::string(name);
-  if (whiteSpace.find(byte) != std::string_view::npos)
+  if (isWhiteSpace(byte))
     return message + ": set skip_whitespace to ignore white space";
   if (failure.detail == 0 && byte >= 0xfe)
     return message + ": this looks like UTF-16; save the text as UTF-8";
@@ -226,44 +225,6 @@ std::string explainDecode(std::string_view name, const Failure &failure) {
   default:
     return explainCommonCode(failure.code);
   }
-}
-
-/// Where to end a streamed piece. It must be whole groups, and may hold padding
-/// only if it also holds data after that padding, which may be a fault. The
-/// next piece must not seem to start with a byte-order mark.
-size_t cutDigits(std::string_view name, Piece text) {
-  constexpr std::array<uint8_t, 3> mark = {0xef, 0xbb, 0xbf};
-  auto isDigit = [](uint8_t byte) {
-    return byte > ' ' || whiteSpace.find(byte) == std::string_view::npos;
-  };
-  size_t first = text.size() >= mark.size() &&
-                         std::ranges::equal(text.first(mark.size()), mark)
-                     ? mark.size()
-                     : 0;
-  const Alphabet &alphabet = Alphabet::find(name);
-  auto cutBefore = [&](size_t cut) -> size_t {
-    if (cut <= first)
-      return 0;
-    size_t count =
-        std::ranges::count_if(text.subspan(first, cut - first), isDigit);
-    while (cut > first &&
-           (count % alphabet.getGroupLength() != 0 || text[cut] == mark[0]))
-      count -= isDigit(text[--cut]);
-    return cut;
-  };
-  size_t pad =
-      std::ranges::find(text.first(text.size() - 1), '=') - text.begin();
-  size_t afterPad = std::ranges::find_if(text.subspan(pad + 1),
-                                         [&](uint8_t byte) {
-                                           return isDigit(byte) && byte != '=';
-                                         }) -
-                    text.begin();
-  if (afterPad == text.size())
-    return cutBefore(pad);
-  if (!alphabet.canBeJoined())
-    return text.size();
-  size_t cut = cutBefore(text.size() - 1);
-  return cut > afterPad ? cut : cutBefore(pad);
 }
 
 } // namespace vyre::codec

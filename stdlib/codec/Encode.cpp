@@ -111,9 +111,4 @@ void expandEncode(Expansion &e) {
   e.replaceWith({text});
 }
 
-size_t cutBytes(Piece bytes) {
-  constexpr size_t wholeGroupsOfAll = 15;
-  return bytes.size() / wholeGroupsOfAll * wholeGroupsOfAll;
-}
-
 } // namespace vyre::codec

@@ -95,16 +95,6 @@ void expandPercentEncode(Expansion &e) {
   e.replaceWith({text.bytes});
 }
 
-size_t cutPercent(Piece text) {
-  // Backing up a few bytes is enough: in a longer run of percent signs, the
-  // first is already a fault.
-  size_t cut = text.size();
-  while (cut >= 1 && cut + 4 > text.size() &&
-         (text[cut - 1] == '%' || (cut >= 2 && text[cut - 2] == '%')))
-    --cut;
-  return cut;
-}
-
 //===----------------------------------------------------------------------===//
 // Backslashes
 //===----------------------------------------------------------------------===//
@@ -188,29 +178,6 @@ void expandUnicodeEscapes(Expansion &e) {
     return piece * rewritePieceSize + U32(isEscaped.read()[piece]);
   };
   replaceWithDecoded(e, text, {read, findStart});
-}
-
-size_t cutEscapes(Piece bytes) {
-  constexpr size_t longest = 12, half = 6;
-  std::string_view text(reinterpret_cast<const char *>(bytes.data()),
-                        bytes.size());
-  size_t limit = text.size() - std::min(text.size(), longest);
-  size_t last = text.rfind('\\', limit);
-  if (last == std::string_view::npos || last + longest <= limit)
-    return limit;
-  // The backslashes of a run pair up from its start.
-  auto findEscape = [&](size_t at) {
-    return at - (at - (text.find_last_not_of('\\', at) + 1)) % 2;
-  };
-  auto isHalf = [&](size_t at, std::string_view thirdDigits) {
-    return findEscape(at) == at && text.substr(at, 2) == "\\u" &&
-           (text[at + 2] | 0x20) == 'd' &&
-           thirdDigits.find(text[at + 3] | 0x20) != std::string_view::npos;
-  };
-  size_t cut = findEscape(last);
-  return cut >= half && isHalf(cut, "cdef") && isHalf(cut - half, "89ab")
-             ? cut - half
-             : cut;
 }
 
 } // namespace vyre::codec

@@ -120,11 +120,4 @@ std::string explainUtf8(const Failure &failure) {
   return "invalid or incomplete UTF-8 sequence" + failure.describeOffset();
 }
 
-size_t cutUtf8(Piece text) {
-  for (size_t back = 1; back <= std::min<size_t>(4, text.size()); ++back)
-    if (text[text.size() - back] >> 6 != 2)
-      return text.size() - back;
-  return text.size();
-}
-
 } // namespace vyre::codec

@@ -10,6 +10,7 @@
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
+#include <poll.h>
 #include <unistd.h>
 
 #include <filesystem>
@@ -46,6 +47,12 @@ Expected<size_t> Reader::read(MutableArrayRef<char> bytes) const {
   if (!count)
     return addContext("cannot read " + name, count.takeError());
   return count;
+}
+
+bool Reader::awaitInput() const {
+  constexpr int milliseconds = 5;
+  pollfd request = {file, POLLIN, 0};
+  return poll(&request, 1, milliseconds) != 0;
 }
 
 Expected<std::unique_ptr<MemoryBuffer>> tools::readFile(StringRef path,

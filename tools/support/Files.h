@@ -30,6 +30,8 @@ public:
 
   /// Fills the start of `bytes`, and says how many it gave: 0 only at the end.
   llvm::Expected<size_t> read(llvm::MutableArrayRef<char> bytes) const;
+  /// Waits a few milliseconds at most, and says whether `read` would not wait.
+  bool awaitInput() const;
   /// 0 if it is not known.
   uint64_t getSize() const { return size; }
 

@@ -61,6 +61,7 @@ Expected<engine::Outcome> tools::runPiped(const engine::Program &program,
               .moveInto(reader))
     return error;
   call.read = [&](MutableArrayRef<char> bytes) { return reader->read(bytes); };
+  call.awaitInput = [&] { return reader->awaitInput(); };
 
   std::optional<Progress> progress;
   bool showsProgress = true;

@@ -69,11 +69,15 @@ struct Call {
   ReadFunction read = nullptr;
   /// If set, it takes the first output, unless that is a status, in place of
   /// the outcome. It has had the earlier pieces by the time that one fails.
-  std::function<llvm::Error(std::string bytes, bool isLast)> write = nullptr;
+  /// Unless it moves from `bytes`, their memory is used again.
+  std::function<llvm::Error(std::string &&bytes, bool isLast)> write = nullptr;
   /// Hears how many bytes of the input are done, if that is cut into pieces.
   std::function<void(uint64_t done)> progress = nullptr;
   /// An op that can take a large first input in pieces may do so.
   bool allowsPieces = true;
+  /// If set, it waits a few milliseconds for input, and says whether `read` has
+  /// some to give. Then no piece that is done waits for an input that stalls.
+  std::function<bool()> awaitInput = nullptr;
 };
 
 /// A writable parameter or a result, back on the host.
