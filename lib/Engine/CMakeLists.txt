@@ -8,12 +8,14 @@ add_vyre_library(VyreCompiler PCH
 add_vyre_library(VyreEngine PCH
   SOURCES
     Arguments.cpp
+    BuildIdentity.cpp
     Configure.cpp
     DeviceTarget.cpp
     Elements.cpp
     Engine.cpp
     Errors.cpp
     InterpreterBackend.cpp
+    OpCache.cpp
     Outcome.cpp
     Program.cpp
     Streaming.cpp
@@ -21,5 +23,7 @@ add_vyre_library(VyreEngine PCH
   LINK VyreCompiler VyreInterpreter)
 target_include_directories(VyreEngine
   PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/runtime/include>")
+# Compiled ops are kept on disk under the ID of the build that made them.
+target_link_options(VyreEngine INTERFACE LINKER:--build-id)
 # The rest use LLVM's namespace, and this one MLIR's.
 set_source_files_properties(InterpreterBackend.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

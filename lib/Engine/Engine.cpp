@@ -2,7 +2,7 @@
 
 #include "Internals.h"
 
-#include "vyre/Dialect/TargetSpec.h"
+#include "OpCache.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -55,32 +55,11 @@ Expected<const LibraryOpInfo &> Engine::findOp(StringRef name) {
   return makeUnknownNameError("op", name, known);
 }
 
-/// Spells all that an op's code depends on, but for the engine's own options.
-static std::string getCacheKey(const LibraryOpInfo &op,
-                               const OpConfiguration &configuration,
-                               const Target &target) {
-  std::string key;
-  raw_string_ostream os(key);
-  auto add = [&](StringRef text) { os << text.size() << ':' << text; };
-  add(op.name);
-  add(printTarget(target));
-  add(configuration.elementType);
-  for (const Port &port : op.ports) {
-    os << ' ' << (port.isOptional && configuration.given.contains(port.name))
-       << configuration.flags.lookup(port.name);
-    if (configuration.choices.contains(port.name))
-      add(configuration.choices.at(port.name));
-    if (configuration.texts.contains(port.name))
-      for_each(configuration.texts.at(port.name), add);
-  }
-  return key;
-}
-
 LoadedCode EngineState::loadOp(const LibraryOpInfo &op,
                                const OpConfiguration &configuration) {
   // Each new pattern is a new op, so a long-lived engine must forget some.
   constexpr size_t maxCached = 256;
-  std::string key = getCacheKey(op, configuration, backend->info.target);
+  std::string key = getOpKey(op, configuration, backend->info.target);
   auto cached = find_if(cache, [&](auto &entry) { return entry.first == key; });
   if (cached != cache.end()) {
     cache.splice(cache.begin(), cache, cached);
@@ -140,8 +119,8 @@ Expected<BundleBytes> Engine::compile(const LibraryOpInfo &op,
     return error;
   if (Error error = open().takeError())
     return error;
-  return state->compiler.compile(op, configuration,
-                                 state->backend->info.target);
+  return compileThroughDisk(state->compiler, state->options.pipeline, op,
+                            configuration, state->backend->info.target);
 }
 
 //===----------------------------------------------------------------------===//

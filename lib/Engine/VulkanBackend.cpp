@@ -2,6 +2,7 @@
 
 #include "Backend.h"
 
+#include "OpCache.h"
 #include "vyre/Engine/DeviceTarget.h"
 #include "vyre/Engine/Errors.h"
 #include "llvm/ADT/StringExtras.h"
@@ -39,7 +40,8 @@ public:
   }
   LoadedCode loadOp(const LibraryOpInfo &op,
                     const OpConfiguration &configuration) override {
-    return loadCompiled(compiler.compile(op, configuration, info.target));
+    return loadCompiled(compileThroughDisk(compiler, options.pipeline, op,
+                                           configuration, info.target));
   }
   LoadedCode loadBundle(MemoryBufferRef file) override;
 

@@ -138,7 +138,8 @@ public:
   llvm::Expected<Outcome> run(llvm::StringRef op, const Call &call,
                               OpConfiguration configuration = {});
 
-  /// An op that was lately loaded in the same way is not compiled again.
+  /// An op that was lately loaded in the same way, by this process or another,
+  /// is not compiled again.
   llvm::Expected<Program> loadOp(const LibraryOpInfo &op, OpRequest request);
   /// MLIR text or bytecode, or WGSL. Diagnostics use the buffer's identifier.
   llvm::Expected<Executable> loadSource(llvm::MemoryBufferRef source,
