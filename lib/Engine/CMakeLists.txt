@@ -14,6 +14,7 @@ add_vyre_library(VyreEngine PCH
     Elements.cpp
     Engine.cpp
     Errors.cpp
+    Hasher.cpp
     InterpreterBackend.cpp
     OpCache.cpp
     Outcome.cpp

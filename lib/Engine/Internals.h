@@ -18,6 +18,12 @@ struct EngineState {
   /// The backend must be open, and the configuration complete.
   LoadedCode loadOp(const LibraryOpInfo &op,
                     const OpConfiguration &configuration);
+  /// The option, within what the open backend can take.
+  uint64_t getPieceSize() const {
+    return std::clamp<uint64_t>(options.pieceSize, 1, getMaxPieceSize());
+  }
+  /// An encoder's output may be three times its input.
+  uint64_t getMaxPieceSize() const { return backend->info.limit.bytes / 4; }
 
   EngineOptions options;
   Compiler compiler;
@@ -74,6 +80,10 @@ Outcome makeOutcome(const LoadedEntry &loaded,
 uint32_t getDetail(const Output &status);
 /// It saturates.
 void setDetail(Output &status, uint64_t detail);
+
+/// It stops just past the limit, so that an endless input does not fill memory.
+llvm::Error readWhole(const ReadFunction &read, BufferLimit limit,
+                      Argument &argument);
 
 /// Runs an op that `takesPieces` on its first input, which is the first of
 /// `arguments` unless the call reads it. If that is only one piece, it is left

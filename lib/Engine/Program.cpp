@@ -72,9 +72,8 @@ static Expected<Outcome> runGrowing(const LoadedEntry &loaded, Launch &launch,
   }
 }
 
-/// It stops just past the limit, so that an endless input does not fill memory.
-static Error readWhole(const ReadFunction &read, BufferLimit limit,
-                       Argument &argument) {
+Error readWhole(const ReadFunction &read, BufferLimit limit,
+                Argument &argument) {
   SmallVector<char, 0> bytes;
   if (Error error = readUpTo(read, bytes, limit.bytes + 1).takeError())
     return error;

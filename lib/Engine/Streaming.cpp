@@ -258,10 +258,8 @@ Expected<Outcome> Pipeline::finish() {
 Expected<std::optional<Outcome>> runInPieces(const LoadedEntry &loaded,
                                              const Call &call,
                                              std::vector<Argument> &arguments) {
-  // An encoder's output may be three times its input.
-  uint64_t most = loaded.state->backend->info.limit.bytes / 4,
-           pieceSize =
-               std::clamp<uint64_t>(loaded.state->options.pieceSize, 1, most);
+  uint64_t most = loaded.state->getMaxPieceSize(),
+           pieceSize = loaded.state->getPieceSize();
   Argument &input = arguments.front();
   Pipeline pipeline(call, arguments);
   ReadFunction read = [&](MutableArrayRef<char> bytes) -> Expected<size_t> {

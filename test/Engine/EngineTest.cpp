@@ -2,6 +2,7 @@
 
 #include "vyre/Engine/Engine.h"
 #include "vyre/Engine/Errors.h"
+#include "vyre/Engine/Hasher.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/SHA256.h"
@@ -154,6 +155,35 @@ TEST_P(EngineTest, ResumesAHash) {
   EXPECT_EQ(
       getBytes(engine.run("hash.sha256", {{{"data", Argument::view(bytes)}}})),
       digest);
+}
+
+TEST_P(EngineTest, HashesManyMessagesInOrder) {
+  Program sha256 =
+      must(engine.loadOp(llvm::cantFail(engine.findOp("hash.sha256")), {}));
+  Hasher hasher = must(Hasher::create(sha256));
+  std::vector<std::string> got, wanted;
+  auto keep = [&](Expected<StringRef> digest) {
+    got.push_back(digest ? digest->str() : toString(digest.takeError()));
+    return llvm::Error::success();
+  };
+  // Each size comes twice: whole, and with an error in place of its end.
+  for (size_t size : {0, 5, 60, 70, 3000, 7}) {
+    std::string bytes = makeBytes(size);
+    wanted.emplace_back(llvm::toStringRef(
+        llvm::SHA256::hash(llvm::arrayRefFromStringRef(bytes))));
+    llvm::cantFail(hasher.add(trickle(bytes), keep));
+    wanted.emplace_back("no disk");
+    ReadFunction read = trickle(bytes);
+    llvm::cantFail(hasher.add(
+        [&](llvm::MutableArrayRef<char> to) -> Expected<size_t> {
+          if (size_t count = must(read(to)))
+            return count;
+          return makeError("no disk");
+        },
+        keep));
+  }
+  llvm::cantFail(hasher.finish());
+  EXPECT_EQ(got, wanted);
 }
 
 TEST_P(EngineTest, PlacesAFaultInTheWholeInput) {

@@ -24,10 +24,14 @@ namespace fs = llvm::sys::fs;
 // Reading
 //===----------------------------------------------------------------------===//
 
+std::string Reader::describe(StringRef path) {
+  return path == "-" ? "standard input" : ("'" + path + "'").str();
+}
+
 Expected<std::unique_ptr<Reader>> Reader::open(StringRef path) {
+  std::string name = describe(path);
   if (path == "-")
-    return std::make_unique<Reader>("standard input", STDIN_FILENO, 0);
-  std::string name = ("'" + path + "'").str();
+    return std::make_unique<Reader>(name, STDIN_FILENO, 0);
   fs::file_t file;
   if (Error error = fs::openNativeFileForRead(path).moveInto(file))
     return addContext("cannot read " + name, std::move(error));
@@ -195,6 +199,10 @@ bool Writer::feeds(const Reader &reader) const {
   fs::file_status written, read;
   return !fs::status(file, written) && !fs::status(reader.file, read) &&
          fs::is_regular_file(written) && fs::equivalent(written, read);
+}
+
+Error tools::printLine(const Twine &line) {
+  return cantFail(Writer::open("-"))->write((line + "\n").str());
 }
 
 Error tools::writeFiles(ArrayRef<OutputFile> files) {

@@ -23,6 +23,8 @@ readFile(llvm::StringRef path, uint64_t limit, const llvm::Twine &limitName,
 class Reader {
 public:
   static llvm::Expected<std::unique_ptr<Reader>> open(llvm::StringRef path);
+  /// What a message calls the file at `path`.
+  static std::string describe(llvm::StringRef path);
   Reader(std::string name, int file, uint64_t size)
       : name(std::move(name)), file(file), size(size) {}
   Reader(const Reader &) = delete;
@@ -86,6 +88,9 @@ struct OutputFile {
 
 /// Whether writing to `path` would write to standard output.
 bool isStandardOutput(llvm::StringRef path);
+
+/// Writes `line` and a line end to standard output, at once.
+llvm::Error printLine(const llvm::Twine &line);
 
 /// Creates or replaces every regular file among `files`, or none. What cannot
 /// be taken back, such as a pipe, is written once all of those are safely

@@ -1,6 +1,9 @@
 add_vyre_tool(vyre-run
   SOURCES
     Arguments.cpp
+    CheckFiles.cpp
+    DigestLines.cpp
+    HashFiles.cpp
     HostCode.cpp
     Input.cpp
     LibraryOps.cpp

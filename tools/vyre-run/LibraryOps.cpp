@@ -102,13 +102,14 @@ static Error checkPortNames(const LibraryOpInfo &op, StringRef option,
 }
 
 static Error connectStreams(const LibraryOpInfo &op, Options &options) {
-  std::string path = std::exchange(options.path, "");
+  bool hasPath = !options.paths.empty();
+  if (!hasPath)
+    options.paths.emplace_back("-");
+  const std::string &path = options.paths.front();
   auto input = std::ranges::find(op.ports, Port::Kind::Input, &Port::kind);
-  bool isConnected =
-      input != op.ports.end() &&
-      options.inputs.emplace(input->name, "@" + (path.empty() ? "-" : path))
-          .second;
-  if (!path.empty() && !isConnected)
+  bool isConnected = input != op.ports.end() &&
+                     options.inputs.emplace(input->name, "@" + path).second;
+  if (hasPath && !isConnected)
     return makeError("there is no input left for '" + path + "' to be");
   if (isConnected)
     options.bareInput = input->name;

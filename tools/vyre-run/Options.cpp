@@ -18,7 +18,7 @@ struct Flags {
   cl::OptionCategory category{"vyre-run options"};
   cl::cat ours{category};
 
-  cl::opt<std::string> path{cl::Positional, cl::desc("[FILE]"), ours};
+  cl::list<std::string> paths{cl::Positional, cl::desc("[FILE]..."), ours};
   cl::opt<std::string> entry{
       "entry", cl::value_desc("NAME"),
       cl::desc("The program, kernel or host function to run"), ours};
@@ -69,6 +69,25 @@ struct Flags {
   cl::opt<bool> listDevices{"list-devices", cl::desc("List the devices"), ours};
   cl::opt<bool> listOps{"list-ops", cl::desc("List the library ops"), ours};
 
+  cl::OptionCategory checkCategory{"With a hash, as for sha256sum"};
+  cl::cat checks{checkCategory};
+
+  cl::opt<bool> check{"check", cl::desc("Check the digests that FILEs list"),
+                      checks};
+  cl::alias shortCheck{"c", cl::aliasopt(check),
+                       cl::desc("The same as --check")};
+  cl::opt<bool> ignoreMissing{
+      "ignore-missing", cl::desc("Pass over listed files that do not exist"),
+      checks};
+  cl::opt<bool> quiet{"quiet", cl::desc("Do not print the files that match"),
+                      checks};
+  cl::opt<bool> status{
+      "status", cl::desc("Let only the exit status show the result"), checks};
+  cl::opt<bool> strict{
+      "strict", cl::desc("Fail on an improperly formatted line"), checks};
+  cl::opt<bool> warn{"warn", cl::desc("Name each improperly formatted line"),
+                     checks};
+
   cl::OptionCategory interpreterCategory{"With --device interpreter"};
   cl::cat its{interpreterCategory};
 
@@ -95,6 +114,7 @@ constexpr char overview[] =
   vyre-run FILE.wgsl --grid 4 --input in=@in.npy --size out=1024
   vyre-run FILE.vyre --input in=@in.npy --output out=@out.npy
   vyre-run --op decode.base64url in.txt > out.bin
+  vyre-run --op hash.sha256 FILE...
 )";
 
 static Error parseAssignments(const cl::list<std::string> &option,
@@ -202,12 +222,40 @@ static Error parseInterpreterOptions(const Flags &flags, Options &options) {
   return Error::success();
 }
 
+static Error parseCheckOptions(const Flags &flags, Options &options) {
+  for (const cl::opt<bool> *option :
+       {&flags.ignoreMissing, &flags.quiet, &flags.status, &flags.strict,
+        &flags.warn})
+    if (*option && !flags.check)
+      return makeError("--" + option->ArgStr + " needs --check");
+  if (!flags.check)
+    return Error::success();
+  if (options.op.empty())
+    return makeError("--check needs a hash, as in --op hash.sha256");
+  options.check = {flags.ignoreMissing, flags.quiet, flags.status, flags.strict,
+                   flags.warn};
+  return Error::success();
+}
+
+static Error assignPaths(std::vector<std::string> paths, Options &options) {
+  if (!options.op.empty())
+    options.paths = std::move(paths);
+  else if (paths.size() > 1)
+    return makeError("give one file to run, not both '" + paths[0] + "' and '" +
+                     paths[1] + "'");
+  else if (!paths.empty())
+    options.path = paths.front();
+  return Error::success();
+}
+
 Expected<Options> tools::parseOptions(int argc, char **argv) {
   static Flags flags;
   Options options;
 
+  // Even after `--`, LLVM would take the name `@FILE` for a file of options.
+  char **end = argv + argc, **dashes = std::find(argv, end, StringRef("--"));
+  SmallVector<const char *> arguments(argv, dashes);
   // LLVM's --help prints and exits at once, so take it away if it is the op's.
-  SmallVector<const char *> arguments(argv, argv + argc);
   auto isOption = [](StringRef argument, StringRef name) {
     return argument.starts_with('-') &&
            argument.ltrim('-').split('=').first == name;
@@ -217,12 +265,12 @@ Expected<Options> tools::parseOptions(int argc, char **argv) {
     erase_if(arguments, [&](StringRef argument) {
       return isOption(argument, "help") || isOption(argument, "h");
     });
-    options.describeOp = arguments.size() != static_cast<size_t>(argc);
+    options.describeOp = arguments.size() != static_cast<size_t>(dashes - argv);
   }
-  cl::HideUnrelatedOptions({&flags.category, &flags.interpreterCategory});
+  cl::HideUnrelatedOptions(
+      {&flags.category, &flags.checkCategory, &flags.interpreterCategory});
   cl::ParseCommandLineOptions(arguments.size(), arguments.data(), overview);
 
-  options.path = flags.path;
   options.entry = flags.entry;
   options.op = flags.op;
   options.engine.device = flags.device;
@@ -237,6 +285,12 @@ Expected<Options> tools::parseOptions(int argc, char **argv) {
   options.profile = flags.profile;
   options.listDevices = flags.listDevices;
   options.listOps = flags.listOps;
+  std::vector<std::string> paths = flags.paths;
+  paths.insert(paths.end(), dashes + (dashes != end), end);
+  if (Error error = assignPaths(std::move(paths), options))
+    return error;
+  if (Error error = parseCheckOptions(flags, options))
+    return error;
   if (Error error = parseValues(flags, options))
     return error;
   if (Error error = parseInterpreterOptions(flags, options))

@@ -15,13 +15,28 @@ using Assignments = std::map<std::string, std::string, std::less<>>;
 /// `Hex` is only for patterns.
 enum class Format { Raw, Npy, Text, Hex };
 
+/// sha256sum's options for `--check`.
+struct CheckOptions {
+  bool ignoresMissing = false;
+  bool isQuiet = false;
+  /// `--status`.
+  bool isSilent = false;
+  bool isStrict = false;
+  bool warns = false;
+};
+
 struct Options {
   /// What --format says of the file for an input or a pattern.
   std::optional<Format> getFormat(llvm::StringRef name) const;
   size_t countInputFiles() const;
+  /// Whether `paths` are each hashed, or are lists to check.
+  bool hashesFiles() const { return check || paths.size() > 1; }
 
-  /// The module or bundle, or with `op` the first input.
+  /// The module or bundle. Empty if there is an `op`.
   std::string path;
+  /// The bare paths that go with an `op`. `requestOp` gives `-` for none.
+  std::vector<std::string> paths;
+  std::optional<CheckOptions> check;
   std::string entry;
   std::string op;
   Assignments inputs, outputs, params, sizes;

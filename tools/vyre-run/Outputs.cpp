@@ -2,43 +2,27 @@
 
 #include "Outputs.h"
 
+#include "DigestLines.h"
 #include "Literals.h"
 #include "Npy.h"
 #include "support/Errors.h"
 #include "support/Files.h"
-#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 using namespace vyre;
 using namespace vyre::tools;
 using engine::Output;
 
-/// Prints a line for each digest of a hash op, as sha256sum does for bytes and
-/// xxhsum for a number.
 static void printDigests(raw_ostream &os, const Output &digests,
                          const LibraryOpInfo &op, const Options &options,
                          std::optional<uint64_t> batchSize) {
-  bool isNumber = digests.type.size > 1;
   StringRef port = op.ports.front().name;
   StringRef source = options.inputs.find(port)->second;
-  StringRef name = !source.consume_front("@")  ? port
-                   : source == "-" && isNumber ? "stdin"
-                                               : source;
-  // A name that would break the line is escaped, and a leading backslash says
-  // so.
-  std::string escaped;
-  for (char c : name) {
-    size_t special = StringRef("\\\n\r").find(c);
-    escaped += special == StringRef::npos ? std::string{c}
-                                          : std::string{'\\', "\\nr"[special]};
-  }
+  StringRef name = source.consume_front("@") ? source : port;
+  DigestLines lines(op);
   for (uint64_t i = 0, count = batchSize.value_or(1); i < count; ++i) {
     size_t size = digests.bytes.size() / count;
-    std::string digest = digests.bytes.substr(i * size, size);
-    if (isNumber)
-      std::ranges::reverse(digest);
-    os << (escaped == name ? "" : "\\") << toHex(digest, /*LowerCase=*/true)
-       << "  " << escaped;
+    os << lines.print(StringRef(digests.bytes).substr(i * size, size), name);
     if (batchSize)
       os << '[' << i << ']';
     os << '\n';

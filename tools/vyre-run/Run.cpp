@@ -3,6 +3,8 @@
 #include "Run.h"
 
 #include "Arguments.h"
+#include "CheckFiles.h"
+#include "HashFiles.h"
 #include "HostCode.h"
 #include "LibraryOps.h"
 #include "Outputs.h"
@@ -39,6 +41,7 @@ private:
   Expected<Executable> loadFile();
   Expected<Program> loadEntry();
   Expected<int> execute(const Program &program);
+  Expected<int> executeOnFiles(const Program &hash);
 
   Options options;
   Engine engine;
@@ -102,6 +105,9 @@ Expected<Program> Runner::loadOp() {
   engine::OpRequest request;
   if (Error error = requestOp(*op, options).moveInto(request))
     return error;
+  if (options.hashesFiles())
+    if (Error error = checkHashOptions(*op, options))
+      return error;
   if (Error error = openDevice())
     return error;
   if (Error error = reader->peekType(*op).moveInto(request.dataType))
@@ -186,11 +192,29 @@ Expected<int> Runner::execute(const Program &program) {
   return failure ? opFailedStatus : 0;
 }
 
+Expected<int> Runner::executeOnFiles(const Program &hash) {
+  Expected<engine::Call> call = reader->readAll(hash, /*isPiped=*/true);
+  if (!call)
+    return call.takeError();
+  Expected<engine::Hasher> hasher =
+      engine::Hasher::create(hash, std::move(call->arguments));
+  if (!hasher)
+    return hasher.takeError();
+  const LibraryOpInfo &op = *hash.getOp();
+  Expected<bool> hasPassed =
+      options.check ? checkFiles(*hasher, op, options.paths, *options.check)
+                    : hashFiles(*hasher, op, options.paths);
+  if (!hasPassed)
+    return handleErrors(hasPassed.takeError(), adviseOnTimeOut);
+  cancelDeadline();
+  return *hasPassed ? 0 : 1;
+}
+
 Expected<int> Runner::run() {
   Expected<Program> program = options.op.empty() ? loadEntry() : loadOp();
   if (!program)
     return program.takeError();
-  return execute(*program);
+  return options.hashesFiles() ? executeOnFiles(*program) : execute(*program);
 }
 
 static void printProfiles(engine::EngineOptions &options) {

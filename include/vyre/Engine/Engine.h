@@ -103,6 +103,8 @@ public:
                         const Argument &argument) const;
 
 private:
+  friend class Hasher;
+
   std::shared_ptr<const LoadedEntry> loaded;
 };
 
