@@ -171,7 +171,7 @@ static Term pack(Term lanes) {
   lanes = lanes.bitcast(Type::U32) & getPartLimit(count, /*isSigned=*/false);
   Term word = lanes[0];
   for (unsigned i = 1; i < count; ++i)
-    word = word | lanes[i] << 32 / count * i;
+    word = word | shiftLeft(lanes[i], 32 / count * i);
   return word;
 }
 

@@ -69,8 +69,7 @@ Place FunctionEmitter::getPartPlace(Place whole, Value position) {
 
   uint32_t stride = countCells(part.root, type->getStride());
   Expr index = e(position);
-  if (type->count &&
-      !(endsMemory && type->size == type->count * type->getStride())) {
+  if (type->count && !endsMemory) {
     Expr isOutside = index >= type->count;
     part.isOutside = part.isOutside ? isOutside | part.isOutside : isOutside;
   } else if (stride > 1 || part.offset || part.index) {

@@ -60,7 +60,7 @@ const Constant *Evaluator::parseLiteral(StringRef text) {
   constexpr size_t longest = 2048;
   if (text == "true" || text == "false")
     return toConstant(getInteger(types.get(Type::Bool), text == "true"));
-  if (text.empty() || !(llvm::isDigit(text.front()) || text.front() == '.'))
+  if (text.empty() || (!llvm::isDigit(text.front()) && text.front() != '.'))
     return toConstant(
         complain(types.get(Type::I32), "'" + text + "' is not a number"));
   StringRef digits = text;

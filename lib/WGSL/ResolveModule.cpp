@@ -200,12 +200,14 @@ bool Resolver::resolve(const syntax::Module &module) {
   if (!enableExtensions(module.extensions) || !declareGlobals(module) ||
       !checkOverrideNames())
     return false;
-  for (Global &global : globals)
-    if (!isGraphicsEntryPoint(*global.syntax) &&
-        !(resolveGlobal(global, global.name.at) &&
-          (!global.function ||
-           defer(global, [&] { return resolveBody(global); }))))
+  for (Global &global : globals) {
+    if (isGraphicsEntryPoint(*global.syntax))
+      continue;
+    if (!resolveGlobal(global, global.name.at) ||
+        (global.function &&
+         !defer(global, [&] { return resolveBody(global); })))
       return false;
+  }
   return llvm::all_of(globals,
                       [&](Global &global) { return gatherCalls(global, 0); }) &&
          chooseEntries();
