@@ -9,8 +9,29 @@ def Vyre_Ends : Vyre_Output<"ends", Vyre_I32, "The offset after each match, asce
 def Vyre_MatchStatus : Vyre_StatusWith<
     ": the number of matches. Code 5 means that it is over 'capacity'">;
 
-def Vyre_SubstringOp : Vyre_PortedOp<
-    "match.substring", "match::expandSubstring", [Vyre_Haystack, Vyre_MatchCapacity],
+let role = "ByLine" in
+def Vyre_ByLine : Vyre_Flag<
+    "by_line", "Give the end of each line that has a match, as `match.regex` describes">;
+let role = "Partial" in
+def Vyre_PartialLine : Vyre_Flag<
+    "partial", "With `by_line`: the line goes on in a later run, so give only a state">;
+let role = "Resume" in
+def Vyre_ResumeLine : Vyre_ScalarInput<
+    "resume", I32, "With `by_line`: the state that a `partial` run gave">;
+
+// An op that is compiled for its patterns, and can select lines.
+class Vyre_SearchOp<string name, string expansion, list<Vyre_Flag> flags,
+                    list<Vyre_Output> outputs>
+    : Vyre_PortedOp<"match." # name, "match::" # expansion,
+                    [Vyre_Haystack, Vyre_MatchCapacity, Vyre_ResumeLine],
+                    flags # [Vyre_ByLine, Vyre_PartialLine], outputs> {
+  let explain = "match::explainMatches";
+  // Version 1 of the bytecode has neither `by_line` nor `partial`.
+  let useCustomPropertiesEncoding = 1;
+}
+
+def Vyre_SubstringOp : Vyre_SearchOp<
+    "substring", "expandSubstring",
     [Vyre_Text<"pattern", "From 1 to 1,024 bytes">, Vyre_IgnoreCase,
      Vyre_Flag<"first", "Give only the first match">],
     [Vyre_Output<"offsets", Vyre_I32, "Where each match starts, ascending">, Vyre_MatchStatus]> {
@@ -18,24 +39,21 @@ def Vyre_SubstringOp : Vyre_PortedOp<
   let description = [{
     Matches may overlap. Scratch is an eighth of the text. A text that nearly matches
     everywhere takes time in proportion to the pattern's length too;
-    `match.aho_corasick` never does.
+    `match.aho_corasick` never does. With `by_line` this runs as that op does, and
+    refuses `first`.
 
     ```mlir
     %offsets, %status = vyre.match.substring %text capacity(%n) {pattern = "ERROR"}
     ```
   }];
-  let explain = "match::explainMatches";
 }
 
 class Vyre_PatternsOp<string name, string expansion, string what,
                       Vyre_Output places = Vyre_Ends>
-    : Vyre_PortedOp<
-          "match." # name, "match::" # expansion, [Vyre_Haystack, Vyre_MatchCapacity],
-          [Vyre_TextList<"patterns", what>, Vyre_IgnoreCase],
+    : Vyre_SearchOp<
+          name, expansion, [Vyre_TextList<"patterns", what>, Vyre_IgnoreCase],
           [places, Vyre_Output<"ids", Vyre_I32, "The index of each match's pattern">,
-           Vyre_MatchStatus]> {
-  let explain = "match::explainMatches";
-}
+           Vyre_MatchStatus]>;
 
 def Vyre_AhoCorasickOp
     : Vyre_PatternsOp<"aho_corasick", "expandAhoCorasick", "Strings, none empty"> {
@@ -44,7 +62,8 @@ def Vyre_AhoCorasickOp
     Matches may overlap, and those that end together are in the order of their
     patterns. The patterns become a table when the op is compiled, with a state for
     each distinct prefix; more than 65,536 are refused. Scratch is the table and a
-    quarter of the text.
+    quarter of the text. With `by_line` the table runs as that of `match.regex` does,
+    and a pattern may not have a line feed.
 
     ```mlir
     %ends, %ids, %status = vyre.match.aho_corasick %text capacity(%n)
@@ -150,6 +169,17 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
     usually too many. `.*` costs next to nothing. A gap of a fixed length is the worst:
     each byte of it doubles the states of `a.{13}`.
 
+    With `by_line`, each line is searched as a text of its own, as by `grep`. A line
+    ends with a line feed or the text, and neither that nor a carriage return just
+    before it is part of the line. So no match crosses a line end, `\A` and `\z` are
+    `^` and `$`, and an empty match counts. For each line with a match, the first
+    result has the offset of its line feed, or else the text's length, and the id is 0.
+    A line is given once, or at most once for each automaton if there are several.
+
+    A line may be spread over several runs, unless there are several automata. With
+    `partial`, the first result is one word, which the next run takes as `resume`, and
+    no line is given.
+
     ```mlir
     %ends, %ids, %status = vyre.match.regex %text capacity(%n)
         {patterns = ["^From: .*$", "\\b\\d{1,3}(\\.\\d{1,3}){3}\\b"]}
@@ -169,7 +199,8 @@ def Vyre_GlobOp : Vyre_PatternsOp<
     choice, and may nest; as in a shell, braces with no comma are plain, but a
     sequence such as `{1..9}` is refused. Outside a class, a backslash makes the
     next byte plain. Nothing matches a carriage return within a line, and the text
-    may start with a byte-order mark. The limits are those of `match.regex`.
+    may start with a byte-order mark. The limits are those of `match.regex`. With
+    `by_line`, `lines` has offsets as for that op, and a byte-order mark is plain bytes.
 
     ```mlir
     %lines, %ids, %status = vyre.match.glob %paths capacity(%n)

@@ -1,6 +1,7 @@
 //===- Patterns.cpp - The ops whose patterns become an automaton ----------===//
 
 #include "Expansions.h"
+#include "Lines.h"
 #include "Merge.h"
 #include "vyre/Blocks/Lists.h"
 #include "vyre/Blocks/Scalars.h"
@@ -53,10 +54,25 @@ static Array<U32> findLines(Expansion &e, const Array<U32> &ends) {
 }
 
 void expandAhoCorasick(Expansion &e) {
+  if (asksForLines(e))
+    return expandLiteralsByLine(e, e.texts("patterns"), /*givesIds=*/true);
   expandPatterns(e, automata::compileLiterals);
 }
-void expandRegex(Expansion &e) { expandPatterns(e, automata::compileRegexes); }
+
+void expandRegex(Expansion &e) {
+  if (asksForLines(e))
+    return expandByLine(
+        e, automata::compileRegexes(e.texts("patterns"), e.flag("ignore_case")),
+        /*givesIds=*/true);
+  expandPatterns(e, automata::compileRegexes);
+}
+
 void expandGlob(Expansion &e) {
+  if (asksForLines(e))
+    return expandByLine(e,
+                        automata::compileGlobsForOneLine(e.texts("patterns"),
+                                                         e.flag("ignore_case")),
+                        /*givesIds=*/true);
   expandPatterns(e, automata::compileGlobs, findLines);
 }
 

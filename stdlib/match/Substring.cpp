@@ -7,6 +7,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expansions.h"
+#include "Lines.h"
 #include "vyre/Blocks/Lists.h"
 #include "vyre/Blocks/Quads.h"
 #include "vyre/Blocks/Scalars.h"
@@ -130,6 +131,10 @@ void expandSubstring(Expansion &e) {
     return emit::error("the pattern has " + std::to_string(bytes.size()) +
                        " bytes, and the limit is " + std::to_string(maxLength) +
                        "; match.aho_corasick takes longer ones");
+  if (asksForLines(e) && e.flag("first"))
+    return emit::error("'first' cannot go with a search by line");
+  if (asksForLines(e))
+    return expandLiteralsByLine(e, {&bytes, 1}, /*givesIds=*/false);
   Pattern pattern(bytes, e.flag("ignore_case"));
   Array<U8> text = e.input<U8>("text");
   U32 capacity = e.requiredScalar<U32>("capacity");

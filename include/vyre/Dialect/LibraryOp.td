@@ -278,6 +278,8 @@ class Vyre_PortedOp<string mnemonic, string expansion,
   string explain = "nullptr";
   // See LibraryOpInfo.
   string findCut = "nullptr";
+  // In the escapes of a C++ string.
+  string magic = "";
 
   let arguments = !con(
       !dag(ins, !foreach(port, inputs, port.variable),
@@ -316,7 +318,8 @@ class Vyre_PortedOp<string mnemonic, string expansion,
           # !if(port.needsElement, "true", "false") # ", \"" # port.shapedLike
           # "\"}"), ",\n") # "}, " # explain
       # ", " # Vyre_Strings<elementTypes>.braced # ", "
-      # !if(!empty(regions), "false", "true") # ", " # findCut # [{};
+      # !if(!empty(regions), "false", "true") # ", " # findCut
+      # ", \"" # magic # "\"" # [{};
       return &info;
     }
 

@@ -67,6 +67,9 @@ struct Port {
     Partial,
     /// The input that takes the state from a `Partial` run.
     Resume,
+    /// The flag that makes a search select lines. The first output then has the
+    /// offsets of their ends, ascending, and perhaps with repeats.
+    ByLine,
   };
 
   Kind kind;
@@ -154,6 +157,8 @@ struct LibraryOpInfo {
   /// more follow, it says how many make a piece. The pieces' outputs are then
   /// joined, unless the op has a `Resume` port and a `Partial` flag.
   size_t (*findCut)(std::span<const uint8_t> bytes);
+  /// For a decompressor, the magic number that starts its files; or else empty.
+  std::string_view magic = {};
 };
 
 } // namespace vyre

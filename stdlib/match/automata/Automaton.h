@@ -55,6 +55,13 @@ constexpr size_t maxPatternBytes = 1 << 20, maxAutomata = 256;
 Compiled compileLiterals(Patterns patterns, bool ignoresCase);
 Compiled compileRegexes(Patterns patterns, bool ignoresCase);
 Compiled compileGlobs(Patterns patterns, bool ignoresCase);
+/// For `selectLines`: a glob must match the whole of a text, which may be
+/// empty.
+Compiled compileGlobsForOneLine(Patterns patterns, bool ignoresCase);
+
+/// Automata that run these on each line as on a whole text. They report the id
+/// 0 at the end of each line that has a match.
+Compiled selectLines(std::span<const Automaton> automata);
 
 } // namespace vyre::automata
 

@@ -12,10 +12,12 @@ public:
   using Parser::Parser;
   Expression parse() override;
 
-private:
+protected:
   /// Parses up to the end of the pattern, or inside braces up to the next `,`
   /// or `}`.
   Expression parseParts(bool startsName);
+
+private:
   Expression parsePart(bool startsName);
   /// After a `{`.
   Expression parseBraces(bool startsName);
@@ -23,6 +25,12 @@ private:
   unsigned depth = 0;
   CharacterSet inLine = negate(CharacterSet::of('\n') | CharacterSet::of('\r')),
                inName = inLine - CharacterSet::of('/');
+};
+
+class OneLineGlobParser : public GlobParser {
+public:
+  using GlobParser::GlobParser;
+  Expression parse() override;
 };
 } // namespace
 
@@ -127,6 +135,21 @@ Expression GlobParser::parse() {
   parts.push_back(
       Expression::when([](Side, Side after) { return isLineBreak(after); }));
   return Expression::sequence(std::move(parts));
+}
+
+Expression OneLineGlobParser::parse() {
+  flags.hasMultibyteClasses = false;
+  return Expression::sequence(
+      {Expression::when([](Side before, Side) { return before == Side::Edge; }),
+       parseParts(/*startsName=*/true),
+       Expression::when([](Side, Side after) { return after == Side::Edge; })});
+}
+
+Compiled vyre::automata::compileGlobsForOneLine(Patterns patterns,
+                                                bool ignoresCase) {
+  if (std::optional<std::string> fault = findEmpty(patterns))
+    return *fault;
+  return compileWith<OneLineGlobParser>(patterns, ignoresCase);
 }
 
 Compiled vyre::automata::compileGlobs(Patterns patterns, bool ignoresCase) {

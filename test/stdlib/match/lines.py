@@ -1,0 +1,32 @@
+# RUN: %python %s
+# REQUIRES: whole-library
+"""The searches with by_line, against Python's search of each line."""
+import random
+import re
+
+from harness import check_op, run, unpack
+
+rng = random.Random(1)
+PATTERN = r"^a[^c]*b$|^$|c\sc"
+FLAGS = {"patterns": PATTERN, "by_line": 1}
+
+
+def find_ends(pattern, text):
+    return [line.end() for line in re.finditer(rb"(?m)^(?!\Z).*$", text)
+            if re.search(pattern.encode(), line[0].removesuffix(b"\r"))]
+
+
+text = bytes(rng.choices(b"aabbc \r\n", k=5000)) + b"\nab"
+ends = find_ends(PATTERN, text)
+check_op("lines", "match.regex", {"text": text}, FLAGS, (0, len(ends)), ends=ends,
+         ids=[0] * len(ends))
+
+# A line with a match at every byte needs room for one.
+check_op("dense", "match.substring", {"text": b"a" * 999 + b"\nb\na\n"},
+         {"pattern": "a", "by_line": 1, "capacity": 2}, (0, 2), offsets=[999, 1003])
+
+got = run(None, ["ends"], {"text": b"\nabb"}, params={**FLAGS, "partial": 1},
+          flags=["--op", "match.regex"])
+state, = unpack("i32", got["ends"])
+check_op("resumed", "match.regex", {"text": b"b\r\nb\n"}, {**FLAGS, "resume": state}, (0, 1),
+         ends=[2])
