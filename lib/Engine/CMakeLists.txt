@@ -16,10 +16,14 @@ add_vyre_library(VyreEngine PCH
     Errors.cpp
     Hasher.cpp
     InterpreterBackend.cpp
+    LineBatcher.cpp
+    LineSearcher.cpp
+    LongLine.cpp
     OpCache.cpp
     Outcome.cpp
     Program.cpp
     Streaming.cpp
+    TextFormats.cpp
     VulkanBackend.cpp
   LINK VyreCompiler VyreInterpreter)
 target_include_directories(VyreEngine

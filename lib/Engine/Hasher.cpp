@@ -143,11 +143,8 @@ Error Hasher::Batcher::submit() {
           bindArguments(Program(std::make_shared<LoadedEntry>(batched)), call)
               .moveInto(launch.arguments))
     return error;
-  // The interpreter and a profile's callback stay on the caller's thread.
-  const EngineOptions &options = batched.state->options;
   running->results = std::async(
-      options.interprets || options.profileDevice ? std::launch::deferred
-                                                  : std::launch::async,
+      batched.state->getLaunchPolicy(),
       [this, launch = std::move(launch)] { return batched.code->run(launch); });
   return Error::success();
 }

@@ -24,6 +24,12 @@ struct EngineState {
   }
   /// An encoder's output may be three times its input.
   uint64_t getMaxPieceSize() const { return backend->info.limit.bytes / 4; }
+  /// For a run while the caller's thread reads. The interpreter and a profile's
+  /// callback stay on that thread.
+  std::launch getLaunchPolicy() const {
+    return options.interprets || options.profileDevice ? std::launch::deferred
+                                                       : std::launch::async;
+  }
 
   EngineOptions options;
   Compiler compiler;

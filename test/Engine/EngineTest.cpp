@@ -3,6 +3,7 @@
 #include "vyre/Engine/Engine.h"
 #include "vyre/Engine/Errors.h"
 #include "vyre/Engine/Hasher.h"
+#include "vyre/Engine/LineSearcher.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Base64.h"
 #include "llvm/Support/SHA256.h"
@@ -184,6 +185,34 @@ TEST_P(EngineTest, HashesManyMessagesInOrder) {
   }
   llvm::cantFail(hasher.finish());
   EXPECT_EQ(got, wanted);
+}
+
+TEST_P(EngineTest, KeepsTheLinesBeforeAFailedRead) {
+  LineSearcher searcher = must(
+      LineSearcher::create(engine, llvm::cantFail(engine.findOp("match.regex")),
+                           {.texts = {{"patterns", {"^a"}}}}));
+  std::string got;
+  auto takeLines = [&](llvm::ArrayRef<LineSearcher::Line> lines) {
+    for (const LineSearcher::Line &line : lines)
+      got += std::to_string(line.number) + line.bytes.str();
+    return llvm::Error::success();
+  };
+  auto takeSummary = [&](Expected<LineSearcher::Summary> summary) {
+    got += summary ? std::to_string(summary->numMatchingLines)
+                   : toString(summary.takeError());
+    return llvm::Error::success();
+  };
+  std::string text = "b\nab\nac";
+  ReadFunction read = trickle(text);
+  auto readAndFail = [&](llvm::MutableArrayRef<char> to) -> Expected<size_t> {
+    if (size_t count = must(read(to)))
+      return count;
+    return makeError("no disk;");
+  };
+  llvm::cantFail(searcher.add(readAndFail, {takeLines, takeSummary}));
+  llvm::cantFail(searcher.add(trickle(text), {takeLines, takeSummary}));
+  llvm::cantFail(searcher.finish());
+  EXPECT_EQ(got, "2ab\nno disk;2ab\n3ac\n2");
 }
 
 TEST_P(EngineTest, PlacesAFaultInTheWholeInput) {

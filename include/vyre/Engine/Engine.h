@@ -104,6 +104,7 @@ public:
 
 private:
   friend class Hasher;
+  friend class LineSearcher;
 
   std::shared_ptr<const LoadedEntry> loaded;
 };

@@ -1,0 +1,199 @@
+//===- LineBatcher.cpp - Whole lines, a piece at a time -------------------===//
+
+#include "LineBatcher.h"
+
+#include <cstring>
+
+using namespace llvm;
+
+namespace vyre::engine {
+
+static uint64_t countLineFeeds(StringRef bytes) {
+  // A block has a fixed size and a count that fits in a byte, so that compilers
+  // vectorise its loop with a lane for each byte.
+  constexpr size_t blockSize = 128;
+  uint64_t count = 0;
+  for (; bytes.size() >= blockSize; bytes = bytes.drop_front(blockSize)) {
+    uint8_t numInBlock = 0;
+    for (char byte : std::span<const char, blockSize>(bytes.data(), blockSize))
+      numInBlock += byte == '\n';
+    count += numInBlock;
+  }
+  return count + bytes.count('\n');
+}
+
+/// The offset after the last line feed, or 0 if there is none.
+static size_t findLastLineStart(StringRef bytes) {
+  const void *last = memrchr(bytes.data(), '\n', bytes.size());
+  return last ? static_cast<const char *>(last) - bytes.data() + 1 : 0;
+}
+
+LineBatcher::~LineBatcher() {
+  if (results.valid())
+    consumeError(results.get().takeError());
+}
+
+//===----------------------------------------------------------------------===//
+// Filling
+//===----------------------------------------------------------------------===//
+
+LineBatcher::Span &
+LineBatcher::getLastSpan(const std::shared_ptr<SearchedText> &text) {
+  std::vector<Span> &spans = filling.spans;
+  if (spans.empty() || spans.back().text != text ||
+      spans.back().isBinary != text->isBinary)
+    spans.push_back({text, text->isBinary, filling.getWholeSize()});
+  return spans.back();
+}
+
+Error LineBatcher::fill(const std::shared_ptr<SearchedText> &text,
+                        StringRef bytes) {
+  if (size_t wholeSize = findLastLineStart(bytes)) {
+    Span &span = getLastSpan(text);
+    span.end = filling.bytes.size() + wholeSize;
+    span.numLines += countLineFeeds(bytes);
+  }
+  filling.bytes.append(bytes.begin(), bytes.end());
+  if (filling.bytes.size() < search.state->getPieceSize())
+    return Error::success();
+  if (filling.getWholeSize() != 0)
+    return submit();
+  // A long line is reported as soon as it ends, so nothing may be due before
+  // it.
+  if (Error error = flush())
+    return error;
+  Error error =
+      longLine.append(*text, {filling.bytes.data(), filling.bytes.size()});
+  filling.bytes.clear();
+  return error;
+}
+
+Error LineBatcher::append(const std::shared_ptr<SearchedText> &text,
+                          StringRef bytes) {
+  while (!bytes.empty() && !text->isSettled()) {
+    bool isLong = longLine.isOpen();
+    StringRef part = bytes.take_front(
+        isLong ? std::min(bytes.find('\n'), bytes.size()) + 1
+               : search.state->getPieceSize() - filling.bytes.size());
+    bytes = bytes.drop_front(part.size());
+    if (Error error = isLong ? longLine.append(*text, part) : fill(text, part))
+      return error;
+  }
+  return Error::success();
+}
+
+Error LineBatcher::close(const std::shared_ptr<SearchedText> &text) {
+  // Empty texts take no room in a batch, but their receivers do.
+  constexpr size_t mostSpans = 1 << 16;
+  if (longLine.isOpen() || filling.bytes.size() > filling.getWholeSize())
+    if (Error error = append(text, "\n"))
+      return error;
+  longLine.discard();
+  filling.bytes.truncate(filling.getWholeSize());
+  getLastSpan(text).closesText = true;
+  return filling.spans.size() >= mostSpans ? submit() : Error::success();
+}
+
+//===----------------------------------------------------------------------===//
+// Running
+//===----------------------------------------------------------------------===//
+
+Error LineBatcher::submit() {
+  if (Error error = retire())
+    return error;
+  std::swap(filling, running);
+  filling.bytes.assign(running.bytes.begin() + running.getWholeSize(),
+                       running.bytes.end());
+  uint32_t numLines = 0;
+  for (const Span &span : running.spans)
+    numLines += span.numLines;
+  if (numLines == 0)
+    return retire();
+
+  if (Error error =
+          bindArguments(
+              Program(std::make_shared<LoadedEntry>(search)),
+              makeSearchCall(*search.op, running.getWholeLines(), numLines))
+              .moveInto(arguments))
+    return error;
+  results = std::async(search.state->getLaunchPolicy(), [this] {
+    return search.code->run({search.entry, arguments});
+  });
+  return Error::success();
+}
+
+Error LineBatcher::flush() {
+  if (Error error = submit())
+    return error;
+  return retire();
+}
+
+Expected<std::string> LineBatcher::awaitEnds() {
+  Expected<std::vector<std::string>> contents = results.get();
+  if (!contents)
+    return contents.takeError();
+  Outcome outcome = makeOutcome(search, arguments, std::move(*contents));
+  // Only several automata, each of which may give every line, can need more
+  // room.
+  if (outcome.failure && outcome.failure->code == Failure::outputFull)
+    if (Error error =
+            Program(std::make_shared<LoadedEntry>(search))
+                .run(makeSearchCall(*search.op, running.getWholeLines(),
+                                    outcome.failure->detail))
+                .moveInto(outcome))
+      return error;
+  if (outcome.failure)
+    return makeError(outcome.failure->message);
+  return std::move(outcome.outputs.front().bytes);
+}
+
+//===----------------------------------------------------------------------===//
+// Reporting
+//===----------------------------------------------------------------------===//
+
+Error LineBatcher::report(const Span &span, size_t start,
+                          ArrayRef<uint32_t> &ends) {
+  constexpr size_t mostLinesAtOnce = 4096;
+  SearchedText &text = *span.text;
+  StringRef bytes = running.getWholeLines();
+  std::vector<LineSearcher::Line> lines;
+  uint64_t number = text.numLinesSearched;
+  text.numLinesSearched += span.numLines;
+  for (; !ends.empty() && ends.front() < span.end; ends = ends.drop_front()) {
+    size_t end = size_t(ends.front()) + 1;
+    StringRef upToMatch = bytes.slice(std::exchange(start, end), end);
+    // It is empty if another automaton has given this line.
+    if (upToMatch.empty() || !text.countMatch(span.isBinary))
+      continue;
+    size_t lineStart = findLastLineStart(upToMatch.drop_back());
+    number += countLineFeeds(upToMatch.take_front(lineStart)) + 1;
+    lines.push_back({number, upToMatch.drop_front(lineStart)});
+    if (lines.size() == mostLinesAtOnce)
+      if (Error error = text.receiver.takeLines(std::exchange(lines, {})))
+        return error;
+  }
+  if (!lines.empty())
+    if (Error error = text.receiver.takeLines(lines))
+      return error;
+  if (!span.closesText)
+    return Error::success();
+  return text.fault ? text.receiver.takeSummary(makeError(*text.fault))
+                    : text.receiver.takeSummary(text.summary);
+}
+
+Error LineBatcher::retire() {
+  std::string words;
+  if (results.valid())
+    if (Error error = awaitEnds().moveInto(words))
+      return error;
+  ArrayRef ends(reinterpret_cast<const uint32_t *>(words.data()),
+                words.size() / sizeof(uint32_t));
+  size_t start = 0;
+  for (const Span &span : running.spans)
+    if (Error error = report(span, std::exchange(start, span.end), ends))
+      return error;
+  running.spans.clear();
+  return Error::success();
+}
+
+} // namespace vyre::engine

@@ -1,0 +1,74 @@
+//===- LineBatcher.h - Whole lines, a piece at a time -----------*- C++ -*-===//
+
+#ifndef VYRE_LIB_ENGINE_LINEBATCHER_H
+#define VYRE_LIB_ENGINE_LINEBATCHER_H
+
+#include "LongLine.h"
+
+namespace vyre::engine {
+
+/// Gathers the lines of one text after another into a batch, while the device
+/// searches the batch before. A batch ends with a line, so no match straddles
+/// two.
+class LineBatcher {
+public:
+  explicit LineBatcher(LoadedEntry search)
+      : search(std::move(search)), longLine(this->search) {}
+  LineBatcher(const LineBatcher &) = delete;
+  ~LineBatcher();
+
+  /// Takes the next bytes of `text`, which may end anywhere.
+  llvm::Error append(const std::shared_ptr<SearchedText> &text,
+                     llvm::StringRef bytes);
+  /// Ends the last line of `text`, or drops it if the text has a fault.
+  llvm::Error close(const std::shared_ptr<SearchedText> &text);
+  /// Reports the batch that is running, and starts one of the whole lines so
+  /// far.
+  llvm::Error submit();
+  /// Reports all the whole lines so far.
+  llvm::Error flush();
+
+private:
+  /// Whole lines of one text. They start where the span before them ends.
+  struct Span {
+    std::shared_ptr<SearchedText> text;
+    bool isBinary;
+    size_t end;
+    uint64_t numLines = 0;
+    bool closesText = false;
+  };
+
+  struct Batch {
+    size_t getWholeSize() const { return spans.empty() ? 0 : spans.back().end; }
+    llvm::StringRef getWholeLines() const {
+      return {bytes.data(), getWholeSize()};
+    }
+
+    std::vector<Span> spans;
+    /// The spans, and then the start of a line that has not ended yet.
+    llvm::SmallVector<char, 0> bytes;
+  };
+
+  Span &getLastSpan(const std::shared_ptr<SearchedText> &text);
+  /// `bytes` fit in the batch.
+  llvm::Error fill(const std::shared_ptr<SearchedText> &text,
+                   llvm::StringRef bytes);
+  /// Waits for the running batch, and gives the offsets of its matching lines'
+  /// ends.
+  llvm::Expected<std::string> awaitEnds();
+  llvm::Error retire();
+  /// Takes the ends that lie in `span` off the front of `ends`.
+  llvm::Error report(const Span &span, size_t start,
+                     llvm::ArrayRef<uint32_t> &ends);
+
+  LoadedEntry search;
+  LongLine longLine;
+  Batch filling, running;
+  /// Those of the running batch.
+  std::vector<Argument> arguments;
+  std::future<llvm::Expected<std::vector<std::string>>> results;
+};
+
+} // namespace vyre::engine
+
+#endif // VYRE_LIB_ENGINE_LINEBATCHER_H

@@ -1,0 +1,205 @@
+//===- LineSearcher.cpp - From the bytes of files to texts ----------------===//
+
+#include "vyre/Engine/LineSearcher.h"
+
+#include "LineBatcher.h"
+#include "TextFormats.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <chrono>
+
+using namespace llvm;
+
+namespace vyre::engine {
+
+/// Reads a text in blocks, finds out what it is, and gives it to a batcher.
+class LineSearcher::Feeder {
+public:
+  explicit Feeder(const LoadedEntry &search)
+      : batcher(search), state(search.state),
+        ops(state->compiler.getLibraryOps()) {}
+
+  struct Source {
+    const ReadFunction &read;
+    const std::function<bool()> &awaitInput;
+    std::shared_ptr<SearchedText> text;
+    bool isInflated = false, hasEnded = false;
+  };
+
+  /// A fault in the source is noted in its text, and is no error.
+  Error feed(Source source);
+
+  LineBatcher batcher;
+
+private:
+  using Clock = std::chrono::steady_clock;
+
+  /// Keeps the lines that have been read from waiting long for a slow source.
+  Error keepUp(const Source &source);
+  /// Appends to `block` what one read gives.
+  Error readMore(Source &source);
+  /// `block` has the start of the source.
+  Error feedInflated(const LibraryOpInfo &decompressor, const Source &source);
+
+  std::shared_ptr<EngineState> state;
+  std::vector<const LibraryOpInfo *> ops;
+  SmallVector<char, 0> block;
+  Clock::time_point lastSubmitted = Clock::now();
+};
+
+Error LineSearcher::Feeder::keepUp(const Source &source) {
+  constexpr std::chrono::milliseconds longestWait(100);
+  bool isStalled = !source.awaitInput();
+  if (!isStalled && Clock::now() - lastSubmitted < longestWait)
+    return Error::success();
+  Error error = isStalled ? batcher.flush() : batcher.submit();
+  lastSubmitted = Clock::now();
+  return error;
+}
+
+Error LineSearcher::Feeder::readMore(Source &source) {
+  // A text is binary from the first block that has a NUL. This is GNU grep's
+  // block, which also stays in the cache for the passes over it.
+  constexpr size_t blockSize = 96 << 10;
+  if (source.awaitInput)
+    if (Error error = keepUp(source))
+      return error;
+  size_t before = block.size(), count = 0;
+  block.resize_for_overwrite(blockSize);
+  if (Error error = source.read(MutableArrayRef<char>(block).drop_front(before))
+                        .moveInto(count))
+    source.text->fault = toString(std::move(error));
+  if (count > blockSize - before)
+    return makeError("the reader gave more bytes than it was asked for");
+  block.truncate(before + count);
+  source.hasEnded = count == 0;
+  return Error::success();
+}
+
+Error LineSearcher::Feeder::feedInflated(const LibraryOpInfo &decompressor,
+                                         const Source &source) {
+  auto fail = [&](const Twine &cause) {
+    source.text->fault = cause.str();
+    return Error::success();
+  };
+  constexpr StringLiteral advice = "; decompress it into a pipe";
+  if (source.isInflated)
+    return fail("it is compressed twice" + advice);
+  // The batcher's run must end before the device is used for another.
+  if (Error error = batcher.flush())
+    return error;
+  BufferLimit limit = state->backend->info.limit;
+  SmallVector<char, 0> compressed = block;
+  if (!source.hasEnded)
+    if (Error error =
+            readUpTo(source.read, compressed, limit.bytes + 1).takeError())
+      return fail(toString(std::move(error)));
+  if (compressed.size() > limit.bytes)
+    return fail(formatv("it is compressed, and has more than {0} bytes, the "
+                        "limit for a buffer on {1}",
+                        limit.bytes, limit.device) +
+                advice);
+
+  Expected<LoadedEntry> loaded =
+      loadOpEntry(state, decompressor, configureOp(decompressor, {}));
+  if (!loaded)
+    return loaded.takeError();
+  Call call;
+  call.arguments[decompressor.ports.front().name] =
+      Argument::view({compressed.data(), compressed.size()});
+  Expected<Outcome> outcome =
+      Program(std::make_shared<LoadedEntry>(std::move(*loaded))).run(call);
+  if (!outcome)
+    return outcome.takeError();
+  if (const std::optional<OpFailure> &failure = outcome->failure)
+    return failure->code == Failure::outputFull
+               ? fail("it inflates to more than 1 GiB, or than a buffer on " +
+                      limit.device + " holds" + advice)
+               : fail(failure->message);
+
+  StringRef rest = outcome->outputs.front().bytes;
+  auto read = [&](MutableArrayRef<char> bytes) {
+    StringRef next = rest.take_front(bytes.size());
+    rest = rest.drop_front(next.size());
+    copy(next, bytes.begin());
+    return next.size();
+  };
+  return feed({read, nullptr, source.text, /*isInflated=*/true});
+}
+
+Error LineSearcher::Feeder::feed(Source source) {
+  SearchedText &text = *source.text;
+  auto getBlock = [&] { return StringRef(block.data(), block.size()); };
+  block.clear();
+  while (!source.hasEnded && block.size() < formatHeadSize &&
+         !getBlock().contains('\n'))
+    if (Error error = readMore(source))
+      return error;
+  if (text.fault)
+    return Error::success();
+  if (const LibraryOpInfo *decompressor = findDecompressor(ops, getBlock()))
+    return feedInflated(*decompressor, source);
+  text.fault = explainHiddenText(getBlock());
+  if (StringRef mark = "\xef\xbb\xbf"; getBlock().starts_with(mark))
+    block.erase(block.begin(), block.begin() + mark.size());
+
+  while (true) {
+    // As in GNU grep, a NUL ends a line, which keeps a binary file's lines
+    // short.
+    if (getBlock().contains('\0')) {
+      text.isBinary = true;
+      for (char &byte : block)
+        byte = byte ? byte : '\n';
+    }
+    if (Error error = batcher.append(source.text, getBlock()))
+      return error;
+    if (source.hasEnded || text.isSettled())
+      return Error::success();
+    block.clear();
+    if (Error error = readMore(source))
+      return error;
+  }
+}
+
+bool LineSearcher::supports(const LibraryOpInfo &op) {
+  return op.findPort(Port::Role::ByLine);
+}
+
+Expected<LineSearcher> LineSearcher::create(Engine &engine,
+                                            const LibraryOpInfo &op,
+                                            OpConfiguration configuration) {
+  if (!supports(op))
+    return makeError(Twine(op.name) + " cannot select lines");
+  for (const Port &port : op.ports)
+    if (is_contained(
+            {Port::Role::Capacity, Port::Role::Resume, Port::Role::Partial},
+            port.role) &&
+        (configuration.given.contains(port.name) ||
+         configuration.flags.lookup(port.name)))
+      return makeError(
+          Twine("'") + port.name +
+          "' cannot be given when whole texts are searched by line");
+  configuration.flags[op.findPort(Port::Role::ByLine)->name] = true;
+  Expected<Program> search = engine.loadOp(op, {std::move(configuration)});
+  if (!search)
+    return search.takeError();
+  return LineSearcher(std::make_unique<Feeder>(*search->loaded));
+}
+
+LineSearcher::LineSearcher(std::unique_ptr<Feeder> feeder)
+    : feeder(std::move(feeder)) {}
+LineSearcher::LineSearcher(LineSearcher &&) noexcept = default;
+LineSearcher &LineSearcher::operator=(LineSearcher &&) noexcept = default;
+LineSearcher::~LineSearcher() = default;
+
+Error LineSearcher::add(const ReadFunction &read, Receiver receiver,
+                        const std::function<bool()> &awaitInput) {
+  auto text = std::make_shared<SearchedText>(SearchedText{std::move(receiver)});
+  if (Error error = feeder->feed({read, awaitInput, text}))
+    return error;
+  return feeder->batcher.close(text);
+}
+
+Error LineSearcher::finish() { return feeder->batcher.flush(); }
+
+} // namespace vyre::engine
