@@ -5,7 +5,7 @@
 
 namespace vyre::tools {
 
-/// Ends the process with an error and status 1 after `seconds` and `grace`
+/// Ends the process with an error and `errorStatus` after `seconds` and `grace`
 /// more, whatever it is waiting for. Files that are not yet committed are
 /// removed.
 void setDeadline(double seconds, double grace = 0);

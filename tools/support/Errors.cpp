@@ -2,6 +2,7 @@
 
 #include "support/Errors.h"
 #include "support/Deadline.h"
+#include "support/Tool.h"
 
 #include "llvm/Support/WithColor.h"
 
@@ -21,5 +22,5 @@ void tools::exitWithError(StringRef tool, Error error) {
   // A kernel that timed out still runs on a CPU driver's threads, and the
   // driver's exit handlers would wait for it.
   std::fflush(stdout);
-  std::_Exit(1);
+  std::_Exit(errorStatus);
 }

@@ -10,7 +10,7 @@ namespace vyre::tools {
 using engine::addContext, engine::check, engine::makeError,
     engine::makeUnknownNameError;
 
-/// Prints `error` and ends the process with status 1.
+/// Prints `error` and ends the process with `errorStatus`.
 [[noreturn]] void exitWithError(llvm::StringRef tool, llvm::Error error);
 
 } // namespace vyre::tools

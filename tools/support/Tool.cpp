@@ -21,7 +21,7 @@ void vyre::tools::exitAtOnce(const char *message) {
            toolName, ": error: ", message, "\n"})
     if (write(STDERR_FILENO, part.data(), part.size()) < 0)
       break;
-  _exit(1);
+  _exit(errorStatus);
 }
 
 static constexpr const char *outOfMemory = "out of memory on the host";

@@ -18,8 +18,13 @@ private:
   llvm::InitLLVM init;
 };
 
+/// The exit status for an error. It is 1, unless the tool stands in for one
+/// that has another. Set it before any thread or timer starts.
+inline int errorStatus = 1;
+
 /// Prints an error, removes files that are not yet committed, and ends the
-/// process with status 1. It is safe in a signal handler, and takes no memory.
+/// process with `errorStatus`. It is safe in a signal handler, and takes no
+/// memory.
 [[noreturn]] void exitAtOnce(const char *message);
 
 } // namespace vyre::tools

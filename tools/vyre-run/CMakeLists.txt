@@ -3,6 +3,7 @@ add_vyre_tool(vyre-run
     Arguments.cpp
     CheckFiles.cpp
     DigestLines.cpp
+    Folders.cpp
     HashFiles.cpp
     HostCode.cpp
     Input.cpp
@@ -16,6 +17,7 @@ add_vyre_tool(vyre-run
     Patterns.cpp
     Pipe.cpp
     Run.cpp
+    SearchFiles.cpp
     vyre-run.cpp
   LINK VyreToolSupport)
 # These take most of each file's time to compile.

@@ -5,6 +5,7 @@
 #include "Literals.h"
 #include "Npy.h"
 #include "support/Errors.h"
+#include "support/Tool.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
@@ -88,6 +89,15 @@ struct Flags {
   cl::opt<bool> warn{"warn", cl::desc("Name each improperly formatted line"),
                      checks};
 
+  cl::OptionCategory searchCategory{"With a search, as for grep"};
+  cl::cat searches{searchCategory};
+
+  cl::opt<bool> lines{"lines",
+                      cl::desc("Print the matching lines of FILEs and folders"),
+                      searches};
+  cl::opt<bool> count{
+      "count", cl::desc("Print how many lines of each file match"), searches};
+
   cl::OptionCategory interpreterCategory{"With --device interpreter"};
   cl::cat its{interpreterCategory};
 
@@ -115,6 +125,7 @@ constexpr char overview[] =
   vyre-run FILE.vyre --input in=@in.npy --output out=@out.npy
   vyre-run --op decode.base64url in.txt > out.bin
   vyre-run --op hash.sha256 FILE...
+  vyre-run --op match.regex --param patterns=REGEX --lines FILE...
 )";
 
 static Error parseAssignments(const cl::list<std::string> &option,
@@ -267,9 +278,18 @@ Expected<Options> tools::parseOptions(int argc, char **argv) {
     });
     options.describeOp = arguments.size() != static_cast<size_t>(dashes - argv);
   }
-  cl::HideUnrelatedOptions(
-      {&flags.category, &flags.checkCategory, &flags.interpreterCategory});
-  cl::ParseCommandLineOptions(arguments.size(), arguments.data(), overview);
+  cl::HideUnrelatedOptions({&flags.category, &flags.checkCategory,
+                            &flags.searchCategory, &flags.interpreterCategory});
+  bool isValid = cl::ParseCommandLineOptions(arguments.size(), arguments.data(),
+                                             overview, &errs());
+  // For grep, 1 means that nothing matched, so even a bad option must not give
+  // it.
+  if (flags.lines || flags.count) {
+    errorStatus = 2;
+    options.search = flags.count ? Search::Count : Search::Lines;
+  }
+  if (!isValid)
+    std::exit(errorStatus);
 
   options.entry = flags.entry;
   options.op = flags.op;
@@ -285,6 +305,9 @@ Expected<Options> tools::parseOptions(int argc, char **argv) {
   options.profile = flags.profile;
   options.listDevices = flags.listDevices;
   options.listOps = flags.listOps;
+  if (options.search && options.op.empty())
+    return makeError(Twine(flags.count ? "--count" : "--lines") +
+                     " needs a search, as in --op match.regex");
   std::vector<std::string> paths = flags.paths;
   paths.insert(paths.end(), dashes + (dashes != end), end);
   if (Error error = assignPaths(std::move(paths), options))

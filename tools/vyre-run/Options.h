@@ -25,6 +25,9 @@ struct CheckOptions {
   bool warns = false;
 };
 
+/// What a search prints, when it stands in for grep.
+enum class Search { Lines, Count };
+
 struct Options {
   /// What --format says of the file for an input or a pattern.
   std::optional<Format> getFormat(llvm::StringRef name) const;
@@ -37,6 +40,7 @@ struct Options {
   /// The bare paths that go with an `op`. `requestOp` gives `-` for none.
   std::vector<std::string> paths;
   std::optional<CheckOptions> check;
+  std::optional<Search> search;
   std::string entry;
   std::string op;
   Assignments inputs, outputs, params, sizes;

@@ -9,6 +9,7 @@
 #include "LibraryOps.h"
 #include "Outputs.h"
 #include "Pipe.h"
+#include "SearchFiles.h"
 #include "support/Bytecode.h"
 #include "support/Deadline.h"
 #include "support/Errors.h"
@@ -211,6 +212,13 @@ Expected<int> Runner::executeOnFiles(const Program &hash) {
 }
 
 Expected<int> Runner::run() {
+  if (options.search) {
+    Expected<int> status = searchFiles(engine, options);
+    cancelDeadline();
+    if (!status)
+      return handleErrors(status.takeError(), adviseOnTimeOut);
+    return status;
+  }
   Expected<Program> program = options.op.empty() ? loadEntry() : loadOp();
   if (!program)
     return program.takeError();
