@@ -11,8 +11,8 @@
 using namespace llvm;
 
 namespace vyre::engine {
-namespace {
-struct Message {
+
+struct HashedMessage {
   enum class State { Batched, Hashed, Unreadable };
 
   Hasher::Receiver receiver;
@@ -23,14 +23,13 @@ struct Message {
 
 /// Consecutive messages. Those that are not `Batched` only wait for their turn.
 struct MessageBatch {
-  std::vector<Message> messages;
+  std::vector<HashedMessage> messages;
   SmallVector<char, 0> bytes;
   std::vector<uint32_t> offsets = {0};
   uint64_t bytesHashedAlone = 0;
   /// It comes last, so that the run ends before its data is freed.
   std::future<Expected<std::vector<std::string>>> results;
 };
-} // namespace
 
 class Hasher::Batcher {
 public:
@@ -50,7 +49,7 @@ public:
 
 private:
   Error hashAlone(StringRef head, const ReadFunction &readRest,
-                  Message &message);
+                  HashedMessage &message);
 
   Program single;
   LoadedEntry batched;
@@ -59,8 +58,8 @@ private:
   MessageBatch *filling = &batches[0], *running = &batches[1];
 };
 
-static void markUnreadable(Message &message, Error error) {
-  message.state = Message::State::Unreadable;
+static void markUnreadable(HashedMessage &message, Error error) {
+  message.state = HashedMessage::State::Unreadable;
   message.result = toString(std::move(error));
 }
 
@@ -68,8 +67,8 @@ Error Hasher::Batcher::add(const ReadFunction &read, Receiver receiver) {
   // A batch takes as long as its longest message, which few invocations share.
   constexpr uint64_t leastMessages = 16, mostMessages = 1 << 16;
   uint64_t batchSize = batched.state->getPieceSize();
-  Message &message =
-      filling->messages.emplace_back(Message{std::move(receiver)});
+  HashedMessage &message =
+      filling->messages.emplace_back(HashedMessage{std::move(receiver)});
   SmallVectorImpl<char> &bytes = filling->bytes;
   size_t start = bytes.size();
   Expected<bool> isSmall =
@@ -88,7 +87,7 @@ Error Hasher::Batcher::add(const ReadFunction &read, Receiver receiver) {
 }
 
 Error Hasher::Batcher::hashAlone(StringRef head, const ReadFunction &readRest,
-                                 Message &message) {
+                                 HashedMessage &message) {
   if (Error error = retire())
     return error;
   bool isUnreadable = false;
@@ -115,7 +114,7 @@ Error Hasher::Batcher::hashAlone(StringRef head, const ReadFunction &readRest,
   }
   Expected<Outcome> outcome = single.run(call);
   if (outcome) {
-    message.state = Message::State::Hashed;
+    message.state = HashedMessage::State::Hashed;
     message.result = std::move(outcome->outputs.front().bytes);
   } else if (isUnreadable) {
     markUnreadable(message, outcome.takeError());
@@ -159,13 +158,13 @@ Error Hasher::Batcher::retire() {
     digests = outputs.front();
     digestSize = digests.size() / (running->offsets.size() - 1);
   }
-  for (Message &message : running->messages) {
+  for (HashedMessage &message : running->messages) {
     StringRef result = message.result;
-    if (message.state == Message::State::Batched) {
+    if (message.state == HashedMessage::State::Batched) {
       result = digests.take_front(digestSize);
       digests = digests.drop_front(digestSize);
     }
-    if (Error error = message.state == Message::State::Unreadable
+    if (Error error = message.state == HashedMessage::State::Unreadable
                           ? message.receiver(makeError(result))
                           : message.receiver(result))
       return error;

@@ -87,14 +87,15 @@ class Writer:
             return Array(min(count, max(80 // count_scalars(element), 1)), element)
         return self.pick(self.structs) if kind == "struct" and self.structs else scalar
 
-    def declare_struct(self):
+    def declare_struct(self, is_last):
         members = [self.make_type(1, has_bools=False) for _ in range(self.random.randint(1, 4))]
         while len(members) > 1 and sum(map(count_scalars, members)) > 90:
             members.pop()
         fields, end, widest = [], 0, 1
         for number, member in enumerate(members):
             (alignment, size), attributes = lay_out(member), ""
-            if self.chance(0.05):
+            # wgpu forgets a struct's own @align when another struct holds it.
+            if is_last and self.chance(0.1):
                 alignment, attributes = 64, "@align(64) "
             if self.chance(0.1):
                 size += self.pick([4, 8, 20])
@@ -366,8 +367,8 @@ class Writer:
         self.functions.append(function)
 
     def write(self):
-        for _ in range(self.random.randint(0, 3)):
-            self.declare_struct()
+        for left in range(self.random.randint(0, 3), 0, -1):
+            self.declare_struct(is_last=left == 1)
         kept, own, shared = (self.make_type(has_bools=False), self.make_type(),
                              self.make_type(depth=1))
         table = Array(self.random.randint(1, 6), self.make_type(depth=1))
