@@ -20,6 +20,8 @@ add_library(VyreRuntime STATIC
   lib/Executor.cpp
   lib/Expressions.cpp
   lib/Instance.cpp
+  lib/Log.cpp
+  lib/Packer.cpp
   lib/PhysicalDevice.cpp
   lib/Pipeline.cpp
   lib/Queue.cpp

@@ -37,7 +37,7 @@ for top in "include", "lib", "runtime", "stdlib", "tools":
             if header:
                 edges[find_layer(path), find_layer(header.resolve())] = f"{path} includes {name}"
 
-assert {user for user, _ in edges} == set(order) - {"runtime/schema"}, "a layer has no code"
+assert {user for user, _ in edges} == set(order), "a layer has no code"
 for (user, used), where in edges.items():
     assert order.index(user) <= order.index(used), f"{where}, from a layer above"
     assert used != "stdlib" or user in ("stdlib", "lib/Registration"), f"{where}, from the library"

@@ -3,6 +3,7 @@ add_vyre_library(VyreBuilder PCH
     Expansion.cpp
     Kernel.cpp
     Memory.cpp
+    Messages.cpp
     Module.cpp
     Program.cpp
     Session.cpp

@@ -7,6 +7,7 @@ add_vyre_library(VyreConversion PCH
     GPUToSPIRV/SubgroupPatterns.cpp
     VyreToGPU/Access.cpp
     VyreToGPU/KernelFrame.cpp
+    VyreToGPU/Log.cpp
     VyreToGPU/Memory.cpp
     VyreToGPU/PrivateArrays.cpp
     VyreToGPU/TargetLimits.cpp

@@ -27,7 +27,7 @@ enum TypeCode : uint64_t {
   VarCode,
   LaidOutStructCode
 };
-enum AttributeCode : uint64_t { AbiCode, BindingCode };
+enum AttributeCode : uint64_t { AbiCode, BindingCode, MessageCode };
 
 struct Version : DialectVersion {
   explicit Version(uint64_t number) : number(number) {}
@@ -218,6 +218,11 @@ VyreBytecodeInterface::writeAttribute(Attribute attribute,
         return writeFields(writer, BindingCode, binding.getIndex(),
                            binding.getAccess(), binding.getCoherent());
       })
+      .Case([&](MessageAttr message) {
+        return writeFields(writer, MessageCode, message.getText(),
+                           message.getTypes(), message.getLocation(),
+                           message.getIsAssertion());
+      })
       .Default(failure());
 }
 
@@ -247,6 +252,14 @@ VyreBytecodeInterface::readAttribute(DialectBytecodeReader &reader) const {
     bool isCoherent = false;
     return fields.read(index, access, isCoherent)
                ? BindingAttr::get(getContext(), index, access, isCoherent)
+               : nullptr;
+  }
+  case MessageCode: {
+    StringAttr text, location;
+    ArrayAttr types;
+    bool isAssertion = false;
+    return fields.read(text, types, location, isAssertion)
+               ? fields.build<MessageAttr>(text, types, location, isAssertion)
                : nullptr;
   }
   }

@@ -5,9 +5,11 @@ add_vyre_library(VyreDialect PCH
     FunctionOps.cpp
     InvocationOps.cpp
     InvokeOps.cpp
+    KernelAbi.cpp
     Layout.cpp
     LibraryOp.cpp
     MemoryOps.cpp
+    Messages.cpp
     Parameters.cpp
     ProgramOps.cpp
     TargetSpec.cpp

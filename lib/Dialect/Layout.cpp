@@ -41,8 +41,9 @@ const format::ScalarType &vyre::getScalarType(Type type) {
 }
 
 format::KernelLayout vyre::getKernelLayout(TypeRange parameters,
-                                           bool checksLoops) {
-  format::ParameterCounts counts{.checksLoops = checksLoops};
+                                           bool checksLoops, bool hasMessages) {
+  format::ParameterCounts counts{.checksLoops = checksLoops,
+                                 .hasMessages = hasMessages};
   for (Type type : parameters) {
     if (auto buffer = dyn_cast<BufferType>(type))
       ++(buffer.getAccess() == Access::Uniform ? counts.uniformBuffers

@@ -56,6 +56,12 @@ void DispatchOp::build(OpBuilder &builder, OperationState &state,
         /*count=*/nullptr, /*indirect=*/nullptr, arguments, written);
 }
 
+void DispatchOp::getEffects(
+    SmallVectorImpl<MemoryEffects::EffectInstance> &effects) {
+  if ((*this)->hasAttr(VyreDialect::logsAttrName))
+    effects.emplace_back(MemoryEffects::Write::get());
+}
+
 OpResult DispatchOp::getTiedResult(OpOperand &operand) {
   for (auto [position, result] : llvm::zip_equal(getWritten(), getResults()))
     if (&getArgumentsMutable()[position] == &operand)

@@ -2,6 +2,7 @@
 
 #include "vyre/Dialect/VyreDialect.h"
 #include "Bytecode.h"
+#include "vyre/Dialect/KernelAbi.h"
 #include "vyre/Dialect/Parameters.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Dialect/VyreOps.h"
@@ -70,6 +71,9 @@ LogicalResult VyreDialect::verifyOperationAttribute(Operation *op,
     return success();
   if (attribute.getName() == parametersAttrName)
     return verifyLoweredParameters(op, attribute.getValue());
+  if (isAbiExtension(op, attribute) ||
+      (attribute.getName() == logsAttrName && isa<DispatchOp>(op)))
+    return success();
   if (auto lanes = dyn_cast<IntegerAttr>(attribute.getValue());
       lanes && attribute.getName() == minSubgroupSizeAttrName &&
       lanes.getType().isSignlessInteger(32))

@@ -29,7 +29,8 @@ static bool takesAnyInteger(Operation *op) {
     op = op->getParentOp();
   return isa_and_present<arith::ArithDialect, math::MathDialect>(
              op->getDialect()) ||
-         isa<scf::IfOp, scf::ForOp, scf::WhileOp, scf::ConditionOp>(op);
+         isa<scf::IfOp, scf::ForOp, scf::WhileOp, scf::ConditionOp,
+             gpu::PrintfOp>(op);
 }
 
 static SmallVector<Value> getDefinedIndices(Operation *op) {

@@ -319,6 +319,7 @@ LogicalResult importer::normalize(gpu::GPUFuncOp function, SymbolTable &scope,
   if (failed(Inliner(scope, helpers).flatten(function, /*depth=*/0)))
     return failure();
   markLoops(function);
+  expandVectorPrints(function);
   RewritePatternSet patterns(function.getContext());
   populateKernelNormalizationPatterns(patterns);
   // What is left over is refused later, at the op.

@@ -8,6 +8,7 @@
 
 #include "Code.h"
 #include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/Messages.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -569,6 +570,12 @@ Registers Translator::translate(Operation *op) {
     SmallVector<OpFoldResult> position = access.getMixedPosition();
     return position.empty() ? nullptr : position.front();
   };
+  if (isMessage(op)) {
+    code.messages.push_back(
+        {locate(op), describeMessage(op), get(op->getOperands())});
+    hasFailed |= !code.messages.back().description;
+    return giveNothing(Report{uint32_t(code.messages.size() - 1)});
+  }
   return TypeSwitch<Operation *, Registers>(op)
       .Case<IfOp, scf::IfOp>([&](auto) { return translateIf(op); })
       .Case([&](LoopOp loop) { return translateLoop(loop); })

@@ -73,6 +73,11 @@ struct Fence {
   Scope scope;
 };
 
+/// Runs one of the code's `messages`.
+struct Report {
+  uint32_t message;
+};
+
 /// Parks the lanes whose condition is false.
 struct Split {
   Register condition;
@@ -93,8 +98,8 @@ struct Repeat {
 
 struct Instruction {
   std::variant<Constant, Compute, Query, Length, Assign, Declare, Touch,
-               Combine, Shuffle, Ballot, Barrier, Fence, Split, Park, Resume,
-               Repeat>
+               Combine, Shuffle, Ballot, Barrier, Fence, Report, Split, Park,
+               Resume, Repeat>
       action;
   /// The instruction to go to if this one leaves no lane active.
   uint32_t whenIdle = 0;
@@ -135,10 +140,19 @@ struct MemoryAccess {
   Register expected = 0;
 };
 
+/// An op that prints or asserts, at one call site.
+struct Message {
+  mlir::Location loc;
+  MessageAttr description;
+  /// The scalars that it prints, or its condition.
+  llvm::SmallVector<Register, 4> operands;
+};
+
 struct Code {
   KernelOp kernel;
   std::vector<Instruction> instructions = {};
   std::vector<MemoryAccess> accesses = {};
+  std::vector<Message> messages = {};
   /// The buffer parameters, in order, and then the arrays and the tables. An
   /// array is here once for each call of the helper that declares it.
   std::vector<mlir::Value> memories = {};

@@ -1,7 +1,9 @@
 //===- Workgroup.cpp - Runs instructions ----------------------------------===//
 
 #include "Workgroup.h"
+#include "vyre/Dialect/Messages.h"
 
+#include "Printing.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -459,6 +461,33 @@ std::string Workgroup::describe(const Event &event) const {
   return llvm::formatv("invocation {0} of workgroup {1}",
                        uint32_t(event.invocation),
                        describeWorkgroup(event.workgroup - 1));
+}
+
+Workgroup::Step Workgroup::execute(const Report &report) {
+  const Message &message = code.messages[report.message];
+  StringRef text = message.description.getText();
+  auto numbers = getNumbers(message.description.getTypes());
+  std::string output;
+  std::optional<uint32_t> failing;
+  forEachActiveLane([&](uint32_t lane) {
+    if (message.description.getIsAssertion()) {
+      if (!failing && !getLanes(message.operands.front())[lane])
+        failing = subgroup->firstInvocation + lane;
+      return;
+    }
+    for (auto [number, operand] : llvm::zip_equal(numbers, message.operands))
+      number.bits = getLanes(operand)[lane];
+    format::printFormatted(text, numbers, output);
+  });
+  if (!output.empty()) {
+    std::fwrite(output.data(), 1, output.size(), stdout);
+    std::fflush(stdout);
+  }
+  if (!failing)
+    return Step::GoOn;
+  emitError(message.loc, "assertion failed in ")
+      << describe(order.stamp(*failing, 0)) << ": " << text;
+  return Step::Fail;
 }
 
 LogicalResult Workgroup::check(const Run &run, Effect effect, bool reads) {

@@ -58,6 +58,7 @@ private:
   Step execute(const Ballot &ballot);
   Step execute(const Barrier &barrier);
   Step execute(const Fence &fence);
+  Step execute(const Report &report);
   Step execute(const Split &split);
   Step execute(const Park &park);
   Step execute(const Resume &resume);

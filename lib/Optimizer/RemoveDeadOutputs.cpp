@@ -70,6 +70,7 @@ static void prune(DispatchOp op, KernelOp kernel) {
   kernel.setArgNamesAttr(builder.getArrayAttr(names));
   auto pruned =
       DispatchOp::create(builder, op.getLoc(), kernel, op.getGrid(), arguments);
+  pruned->setDiscardableAttrs(op->getDiscardableAttrDictionary());
   if (op.getCount())
     pruned.getCountMutable().assign(op.getCount());
   for (auto [from, to] : llvm::zip_equal(results, pruned.getResults()))

@@ -9,7 +9,6 @@
 #include "vyre/Target/Export.h"
 #include "vyre/Transforms/Passes.h"
 
-#include "KernelLayout.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Pass/PassManager.h"
 #include "mlir/Transforms/Passes.h"
@@ -23,11 +22,14 @@ static void addExpansionPasses(OpPassManager &pm, bool fuses) {
   pm.addPass(createCheckPass());
   pm.addPass(createMarkLoopsPass());
   if (fuses) {
+    // Fusion erases the dispatches that seem to have no effect.
+    pm.addPass(createPrepareMessagesPass());
     pm.addPass(createExpandLibraryPass({.isEarly = true}));
     pm.addPass(createFuseMapsPass());
   }
   pm.addPass(createExpandLibraryPass());
   pm.addPass(createCheckPass());
+  pm.addPass(createPrepareMessagesPass());
 }
 
 static void addFlatteningPasses(OpPassManager &pm) {
@@ -75,6 +77,7 @@ void vyre::buildVyreToGPUPipeline(OpPassManager &pm,
   gpu.addPass(createScalarizePass());
   gpu.addPass(createSimplifyPass({options.optimize}));
   gpu.addPass(createCheckLoopsPass());
+  gpu.addPass(createPackArgumentsPass());
   gpu.addPass(createFlattenBranchesPass());
 }
 
@@ -116,26 +119,6 @@ OwningOpRef<ModuleOp> vyre::lowerToSPIRV(ModuleOp module,
 
 using Variants = SmallVector<OwningOpRef<ModuleOp>>;
 
-/// The variant for drivers that cut loops. A kernel may fit its target but for
-/// the check, and this variant was not asked for, so its limits then grow.
-static OwningOpRef<ModuleOp> lowerChecked(ModuleOp module, Target target,
-                                          const PipelineOptions &options) {
-  target.checkLoops = true;
-  {
-    ScopedDiagnosticHandler quiet(module.getContext(), [](Diagnostic &) {});
-    if (OwningOpRef<ModuleOp> lowered = lowerToSPIRV(module, target, options))
-      return lowered;
-  }
-  constexpr format::KernelLayout plain = format::layOutKernel({}),
-                                 checked = format::layOutKernel(
-                                     {.checksLoops = true});
-  target.maxStorageBuffers +=
-      checked.numStorageBuffers - plain.numStorageBuffers;
-  target.maxPushConstantBytes +=
-      checked.getPushConstantBytes() - plain.getPushConstantBytes();
-  return lowerToSPIRV(module, target, options);
-}
-
 /// The module's own target, and the variants of it that some drivers need. A
 /// variant that fails is null.
 static Variants lowerForAnyDriver(ModuleOp module,
@@ -146,8 +129,11 @@ static Variants lowerForAnyDriver(ModuleOp module,
       *variants.emplace_back(lowerToSPIRV(module, target, options));
   if (!plain || isLowered(module))
     return variants;
-  if (!target.checkLoops && hasUncheckedLoops(plain))
-    variants.push_back(lowerChecked(module, target, options));
+  if (!target.checkLoops && hasUncheckedLoops(plain)) {
+    Target checked = target;
+    checked.checkLoops = true;
+    variants.push_back(lowerToSPIRV(module, checked, options));
+  }
   if (target != Target())
     return variants;
   // A driver gives these two guarantees only to a kernel that asks for them, so

@@ -1,15 +1,28 @@
 //===- Bundle.cpp - Writes a .vyre file -----------------------------------===//
 
 #include "Planner.h"
+#include "vyre/Dialect/KernelAbi.h"
 #include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/Messages.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Target/Export.h"
 
 #include "Format.h"
+#include "Printing.h"
 #include "Scalars.h"
 
 using namespace mlir;
 using namespace vyre;
+
+static std::unique_ptr<fb::MessageT> storeMessage(MessageAttr message) {
+  auto stored = std::make_unique<fb::MessageT>();
+  stored->text = message.getText().str();
+  for (const format::Number &number : getNumbers(message.getTypes()))
+    stored->fields.emplace_back(number.width, number.fractionBits);
+  stored->is_assertion = message.getIsAssertion();
+  stored->location = message.getLocation().str();
+  return stored;
+}
 
 static FailureOr<fb::KernelT> describeKernel(LoweredKernel &kernel,
                                              const Target &target) {
@@ -37,6 +50,10 @@ static FailureOr<fb::KernelT> describeKernel(LoweredKernel &kernel,
   description.min_subgroup_size = getMinSubgroupSize(kernel.module);
   description.loops = fb::Loops(kernel.abi.getLoops());
   description.widened_by = kernel.abi.getWidenedBy();
+  for (MessageAttr message : getMessages(kernel.module))
+    description.messages.push_back(storeMessage(message));
+  description.pooled = getPooled(kernel.module);
+  description.spills = kernel.module->hasAttr(VyreDialect::spillsAttrName);
   return description;
 }
 

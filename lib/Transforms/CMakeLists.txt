@@ -18,6 +18,8 @@ add_vyre_library(VyreTransforms PCH
     Inline.cpp
     KeepLoops.cpp
     LowerExits.cpp
+    PackArguments.cpp
+    PrepareMessages.cpp
     PromoteVariables.cpp
     ResolveLengths.cpp
     Scalarize.cpp

@@ -2,6 +2,7 @@
 
 #include "vyre/Dialect/LibraryOp.h"
 #include "vyre/Dialect/Limits.h"
+#include "vyre/Dialect/Messages.h"
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Transforms/Passes.h"
 
@@ -46,7 +47,7 @@ static bool isDeviceMath(Operation *op) {
 static bool isDeviceOp(Operation *op) {
   using namespace vector;
   return isa_and_present<arith::ArithDialect, VyreDialect>(op->getDialect()) ||
-         isDeviceMath(op) ||
+         isDeviceMath(op) || isMessage(op) ||
          isa<scf::IfOp, scf::ForOp, scf::WhileOp, scf::ConditionOp,
              scf::YieldOp, vector::ExtractOp, vector::InsertOp, BitCastOp,
              BroadcastOp, FMAOp, FromElementsOp, ReductionOp, vector::ShuffleOp,
@@ -206,6 +207,11 @@ FailureOr<Extent> Checker::checkOp(Operation *op, bool onHost, uint64_t depth) {
     return failure();
   if (auto call = dyn_cast<CallOp>(op))
     return checkCall(call, depth);
+  if (isMessage(op)) {
+    if (!describeMessage(op))
+      return failure();
+    return Extent{.ops = 1, .invocationOp = op};
+  }
   if (op->getNumRegions() == 0) {
     auto array = dyn_cast<ArrayOp>(op);
     bool isShared = array && array.getType().getSpace() == Space::Workgroup;

@@ -1,10 +1,9 @@
 //===- CheckLoops.cpp - Detects a driver that cuts loops ------------------===//
 
 #include "Lanes.h"
-#include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/KernelAbi.h"
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Emitter/Emitter.h"
-#include "vyre/Transforms/ArgumentLimits.h"
 #include "vyre/Transforms/Passes.h"
 
 #include "KernelLayout.h"
@@ -125,27 +124,21 @@ struct CheckLoops : vyre::impl::CheckLoopsPassBase<CheckLoops> {
     Loops loops = !hasLoop            ? Loops::None
                   : target.checkLoops ? Loops::Checked
                                       : Loops::Unchecked;
-    if (loops == Loops::Checked &&
-        failed(checkArgumentLimits(module, abi.getSignature().getInputs(),
-                                   /*checksLoops=*/true, target)))
-      return signalPassFailure();
-    for (auto kernel : module.getOps<gpu::GPUFuncOp>()) {
-      if (loops != Loops::Checked)
-        continue;
-      if (target.heeds(format::Quirk::LosesLoopValues))
-        kernel.walk(carryResults);
-      addProbe(kernel, getKernelLayout(abi.getSignature().getInputs(),
-                                       /*checksLoops=*/true)
-                           .loopCheck->faultBinding);
-      if (target.heeds(format::Quirk::RunsMissingLanes) && target.subgroups &&
-          abi.getWorkgroupSize()[0] % widestCPUSubgroup != 0)
-        stopMissingLanes(kernel, target);
-    }
     module->setAttr(
         VyreDialect::abiAttrName,
         KernelAbiAttr::get(&getContext(), abi.getNames(), abi.getSignature(),
                            abi.getWorkgroupSize(), abi.getFullSubgroups(),
                            abi.getSharedBytes(), loops, abi.getWidenedBy()));
+    for (auto kernel : module.getOps<gpu::GPUFuncOp>()) {
+      if (loops != Loops::Checked)
+        continue;
+      if (target.heeds(format::Quirk::LosesLoopValues))
+        kernel.walk(carryResults);
+      addProbe(kernel, getPlainLayout(module).loopCheck->faultBinding);
+      if (target.heeds(format::Quirk::RunsMissingLanes) && target.subgroups &&
+          abi.getWorkgroupSize()[0] % widestCPUSubgroup != 0)
+        stopMissingLanes(kernel, target);
+    }
   }
 };
 } // namespace

@@ -26,14 +26,33 @@ std::set<uint32_t> rt::listKernels(const fb::Entry &entry) {
 }
 
 format::KernelLayout rt::getLayout(const fb::Kernel &kernel) {
-  format::ParameterCounts counts{.checksLoops =
-                                     kernel.loops() == fb::Loops::Checked};
+  format::ParameterCounts counts{
+      .checksLoops = kernel.loops() == fb::Loops::Checked,
+      .hasMessages = kernel.messages() && kernel.messages()->size()};
   for (const fb::Binding *binding : *kernel.bindings())
     ++(binding->access() == fb::Access::Uniform ? counts.uniformBuffers
                                                 : counts.storageBuffers);
   for (uint8_t words : *kernel.scalar_words())
     counts.scalarWords += words;
   return format::layOutKernel(counts);
+}
+
+format::PackedLayout rt::getPackedLayout(const fb::Kernel &kernel) {
+  std::vector<bool> isUniform;
+  for (const fb::Binding *binding : *kernel.bindings())
+    isUniform.push_back(binding->access() == fb::Access::Uniform);
+  std::vector<uint32_t> pooled;
+  if (kernel.pooled())
+    pooled.assign(kernel.pooled()->begin(), kernel.pooled()->end());
+  return {getLayout(kernel), std::move(isUniform), pooled, kernel.spills()};
+}
+
+std::vector<format::Number> rt::getNumbers(const fb::Message &message) {
+  std::vector<format::Number> numbers;
+  if (message.fields())
+    for (const fb::Field *field : *message.fields())
+      numbers.push_back({field->width(), field->fraction_bits()});
+  return numbers;
 }
 
 template <typename... Parts>
@@ -100,13 +119,13 @@ static Status checkFeatures(const fb::Kernel &kernel,
 
 static Status checkResources(const fb::Kernel &kernel,
                              const Capabilities &device) {
-  format::KernelLayout layout = getLayout(kernel);
+  format::PackedLayout layout = getPackedLayout(kernel);
   const VyreDeviceInfo &info = device.info;
   VYRE_TRY(checkLimit(layout.numStorageBuffers, info.maxStorageBuffers,
                       "storage buffers"));
   VYRE_TRY(checkLimit(layout.numUniformBuffers, info.maxUniformBuffers,
                       "uniform buffers"));
-  VYRE_TRY(checkLimit(layout.getNumBindings(),
+  VYRE_TRY(checkLimit(layout.isUniform.size(),
                       device.limits.maxPerStageResources, "buffers"));
   VYRE_TRY(checkLimit(kernel.shared_bytes(), info.maxSharedBytes,
                       "bytes of workgroup memory"));

@@ -4,8 +4,9 @@
 #define VYRE_RUNTIME_LIB_COMPATIBILITY_H
 
 #include "Bundle_generated.h"
-#include "KernelLayout.h"
+#include "Packing.h"
 #include "PhysicalDevice.h"
+#include "Printing.h"
 
 #include <set>
 
@@ -34,6 +35,10 @@ StatusOr<SubgroupChoice> chooseSubgroups(const fb::Kernel &kernel,
                                          const Capabilities &device);
 
 format::KernelLayout getLayout(const fb::Kernel &kernel);
+format::PackedLayout getPackedLayout(const fb::Kernel &kernel);
+
+/// The values that a message prints, all zero.
+std::vector<format::Number> getNumbers(const fb::Message &message);
 
 } // namespace vyre::rt
 

@@ -14,7 +14,9 @@ Executor::Executor(Device &device, const Plan &plan, Expressions &values,
       isRecording(setting.lentCommands), statistics(statistics),
       deadline(setting.options.timeoutSeconds ? setting.options.timeoutSeconds
                                               : device.timeoutSeconds),
-      recorder(device, setting, deadline, statistics.totals) {}
+      recorder(device, setting, deadline, statistics.totals),
+      log(device, *plan.variant, *plan.entry, setting, recorder),
+      packer(device, scratch, recorder) {}
 
 static Status checkRequirement(const fb::Require &requirement,
                                const Expressions &values) {
@@ -98,11 +100,14 @@ Status Executor::copyOutputsBack(const std::vector<Region> &initialRegions) {
 Status Executor::synchronize() {
   if (faultFlag)
     VYRE_TRY(recorder.readWord(*faultFlag, fault));
+  VYRE_TRY(log.fetch());
   return recorder.flush();
 }
 
 Status Executor::checkFault() const {
+  Status assertions = log.deliver();
   if (!fault) {
+    VYRE_TRY(assertions);
     for (auto [check, flag] : checks)
       if (flag)
         return Status(VYRE_INVALID_ARGUMENT, check->message()->str());
@@ -234,6 +239,8 @@ StatusOr<Launch> Executor::prepareLaunch(const fb::Dispatch &dispatch,
       launch.constants[nextWord++] =
           values[dispatch.scalars()->Get(i)] >> 32 * word;
 
+  if (layout.log)
+    VYRE_TRY(log.attach(kernel, layout, launch));
   if (layout.loopCheck) {
     if (!faultFlag) {
       VYRE_ASSIGN(faultFlag, scratch.acquire(sizeof(uint32_t)));
@@ -263,7 +270,13 @@ Status Executor::dispatch(const fb::Dispatch &dispatch) {
   const fb::Kernel &kernel = *plan.variant->kernels()->Get(dispatch.kernel());
   VYRE_TRY(checkGrid(kernel, grid));
   VYRE_ASSIGN(Launch launch, prepareLaunch(dispatch, grid));
+  VYRE_TRY(packer.pack(kernel, launch));
+  VYRE_TRY(launchGrid(dispatch, launch, grid));
+  return packer.unpack();
+}
 
+Status Executor::launchGrid(const fb::Dispatch &dispatch, Launch &launch,
+                            Grid grid) {
   // An indirect dispatch only saves idle workgroups, so a grid that must be
   // split can ignore it.
   const auto &limits = device.context.physical->limits.maxComputeWorkGroupCount;
@@ -276,6 +289,7 @@ Status Executor::dispatch(const fb::Dispatch &dispatch) {
       return recorder.launch(launch);
     }
   }
+  const fb::Kernel &kernel = *plan.variant->kernels()->Get(dispatch.kernel());
   grid[0] = (grid[0] - 1) / std::max(kernel.widened_by(), 1u) + 1;
   return launchInPieces(launch, grid);
 }

@@ -5,6 +5,8 @@
 
 #include "Buffer.h"
 #include "Expressions.h"
+#include "Log.h"
+#include "Packer.h"
 #include "Recorder.h"
 
 namespace vyre::rt {
@@ -40,7 +42,8 @@ public:
   /// command buffer, the steps are only recorded.
   Status run(std::vector<Region> initialRegions);
   /// Once the steps have run: cuts each result to its length, or fails if the
-  /// driver cut a loop or a kernel raised a FailIf's flag.
+  /// driver cut a loop, or a kernel failed an assertion or raised a FailIf's
+  /// flag.
   Status finish(std::span<Buffer> results);
 
 private:
@@ -52,13 +55,16 @@ private:
   Status dispatch(const fb::Dispatch &dispatch);
   StatusOr<Launch> prepareLaunch(const fb::Dispatch &dispatch,
                                  const Grid &grid);
+  Status launchGrid(const fb::Dispatch &dispatch, Launch &launch, Grid grid);
   Status launchInPieces(Launch &launch, const Grid &grid);
   Status checkSameCapacity(uint32_t first, uint32_t second, const char *action);
   /// Swaps may have left an output in other memory than the caller's. This
   /// copies each such output to where the caller expects it.
   Status copyOutputsBack(const std::vector<Region> &initialRegions);
-  /// Flushes all steps so far, and a read of the fault flag.
+  /// Flushes all steps so far, and reads of the fault flag and the log.
   Status synchronize();
+  /// Also prints what the kernels have logged, so it follows each of those
+  /// once.
   Status checkFault() const;
 
   Device &device;
@@ -69,6 +75,8 @@ private:
   RunStatistics &statistics;
   Deadline deadline;
   Recorder recorder;
+  Log log;
+  Packer packer;
   /// What each slot holds now.
   std::vector<Region> slots;
   /// The flag that kernels with checked loops raise, once one has run.

@@ -13,11 +13,12 @@ using namespace vyre;
 using namespace vyre::rt;
 
 static std::vector<VkDescriptorType> getBindingTypes(const fb::Kernel &kernel) {
-  std::vector types(getLayout(kernel).getNumBindings(),
-                    VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
-  for (uint32_t i = 0; i < kernel.bindings()->size(); ++i)
-    if (kernel.bindings()->Get(i)->access() == fb::Access::Uniform)
-      types[i] = VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+  format::PackedLayout layout = getPackedLayout(kernel);
+  std::vector<VkDescriptorType> types;
+  types.reserve(layout.isUniform.size());
+  for (bool isUniform : layout.isUniform)
+    types.push_back(isUniform ? VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER
+                              : VK_DESCRIPTOR_TYPE_STORAGE_BUFFER);
   return types;
 }
 
@@ -28,7 +29,7 @@ static std::string getIdentity(const fb::Kernel &kernel,
       concat(device.cacheIdentity, ' ', kernel.name()->str(), ' ',
              kernel.subgroup_size(), ' ', kernel.full_subgroups(), ' ',
              kernel.min_subgroup_size(), ' ',
-             getLayout(kernel).getPushConstantBytes());
+             getPackedLayout(kernel).getPushConstantBytes());
   for (VkDescriptorType type : getBindingTypes(kernel))
     identity += concat(' ', type);
   identity.append(reinterpret_cast<const char *>(kernel.spirv()->data()),
@@ -89,7 +90,7 @@ Status PipelineCache::createLayouts(const fb::Kernel &kernel,
 
   VkDescriptorSetLayout setLayout = pipeline.setLayout.get();
   VkPushConstantRange constants{VK_SHADER_STAGE_COMPUTE_BIT, 0,
-                                getLayout(kernel).getPushConstantBytes()};
+                                getPackedLayout(kernel).getPushConstantBytes()};
   auto info = makeStruct<VkPipelineLayoutCreateInfo>(
       VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO);
   info.setLayoutCount = 1;

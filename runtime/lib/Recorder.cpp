@@ -100,6 +100,26 @@ Status Recorder::copy(const Region &source, const Region &target) {
   return {};
 }
 
+Status Recorder::copyParts(std::span<const Part> parts, const Region &whole,
+                           bool isIntoWhole) {
+  if (parts.empty())
+    return {};
+  VYRE_TRY(prepare());
+  std::vector<Launch::Binding> accesses = {{whole, isIntoWhole}};
+  for (const Part &part : parts)
+    accesses.push_back({part.region, !isIntoWhole});
+  order(accesses);
+  for (const auto &[region, offset] : parts) {
+    Region source = region, target = whole.getSlice(offset, region.size);
+    if (!isIntoWhole)
+      std::swap(source, target);
+    VkBufferCopy range{source.offset, target.offset, region.size};
+    if (range.size)
+      vk.vkCmdCopyBuffer(commands, source.buffer, target.buffer, 1, &range);
+  }
+  return {};
+}
+
 Status Recorder::readWord(const Region &source, uint32_t &word) {
   word = 0;
   if (!source.size)

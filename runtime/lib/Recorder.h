@@ -53,6 +53,14 @@ public:
   Status clear(const Region &target);
   Status upload(std::span<const uint32_t> words, const Region &target);
   Status copy(const Region &source, const Region &target);
+  /// A region, and where a copy of it lies in a larger one.
+  struct Part {
+    Region region;
+    uint64_t offset;
+  };
+  /// Copies each part to or from `whole`, with no barrier between them.
+  Status copyParts(std::span<const Part> parts, const Region &whole,
+                   bool isIntoWhole);
   Status launch(const Launch &launch);
   /// Has `collect` store the first word of `source`, zero-extended, in `word`.
   Status readWord(const Region &source, uint32_t &word);

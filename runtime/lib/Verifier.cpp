@@ -2,6 +2,7 @@
 
 #include "Verifier.h"
 
+#include "Compatibility.h"
 #include "Expressions.h"
 #include "Format.h"
 #include "Scalars.h"
@@ -61,9 +62,41 @@ static Status verifyType(const fb::ElementType &type) {
   return {};
 }
 
+static Status verifyMessage(const fb::Message &message) {
+  std::vector<format::Number> numbers = getNumbers(message);
+  for (auto [width, fraction, bits] : numbers)
+    // A float has a sign, and no more exponent than a double.
+    VYRE_TRY(require(
+        width >= 1 && width <= 64 &&
+            (!fraction || (fraction + 2 <= width && width <= fraction + 12)),
+        "a message has a value of no known type"));
+  if (message.is_assertion())
+    return {};
+  std::string sample,
+      problem = format::printFormatted(
+          flatbuffers::GetStringView(message.text()), numbers, sample);
+  return require(problem.empty(), "in a message, ", problem);
+}
+
+static Status verifyPacking(const fb::Kernel &kernel) {
+  uint32_t least = 0;
+  if (kernel.pooled()) {
+    for (uint32_t member : *kernel.pooled()) {
+      VYRE_TRY(
+          verifyIndex(member, kernel.bindings()->size(), "pooled binding"));
+      VYRE_TRY(require(member >= std::exchange(least, member + 1),
+                       "the pooled bindings are out of order"));
+    }
+  }
+  uint32_t spilled = getPackedLayout(kernel).getSpilledBytes();
+  return require(spilled <= format::maxUniformBytes, "it spills ", spilled,
+                 " bytes");
+}
+
 static Status verifyKernel(const fb::Kernel &kernel) {
   constexpr uint32_t spirvMagic = 0x07230203, spirvHeaderWords = 5;
-  VYRE_TRY(require(kernel.abi_version() == format::abiVersion,
+  VYRE_TRY(require(kernel.abi_version() >= 1 &&
+                       kernel.abi_version() <= format::abiVersion,
                    "its ABI version is ", kernel.abi_version(),
                    ", and this runtime's is ", format::abiVersion));
   VYRE_TRY(require(kernel.spirv()->size() >= spirvHeaderWords &&
@@ -85,6 +118,10 @@ static Status verifyKernel(const fb::Kernel &kernel) {
                    "unknown features"));
   VYRE_TRY(require(std::popcount(kernel.subgroup_size()) <= 1,
                    "the subgroup size is not a power of two"));
+  if (kernel.messages())
+    for (const fb::Message *message : *kernel.messages())
+      VYRE_TRY(verifyMessage(*message));
+  VYRE_TRY(verifyPacking(kernel));
   return verifyEnum(kernel.loops(), "kind of loop");
 }
 

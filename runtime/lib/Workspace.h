@@ -27,6 +27,8 @@ public:
   ScratchPool scratch{context};
   DescriptorPools descriptors{context};
   Allocation readback;
+  /// The host's copy of the log, once a run has had one.
+  Allocation log;
 };
 
 } // namespace vyre::rt

@@ -14,7 +14,8 @@
 namespace vyre::format {
 
 constexpr uint32_t bundleVersion = 1;
-constexpr uint32_t abiVersion = 1;
+/// Each version only adds to the one before, so a runtime takes earlier ones.
+constexpr uint32_t abiVersion = 2;
 
 /// A kernel with full subgroups may count on this many lanes.
 constexpr uint32_t minFullSubgroupSize = 4;

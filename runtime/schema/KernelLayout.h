@@ -20,6 +20,7 @@ struct ParameterCounts {
   /// Of all the scalar parameters together.
   uint32_t scalarWords = 0;
   bool checksLoops = false;
+  bool hasMessages = false;
 };
 
 /// Buffer parameter `i` has binding `i`. The push constants are 32-bit words.
@@ -32,7 +33,7 @@ struct KernelLayout {
   uint32_t firstScalarWord;
   uint32_t numWords;
 
-  /// With the fault flag among the storage buffers.
+  /// With the log and the fault flag among the storage buffers.
   uint32_t numStorageBuffers, numUniformBuffers;
 
   /// What a kernel that checks its loops adds to its parameters.
@@ -41,7 +42,16 @@ struct KernelLayout {
     /// It holds `loopProbeTrips`.
     uint32_t probeWord;
   };
-  std::optional<LoopCheck> loopCheck;
+  std::optional<LoopCheck> loopCheck = std::nullopt;
+
+  /// A kernel that prints or asserts takes these as if they were its last
+  /// buffer and its last scalar.
+  struct Log {
+    uint32_t binding;
+    /// It holds the number under which the kernel logs its first message.
+    uint32_t firstMessageWord;
+  };
+  std::optional<Log> log = std::nullopt;
 
   constexpr uint32_t getNumBindings() const {
     return numStorageBuffers + numUniformBuffers;
@@ -53,12 +63,29 @@ struct KernelLayout {
 
 constexpr uint32_t loopProbeTrips = 2;
 
+/// The words at the start of the log, which the host zeroes. After them each
+/// printed message has its number, and then the bits of its values.
+struct LogHeader {
+  /// The words after the header that messages have asked for.
+  static constexpr uint32_t usedWord = 0;
+  /// Two words, the low one first: the messages that did not fit.
+  static constexpr uint32_t lostWord = 1;
+  /// The number of the first assertion to fail, or 0.
+  static constexpr uint32_t failureWord = 3;
+  /// Where it failed: a workgroup's three ids, and an index in that.
+  static constexpr uint32_t workgroupWord = 4, invocationWord = 7;
+  static constexpr uint32_t numWords = 8;
+};
+
 constexpr KernelLayout layOutKernel(ParameterCounts counts) {
+  counts.storageBuffers += counts.hasMessages;
+  counts.scalarWords += counts.hasMessages;
   uint32_t numBuffers = counts.storageBuffers + counts.uniformBuffers;
   uint32_t firstScalar = KernelLayout::firstLengthWord + numBuffers;
   KernelLayout layout{firstScalar, firstScalar + counts.scalarWords,
-                      counts.storageBuffers, counts.uniformBuffers,
-                      std::nullopt};
+                      counts.storageBuffers, counts.uniformBuffers};
+  if (counts.hasMessages)
+    layout.log = KernelLayout::Log{numBuffers - 1, layout.numWords - 1};
   if (counts.checksLoops) {
     layout.loopCheck = KernelLayout::LoopCheck{numBuffers, layout.numWords++};
     ++layout.numStorageBuffers;

@@ -444,4 +444,20 @@ TEST(Mistakes, UnknownLibraryOpOrFlag) {
               HasSubstr("has no flag 'strict'"));
 }
 
+TEST(Builder, PrintsAndAsserts) {
+  auto check = [](Kernel &, Input<U32> in, Buffer<U32> out) {
+    Var<U32> twice = in[0] * 2;
+    Print("%u, %u and %.1f\n", in[0], twice, F32(0.5f));
+    Assert(in[0] < 5, "too large");
+    out[0] = twice;
+  };
+  testing::internal::CaptureStdout();
+  EXPECT_THAT(runKernel({4}, 1, check), ElementsAre(8));
+  EXPECT_THAT([&] { runKernel({5}, 1, check); },
+              testing::ThrowsMessage<std::runtime_error>(
+                  ContainsRegex("BuilderTest.cpp:.*: too large")));
+  EXPECT_EQ(testing::internal::GetCapturedStdout(),
+            "4, 8 and 0.5\n5, 10 and 0.5\n");
+}
+
 } // namespace

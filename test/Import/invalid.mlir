@@ -132,16 +132,6 @@ gpu.module @kernels {
 // -----
 
 gpu.module @kernels {
-  gpu.func @prints() kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
-    // expected-error @+1 {{'gpu.printf' op is not supported in a kernel}}
-    gpu.printf "hello"
-    gpu.return
-  }
-}
-
-// -----
-
-gpu.module @kernels {
   func.func @again() {
     // expected-error @+1 {{makes @again recursive}}
     func.call @again() : () -> ()

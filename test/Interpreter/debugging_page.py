@@ -14,4 +14,5 @@ with tempfile.TemporaryDirectory() as folder:
     save_sources(page, folder)
     for command, shown in steps:
         done = subprocess.run(command.split(), cwd=folder, capture_output=True, text=True)
-        assert (done.returncode, done.stderr) == (1, shown), f"{command}\n{done.stderr}"
+        assert (done.returncode, done.stdout + done.stderr) == (1, shown), \
+            f"{command}\n{done.stdout}{done.stderr}"

@@ -16,13 +16,15 @@ vyre.program @before_expansion(%in: !vyre.buffer<f32>) -> !vyre.buffer<f32> {
 // -----
 
 !b = !vyre.buffer<i32>
-vyre.program @after_expansion(%s: !b, %t: !b, %u: !b, %v: !b, %w: !b, %x: !b, %y: !b, %z: !b) -> !b {
-  // expected-error @+1 {{needs 9 storage buffers; the limit of target 'portable' is 8}}
-  %0 = vyre.map %s, %t, %u, %v, %w, %x, %y, %z : !b, !b, !b, !b, !b, !b, !b, !b -> !b {
-  ^bb0(%a: i32, %b: i32, %c: i32, %d: i32, %e: i32, %f: i32, %g: i32, %h: i32):
+module attributes {vyre.target = "portable+max_push_constant_bytes=20"} {
+vyre.program @after_expansion(%in: !b) -> !b {
+  // expected-error @+1 {{needs 24 bytes of push constants; the limit of target}}
+  %0 = vyre.map %in : !b -> !b {
+  ^bb0(%a: i32):
     vyre.yield %a : i32
   }
   vyre.return %0 : !b
+}
 }
 
 // -----

@@ -135,7 +135,12 @@ TEST_F(BundleTest, RefusesVariantsThatDisagree) {
 
 // clang-format off
 REFUSES(NoVariants, contents.variants.clear(), "no variants")
-REFUSES(AnotherAbi, code.abi_version = 2, "kernel 'k': its ABI version is 2")
+REFUSES(AnotherAbi, code.abi_version = 3, "kernel 'k': its ABI version is 3")
+REFUSES(MissingPooled, code.pooled = {9}, "pooled binding 9 is out of range")
+REFUSES(PooledTwice, code.pooled.assign(2, 0), "out of order")
+REFUSES(LargeSpill, code.spills = true; code.scalar_words.assign(4096, 2), "it spills")
+REFUSES(BadFormat, code.messages.emplace_back(new fb::MessageT)->text = "%n", "'%n' is not a conversion")
+REFUSES(BadField, code.messages.emplace_back(new fb::MessageT)->fields.emplace_back(8, 8), "no known type")
 REFUSES(ForeignCode, code.spirv[0] = 0, "not SPIR-V")
 REFUSES(TwoExtents, code.workgroup_size.pop_back(), "three extents")
 REFUSES(EmptyWorkgroup, code.workgroup_size[2] = 0, "workgroup is empty")

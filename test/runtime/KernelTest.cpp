@@ -103,6 +103,36 @@ TEST(Kernel, EndsALongLoopRightlyOrNotAtAll) {
   }
 }
 
+TEST(Kernel, PrintsAndAssertsThroughTheCaller) {
+  struct Output {
+    std::string text;
+    uint64_t lost = 0;
+  } output;
+  RunOptions options;
+  options.printContext = &output;
+  options.print = [](void *context, const char *text, size_t size) {
+    static_cast<Output *>(context)->text.append(text, size);
+  };
+  options.reportLost = [](void *context, uint64_t count) {
+    static_cast<Output *>(context)->lost += count;
+  };
+  options.logBytes = 16;
+  Call call = prepare("greet");
+  ASSERT_OK(call.setScalar("most", 4));
+  ASSERT_OK(call.setGrid(5));
+  EXPECT_FAILS(call.run(options), VYRE_ASSERTION_FAILED,
+               "invocation 0 of workgroup 4: too many");
+  EXPECT_EQ(output.text, "hello 4\nhello 4\n");
+  EXPECT_EQ(output.lost, 3u);
+
+  // Nothing lingers from the failed run.
+  output = {};
+  ASSERT_OK(call.setGrid(1));
+  ASSERT_OK(call.run(options));
+  EXPECT_EQ(output.text, "hello 4\n");
+  EXPECT_EQ(output.lost, 0u);
+}
+
 TEST(Kernel, WritesALentBufferAndNothingAroundIt) {
   Application app;
   Device device = app.adopt();

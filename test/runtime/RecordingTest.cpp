@@ -110,6 +110,19 @@ TEST_F(Recorded, NoticesALoopThatWasCut) {
             device.getInfo().cutsLoops ? VYRE_LOOP_CUT : VYRE_OK);
 }
 
+TEST_F(Recorded, PrintsAndAssertsWhenItIsFinished) {
+  Call call = prepare("greet", device);
+  ASSERT_OK(call.setScalar("most", 1));
+  ASSERT_OK(call.setGrid(2));
+  Recording recording = must(record(call));
+  for (int submission = 0; submission < 2; ++submission) {
+    submit();
+    testing::internal::CaptureStdout();
+    EXPECT_FAILS(finish(recording), VYRE_ASSERTION_FAILED, "too many");
+    EXPECT_EQ(testing::internal::GetCapturedStdout(), "hello 1\nhello 1\n");
+  }
+}
+
 TEST_F(Recorded, RefusesWhatNeedsTheHost) {
   PlanBuilder plan;
   uint32_t flag = plan.scratch(plan.constant(1));

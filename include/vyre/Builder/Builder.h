@@ -8,6 +8,7 @@
 #define VYRE_BUILDER_BUILDER_H
 
 #include "vyre/Builder/Expansion.h"
+#include "vyre/Builder/Messages.h"
 #include "vyre/Builder/Module.h"
 
 #endif // VYRE_BUILDER_BUILDER_H

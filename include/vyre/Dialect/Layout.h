@@ -19,7 +19,8 @@ const format::ScalarType &getScalarType(mlir::Type type);
 
 /// The bindings and push constants of a kernel with these parameters.
 format::KernelLayout getKernelLayout(mlir::TypeRange parameters,
-                                     bool checksLoops);
+                                     bool checksLoops,
+                                     bool hasMessages = false);
 
 /// One scalar of a value.
 struct Leaf {

@@ -95,7 +95,8 @@ def Vyre_SetLengthOp : Vyre_HostOp<"set_length", [
 }
 
 def Vyre_DispatchOp : Vyre_HostOp<"dispatch", [
-    Pure, AttrSizedOperandSegments,
+    AlwaysSpeculatable, AttrSizedOperandSegments,
+    DeclareOpInterfaceMethods<MemoryEffectsOpInterface>,
     DeclareOpInterfaceMethods<SymbolUserOpInterface>]> {
   let summary = "Runs a kernel over a grid";
   let description = [{
@@ -107,6 +108,9 @@ def Vyre_DispatchOp : Vyre_HostOp<"dispatch", [
     of the two, and the device dispatches it with no round trip to the host.
     `vyre-resolve-lengths` replaces `count` with `indirect`, a Vulkan indirect
     command that must not exceed the grid and that the runtime may ignore.
+
+    The op has no effect but its results, unless it has `vyre.logs`.
+    `vyre-prepare-messages` sets that if the kernel prints or asserts.
 
     ```mlir
     %filled = vyre.dispatch @fill[%groups](inout %out, %value)

@@ -42,4 +42,22 @@ def Vyre_BindingAttr : AttrDef<Vyre_Dialect, "Binding"> {
       "`<` $index `,` $access (`,` `coherent` `=` $coherent^)? `>`";
 }
 
+def Vyre_MessageAttr : AttrDef<Vyre_Dialect, "Message"> {
+  let mnemonic = "message";
+  let summary = "Something that a kernel prints or asserts";
+  let description = [{
+    A lowered kernel's module lists these as `vyre.messages`. The kernel logs
+    only a message's number and values of the `types`, and the host formats
+    them with the `text`.
+  }];
+  let parameters = (ins
+    "::mlir::StringAttr":$text,
+    "::mlir::ArrayAttr":$types,
+    "::mlir::StringAttr":$location,
+    DefaultValuedParameter<"bool", "false">:$is_assertion
+  );
+  let assemblyFormat = "`<` struct(params) `>`";
+  let genVerifyDecl = 1;
+}
+
 #endif // VYRE_ATTRS_TD

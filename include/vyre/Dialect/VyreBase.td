@@ -41,6 +41,13 @@ def Vyre_Dialect : Dialect {
     /// its subgroups may have.
     static constexpr ::llvm::StringLiteral minSubgroupSizeAttrName =
         "vyre.min_subgroup_size";
+    /// On a lowered kernel's module: its MessageAttrs; the buffer parameters
+    /// that share its pool; and whether it spills its push constants.
+    static constexpr ::llvm::StringLiteral messagesAttrName = "vyre.messages";
+    static constexpr ::llvm::StringLiteral pooledAttrName = "vyre.pooled";
+    static constexpr ::llvm::StringLiteral spillsAttrName = "vyre.spills";
+    /// On a dispatch: its kernel may print or assert.
+    static constexpr ::llvm::StringLiteral logsAttrName = "vyre.logs";
     /// On a `gpu.func`'s buffer argument: its BindingAttr.
     static constexpr ::llvm::StringLiteral bindingAttrName = "vyre.binding";
     /// On a kernel's buffer parameter: the position of the uniform parameter

@@ -13,12 +13,6 @@ mlir::LogicalResult checkNeed(mlir::Operation *kernel, uint64_t amount,
                               uint64_t limit, const llvm::Twine &what,
                               const Target *target);
 
-/// Checks the buffers and push constants that a kernel's parameters take, with
-/// those of the check of loops if it has one.
-mlir::LogicalResult checkArgumentLimits(mlir::Operation *kernel,
-                                        mlir::TypeRange parameters,
-                                        bool checksLoops, const Target &target);
-
 } // namespace vyre
 
 #endif // VYRE_TRANSFORMS_ARGUMENTLIMITS_H

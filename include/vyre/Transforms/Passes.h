@@ -14,6 +14,9 @@ namespace vyre {
 /// Gives each loop under `root` that may not end a `vyre.side_effect`.
 void markLoops(mlir::Operation *root);
 
+/// Replaces each `vector.print` under `root` with a `gpu.printf` of its lanes.
+void expandVectorPrints(mlir::Operation *root);
+
 } // namespace vyre
 
 #endif // VYRE_TRANSFORMS_PASSES_H

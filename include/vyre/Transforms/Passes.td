@@ -56,6 +56,16 @@ def ExpandLibraryPass : Vyre_ModulePass<"vyre-expand-library"> {
   ];
 }
 
+def PrepareMessagesPass : Vyre_ModulePass<"vyre-prepare-messages"> {
+  let dependentDialects = ["::mlir::gpu::GPUDialect", "::vyre::VyreDialect"];
+  let summary = "Keeps the dispatches of kernels that print or assert";
+  let description = [{
+    Each gets `vyre.logs`, so that it runs even if its results are unused. A
+    `vector.print` becomes a `gpu.printf`, while its operand's type still says
+    how it prints.
+  }];
+}
+
 def TotalizePass : Vyre_ModulePass<"vyre-totalize"> {
   let summary = "Gives upstream's partial ops a result for every operand";
   let description = [{
@@ -193,8 +203,23 @@ def CheckLoopsPass : Vyre_GPUPass<"vyre-check-loops"> {
     Old versions of lavapipe give a shader a budget of trips, after which every
     loop runs once. If the target has `check_loops`, a kernel with a loop gets
     one more at its end, and raises the fault flag unless that one runs twice.
-    The flag and that loop's count must fit the target's limits. The pass notes
-    what it found in the kernel's ABI, so no later pass may add a loop.
+    The pass notes what it found in the kernel's ABI, so no later pass may add a
+    loop.
+  }];
+}
+
+def PackArgumentsPass : Vyre_GPUPass<"vyre-pack-arguments"> {
+  let dependentDialects = [
+    "::mlir::memref::MemRefDialect",
+    "::mlir::spirv::SPIRVDialect",
+    "::vyre::VyreDialect"
+  ];
+  let summary = "Fits a kernel's arguments to the target's limits";
+  let description = [{
+    If the kernel has too many buffers, as few as need be share one binding. If
+    it has too many push constants, it reads them from a uniform buffer. Any
+    other kernel is left as it is. It follows `vyre-check-loops`, which adds the
+    last arguments.
   }];
 }
 

@@ -43,10 +43,6 @@ static StringRef findMissingFeature(Operation *op, const Target &target) {
 }
 
 LogicalResult vyre::checkTargetLimits(KernelOp kernel, const Target &target) {
-  if (failed(checkArgumentLimits(kernel, kernel.getArgumentTypes(),
-                                 /*checksLoops=*/false, target)))
-    return failure();
-
   struct Need {
     uint64_t amount, limit;
     StringRef what;

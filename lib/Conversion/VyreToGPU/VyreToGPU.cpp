@@ -1,6 +1,7 @@
 //===- VyreToGPU.cpp - Kernels to gpu.modules -----------------------------===//
 
 #include "KernelFrame.h"
+#include "Log.h"
 #include "TargetLimits.h"
 #include "vyre/Conversion/Passes.h"
 #include "vyre/Dialect/Parameters.h"
@@ -108,6 +109,11 @@ static LogicalResult convertKernel(KernelOp kernel, const Target &target) {
     module->setAttr(VyreDialect::minSubgroupSizeAttrName, lanes);
   if (Attribute parameters = getPresentationAttrs(kernel))
     module->setAttr(VyreDialect::parametersAttrName, parameters);
+  FailureOr<SmallVector<Attribute>> messages = lowerMessages(kernel);
+  if (failed(messages))
+    return failure();
+  if (!messages->empty())
+    module->setAttr(VyreDialect::messagesAttrName, e.getArrayAttr(*messages));
   KernelFrame frame(kernel, module, target);
   lowerBody(kernel, frame);
   frame.finish();

@@ -48,6 +48,8 @@ typedef enum VyreStatus {
   VYRE_LOOP_CUT = 9,
   /// Any other failure of the driver.
   VYRE_DRIVER_ERROR = 10,
+  /// An assertion failed, in a kernel or in compiled host code.
+  VYRE_ASSERTION_FAILED = 11,
 } VyreStatus;
 
 /// Explains this thread's latest failure. Valid until its next one.
@@ -283,6 +285,16 @@ typedef struct VyreRunOptions {
   bool profile;
   /// Times the whole run by the device's clock, as `profile` also does.
   bool timed;
+  /// Takes what kernels print, which otherwise goes to standard output. It may
+  /// not use the device.
+  void (*print)(void *context, const char *text, size_t size);
+  void *printContext;
+  /// The room for what kernels print in one submission. By default it is the
+  /// environment variable VYRE_LOG_BYTES, or else 1 MiB.
+  uint64_t logBytes;
+  /// Takes the number of messages that found no room, if there are any. Without
+  /// it, a warning goes to standard error.
+  void (*reportLost)(void *context, uint64_t count);
 } VyreRunOptions;
 
 /// Runs the entry to its end. `options` may be NULL. After a failure there are

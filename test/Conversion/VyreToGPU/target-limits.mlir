@@ -22,34 +22,6 @@ vyre.kernel @deep() workgroup_size(1, 1, 65) {}
 
 // -----
 
-!b = !vyre.buffer<i8>
-!u = !vyre.buffer<i8, uniform>
-vyre.kernel @legal(%0: !b, %1: !b, %2: !b, %3: !b, %4: !b, %5: !b, %6: !b, %7: !b, %8: !u)
-    workgroup_size(1) {}
-// expected-error @+1 {{needs 9 storage buffers; the limit of target 'portable' is 8}}
-vyre.kernel @nine(%0: !b, %1: !b, %2: !b, %3: !b, %4: !b, %5: !b, %6: !b, %7: !b, %8: !b)
-    workgroup_size(1) {}
-
-// -----
-
-!u = !vyre.buffer<i8, uniform>
-module attributes {vyre.target = "portable+max_uniform_buffers=1"} {
-  vyre.kernel @legal(%0: !u, %1: !vyre.buffer<i8>) workgroup_size(1) {}
-  // expected-error @+1 {{needs 2 uniform buffers; the limit of target 'portable+max_uniform_buffers=1' is 1}}
-  vyre.kernel @two(%0: !u, %1: !u) workgroup_size(1) {}
-}
-
-// -----
-
-// The grid takes 24 bytes, a length 4, and a scalar whole words.
-vyre.kernel @legal(%0: i64, %1: i64, %2: i64, %3: i64, %4: i64, %5: i64, %6: i64, %7: i64, %8: i64,
-                   %9: i64, %10: i64, %11: i64, %12: !vyre.buffer<i8>, %13: i1) workgroup_size(1) {}
-// expected-error @+1 {{needs 132 bytes of push constants; the limit of target 'portable' is 128}}
-vyre.kernel @over(%0: i64, %1: i64, %2: i64, %3: i64, %4: i64, %5: i64, %6: i64, %7: i64, %8: i64,
-                  %9: i64, %10: i64, %11: i64, %12: !vyre.buffer<i8>, %13: i64) workgroup_size(1) {}
-
-// -----
-
 vyre.kernel @legal() workgroup_size(1) {
   %0 = vyre.array uninit : !vyre.array<4096 x i32, workgroup>
 }

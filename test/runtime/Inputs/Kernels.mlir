@@ -114,3 +114,10 @@ gpu.module @imported {
     gpu.return
   }
 }
+
+vyre.kernel @greet(%most: i32) workgroup_size(1) {
+  %i = vyre.global_id x
+  gpu.printf "hello %d\n", %most : i32
+  %is_allowed = arith.cmpi ult, %i, %most : i32
+  cf.assert %is_allowed, "too many"
+}

@@ -1,7 +1,7 @@
 // RUN: vyre-translate %s --vyre-reflect --target portable+int64+check_loops -o %t.json
 // RUN: python3 -m json.tool --compact --sort-keys %t.json | FileCheck %s
 
-// CHECK: {"abi_version":1,"kernels":[
+// CHECK: {"abi_version":2,"kernels":[
 
 // CHECK-SAME: {"bindings":[
 // CHECK-SAME: {"access":"uniform","binding":0,"element_size":32,"element_type":"!vyre.struct<kind: i8, box: vector<3xf32>>","name":"nodes","set":0},
