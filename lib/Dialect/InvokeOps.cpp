@@ -18,6 +18,9 @@ static bool canPass(Type given, Type wanted) {
   Type element = memref.getElementType(), stored = buffer.getElementType();
   if (isPackedOnHost(element))
     return false;
+  // A buffer of scalars takes the lanes of vectors.
+  if (!isa<StructType, VectorType>(stored))
+    element = roundUpInteger(getElementTypeOrSelf(element));
   if (element.isIndex())
     return stored.isInteger(64);
   return isa<StructType>(stored)

@@ -40,6 +40,16 @@ const format::ScalarType &vyre::getScalarType(Type type) {
   return *scalar;
 }
 
+Type vyre::roundUpInteger(Type type) {
+  if (!type.isSignlessInteger() || isScalar(type))
+    return type;
+  unsigned width = type.getIntOrFloatBitWidth();
+  if (width == 0 || width > 64)
+    return type;
+  return IntegerType::get(type.getContext(),
+                          std::max<unsigned>(8, llvm::PowerOf2Ceil(width)));
+}
+
 format::KernelLayout vyre::getKernelLayout(TypeRange parameters,
                                            bool checksLoops, bool hasMessages) {
   format::ParameterCounts counts{.checksLoops = checksLoops,
@@ -97,7 +107,10 @@ Layout vyre::getLayout(Type type) {
 
 bool vyre::isPackedOnHost(Type type) {
   auto vector = dyn_cast<VectorType>(type);
-  return vector && vector.getElementType().isInteger(1);
+  if (!vector)
+    return false;
+  Type lane = vector.getElementType();
+  return lane.isInteger(1) || lane != roundUpInteger(lane);
 }
 
 uint32_t vyre::getElementSize(Type memoryType) {

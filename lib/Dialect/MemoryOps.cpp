@@ -1,6 +1,7 @@
 //===- MemoryOps.cpp - Variables, arrays and accesses ---------------------===//
 
 #include "vyre/Dialect/Layout.h"
+#include "vyre/Dialect/Limits.h"
 #include "vyre/Dialect/VyreOps.h"
 
 #include "mlir/IR/Builders.h"
@@ -9,8 +10,6 @@ using namespace mlir;
 using namespace vyre;
 
 /// The most elements in one load or store. The lowering unrolls them.
-static constexpr size_t maxRunLength = 64;
-
 LogicalResult ArrayOp::verify() {
   if (getType().getSpace() == Space::Constant)
     return emitOpError("cannot declare a constant array; use vyre.table");

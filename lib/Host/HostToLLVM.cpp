@@ -69,6 +69,7 @@ void vyre::buildVyreToLLVMPipeline(OpPassManager &pm,
                                    const PipelineOptions &options) {
   pm.addPass(createConvertGPUToVyrePass());
   pm.addPass(createConvertVyreHostToRuntimePass({options.optimize}));
+  pm.addNestedPass<func::FuncOp>(vector::createLowerVectorMaskPass());
   pm.addNestedPass<func::FuncOp>(vector::createLowerVectorMultiReductionPass());
   pm.addPass(createConvertVectorToSCFPass());
   // LLVM has a power of a float only for exponents of up to 32 bits.

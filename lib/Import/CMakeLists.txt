@@ -1,11 +1,14 @@
 add_vyre_library(VyreImport PCH
   SOURCES
     Collapse.cpp
+    Elements.cpp
     GPUPatterns.cpp
     GPUToVyre.cpp
     Indices.cpp
     Kernel.cpp
     Memory.cpp
     Normalize.cpp
+    Origins.cpp
     Subgroups.cpp
+    VectorAccesses.cpp
   LINK VyreTransforms)

@@ -14,6 +14,7 @@
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SPIRV/IR/TargetAndABI.h"
 #include "mlir/Dialect/UB/IR/UBOps.h"
+#include "mlir/Dialect/Utils/IndexingUtils.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/Transforms/GreedyPatternRewriteDriver.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -40,6 +41,8 @@ struct Launch {
   gpu::GPUFuncOp function;
   std::array<Value, 3> grid, block;
   SmallVector<Value> operands;
+  /// An i32, or null for none.
+  Value dynamicBytes;
 };
 
 class Importer {
@@ -133,6 +136,7 @@ LogicalResult Importer::importAlone(gpu::GPUFuncOp function) {
                         function.getFunctionType().getNumInputs())),
                     {},
                     {},
+                    /*dynamicBytes=*/std::nullopt,
                     /*isAlone=*/true};
   if (!shape.blockSize)
     return emitError(function.getLoc(),
@@ -189,6 +193,11 @@ static std::optional<BlockSize> chooseBlockSize(Emitter &e,
 
 static LaunchShape getShape(Emitter &e, const Launch &launch) {
   LaunchShape shape{chooseBlockSize(e, launch), {}, {}};
+  if (!launch.dynamicBytes)
+    shape.dynamicBytes = 0;
+  else if (std::optional<int64_t> known =
+               getConstantIntValue(launch.dynamicBytes))
+    shape.dynamicBytes = *known;
   LocalAliasAnalysis aliases;
   for (auto [position, operand] : llvm::enumerate(launch.operands)) {
     shape.firstEqual.push_back(llvm::find(launch.operands, operand) -
@@ -221,9 +230,14 @@ static Value emitArgument(Emitter &e, const Launch &launch,
                 " threads along each axis");
     return extent.low();
   }
+  if (argument.kind == Kind::DynamicBytes)
+    return launch.dynamicBytes;
   Value value = launch.operands[argument.operand];
   if (argument.kind == Kind::Lane)
-    value = e.emit<vector::ExtractOp>(value, int64_t(argument.axis));
+    value = e.emit<vector::ExtractOp>(
+        value, delinearize(argument.axis,
+                           computeStrides(
+                               cast<VectorType>(value.getType()).getShape())));
   else if (argument.kind == Kind::Size)
     value = e.emit<memref::DimOp>(value, int64_t(argument.axis));
   else if (argument.kind == Kind::Offset)
@@ -232,7 +246,9 @@ static Value emitArgument(Emitter &e, const Launch &launch,
     value = memref::ExtractStridedMetadataOp::create(e, value)
                 .getStrides()[argument.axis];
   if (!argument.indexWidth)
-    return value;
+    return isa<MemRefType>(value.getType())
+               ? value
+               : convert(e, value, getStoredScalar(value.getType()));
   Expr wide = toI64(e, value);
   if (argument.kind != Kind::Operand)
     require(e,
@@ -249,6 +265,12 @@ LogicalResult Importer::importLaunch(const Launch &launch, Operation *scope) {
   FailureOr<ImportedKernel> imported = getKernel(launch.function, shape, scope);
   if (failed(imported))
     return failure();
+
+  if (std::optional<uint32_t> room = imported->dynamicRoom;
+      room && launch.dynamicBytes)
+    require(e, e(launch.dynamicBytes) <= *room,
+            "the kernel has room for " + Twine(*room) +
+                " bytes of dynamic workgroup memory on this target");
 
   Emitter::Values grid, arguments;
   for (Value extent : launch.grid)
@@ -298,7 +320,7 @@ LogicalResult Importer::importLaunch(gpu::LaunchFuncOp op) {
     return op.emitOpError("has clusters, which Vulkan lacks");
   return importLaunch({op, function, toArray(op.getGridSizeOperandValues()),
                        toArray(op.getBlockSizeOperandValues()),
-                       op.getKernelOperands()},
+                       op.getKernelOperands(), op.getDynamicSharedMemorySize()},
                       function->getParentOp());
 }
 
@@ -336,7 +358,8 @@ LogicalResult Importer::importLaunch(gpu::LaunchOp op) {
                 nullptr,
                 toArray(op.getGridSizeOperandValues()),
                 toArray(op.getBlockSizeOperandValues()),
-                {}};
+                {},
+                op.getDynamicSharedMemorySize()};
   std::string name = op.getFunction() ? op.getFunction()->str()
                                       : (parent.getName() + "_kernel").str();
   launch.function =

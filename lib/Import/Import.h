@@ -77,29 +77,86 @@ mlir::LogicalResult lowerSubgroupOps(KernelOp kernel);
 void lowerIndices(KernelOp kernel);
 
 //===----------------------------------------------------------------------===//
-// Memory.cpp
+// Origins.cpp
 //===----------------------------------------------------------------------===//
 
-/// Where a memref's elements are. The numbers are i32, and the sizes unsigned.
-struct View {
-  /// A buffer or an array.
-  mlir::Value memory;
-  /// Added to every position, and not part of the memref's own offset.
-  mlir::Value base;
-  mlir::Value offset;
-  llvm::SmallVector<mlir::Value> sizes, strides;
-  /// The kernel only reads this memref, but writes to others that share its
-  /// buffer.
-  bool isOnlyRead = false;
-};
+/// `memref`, and each value that may be it or a view of it.
+llvm::SetVector<mlir::Value> findViews(mlir::Value memref);
 
 /// What a kernel does with a memref and with all views of it.
 struct Usage {
   bool isWritten = false;
   bool hasFloatAtomics = false;
+  /// A view has another type of element.
+  bool isReinterpreted = false;
+  /// A scalar that is as narrow as any that is accessed, or null if none is.
+  mlir::Type unit = nullptr;
 };
 
 Usage getUsage(mlir::Value memref);
+
+/// Moves an allocation out of each branch that yields a view of it.
+mlir::LogicalResult hoistAboveViews(mlir::Operation *allocation);
+
+//===----------------------------------------------------------------------===//
+// Elements.cpp
+//===----------------------------------------------------------------------===//
+
+/// Where a memref's elements are. The numbers are i32, and the sizes unsigned.
+struct View {
+  /// The type of the memory's own elements, which are its units.
+  mlir::Type getStored() const;
+  uint32_t getUnitsPerElement() const;
+
+  mlir::Type element;
+  /// A buffer or an array. Null if that is chosen as the kernel runs.
+  mlir::Value memory;
+  /// Added to every position, and not part of the memref's own offset. The base
+  /// is in units, and the shift in bytes.
+  mlir::Value base, shift;
+  /// These are in elements.
+  mlir::Value offset;
+  llvm::SmallVector<mlir::Value> sizes, strides;
+  /// The kernel only reads this memref, but writes to others that share its
+  /// buffer.
+  bool isOnlyRead = false;
+  /// The number of the argument, allocation or global that this is a view of.
+  mlir::Value origin;
+};
+
+/// The scalar in which memory holds the lanes of such an element, or null if it
+/// cannot.
+mlir::Type getStoredScalar(mlir::Type element);
+uint32_t getElementBytes(mlir::Type element);
+
+/// Converts a scalar to the type that it is stored as, or back.
+Expr convert(Emitter &e, mlir::Value value, mlir::Type type);
+Expr toI32(Emitter &e, mlir::OpFoldResult index);
+/// The scalars of a value, which may be a vector of any shape.
+Emitter::Values getLanes(Emitter &e, mlir::Value value);
+
+/// The position of an element's first unit.
+Expr locate(Emitter &e, const View &view, mlir::ValueRange indices);
+/// These access consecutive elements.
+Emitter::Values load(Emitter &e, const View &view, mlir::Value position,
+                     unsigned count = 1);
+void store(Emitter &e, const View &view, mlir::Value position,
+           mlir::ValueRange elements);
+
+//===----------------------------------------------------------------------===//
+// VectorAccesses.cpp
+//===----------------------------------------------------------------------===//
+
+/// Whether `op` is a load, a store, a transfer, a gather or the like of the
+/// `vector` dialect.
+bool isVectorAccess(mlir::Operation *op);
+
+/// Emits the accesses of such an op, and replaces its result.
+mlir::LogicalResult lowerVectorAccess(mlir::Operation *op, const View &view);
+
+//===----------------------------------------------------------------------===//
+// Memory.cpp
+//===----------------------------------------------------------------------===//
 
 /// The type in which a buffer or an array holds such a memref's elements, or
 /// null if it cannot.
@@ -113,6 +170,10 @@ View describe(Emitter &e, mlir::MemRefType type,
 
 /// Declares the array that stands for `memref`, or reports why none can.
 mlir::FailureOr<View> declareArray(Emitter &e, mlir::Value memref, Space space);
+
+/// Declares the array of `gpu.dynamic_shared_memory`, with one element for now.
+/// `bytes` is the memref's size, or null for that of the array.
+View declareDynamicArray(Emitter &e, mlir::Value memref, mlir::Value bytes);
 
 bool isWorkgroupMemory(mlir::MemRefType type);
 
@@ -137,6 +198,8 @@ struct LaunchShape {
   llvm::SmallVector<std::pair<unsigned, unsigned>> overlaps;
   /// The operands of type `index` that are known to fit an unsigned i32.
   llvm::SmallVector<unsigned> shortIndices = {};
+  /// The bytes of dynamic workgroup memory.
+  std::optional<uint32_t> dynamicBytes = std::nullopt;
   /// There is no launch, so the kernel keeps even the parameters that it does
   /// not use.
   bool isAlone = false;
@@ -146,7 +209,15 @@ struct LaunchShape {
 
 /// Where a launch finds one of the kernel's arguments.
 struct Argument {
-  enum class Kind { Operand, Lane, Offset, Size, Stride, BlockSize };
+  enum class Kind {
+    Operand,
+    Lane,
+    Offset,
+    Size,
+    Stride,
+    BlockSize,
+    DynamicBytes
+  };
   Kind kind;
   unsigned operand = 0, axis = 0;
   /// If it is an index, the width of the integer that the kernel takes. Else 0.
@@ -159,6 +230,8 @@ struct ImportedKernel {
   /// The arguments that do not fit in the push constants. They go in a last
   /// buffer, of i64.
   llvm::SmallVector<Argument> spilled;
+  /// If it has dynamic workgroup memory, the most bytes that it has room for.
+  std::optional<uint32_t> dynamicRoom;
 };
 
 /// Builds a kernel called `name` from a normalised function. If its memrefs may

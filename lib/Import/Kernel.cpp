@@ -3,6 +3,7 @@
 #include "Import.h"
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/Limits.h"
+#include "vyre/Transforms/Passes.h"
 
 #include "Format.h"
 #include "KernelLayout.h"
@@ -71,6 +72,7 @@ public:
   /// The launch's argument for each parameter, by name. The `.base` parameters
   /// have none.
   llvm::StringMap<Argument> arguments;
+  std::optional<uint32_t> dynamicRoom;
 
 private:
   Value addParameter(Type type, const Twine &name,
@@ -79,6 +81,8 @@ private:
   LogicalResult addBuffer(Emitter &e, ArrayRef<BlockArgument> members);
   LogicalResult addOperands(Emitter &e,
                             const llvm::StringMap<Argument> *usedByFirst);
+  void addDynamicMemory(Emitter &e);
+  void sizeDynamicMemory();
   void takeTurnsAsThreads(Emitter &e);
   void eraseParameters(function_ref<bool(BlockArgument, StringRef)> isUnwanted);
   void eraseUnused(const llvm::StringMap<Argument> *usedByFirst);
@@ -87,6 +91,7 @@ private:
   const LaunchShape &shape;
   bool isAliased;
   DenseMap<Value, View> views;
+  Value dynamicArray;
 };
 } // namespace
 
@@ -109,15 +114,20 @@ LogicalResult KernelBuilder::addScalar(Emitter &e, BlockArgument operand) {
     operand.replaceAllUsesWith(
         toIndex(e, addParameter(e.getIntegerType(width), getName(operand),
                                 {{Kind::Operand, position, 0, width}})));
-  } else if (isScalar(type)) {
-    operand.replaceAllUsesWith(addParameter(type, getName(operand),
-                                            {{Kind::Operand, position, 0, 0}}));
-  } else if (auto vector = dyn_cast<VectorType>(type); vector && isData(type)) {
+  } else if (isScalar(roundUpInteger(type))) {
+    Value scalar = addParameter(roundUpInteger(type), getName(operand),
+                                {{Kind::Operand, position, 0, 0}});
+    operand.replaceAllUsesWith(convert(e, scalar, type));
+  } else if (auto vector = dyn_cast<VectorType>(type);
+             vector && getStoredScalar(type)) {
     Emitter::Values lanes;
     for (unsigned lane : llvm::seq<unsigned>(vector.getNumElements()))
-      lanes.push_back(addParameter(vector.getElementType(),
-                                   getName(operand) + ".lane" + Twine(lane),
-                                   {{Kind::Lane, position, lane, 0}}));
+      lanes.push_back(
+          convert(e,
+                  addParameter(getStoredScalar(type),
+                               getName(operand) + ".lane" + Twine(lane),
+                               {{Kind::Lane, position, lane, 0}}),
+                  vector.getElementType()));
     operand.replaceAllUsesWith(e.assemble(type, lanes));
   } else {
     return emitError(operand.getLoc(), "a kernel cannot take the type ")
@@ -132,7 +142,8 @@ LogicalResult KernelBuilder::addBuffer(Emitter &e,
   for (BlockArgument member : members) {
     Usage own = getUsage(member);
     usage = {usage.isWritten || own.isWritten,
-             usage.hasFloatAtomics || own.hasFloatAtomics};
+             usage.hasFloatAtomics || own.hasFloatAtomics,
+             usage.isReinterpreted || own.isReinterpreted};
   }
   BlockArgument first = members.front();
   auto type = cast<MemRefType>(first.getType());
@@ -171,7 +182,7 @@ LogicalResult KernelBuilder::addBuffer(Emitter &e,
         });
     view.memory = buffer;
     if (!bases.empty())
-      view.base = bases[position];
+      view.base = e(bases[position]) * view.getUnitsPerElement();
     view.isOnlyRead = usage.isWritten && !getUsage(member).isWritten;
     views[member] = view;
   }
@@ -211,6 +222,46 @@ KernelBuilder::addOperands(Emitter &e,
       views[memref] = *view;
     }
   return success();
+}
+
+void KernelBuilder::addDynamicMemory(Emitter &e) {
+  Value memref;
+  Block &body = source->front();
+  source->walk([&](gpu::DynamicSharedMemoryOp op) {
+    if (!memref) {
+      memref = op;
+      return op->moveBefore(&body, body.begin());
+    }
+    op.replaceAllUsesWith(memref);
+    op.erase();
+  });
+  if (!memref)
+    return;
+  Value bytes;
+  if (shape.dynamicBytes)
+    bytes = e.i32(*shape.dynamicBytes);
+  else if (!shape.isAlone)
+    bytes = addParameter(e.getI32Type(), "dynamic_bytes",
+                         {{Kind::DynamicBytes, 0, 0, 0}});
+  dynamicArray = (views[memref] = declareDynamicArray(e, memref, bytes)).memory;
+}
+
+/// An array's length is fixed when the kernel is compiled. So unless the launch
+/// gives a constant, this takes all that the kernel's other arrays leave.
+void KernelBuilder::sizeDynamicMemory() {
+  if (!dynamicArray)
+    return;
+  int64_t left = lookupTarget(kernel).maxSharedBytes;
+  kernel.walk([&](ArrayOp other) {
+    if (other.getArray() != dynamicArray &&
+        other.getType().getSpace() == Space::Workgroup)
+      left -= getArrayBytes(other.getType());
+  });
+  dynamicRoom = shape.dynamicBytes.value_or(std::max<int64_t>(left, 0) / 8 * 8);
+  Type unit = getMemoryElementType(dynamicArray.getType());
+  uint32_t length = llvm::divideCeil(*dynamicRoom, getLayout(unit).size);
+  dynamicArray.setType(ArrayType::get(kernel.getContext(), std::max(length, 1U),
+                                      unit, Space::Workgroup));
 }
 
 /// Puts the source's body in a loop over the block's threads.
@@ -294,6 +345,7 @@ LogicalResult KernelBuilder::build(OpBuilder &builder, StringRef name,
     takeTurnsAsThreads(e);
   Block &body = source->front();
   LogicalResult result = addOperands(e, usedByFirst);
+  addDynamicMemory(e);
   e.getInsertionBlock()->getOperations().splice(
       e.getInsertionPoint(), body.getOperations(), body.begin(),
       std::prev(body.end()));
@@ -302,11 +354,14 @@ LogicalResult KernelBuilder::build(OpBuilder &builder, StringRef name,
     kernel.erase();
     return failure();
   }
+  if (failed(unrollVectors(kernel)) || failed(roundUpIntegers(kernel)))
+    return failure();
   RewritePatternSet patterns(kernel.getContext());
   populateWorkgroupPatterns(patterns);
   walkAndApplyPatterns(kernel, std::move(patterns));
   if (failed(lowerSubgroupOps(kernel)))
     return failure();
+  sizeDynamicMemory();
   lowerIndices(kernel);
   eraseUnused(usedByFirst);
   return verify(kernel);
@@ -400,7 +455,7 @@ FailureOr<ImportedKernel> importer::importKernel(OpBuilder &builder,
     bytes = std::max(bytes, aliased->getPushConstantBytes());
   }
 
-  ImportedKernel imported{first.kernel, {}, {}};
+  ImportedKernel imported{first.kernel, {}, {}, first.dynamicRoom};
   if (!shape.isAlone && bytes > target.maxPushConstantBytes) {
     imported.spilled = first.spillIndices();
     if (aliased)

@@ -4,8 +4,10 @@
 #include "vyre/Dialect/Layout.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVAttributes.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVEnums.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
@@ -24,33 +26,17 @@ static bool isMemRef(Type type) { return isa<BaseMemRefType>(type); }
 // Describing a memref
 //===----------------------------------------------------------------------===//
 
-Usage importer::getUsage(Value memref) {
-  Usage usage;
-  SmallVector<Value> pending = {memref};
-  while (!pending.empty()) {
-    Value view = pending.pop_back_val();
-    for (Operation *user : view.getUsers()) {
-      bool isAtomic =
-          isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(user);
-      usage.isWritten |=
-          isAtomic || hasEffect<MemoryEffects::Write>(user, view);
-      usage.hasFloatAtomics |= isAtomic && getElementTypeOrSelf(view).isFloat();
-      for (Value result : user->getResults())
-        if (isMemRef(result.getType()))
-          pending.push_back(result);
-    }
-  }
-  return usage;
-}
-
 Type importer::getStorageType(MemRefType type, Usage usage, bool isOnHost) {
-  Type element = type.getElementType();
-  if (element.isIndex())
-    return IntegerType::get(type.getContext(), 64);
+  Type element = type.getElementType(), scalar = getStoredScalar(element);
+  auto vector = dyn_cast<VectorType>(element);
+  if (!scalar ||
+      (isOnHost && vector && (isPackedOnHost(vector) || vector.getRank() != 1)))
+    return nullptr;
+  if (usage.isReinterpreted)
+    element = isOnHost || !usage.unit ? scalar : usage.unit;
   if (usage.hasFloatAtomics && isScalar(element))
     return IntegerType::get(type.getContext(), element.getIntOrFloatBitWidth());
-  bool isPacked = isOnHost && isPackedOnHost(element);
-  return isData(element) && !isPacked ? element : nullptr;
+  return isData(element) ? element : scalar;
 }
 
 bool importer::isWorkgroupMemory(MemRefType type) {
@@ -77,7 +63,8 @@ View importer::describe(Emitter &e, MemRefType type,
   };
   auto [strides, offset] = type.getStridesAndOffset();
   View view;
-  view.base = e.i32(0);
+  view.element = type.getElementType();
+  view.base = view.shift = e.i32(0);
   view.offset = get(offset, Metadata::Offset, 0);
   for (auto [axis, size] : llvm::enumerate(type.getShape()))
     view.sizes.push_back(get(size, Metadata::Size, axis));
@@ -104,9 +91,10 @@ FailureOr<View> importer::declareArray(Emitter &e, Value memref, Space space) {
     return refuse(memref) << "a device lacks the type of its elements";
   if (!type.hasStaticShape() || !type.getLayout().isIdentity())
     return refuse(memref) << "it needs a static shape and the identity layout";
-  uint64_t length = 1;
+  uint64_t bytes = getElementBytes(type.getElementType());
   for (uint64_t size : type.getShape())
-    length = llvm::SaturatingMultiply(length, size);
+    bytes = llvm::SaturatingMultiply(bytes, size);
+  uint64_t length = llvm::divideCeil(bytes, getLayout(element).size);
   if (!llvm::isUInt<32>(length))
     return refuse(memref) << "it is too large";
   View view = describe(e, type, nullptr);
@@ -116,57 +104,23 @@ FailureOr<View> importer::declareArray(Emitter &e, Value memref, Space space) {
   return view;
 }
 
+View importer::declareDynamicArray(Emitter &e, Value memref, Value bytes) {
+  auto type = cast<MemRefType>(memref.getType());
+  Type unit = getStorageType(type, getUsage(memref), /*isOnHost=*/false);
+  Value array = ArrayOp::create(
+      e, ArrayType::get(e.getContext(), 1, unit, Space::Workgroup));
+  // Not folded, since the array has yet to get its length.
+  if (!bytes)
+    bytes = arith::MulIOp::create(e, LengthOp::create(e, array),
+                                  e.i32(getLayout(unit).size));
+  View view = describe(e, type, [&](Metadata, unsigned) { return bytes; });
+  view.memory = array;
+  return view;
+}
+
 //===----------------------------------------------------------------------===//
 // Accesses
 //===----------------------------------------------------------------------===//
-
-/// Converts an element to the type that it is stored as, or back.
-static Expr convert(Emitter &e, Value value, Type type) {
-  if (value.getType() == type)
-    return e(value);
-  if (value.getType().isIndex() || type.isIndex())
-    return e.emit<arith::IndexCastOp>(type, value);
-  return e(value).bitcast(type);
-}
-
-static Expr toI32(Emitter &e, OpFoldResult index) {
-  if (auto value = dyn_cast<Value>(index))
-    return convert(e, value, e.getI32Type());
-  return e.i32(*getConstantIntValue(index));
-}
-
-static Type getStored(const View &view) {
-  return getMemoryElementType(view.memory.getType());
-}
-
-static Expr locate(Emitter &e, const View &view, ValueRange indices) {
-  Expr position = e(view.base) + view.offset;
-  for (auto [index, stride] : llvm::zip_equal(indices, view.strides))
-    position = position + toI32(e, index) * stride;
-  return position;
-}
-
-static Values load(Emitter &e, const View &view, Value position, Type type,
-                   unsigned count = 1) {
-  Values elements = LoadOp::create(e, view.memory, position, count).getValues();
-  for (Value &element : elements) {
-    // In the aliased copy, a memref that is only read shares a writable buffer,
-    // so its loads would count as varying. It is safe to call them uniform: the
-    // plain kernel, in which that buffer is read-only, has its barriers checked
-    // with no such assumption.
-    if (view.isOnlyRead)
-      element = AssumeUniformOp::create(e, element);
-    element = convert(e, element, type);
-  }
-  return elements;
-}
-
-static void store(Emitter &e, const View &view, Value position,
-                  Values elements) {
-  for (Value &element : elements)
-    element = convert(e, element, getStored(view));
-  StoreOp::create(e, elements, view.memory, position);
-}
 
 static std::optional<AtomicKind> getNativeAtomic(arith::AtomicRMWKind kind) {
   using enum arith::AtomicRMWKind;
@@ -198,7 +152,7 @@ static std::optional<AtomicKind> getNativeAtomic(arith::AtomicRMWKind kind) {
 /// that it replaced. The bits are compared, so a NaN does not keep it going.
 static Value updateAtomically(Emitter &e, const View &view, Value position,
                               Type type, function_ref<Value(Value)> update) {
-  Type stored = getStored(view);
+  Type stored = view.getStored();
   Values initial = {AtomicLoadOp::create(e, stored, view.memory, position),
                     e.i1(true)};
   Values last = e.whileLoop(
@@ -222,6 +176,7 @@ public:
   LogicalResult run();
 
 private:
+  LogicalResult lowerAll(Operation *root);
   LogicalResult lower(Operation *op);
   LogicalResult define(Value memref, FailureOr<View> view);
   LogicalResult replace(Operation *op, ValueRange values);
@@ -235,44 +190,46 @@ private:
   LogicalResult lower(Emitter &e, memref::DimOp op);
   LogicalResult lower(Emitter &e, memref::AtomicRMWOp op);
   LogicalResult lower(Emitter &e, memref::GenericAtomicRMWOp op);
-  LogicalResult lower(Emitter &e, VectorTransferOpInterface op);
-  Value loadValue(Emitter &e, Value memref, ValueRange indices, Type type);
-  void storeValue(Emitter &e, Value memref, ValueRange indices, Value value);
+  LogicalResult lower(Emitter &e, memref::ViewOp op);
+  LogicalResult lower(Emitter &e, vector::TypeCastOp op);
+  LogicalResult lower(Emitter &e, ub::PoisonOp op);
+  LogicalResult lowerAccess(Emitter &e, Operation *op);
+
+  LogicalResult findOrigins();
+  /// Gives a memref that stands for `view` until its users are lowered.
+  Value standIn(Emitter &e, Type type, const View &view);
+  void carry(Operation *op);
+  void receive(Value carried);
+  /// Copies an access for each origin in `numbers`, and gives the results.
+  Values branchOnOrigin(Emitter &e, OpOperand &memref,
+                        ArrayRef<unsigned> numbers,
+                        SmallVectorImpl<Operation *> &copies);
 
   KernelOp kernel;
   DenseMap<Value, View> views;
   SymbolTable &scope;
+  /// The arguments, allocations and globals, by their numbers.
+  Values origins;
+  /// The numbers of those that each memref may be a view of.
+  DenseMap<Value, SmallVector<unsigned, 1>> candidates;
+  /// The ops that are lowered, each after those whose results it uses.
+  SmallVector<Operation *> lowered;
 };
 } // namespace
 
 LogicalResult MemRefLowering::define(Value memref, FailureOr<View> view) {
-  if (succeeded(view))
-    views[memref] = *view;
-  return view;
+  if (failed(view))
+    return failure();
+  if (!view->origin)
+    view->origin =
+        Emitter(memref.getDefiningOp()).i32(candidates.at(memref).front());
+  views[memref] = *view;
+  return success();
 }
 
 LogicalResult MemRefLowering::replace(Operation *op, ValueRange values) {
   op->replaceAllUsesWith(values);
   return success();
-}
-
-Value MemRefLowering::loadValue(Emitter &e, Value memref, ValueRange indices,
-                                Type type) {
-  View view = getView(memref);
-  Expr position = locate(e, view, indices);
-  Type element = getElementTypeOrSelf(memref);
-  if (type == element)
-    return load(e, view, position, type).front();
-  return e.assemble(type, load(e, view, position, element,
-                               cast<VectorType>(type).getNumElements()));
-}
-
-void MemRefLowering::storeValue(Emitter &e, Value memref, ValueRange indices,
-                                Value value) {
-  View view = getView(memref);
-  bool isElement = value.getType() == getElementTypeOrSelf(memref);
-  store(e, view, locate(e, view, indices),
-        isElement ? Values{value} : e.disassemble(value));
 }
 
 LogicalResult MemRefLowering::lower(Emitter &e, memref::GetGlobalOp op) {
@@ -282,10 +239,15 @@ LogicalResult MemRefLowering::lower(Emitter &e, memref::GetGlobalOp op) {
     return define(op, declareArray(e, op, Space::Workgroup));
   auto values =
       dyn_cast_if_present<DenseElementsAttr>(global.getConstantInitValue());
-  if (!values || values.empty() || !isScalar(values.getElementType()) ||
-      getUsage(op).isWritten)
+  Type stored = getStoredScalar(op.getType().getElementType());
+  if (!values || values.empty() || !stored ||
+      !values.getElementType().isIntOrIndexOrFloat() || getUsage(op).isWritten)
     return op.emitOpError("in a kernel needs workgroup memory or constant "
                           "scalars; pass any other global as an argument");
+  if (stored != values.getElementType())
+    values = values.mapValues(stored, [&](const APInt &value) {
+      return value.zext(stored.getIntOrFloatBitWidth());
+    });
   View view = describe(e, op.getType(), nullptr);
   view.memory = TableOp::create(
       e, values.reshape(RankedTensorType::get(values.getNumElements(),
@@ -293,9 +255,10 @@ LogicalResult MemRefLowering::lower(Emitter &e, memref::GetGlobalOp op) {
   return define(op, view);
 }
 
-/// The memref that `view` is a view of, in the end.
+/// The memref with the same elements that `view` is a view of, in the end.
 static Value findOrigin(Value view) {
   for (Operation *op; (op = view.getDefiningOp()) && op->getNumOperands() &&
+                      !isa<memref::ViewOp, vector::TypeCastOp>(op) &&
                       isMemRef(op->getOperand(0).getType());)
     view = op->getOperand(0);
   return view;
@@ -358,9 +321,47 @@ LogicalResult MemRefLowering::lower(Emitter &e,
     result.replaceAllUsesWith(toIndex(e, size));
   for (auto [result, stride] : llvm::zip_equal(op.getStrides(), view.strides))
     result.replaceAllUsesWith(convert(e, stride, e.getIndexType()));
+  view.offset = e.i32(0);
+  view.sizes = view.strides = {};
+  return define(op.getBaseBuffer(), view);
+}
+
+/// Gives `source` the elements and the shape of `shaped`, and moves it.
+static View reinterpret(View source, const View &shaped, Expr bytes) {
+  source.shift = bytes + source.shift;
+  source.element = shaped.element;
+  source.offset = shaped.offset;
+  source.sizes = shaped.sizes;
+  source.strides = shaped.strides;
+  return source;
+}
+
+LogicalResult MemRefLowering::lower(Emitter &e, memref::ViewOp op) {
+  MemRefType type = op.getType();
+  if (!getStoredScalar(type.getElementType()))
+    return refuse(op) << "a device lacks the type of its elements";
+  View shaped = describe(e, type, [&](Metadata, unsigned axis) -> Value {
+    return toI32(e, op.getSizes()[type.getDynamicDimIndex(axis)]);
+  });
+  return define(op, reinterpret(getView(op.getSource()), shaped,
+                                toI32(e, op.getByteShift())));
+}
+
+LogicalResult MemRefLowering::lower(Emitter &e, vector::TypeCastOp op) {
+  if (!getStoredScalar(op.getType().getElementType()))
+    return refuse(op) << "a device lacks the type of its elements";
+  View source = getView(op.getMemref());
   return define(
-      op.getBaseBuffer(),
-      View{view.memory, view.base, e.i32(0), {}, {}, view.isOnlyRead});
+      op, reinterpret(source, describe(e, op.getType(), nullptr),
+                      e(source.offset) * getElementBytes(source.element)));
+}
+
+/// Structuring branches leaves these on the paths that do not use a memref.
+LogicalResult MemRefLowering::lower(Emitter &e, ub::PoisonOp op) {
+  View view = describe(e, cast<MemRefType>(op.getType()),
+                       [&](Metadata, unsigned) -> Value { return e.i32(0); });
+  view.origin = e.i32(0);
+  return define(op, view);
 }
 
 LogicalResult MemRefLowering::lower(Emitter &, memref::TransposeOp op) {
@@ -379,7 +380,13 @@ LogicalResult MemRefLowering::lower(Emitter &e, memref::DimOp op) {
 }
 
 static LogicalResult checkAtomic(Operation *op, const View &view) {
-  if (getStored(view).isInteger(32) || getStored(view).isInteger(64))
+  if (view.element.isInteger() && !isScalar(view.element))
+    return op->emitOpError("cannot update an element of ") << view.element;
+  if (view.element.isIntOrIndexOrFloat() && view.getUnitsPerElement() != 1)
+    return op->emitOpError("cannot update a view of memory that is also "
+                           "accessed, or passed to the kernel, as narrower "
+                           "elements");
+  if (view.getStored().isInteger(32) || view.getStored().isInteger(64))
     return success();
   return op->emitOpError("needs elements of i32, i64 or f32");
 }
@@ -389,10 +396,13 @@ LogicalResult MemRefLowering::lower(Emitter &e, memref::AtomicRMWOp op) {
   if (failed(checkAtomic(op, view)))
     return failure();
   Expr position = locate(e, view, op.getIndices());
-  if (std::optional<AtomicKind> kind = getNativeAtomic(op.getKind())) {
+  std::optional<AtomicKind> kind = getNativeAtomic(op.getKind());
+  // The memory of a view may hold floats as integers.
+  if (kind && (kind == AtomicKind::Exchange ||
+               op.getType().isFloat() == view.getStored().isFloat())) {
     Value old =
-        AtomicOp::create(e, getStored(view), *kind, view.memory, position,
-                         convert(e, op.getValue(), getStored(view)));
+        AtomicOp::create(e, view.getStored(), *kind, view.memory, position,
+                         convert(e, op.getValue(), view.getStored()));
     return replace(op, Value(convert(e, old, op.getType())));
   }
   return replace(
@@ -419,53 +429,173 @@ LogicalResult MemRefLowering::lower(Emitter &e, memref::GenericAtomicRMWOp op) {
                                       op.getType(), update));
 }
 
-LogicalResult MemRefLowering::lower(Emitter &e, VectorTransferOpInterface op) {
-  View view = getView(op.getBase());
-  VectorType type = op.getVectorType();
-  auto axis =
-      dyn_cast<AffineDimExpr>(op.getPermutationMap().getResults().empty()
-                                  ? e.getAffineConstantExpr(0)
-                                  : op.getPermutationMap().getResult(0));
-  if (op.getMask() || !axis ||
-      type.getElementType() != getElementTypeOrSelf(op.getBase()))
-    return op->emitOpError(
-        "in a kernel needs a memref of scalars, and no mask or broadcast");
-  auto read = dyn_cast<vector::TransferReadOp>(*op);
-  Value stride = view.strides[axis.getPosition()];
-  if (op.isDimInBounds(0) && matchPattern(stride, m_One())) {
-    if (read)
-      return replace(op, loadValue(e, op.getBase(), op.getIndices(), type));
-    storeValue(e, op.getBase(), op.getIndices(), op.getVector());
-    return success();
-  }
-
-  Expr first = locate(e, view, op.getIndices()),
-       index = convert(e, op.getIndices()[axis.getPosition()], e.getI64Type());
-  Values lanes =
-      read ? Values(type.getNumElements()) : e.disassemble(op.getVector());
-  for (auto [lane, value] : llvm::enumerate(lanes)) {
-    Expr isInside = index + lane < e(view.sizes[axis.getPosition()]).resize(64),
-         position = first + e(stride) * lane;
-    if (read)
-      value =
-          e.ifElse(
-               isInside,
-               [&] { return load(e, view, position, type.getElementType()); },
-               [&] { return Values{read.getPadding()}; })
-              .front();
-    else
-      e.ifThen(isInside, [&] { store(e, view, position, {value}); });
-  }
-  return read ? replace(op, e.assemble(type, lanes)) : success();
+/// The memref that `op` loads from or stores to, or null.
+static OpOperand *findAccessed(Operation *op) {
+  if (!isVectorAccess(op) &&
+      !isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp, memref::LoadOp,
+           memref::StoreOp>(op))
+    return nullptr;
+  return llvm::find_if(op->getOpOperands(), [](OpOperand &use) {
+    return isMemRef(use.get().getType());
+  });
 }
+
+LogicalResult MemRefLowering::lowerAccess(Emitter &e, Operation *op) {
+  OpOperand &memref = *findAccessed(op);
+  View view = getView(memref.get());
+  if (!view.memory) {
+    SmallVector<unsigned> numbers(candidates.lookup(memref.get()));
+    if (numbers.empty())
+      return op->emitOpError("accesses a memref that is poison");
+    SmallVector<Operation *> copies;
+    op->replaceAllUsesWith(branchOnOrigin(e, memref, numbers, copies));
+    return success(llvm::all_of(
+        copies, [&](Operation *copy) { return succeeded(lowerAll(copy)); }));
+  }
+  if (auto update = dyn_cast<memref::AtomicRMWOp>(op))
+    return lower(e, update);
+  if (auto update = dyn_cast<memref::GenericAtomicRMWOp>(op))
+    return lower(e, update);
+  bool loads = op->getNumResults();
+  Value value = loads ? op->getResult(0) : op->getOperand(0);
+  if (!isa<memref::LoadOp, memref::StoreOp, vector::LoadOp, vector::StoreOp>(
+          op) ||
+      value.getType() != view.element)
+    return lowerVectorAccess(op, view);
+  Expr position = locate(
+      e, view, op->getOperands().drop_front(memref.getOperandNumber() + 1));
+  if (loads)
+    return replace(op, load(e, view, position));
+  store(e, view, position, value);
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// Memrefs that are chosen as the kernel runs
+//
+// Vulkan has no pointer to choose. So a `select` or an `scf` op passes on the
+// numbers of a view, as a vector, and an access branches on its origin.
+//===----------------------------------------------------------------------===//
+
+Value MemRefLowering::standIn(Emitter &e, Type type, const View &view) {
+  auto cast = UnrealizedConversionCastOp::create(e, type, ValueRange());
+  lowered.push_back(cast);
+  views[cast.getResult(0)] = view;
+  return cast.getResult(0);
+}
+
+/// The vector has the origin, the shift, the offset, the sizes and the strides.
+static VectorType getCarriedType(Type memref) {
+  return VectorType::get(3 + 2 * cast<MemRefType>(memref).getRank(),
+                         IntegerType::get(memref.getContext(), 32));
+}
+
+void MemRefLowering::receive(Value carried) {
+  auto type = dyn_cast<MemRefType>(carried.getType());
+  if (!type)
+    return;
+  Emitter e(carried.getLoc(), carried.getContext());
+  e.setInsertionPointAfterValue(carried);
+  carried.setType(getCarriedType(type));
+  auto parts = vector::ToElementsOp::create(e, carried);
+  View view = describe(e, type, [&](Metadata what, unsigned axis) {
+    return parts.getResult(what == Metadata::Offset ? 2
+                           : what == Metadata::Size
+                               ? 3 + axis
+                               : 3 + type.getRank() + axis);
+  });
+  view.origin = parts.getResult(0);
+  view.shift = parts.getResult(1);
+  Value memref = standIn(e, type, view);
+  candidates[memref] = SmallVector<unsigned, 1>(candidates.lookup(carried));
+  carried.replaceAllUsesExcept(memref, parts);
+}
+
+void MemRefLowering::carry(Operation *op) {
+  Emitter e(op);
+  for (OpOperand &use : op->getOpOperands()) {
+    if (!isMemRef(use.get().getType()))
+      continue;
+    View view = getView(use.get());
+    Values parts = {view.origin, view.shift, view.offset};
+    parts.append(view.sizes);
+    parts.append(view.strides);
+    use.set(e.assemble(getCarriedType(use.get().getType()), parts));
+  }
+  for (Region &region : op->getRegions())
+    for (Value argument : region.getArguments())
+      receive(argument);
+  for (Value result : op->getResults())
+    receive(result);
+}
+
+Values MemRefLowering::branchOnOrigin(Emitter &e, OpOperand &memref,
+                                      ArrayRef<unsigned> numbers,
+                                      SmallVectorImpl<Operation *> &copies) {
+  View view = getView(memref.get()), origin = getView(origins[numbers.front()]);
+  view.memory = origin.memory;
+  view.base = origin.base;
+  view.isOnlyRead = origin.isOnlyRead;
+  auto accessFirst = [&]() -> Values {
+    Value known = standIn(e, memref.get().getType(), view);
+    Operation *copy = copies.emplace_back(e.clone(*memref.getOwner()));
+    copy->setOperand(memref.getOperandNumber(), known);
+    return copy->getResults();
+  };
+  if (numbers.size() == 1)
+    return accessFirst();
+  return e.ifElse(e(view.origin) == numbers.front(), accessFirst, [&] {
+    return branchOnOrigin(e, memref, numbers.drop_front(), copies);
+  });
+}
+
+LogicalResult MemRefLowering::findOrigins() {
+  for (Value memref : llvm::make_first_range(views))
+    origins.push_back(memref);
+  // In the order of the arguments, and not of their addresses.
+  llvm::sort(origins, [](Value a, Value b) {
+    auto place = [](Value value) {
+      auto argument = dyn_cast<BlockArgument>(value);
+      return argument ? argument.getArgNumber() : ~0u;
+    };
+    return place(a) < place(b);
+  });
+  size_t numGiven = origins.size();
+  kernel.walk([&](Operation *op) {
+    if (isa<memref::AllocOp, memref::AllocaOp, memref::GetGlobalOp>(op))
+      origins.push_back(op->getResult(0));
+  });
+  for (auto [number, origin] : llvm::enumerate(origins)) {
+    if (number >= numGiven && failed(hoistAboveViews(origin.getDefiningOp())))
+      return failure();
+    for (Value view : findViews(origin))
+      candidates[view].push_back(number);
+  }
+  Emitter e(&kernel.front().front());
+  for (auto [number, origin] :
+       llvm::enumerate(ArrayRef(origins).take_front(numGiven)))
+    views[origin].origin = e.i32(number);
+  return success();
+}
+
+//===----------------------------------------------------------------------===//
+// The whole
+//===----------------------------------------------------------------------===//
 
 LogicalResult MemRefLowering::lower(Operation *op) {
   using namespace memref;
+  if (isa<arith::SelectOp, scf::ConditionOp, scf::ForOp, scf::IfOp,
+          scf::WhileOp, scf::YieldOp>(op)) {
+    carry(op);
+    return success();
+  }
+  lowered.push_back(op);
   Emitter e(op);
+  if (findAccessed(op))
+    return lowerAccess(e, op);
   return TypeSwitch<Operation *, LogicalResult>(op)
       .Case<GetGlobalOp, ReinterpretCastOp, ExtractStridedMetadataOp,
-            TransposeOp, DimOp, AtomicRMWOp, GenericAtomicRMWOp,
-            VectorTransferOpInterface>(
+            TransposeOp, DimOp, ViewOp, vector::TypeCastOp, ub::PoisonOp>(
           [&](auto known) { return lower(e, known); })
       .Case<memref::AllocOp, AllocaOp>([&](auto alloc) {
         return define(alloc, declareArray(e, alloc,
@@ -473,25 +603,25 @@ LogicalResult MemRefLowering::lower(Operation *op) {
                                               ? Space::Workgroup
                                               : Space::Private));
       })
-      .Case([](DeallocOp) { return success(); })
+      .Case<DeallocOp, gpu::DynamicSharedMemoryOp, PrefetchOp>(
+          [](auto) { return success(); })
       .Case<CastOp, MemorySpaceCastOp, AssumeAlignmentOp>([&](auto) {
         return define(op->getResult(0), getView(op->getOperand(0)));
       })
-      .Case<memref::LoadOp, vector::LoadOp>([&](auto load) {
-        return replace(op, loadValue(e, op->getOperand(0), load.getIndices(),
-                                     load.getType()));
-      })
-      .Case<memref::StoreOp, vector::StoreOp>([&](auto store) {
-        storeValue(e, op->getOperand(1), store.getIndices(), op->getOperand(0));
-        return success();
-      })
       .Default([&](Operation *) -> LogicalResult {
-        if (isa<RegionBranchOpInterface, arith::SelectOp>(op))
-          return op->emitOpError(
-              "cannot carry or choose a memref in a kernel: a device must know "
-              "which buffer each access is to");
         return op->emitOpError("is not supported in a kernel");
       });
+}
+
+LogicalResult MemRefLowering::lowerAll(Operation *root) {
+  SmallVector<Operation *> ops;
+  root->walk<WalkOrder::PreOrder>([&](Operation *op) {
+    if (llvm::any_of(op->getOperandTypes(), isMemRef) ||
+        llvm::any_of(op->getResultTypes(), isMemRef))
+      ops.push_back(op);
+  });
+  return success(
+      llvm::all_of(ops, [&](Operation *op) { return succeeded(lower(op)); }));
 }
 
 LogicalResult MemRefLowering::run() {
@@ -505,16 +635,9 @@ LogicalResult MemRefLowering::run() {
     op.erase();
   });
 
-  SmallVector<Operation *> ops;
-  kernel.walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (llvm::any_of(op->getOperandTypes(), isMemRef) ||
-        llvm::any_of(op->getResultTypes(), isMemRef))
-      ops.push_back(op);
-  });
-  for (Operation *op : ops)
-    if (failed(lower(op)))
-      return failure();
-  for (Operation *op : llvm::reverse(ops))
+  if (failed(findOrigins()) || failed(lowerAll(kernel)))
+    return failure();
+  for (Operation *op : llvm::reverse(lowered))
     op->erase();
   return success();
 }

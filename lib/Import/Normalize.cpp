@@ -217,19 +217,26 @@ static LogicalResult definePoison(ub::PoisonOp op, PatternRewriter &rewriter) {
   return success();
 }
 
-static LogicalResult expandDeinterleave(vector::DeinterleaveOp op,
-                                        PatternRewriter &rewriter) {
-  if (!isData(op.getSourceVectorType()))
-    return rewriter.notifyMatchFailure(op, "not a device's vector");
-  SmallVector<Value> halves;
-  for (int64_t first : {0, 1}) {
-    SmallVector<int64_t> mask;
-    for (int64_t lane : llvm::seq(op.getResultVectorType().getNumElements()))
-      mask.push_back(2 * lane + first);
-    halves.push_back(vector::ShuffleOp::create(
-        rewriter, op.getLoc(), op.getSource(), op.getSource(), mask));
-  }
-  rewriter.replaceOp(op, halves);
+static LogicalResult expandCopy(memref::CopyOp op, PatternRewriter &rewriter) {
+  auto type = dyn_cast<MemRefType>(op.getSource().getType());
+  if (!type || !isa<MemRefType>(op.getTarget().getType()))
+    return rewriter.notifyMatchFailure(op, "the rank is not known");
+  Location loc = op.getLoc();
+  auto repeat = [&](int64_t number) {
+    return SmallVector<Value>(
+        type.getRank(), arith::ConstantIndexOp::create(rewriter, loc, number));
+  };
+  SmallVector<Value> zeros = repeat(0), ones = repeat(1), sizes;
+  for (int64_t axis : llvm::seq(type.getRank()))
+    sizes.push_back(memref::DimOp::create(rewriter, loc, op.getSource(), axis));
+  scf::buildLoopNest(
+      rewriter, loc, zeros, sizes, ones,
+      [&](OpBuilder &body, Location, ValueRange indices) {
+        Value element =
+            memref::LoadOp::create(body, loc, op.getSource(), indices);
+        memref::StoreOp::create(body, loc, element, op.getTarget(), indices);
+      });
+  rewriter.eraseOp(op);
   return success();
 }
 
@@ -295,12 +302,16 @@ void vyre::populateKernelNormalizationPatterns(RewritePatternSet &patterns) {
   populateIndexToArithPatterns(patterns);
   populateCollapseExpansionPatterns(patterns);
   memref::populateExpandStridedMetadataPatterns(patterns);
-  vector::populateVectorInterleaveToShufflePatterns(patterns);
+  // They make a shape static if its sizes are constants.
+  memref::AllocOp::getCanonicalizationPatterns(patterns, patterns.getContext());
+  memref::AllocaOp::getCanonicalizationPatterns(patterns,
+                                                patterns.getContext());
+  vector::populateVectorMaskLoweringPatternsForSideEffectingOps(patterns);
   patterns.add(dissolve<scf::ExecuteRegionOp>)
       .add(dissolve<memref::AllocaScopeOp>)
       .add(expandSwitch)
       .add(definePoison)
-      .add(expandDeinterleave);
+      .add(expandCopy);
 }
 
 //===----------------------------------------------------------------------===//
@@ -308,9 +319,12 @@ void vyre::populateKernelNormalizationPatterns(RewritePatternSet &patterns) {
 //===----------------------------------------------------------------------===//
 
 static LogicalResult checkTypes(Operation *op) {
-  for (Type type : op->getResultTypes())
-    if (!isData(type) && !isa<IndexType, MemRefType>(type))
+  for (Type type : op->getResultTypes()) {
+    if (failed(checkVectorSize(op, type)))
+      return failure();
+    if (!isa<MemRefType>(type) && !importer::getStoredScalar(type))
       return op->emitOpError("cannot use the type ") << type << " in a kernel";
+  }
   return success();
 }
 

@@ -18,6 +18,8 @@ using namespace vyre;
 
 static void addExpansionPasses(OpPassManager &pm, bool fuses) {
   pm.addPass(createConvertGPUToVyrePass({.dropsHostCode = true}));
+  pm.addPass(createUnrollVectorsPass());
+  pm.addPass(createRoundUpIntegersPass());
   // Once for the user's code, and again for what expansion has made of it.
   pm.addPass(createCheckPass());
   pm.addPass(createMarkLoopsPass());

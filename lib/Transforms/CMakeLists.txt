@@ -22,9 +22,11 @@ add_vyre_library(VyreTransforms PCH
     PrepareMessages.cpp
     PromoteVariables.cpp
     ResolveLengths.cpp
+    RoundUpIntegers.cpp
     Scalarize.cpp
     SetTarget.cpp
     Simplify.cpp
     Totalize.cpp
+    UnrollVectors.cpp
     WidenIntegers.cpp
   LINK VyreAnalysis VyreBuilder)

@@ -95,3 +95,31 @@ for width in WIDTHS:
     pairs.append(((lowest + (lowest >> 24) + 1) % (1 << width), 1))
     check_on_device(f"i{width}", cases, pairs)
     check_folded(f"i{width}", cases, [(lowest, edges[-1]), (edges[-1], 0), (0, lowest), pairs[-2]])
+
+
+def narrow(case, width):
+    """The case on the low bits of two i64s."""
+    text = case.text.replace("%x", "%a").replace("%y", "%b")
+    return Case(f"%a = arith.trunci %x : i64 to i{width}\n"
+                f"%b = arith.trunci %y : i64 to i{width}\n{text}", case.type,
+                lambda x, y: case.model(x % (1 << width), y % (1 << width)))
+
+
+def make_saturations(width):
+    """From three times the operand, so that both ends are passed."""
+    top = 1 << width
+    for name, least in ("fptosi", -top // 2), ("fptoui", 0):
+        yield Case(f"""%real = arith.sitofp %x : i{width} to f32
+            %three = arith.constant 3.0 : f32
+            %more = arith.mulf %real, %three : f32
+            %r = arith.{name} %more : f32 to i{width}""", f"i{width}",
+                   lambda x, _, least=least: min(max(3 * signed(x, width), least), least + top - 1))
+
+
+# vyre's own ops take only its own widths.
+for width in 3, 4, 40:
+    cases = [case for case in make_cases(width) if "vyre." not in case.text]
+    cases += make_saturations(width) if width < 8 else []
+    values = range(1 << width) if width < 8 else edge_integers(width)
+    check_on_device("i64", [narrow(case, width) for case in cases],
+                    [(x + (1 << 63), y) for x in values for y in values])

@@ -62,11 +62,10 @@ gpu.module @kernels {
 // -----
 
 gpu.module @kernels {
-  gpu.func @wide(%data: memref<8xf32>, %i: index) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
-    // expected-error @+1 {{cannot use the type 'vector<8xf32>' in a kernel}}
-    %all = vector.load %data[%i] : memref<8xf32>, vector<8xf32>
-    %twice = arith.addf %all, %all : vector<8xf32>
-    vector.store %twice, %data[%i] : memref<8xf32>, vector<8xf32>
+  gpu.func @wide(%data: memref<2000xf32>, %i: index) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    // expected-error @+1 {{a vector needs a fixed size of at most 1024 lanes, so tile it first}}
+    %all = vector.load %data[%i] : memref<2000xf32>, vector<1025xf32>
+    vector.print %all : vector<1025xf32>
     gpu.return
   }
 }
@@ -74,11 +73,25 @@ gpu.module @kernels {
 // -----
 
 gpu.module @kernels {
-  gpu.func @chooses(%a: memref<f32>, %b: memref<f32>, %which: i1, %value: f32)
-      kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
-    // expected-error @+1 {{cannot carry or choose a memref in a kernel}}
-    %chosen = arith.select %which, %a, %b : memref<f32>
-    memref.store %value, %chosen[] : memref<f32>
+  gpu.func @fresh(%first: memref<f32>, %n: index) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    %c1 = arith.constant 1 : index
+    %last = scf.for %i = %c1 to %n step %c1 iter_args(%old = %first) -> memref<f32> {
+      // expected-error @+1 {{makes memory in each trip of a loop that carries it on; allocate it before the loop}}
+      %new = memref.alloc() : memref<f32>
+      memref.copy %old, %new : memref<f32> to memref<f32>
+      scf.yield %new : memref<f32>
+    }
+    gpu.return
+  }
+}
+
+// -----
+
+gpu.module @kernels {
+  gpu.func @punned(%bytes: memref<8xi8>, %at: index, %x: i32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    %word = memref.view %bytes[%at][] : memref<8xi8> to memref<i32>
+    // expected-error @+1 {{cannot update a view of memory that is also accessed, or passed to the kernel, as narrower}}
+    memref.atomic_rmw addi %x, %word[] : (i32, memref<i32>) -> i32
     gpu.return
   }
 }
@@ -99,10 +112,11 @@ gpu.module @kernels {
 // -----
 
 gpu.module @kernels {
-  gpu.func @growing(%n: index, %value: f32) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+  gpu.func @growing(%n: index) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     // expected-error @+1 {{a kernel cannot make 'memref<?xf32>': it needs a static shape}}
     %own = memref.alloca(%n) : memref<?xf32>
-    memref.store %value, %own[%n] : memref<?xf32>
+    %x = memref.load %own[%n] : memref<?xf32>
+    vector.print %x : f32
     gpu.return
   }
 }

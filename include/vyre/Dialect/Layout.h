@@ -17,6 +17,10 @@ struct ScalarType;
 /// The row of the table of scalars, for a type for which `isScalar` holds.
 const format::ScalarType &getScalarType(mlir::Type type);
 
+/// The scalar that holds an integer of a width such as 4 or 24. Any other type
+/// is returned as it is.
+mlir::Type roundUpInteger(mlir::Type type);
+
 /// The bindings and push constants of a kernel with these parameters.
 format::KernelLayout getKernelLayout(mlir::TypeRange parameters,
                                      bool checksLoops,
@@ -40,8 +44,8 @@ struct Layout {
 /// Lays out a type for which `isData` holds.
 Layout getLayout(mlir::Type type);
 
-/// Whether host code lays the type out otherwise: it packs a vector of i1, and
-/// a device gives each a byte.
+/// Whether host code lays the type out otherwise: it packs a vector of
+/// integers that are not whole bytes, and a device does not.
 bool isPackedOnHost(mlir::Type type);
 
 /// The size in bytes of an element of a buffer or an array.

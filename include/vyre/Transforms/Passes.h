@@ -17,6 +17,13 @@ void markLoops(mlir::Operation *root);
 /// Replaces each `vector.print` under `root` with a `gpu.printf` of its lanes.
 void expandVectorPrints(mlir::Operation *root);
 
+/// Refuses, at `op`, a vector that is too large to unroll.
+mlir::LogicalResult checkVectorSize(mlir::Operation *op, mlir::Type type);
+
+/// What the passes of these names do, to one function.
+mlir::LogicalResult unrollVectors(mlir::Operation *function);
+mlir::LogicalResult roundUpIntegers(mlir::Operation *function);
+
 } // namespace vyre
 
 #endif // VYRE_TRANSFORMS_PASSES_H

@@ -27,6 +27,30 @@ def SetTargetPass : Vyre_ModulePass<"vyre-set-target"> {
   ];
 }
 
+def UnrollVectorsPass : Vyre_ModulePass<"vyre-unroll-vectors"> {
+  let dependentDialects = [
+    "::mlir::gpu::GPUDialect",
+    "::mlir::ub::UBDialect",
+    "::vyre::VyreDialect"
+  ];
+  let summary = "Leaves only vectors of 2 to 4 lanes, and simple ops on them";
+  let description = [{
+    Upstream's patterns lower `vector.contract`, `multi_reduction`, `transpose`,
+    masks and the like. A vector of any other shape then becomes its scalars. A
+    function that has none of these is left as it is.
+  }];
+}
+
+def RoundUpIntegersPass : Vyre_ModulePass<"vyre-round-up-integers"> {
+  let dependentDialects = ["::mlir::gpu::GPUDialect", "::vyre::VyreDialect"];
+  let summary = "Holds each integer in 1, 8, 16, 32 or 64 bits";
+  let description = [{
+    An `i4` becomes an `i8` whose upper bits are clear, an `i24` an `i32`, and so
+    on. Ops still wrap, saturate and shift at the old width. It follows
+    `vyre-unroll-vectors`, which splits the vectors of such integers.
+  }];
+}
+
 def CheckPass : Vyre_ModulePass<"vyre-check"> {
   let summary = "Refuses what the lowering does not define";
   let description = [{

@@ -144,7 +144,7 @@ Status Invocation::bindMembers(const VyreParameter &parameter,
     const MemRef &memref = member.operand->memref;
     bound.push_back(member.operand);
     isInOneBlock = isInOneBlock && memref.block == block &&
-                   (memref.aligned - block->address) % elementSize == 0;
+                   (memref.aligned - block->address) % memref.elementSize == 0;
   }
   if (!isInOneBlock || !claim(block, parameter.kind == VYRE_PARAMETER_STATE))
     return stageMembers(parameter, members);
