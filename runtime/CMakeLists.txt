@@ -34,6 +34,7 @@ add_library(VyreRuntime STATIC
   lib/Timestamps.cpp
   lib/Verifier.cpp
   lib/Vulkan.cpp
+  lib/host/Callee.cpp
   lib/host/Heap.cpp
   lib/host/HostAPI.cpp
   lib/host/Invocation.cpp

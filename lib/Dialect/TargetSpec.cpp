@@ -111,6 +111,16 @@ std::string vyre::printTarget(const Target &target) {
   return spec;
 }
 
+Target vyre::intersectTargets(Target first, const Target &second) {
+  if (first.subgroupSize != second.subgroupSize)
+    first.subgroupSize = 0;
+  for (auto [name, member] : features)
+    first.*member &= second.*member;
+  for (auto [name, member] : limits)
+    first.*member = std::min(first.*member, second.*member);
+  return first;
+}
+
 bool Target::heeds(format::Quirk quirk) const {
   switch (format::getInfo(quirk).heeded) {
   case format::Heeded::ForAll:

@@ -66,6 +66,14 @@ LogicalResult VyreDialect::verifyOperationAttribute(Operation *op,
       return op->emitError(toString(std::move(error)));
     return success();
   }
+  if (auto specs = dyn_cast<ArrayAttr>(attribute.getValue());
+      specs && attribute.getName() == getVariantsAttrHelper().getName() &&
+      isa<ModuleOp>(op) && llvm::all_of(specs, llvm::IsaPred<StringAttr>)) {
+    for (StringRef spec : specs.getAsValueRange<StringAttr>())
+      if (llvm::Error error = parseTarget(spec).takeError())
+        return op->emitError(toString(std::move(error)));
+    return success();
+  }
   if (attribute.getName() == abiAttrName &&
       isa<KernelAbiAttr>(attribute.getValue()))
     return success();

@@ -1,5 +1,6 @@
 //===- HostToRuntime.cpp - Host code that calls the runtime ---------------===//
 
+#include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Host/HostOps.h"
 #include "vyre/Host/Passes.h"
 #include "vyre/Pipelines/Pipelines.h"
@@ -34,9 +35,8 @@ using Values = SmallVector<Value>;
 // The bundle
 //===----------------------------------------------------------------------===//
 
-/// Gives each `vyre.invoke_op` a program. Those that differ only in their
-/// memrefs share one.
-static void outlineLibraryOps(ModuleOp module, SymbolTable &symbols) {
+void vyre::outlineLibraryOps(ModuleOp module) {
+  SymbolTable symbols(module);
   DenseMap<std::pair<Attribute, Type>, ProgramOp> programs;
   module.walk([&](InvokeLibraryOp op) {
     OpBuilder detached(op.getContext()), builder(op);
@@ -63,9 +63,14 @@ extractBundle(ModuleOp module, SymbolTable &symbols, bool optimize) {
       entries.insert(aliased);
   });
   OwningOpRef<ModuleOp> device = ModuleOp::create(module.getLoc());
-  auto target = module.getContext()
-                    ->getLoadedDialect<VyreDialect>()
-                    ->getTargetAttrHelper();
+  auto *dialect = module.getContext()->getLoadedDialect<VyreDialect>();
+  SmallVector<Target> variants;
+  if (ArrayAttr specs = dialect->getVariantsAttrHelper().getAttr(module)) {
+    for (StringRef spec : specs.getAsValueRange<StringAttr>())
+      variants.push_back(llvm::cantFail(parseTarget(spec)));
+    dialect->getVariantsAttrHelper().removeAttr(module);
+  }
+  auto target = dialect->getTargetAttrHelper();
   if (StringAttr spec = target.getAttr(module)) {
     target.setAttr(*device, spec);
     target.removeAttr(module);
@@ -81,7 +86,7 @@ extractBundle(ModuleOp module, SymbolTable &symbols, bool optimize) {
   }
   if (entries.empty())
     return std::vector<uint8_t>();
-  return compileToBundle(*device, {}, {.optimize = optimize});
+  return compileToBundle(*device, variants, {.optimize = optimize});
 }
 
 //===----------------------------------------------------------------------===//
@@ -439,8 +444,8 @@ struct ConvertVyreHostToRuntime
             })
             .wasInterrupted())
       return failure();
+    outlineLibraryOps(module);
     SymbolTable symbols(module);
-    outlineLibraryOps(module, symbols);
     FailureOr<std::vector<uint8_t>> bundle =
         extractBundle(module, symbols, optimize);
     if (failed(bundle))

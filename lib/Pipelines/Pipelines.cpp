@@ -95,7 +95,7 @@ LogicalResult vyre::expandToCore(ModuleOp module, const Target &target) {
   PassManager expansion(module.getContext()), flattening(module.getContext());
   expansion.enableVerifier(false);
   flattening.enableVerifier(false);
-  expansion.addPass(createSetTargetPass({printTarget(target)}));
+  expansion.addPass(createSetTargetPass({printTarget(target), {}}));
   addExpansionPasses(expansion, /*fuses=*/false);
   addFlatteningPasses(flattening);
   if (failed(expansion.run(module)))
@@ -111,7 +111,7 @@ OwningOpRef<ModuleOp> vyre::lowerToSPIRV(ModuleOp module,
   PassManager pm(module.getContext());
   pm.enableVerifier(false);
   if (target)
-    pm.addPass(createSetTargetPass({printTarget(*target)}));
+    pm.addPass(createSetTargetPass({printTarget(*target), {}}));
   buildVyreToSPIRVPipeline(pm, options);
   OwningOpRef<ModuleOp> lowered = module.clone();
   if (failed(pm.run(*lowered)))

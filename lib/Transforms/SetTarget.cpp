@@ -18,18 +18,32 @@ struct SetTarget : vyre::impl::SetTargetPassBase<SetTarget> {
 
   void runOnOperation() override {
     ModuleOp module = getOperation();
-    llvm::Expected<Target> parsed = parseTarget(target);
-    if (!parsed) {
-      emitError(UnknownLoc::get(&getContext()), toString(parsed.takeError()));
-      return signalPassFailure();
+    SmallVector<StringRef> specs = {target};
+    llvm::append_range(specs, others);
+    std::optional<Target> parsed;
+    for (StringRef spec : specs) {
+      llvm::Expected<Target> next = parseTarget(spec);
+      if (!next) {
+        emitError(UnknownLoc::get(&getContext()), toString(next.takeError()));
+        return signalPassFailure();
+      }
+      parsed = intersectTargets(parsed.value_or(*next), *next);
     }
     if (isLowered(module) && *parsed != lookupTarget(module)) {
       emitError(module.getLoc(), "the module is already lowered for '")
           << printTarget(lookupTarget(module)) << "', not '" << target << "'";
       return signalPassFailure();
     }
-    getContext().getLoadedDialect<VyreDialect>()->getTargetAttrHelper().setAttr(
-        module, StringAttr::get(&getContext(), target));
+    auto *dialect = getContext().getLoadedDialect<VyreDialect>();
+    Builder builder(module);
+    dialect->getTargetAttrHelper().setAttr(
+        module,
+        builder.getStringAttr(others.empty() ? target : printTarget(*parsed)));
+    if (others.empty())
+      module->removeAttr(dialect->getVariantsAttrHelper().getName());
+    else
+      dialect->getVariantsAttrHelper().setAttr(module,
+                                               builder.getStrArrayAttr(specs));
   }
 };
 } // namespace

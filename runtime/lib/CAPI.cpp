@@ -11,6 +11,10 @@ using namespace vyre::rt;
 
 static thread_local std::string latestError;
 
+void vyre::rt::setErrorMessage(std::string message) {
+  latestError = std::move(message);
+}
+
 /// Runs `body` unless one of `required` is null, and keeps its message. No
 /// exception may cross into C, and allocation is the only source of them.
 template <typename Body>

@@ -25,4 +25,9 @@ struct VyreRecording {
   std::unique_ptr<vyre::rt::Recording> impl;
 };
 
+namespace vyre::rt {
+/// Sets what vyreGetErrorMessage gives on this thread.
+void setErrorMessage(std::string message);
+} // namespace vyre::rt
+
 #endif // VYRE_RUNTIME_LIB_HANDLES_H

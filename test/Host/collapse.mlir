@@ -1,5 +1,4 @@
 // A dimension of size 1 may have any stride, so a collapse must not take that.
-// UNSUPPORTED: interpreter
 // RUN: %run %s | FileCheck %s
 // RUN: %run %s -O0 | FileCheck %s
 

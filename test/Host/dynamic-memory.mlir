@@ -1,4 +1,3 @@
-// UNSUPPORTED: interpreter
 // RUN: %run %s --target portable | FileCheck %s
 // RUN: fails.sh %run %s --target portable --entry too_much | FileCheck %s --check-prefix=MUCH
 

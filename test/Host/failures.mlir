@@ -148,8 +148,6 @@ func.func @touches() -> i32 {
 // ENTRY: error: @read must take nothing, and return nothing or an exit status of i32
 // RUN: %{fails} status --grid 1 | FileCheck %s --check-prefix=OPTION
 // OPTION: error: a host function takes no --grid
-// RUN: %{fails} status --device interpreter | FileCheck %s --check-prefix=INTERPRETER
-// INTERPRETER: error: the interpreter runs kernels and programs, but not host code
 
 // The file's programs can still be run alone.
 // RUN: vyre-run %s --entry same --input in=4,5 | FileCheck %s --check-prefix=ALONE

@@ -1,5 +1,4 @@
 // REQUIRES: whole-library
-// UNSUPPORTED: interpreter
 // RUN: %run %s | FileCheck %s --match-full-lines
 
 vyre.program @decode(%text: !vyre.buffer<i8>) state(%total: !vyre.buffer<i32>)

@@ -1,4 +1,3 @@
-// UNSUPPORTED: interpreter
 // RUN: %run %s | FileCheck %s
 // RUN: vyre-opt %s --emit-bytecode | %run - -O0 | FileCheck %s
 

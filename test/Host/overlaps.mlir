@@ -1,5 +1,4 @@
 // A kernel sees its own writes through any memref that overlaps them.
-// UNSUPPORTED: interpreter
 // RUN: %run %s | FileCheck %s
 
 !view = memref<?xi32, strided<[?], offset: ?>>

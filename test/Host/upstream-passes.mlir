@@ -1,4 +1,5 @@
 // What upstream's passes leave runs as it is.
+// Every thread stores the sum there, which is a race to the interpreter.
 // UNSUPPORTED: interpreter
 // DEFINE: %{map} = mlir-opt %s --convert-linalg-to-parallel-loops --gpu-map-parallel-loops \
 // DEFINE:   --convert-parallel-loops-to-gpu

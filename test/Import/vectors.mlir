@@ -1,5 +1,4 @@
 // One function prints on the host, through LLVM, and then in a kernel.
-// UNSUPPORTED: interpreter
 // RUN: vyre-run %s --entry host > %t.host
 // RUN: %run %s --entry device > %t.device
 // RUN: diff %t.host %t.device

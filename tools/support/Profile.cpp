@@ -19,3 +19,9 @@ void vyre::tools::printProfile(llvm::raw_ostream &os,
                       1e3 * statistics.deviceSeconds, statistics.dispatches, "",
                       statistics.submissions, statistics.scratchBytes);
 }
+
+void vyre::tools::printInterpreterProfile(uint64_t numOps, double seconds) {
+  llvm::errs() << llvm::formatv(
+      "{0} ops in {1:f3} s: {2:f0} million a second\n", numOps, seconds,
+      numOps / seconds / 1e6);
+}

@@ -9,6 +9,7 @@
 namespace vyre::tools {
 
 void printProfile(llvm::raw_ostream &os, const VyreRunStatistics &statistics);
+void printInterpreterProfile(uint64_t numOps, double seconds);
 
 } // namespace vyre::tools
 

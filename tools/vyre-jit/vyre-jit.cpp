@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Faults.h"
+#include "Interpretation.h"
 #include "support/Bytecode.h"
 #include "support/Deadline.h"
 #include "support/Errors.h"
@@ -13,6 +14,7 @@
 #include "support/Tool.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Engine/DeviceTarget.h"
+#include "vyre/Engine/Engine.h"
 #include "vyre/Host/Passes.h"
 #include "vyre/Pipelines/Parser.h"
 #include "vyre/Registration.h"
@@ -49,7 +51,8 @@ struct Options {
   cl::opt<std::string> entry{"entry", cl::value_desc("NAME"),
                              cl::desc("The function to run (default main)"),
                              cl::init("main"), ours};
-  cl::opt<std::string> device{"device", cl::value_desc("INDEX|PART-OF-NAME"),
+  cl::opt<std::string> device{"device",
+                              cl::value_desc("INDEX|PART-OF-NAME|interpreter"),
                               cl::desc("The device to run on"), ours};
   cl::opt<std::string> target{"target", cl::value_desc("SPEC"),
                               cl::desc("Compile for this, not for the device"),
@@ -62,6 +65,13 @@ struct Options {
   cl::list<std::string> libraries{
       "shared-libs", cl::value_desc("PATH,..."), cl::CommaSeparated,
       cl::desc("Libraries that the host code calls"), ours};
+
+  // As in vyre-run, which checks them.
+  cl::opt<uint32_t> subgroupSize{"subgroup-size", cl::Hidden, ours};
+  cl::opt<uint64_t> seed{"seed", cl::Hidden, ours};
+  cl::opt<uint64_t> maxSteps{
+      "max-steps", cl::init(interpreter::Options().maxSteps), cl::Hidden, ours};
+  cl::opt<bool> reportOutOfBounds{"report-out-of-bounds", cl::Hidden, ours};
 };
 } // namespace
 
@@ -82,12 +92,17 @@ static void printTimes(const char *where, const VyreRunStatistics *statistics) {
   tools::printProfile(llvm::errs(), *statistics);
 }
 
+/// `interpretation` is null for a device.
 static LogicalResult lower(ModuleOp module, const Target &target,
-                           const Options &options) {
-  PassManager pm(module.getContext());
-  pm.addPass(createSetTargetPass({printTarget(target)}));
-  buildVyreToLLVMPipeline(pm, {.optimize = !options.unoptimized});
-  return pm.run(module);
+                           const Options &options,
+                           tools::Interpretation *interpretation) {
+  PassManager naming(module.getContext()), lowering(module.getContext());
+  naming.addPass(createSetTargetPass({printTarget(target), {}}));
+  buildVyreToLLVMPipeline(lowering, {.optimize = !options.unoptimized});
+  return failure(
+      failed(naming.run(module)) ||
+      (interpretation && failed(interpretation->load(module, target))) ||
+      failed(lowering.run(module)));
 }
 
 /// Whether the entry gives an exit status.
@@ -169,6 +184,48 @@ static int execute(ModuleOp module, bool givesStatus, const Options &options) {
   return status;
 }
 
+static int runOnDevice(ModuleOp module, bool givesStatus,
+                       const Options &options) {
+  runtime::DeviceOptions settings;
+  settings.timeoutSeconds = options.timeout;
+  runtime::Device device =
+      take(tools::check(runtime::Device::open(options.device, settings)));
+  if (failed(lower(module,
+                   take(engine::getTarget(device.getInfo(), options.target)),
+                   options, nullptr)) ||
+      failed(link(module, options.libraries)))
+    return 1;
+  vyreHostSetDevice(device.get());
+  if (options.profile)
+    vyreHostSetProfiler(printTimes);
+  return execute(module, givesStatus, options);
+}
+
+static int interpret(ModuleOp module, bool givesStatus,
+                     const Options &options) {
+  engine::EngineOptions request{.interprets = true, .target = options.target};
+  if (options.subgroupSize.getNumOccurrences())
+    request.subgroupSize = options.subgroupSize;
+  engine::Engine engine(request);
+  llvm::Expected<const engine::DeviceInfo &> info = engine.open();
+  if (!info)
+    tools::exitWithError("vyre-jit", info.takeError());
+
+  interpreter::Options settings{.seed = options.seed,
+                                .maxSteps = options.maxSteps,
+                                .reportOutOfBounds = options.reportOutOfBounds};
+  if (uint32_t size = request.subgroupSize.value_or(info->target.subgroupSize))
+    settings.subgroupSize = size;
+  if (options.timeout > 0)
+    settings.timeoutSeconds = options.timeout;
+  tools::Interpretation interpretation(settings, options.profile);
+  if (failed(lower(module, info->target, options, &interpretation)) ||
+      failed(link(module, options.libraries)))
+    return 1;
+  vyreHostSetRunner(&interpretation.getRunner());
+  return execute(module, givesStatus, options);
+}
+
 static void registerHostDialects(DialectRegistry &registry) {
   // All of them, so that an op that is not lowered yet is refused by its name.
   registerAllDialects(registry);
@@ -207,17 +264,7 @@ int main(int argc, char **argv) {
   if (failed(givesStatus))
     return 1;
 
-  runtime::DeviceOptions settings;
-  settings.timeoutSeconds = options.timeout;
-  runtime::Device device =
-      take(tools::check(runtime::Device::open(options.device, settings)));
-  if (failed(lower(*module,
-                   take(engine::getTarget(device.getInfo(), options.target)),
-                   options)) ||
-      failed(link(*module, options.libraries)))
-    return 1;
-  vyreHostSetDevice(device.get());
-  if (options.profile)
-    vyreHostSetProfiler(printTimes);
-  return execute(*module, *givesStatus, options);
+  return options.device == "interpreter"
+             ? interpret(*module, *givesStatus, options)
+             : runOnDevice(*module, *givesStatus, options);
 }

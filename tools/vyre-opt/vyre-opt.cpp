@@ -17,10 +17,11 @@
 
 using namespace mlir;
 
-static llvm::cl::opt<std::string>
-    target("target",
-           llvm::cl::desc("The target to compile for (default: portable)"),
-           llvm::cl::value_desc("name"));
+static llvm::cl::list<std::string>
+    targets("target",
+            llvm::cl::desc("The target to compile for (default: portable). "
+                           "Host code can embed several."),
+            llvm::cl::value_desc("name"));
 
 static llvm::cl::opt<bool>
     unoptimized("O0",
@@ -55,9 +56,7 @@ int main(int argc, char **argv) {
   auto [inputPath, outputPath] = registerAndParseCLIOptions(
       argc, argv, "vyre's optimizer driver\n", registry);
 
-  if (target.getNumOccurrences() > 1)
-    fail("only a bundle can have several targets");
-  if (!target.empty())
+  for (const std::string &target : targets)
     if (llvm::Error error = vyre::parseTarget(target).takeError())
       fail(toString(std::move(error)));
 
@@ -67,9 +66,16 @@ int main(int argc, char **argv) {
         MlirOptMain(argc, argv, inputPath, outputPath, registry));
   MlirOptMainConfig config = given;
   config.setPassPipelineSetupFn([&](PassManager &pm) {
-    if (!target.empty())
-      pm.addPass(vyre::createSetTargetPass({target}));
-    return given.setupPassPipeline(pm);
+    if (!targets.empty())
+      pm.addPass(vyre::createSetTargetPass(
+          {targets.front(), llvm::to_vector(llvm::drop_begin(targets))}));
+    if (failed(given.setupPassPipeline(pm)))
+      return failure();
+    if (targets.size() > 1 && llvm::none_of(pm.getPasses(), [](Pass &pass) {
+          return pass.getArgument() == "convert-vyre-host-to-runtime";
+        }))
+      fail("only a bundle can have several targets; --vyre-to-llvm embeds one");
+    return success();
   });
 
   std::string problem;

@@ -30,9 +30,6 @@ static Expected<std::string> keepInMemory(StringRef contents) {
 }
 
 static Error checkOptions(const Options &options) {
-  if (options.engine.interprets)
-    return makeError("the interpreter runs kernels and programs, but not host "
-                     "code; name a kernel with --entry");
   if (options.grid || !options.inputs.empty() || !options.outputs.empty() ||
       !options.params.empty() || !options.sizes.empty() ||
       !options.formats.empty())
@@ -68,11 +65,21 @@ Error tools::handOverHostCode(MemoryBufferRef source, const Options &options,
       std::string(program),
       "--source=" + *copy,
       "--entry=" + entry,
-      "--device=" + options.engine.device,
+      "--device=" +
+          (options.engine.interprets ? "interpreter" : options.engine.device),
       "--target=" + options.engine.target,
       formatv("--timeout={0:e}", options.engine.timeoutSeconds),
       formatv("--O0={0}", !options.engine.pipeline.optimize),
       formatv("--profile={0}", options.profile)};
+  if (const engine::EngineOptions &engine = options.engine; engine.interprets) {
+    arguments.insert(arguments.end(),
+                     {formatv("--seed={0}", engine.interpreter.seed),
+                      formatv("--max-steps={0}", engine.interpreter.maxSteps),
+                      formatv("--report-out-of-bounds={0}",
+                              engine.interpreter.reportOutOfBounds)});
+    if (engine.subgroupSize)
+      arguments.push_back(formatv("--subgroup-size={0}", *engine.subgroupSize));
+  }
   for (const std::string &library : options.libraries)
     arguments.push_back("--shared-libs=" + library);
   arguments.insert(arguments.end(), {"--", source.getBufferIdentifier().str()});

@@ -229,10 +229,7 @@ static void printProfiles(engine::EngineOptions &options) {
   options.profileDevice = [](const VyreRunStatistics &statistics) {
     printProfile(errs(), statistics);
   };
-  options.profileInterpreter = [](uint64_t numOps, double seconds) {
-    errs() << formatv("{0} ops in {1:f3} s: {2:f0} million a second\n", numOps,
-                      seconds, numOps / seconds / 1e6);
-  };
+  options.profileInterpreter = printInterpreterProfile;
 }
 
 Expected<int> tools::run(Options options) {

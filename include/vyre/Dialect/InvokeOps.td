@@ -15,7 +15,7 @@ def Vyre_InvokeOp : Vyre_InvokeBase<"invoke", [
     Each of a program's results goes to the start of a memref in `outs`, whose
     other elements become unspecified. That memref may also be an input. The op
     gives the number of elements that it wrote to each. If they do not fit, or
-    the run fails, the process ends with an error. An op's `status` is a result
+    the run fails, the host code ends with an error. An op's `status` is a result
     like any other, so read it.
 
     A kernel takes a `grid`, in workgroups. With `min_subgroup_size`, the run

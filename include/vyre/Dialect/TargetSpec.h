@@ -18,6 +18,9 @@ llvm::Expected<Target> parseTarget(llvm::StringRef spec);
 /// Spells a target so that `parseTarget` gives it back.
 std::string printTarget(const Target &target);
 
+/// The features that both targets have, and the lesser of their limits.
+Target intersectTargets(Target first, const Target &second);
+
 } // namespace vyre
 
 #endif // VYRE_DIALECT_TARGETSPEC_H

@@ -26,7 +26,9 @@ def Vyre_Dialect : Dialect {
   ];
   let discardableAttrs = (ins
     // On a module: the target, as `parseTarget` takes it.
-    "::mlir::StringAttr":$target
+    "::mlir::StringAttr":$target,
+    // On a module with host code: the targets of its bundle's variants.
+    "::mlir::ArrayAttr":$variants
   );
   let useDefaultAttributePrinterParser = 1;
   let useDefaultTypePrinterParser = 1;

@@ -5,6 +5,7 @@
 
 #include "vyre/Pipelines/Options.h"
 
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/Pass/Pass.h"
 
 namespace vyre {
@@ -12,6 +13,10 @@ namespace vyre {
 #define GEN_PASS_DECL
 #define GEN_PASS_REGISTRATION
 #include "vyre/Host/Passes.h.inc"
+
+/// Gives each `vyre.invoke_op` a program. Those that differ only in their
+/// memrefs share one.
+void outlineLibraryOps(mlir::ModuleOp module);
 
 /// From host code and its kernels to the LLVM dialect, with the kernels in an
 /// embedded bundle.

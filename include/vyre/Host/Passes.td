@@ -9,11 +9,11 @@ def ConvertVyreHostToRuntimePass
     : Pass<"convert-vyre-host-to-runtime", "::mlir::ModuleOp"> {
   let summary = "Embeds a bundle, and has the host code call the runtime";
   let description = [{
-    What the host code invokes is compiled for the module's target, and becomes
-    a global of bytes. `vyre.invoke`, `vyre.invoke_op`, `cf.assert`, and the
-    `gpu` dialect's ops on memory become calls to `vyre/runtime_host.h`. Memory
-    spaces and tokens are dropped. A declaration of `fillResource1DFloat` or of
-    its kin gets a body.
+    What the host code invokes is compiled for the module's target, or for each
+    of its `vyre.variants`, and becomes a global of bytes. `vyre.invoke`,
+    `vyre.invoke_op`, `cf.assert`, and the `gpu` dialect's ops on memory become
+    calls to `vyre/runtime_host.h`. Memory spaces and tokens are dropped. A
+    declaration of `fillResource1DFloat` or of its kin gets a body.
 
     It follows `convert-gpu-to-vyre`. The rest of the host code is left for
     upstream's conversions to LLVM, with their default 64-bit `index`.

@@ -20,10 +20,16 @@ def SetTargetPass : Vyre_ModulePass<"vyre-set-target"> {
   let description = [{
     Sets the module's `vyre.target`. A module with none is compiled for
     `portable`.
+
+    With `others`, host code embeds a variant for `target` and for each of those,
+    in that order of preference. They go in `vyre.variants`. One launch must suit
+    them all, so `vyre.target`, for which kernels are imported, is then what they
+    have in common.
   }];
   let options = [
     Option<"target", "target", "std::string", "\"portable\"",
-           "A target, such as portable+int64">
+           "A target, such as portable+int64">,
+    ListOption<"others", "others", "std::string", "Further targets">
   ];
 }
 

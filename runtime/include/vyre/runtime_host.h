@@ -3,7 +3,8 @@
 // `vyre-to-llvm` turns launches, `vyre.invoke` and `gpu.alloc` into calls to
 // these functions. See docs/integration.md.
 //
-// Compiled code has no way to take an error, so one that is given `where`
+// If a function that is given `where` fails, the compiled code does not go on.
+// Under vyreHostTry the application gets the error. Otherwise the function
 // prints that location and the cause, and ends the process with status 1.
 //
 //===----------------------------------------------------------------------===//
@@ -24,6 +25,40 @@ extern "C" {
 /// Has later calls use `device`. Without it, or after NULL, they open the one
 /// that the environment variable VYRE_DEVICE selects, or else the best.
 void vyreHostSetDevice(const VyreDevice *device);
+
+/// Calls `body`, which calls compiled code. If a launch, a copy, an allocation
+/// or an assertion fails on this thread, this returns at once with its status,
+/// and vyreGetErrorMessage gives the location and the cause.
+///
+/// It returns as by `longjmp`, so `body` must hold nothing that needs to be
+/// destroyed, and what the code got from `memref.alloc` is not freed. With
+/// `freesOnFailure`, what it got from `gpu.alloc` within this call is; do not
+/// ask for that if the code keeps such a memref for later calls.
+VyreStatus vyreHostTry(void (*body)(void *context), void *context,
+                       bool freesOnFailure);
+
+/// A scalar's `bits`, or a buffer's `size` bytes at `data`.
+typedef struct VyreHostValue {
+  uint64_t bits;
+  void *data;
+  uint64_t size;
+} VyreHostValue;
+
+/// Something that runs entries in place of a device, such as an interpreter.
+typedef struct VyreHostRunner {
+  /// `values` has one for each parameter, whose buffers it updates in place,
+  /// and then one for each result, which it points to bytes that last until its
+  /// next call. A kernel's `grid` has three extents. It returns NULL, or why it
+  /// failed, and may not call the functions here.
+  const char *(*run)(void *context, const VyreEntry *entry,
+                     const uint64_t *grid, VyreHostValue *values);
+  void *context;
+  uint32_t subgroupSize;
+} VyreHostRunner;
+
+/// Has later calls use `runner`, which must outlive them, and no device. All
+/// memory is then the host's. NULL ends that.
+void vyreHostSetRunner(const VyreHostRunner *runner);
 
 typedef void (*VyreHostProfiler)(const char *where,
                                  const VyreRunStatistics *statistics);

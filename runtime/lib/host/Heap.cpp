@@ -21,7 +21,8 @@ StatusOr<void *> Heap::allocate(std::shared_ptr<Device> device, uint64_t size) {
     return fail(VYRE_OUT_OF_MEMORY, "cannot allocate ", size,
                 " bytes: the host is out of memory");
   auto address = reinterpret_cast<uintptr_t>(memory);
-  blocks.emplace(address, Block{address, size, std::move(buffer)});
+  blocks.emplace(address, Block{address, size, std::move(buffer),
+                                numAllocations++, std::this_thread::get_id()});
   return memory;
 }
 
@@ -33,6 +34,14 @@ Status Heap::free(uintptr_t address) {
   munmap(reinterpret_cast<void *>(address), getMappedSize(block->second.size));
   blocks.erase(block);
   return {};
+}
+
+void Heap::freeSince(uint64_t count) {
+  for (auto next = blocks.begin(); next != blocks.end();) {
+    const Block &block = next++->second;
+    if (block.serial >= count && block.thread == std::this_thread::get_id())
+      (void)free(block.address);
+  }
 }
 
 const Heap::Block *Heap::findOnDevice(uintptr_t address) const {

@@ -6,6 +6,7 @@
 #include "Buffer.h"
 
 #include <map>
+#include <thread>
 
 namespace vyre::rt {
 
@@ -19,16 +20,23 @@ public:
     uint64_t size;
     /// None for memory that is shared with the host, which really is there.
     std::optional<Buffer> buffer;
+    /// Which allocation this was, and whose.
+    uint64_t serial;
+    std::thread::id thread;
   };
 
   /// With no `device`, the memory is the host's.
   StatusOr<void *> allocate(std::shared_ptr<Device> device, uint64_t size);
   Status free(uintptr_t address);
+  uint64_t countAllocations() const { return numAllocations; }
+  /// Frees what this thread has allocated since there were `count` allocations.
+  void freeSince(uint64_t count);
   /// The block on the device that has `address` in it or at its end, or null.
   const Block *findOnDevice(uintptr_t address) const;
 
 private:
   std::map<uintptr_t, Block> blocks;
+  uint64_t numAllocations = 0;
 };
 
 } // namespace vyre::rt

@@ -5,8 +5,10 @@
 #include "Handles.h"
 #include "Invocation.h"
 
+#include <csetjmp>
 #include <cstdio>
 #include <cstdlib>
+#include <list>
 
 using namespace vyre;
 using namespace vyre::rt;
@@ -21,6 +23,7 @@ public:
 
   std::mutex mutex;
   std::shared_ptr<Device> device;
+  const VyreHostRunner *runner = nullptr;
   VyreHostProfiler profiler = nullptr;
   Heap heap;
 
@@ -29,7 +32,21 @@ private:
   std::map<uint64_t, std::shared_ptr<const Bundle>> bundles;
   std::list<Site> sites;
 };
+
+/// A call of vyreHostTry that has not returned.
+struct Attempt {
+  explicit Attempt(Attempt *&innermost)
+      : innermost(innermost), outer(std::exchange(innermost, this)) {}
+  Attempt(const Attempt &) = delete;
+  ~Attempt() { innermost = outer; }
+
+  Attempt *&innermost, *outer;
+  std::jmp_buf start{};
+  volatile VyreStatus status = VYRE_OK;
+};
 } // namespace
+
+static thread_local Attempt *innermostAttempt;
 
 /// Never destroyed: by then a driver may have run its own exit handlers.
 static Host &getHost() {
@@ -38,6 +55,8 @@ static Host &getHost() {
 }
 
 StatusOr<std::shared_ptr<Device>> Host::getDevice() {
+  if (runner)
+    return std::shared_ptr<Device>();
   if (!device) {
     const char *selector = std::getenv("VYRE_DEVICE");
     VYRE_ASSIGN(device, Device::open(selector ? selector : "", {}));
@@ -47,40 +66,81 @@ StatusOr<std::shared_ptr<Device>> Host::getDevice() {
 
 StatusOr<Site *> Host::getSite(void *&cache, std::span<const uint8_t> bytes,
                                const char *entry) {
-  if (auto *site = static_cast<Site *>(cache); site && site->device == device)
+  VYRE_ASSIGN(std::shared_ptr<Device> current, getDevice());
+  if (auto *site = static_cast<Site *>(cache);
+      site && site->device == current && site->runner == runner)
     return site;
-  VYRE_TRY(getDevice().getStatus());
   std::shared_ptr<const Bundle> &bundle = bundles[format::checksum(bytes)];
   if (!bundle) {
     VYRE_ASSIGN(bundle, Bundle::load(bytes));
   }
   sites.remove_if([&](const Site &old) { return &old == cache; });
-  cache = &sites.emplace_back(device, bundle, entry);
+  cache = &sites.emplace_back(current, runner, bundle, entry);
   return &sites.back();
 }
 
-[[noreturn]] static void exitWithError(const char *where, const char *message) {
+/// Ends the process with a failure, unless the application will take it.
+static VyreStatus report(const char *where, const Status &status) {
+  if (status.ok())
+    return VYRE_OK;
+  if (innermostAttempt) {
+    setErrorMessage(concat(where, ": ", status.getMessage()));
+    return status.getCode();
+  }
   std::fflush(nullptr);
-  std::fprintf(stderr, "%s: error: %s\n", where, message);
+  std::fprintf(stderr, "%s: error: %s\n", where, status.getMessage().c_str());
   // A CPU driver's exit handlers would wait for a kernel that timed out.
   std::_Exit(1);
 }
 
+/// Returns to the compiled code only if `body` succeeds.
 template <typename Body>
-static void runOrExit(const char *where, Body body) noexcept {
+static void runOrLeave(const char *where, Body body) noexcept {
+  VyreStatus code = VYRE_OK;
   try {
     Host &host = getHost();
     std::lock_guard lock(host.mutex);
-    if (Status status = body(host); !status.ok())
-      exitWithError(where, status.getMessage().c_str());
+    code = report(where, body(host));
   } catch (const std::exception &) {
-    exitWithError(where, "the host is out of memory");
+    code =
+        report(where, Status(VYRE_OUT_OF_MEMORY, "the host is out of memory"));
+  }
+  // By now nothing is left that has a destructor.
+  if (code != VYRE_OK) {
+    innermostAttempt->status = code;
+    std::longjmp(innermostAttempt->start, 1);
   }
 }
 
 void vyreHostSetDevice(const VyreDevice *device) {
   std::lock_guard lock(getHost().mutex);
   getHost().device = device ? device->impl : nullptr;
+}
+
+VyreStatus vyreHostTry(void (*body)(void *), void *context,
+                       bool freesOnFailure) {
+  if (!body) {
+    setErrorMessage("a required argument is null");
+    return VYRE_INVALID_ARGUMENT;
+  }
+  Host &host = getHost();
+  std::unique_lock lock(host.mutex);
+  uint64_t numAllocations = host.heap.countAllocations();
+  lock.unlock();
+
+  Attempt attempt(innermostAttempt);
+  if (setjmp(attempt.start) == 0)
+    body(context);
+  if (attempt.status != VYRE_OK && freesOnFailure) {
+    lock.lock();
+    host.heap.freeSince(numAllocations);
+  }
+  return attempt.status;
+}
+
+void vyreHostSetRunner(const VyreHostRunner *runner) {
+  std::lock_guard lock(getHost().mutex);
+  getHost().runner = runner;
 }
 
 void vyreHostSetProfiler(VyreHostProfiler profiler) {
@@ -92,7 +152,14 @@ bool vyreHostIsDeviceAddress(const void *address) {
   return getHost().heap.findOnDevice(reinterpret_cast<uintptr_t>(address));
 }
 
-static Status checkLanes(const VyreDeviceInfo &device, int64_t needed) {
+static Status checkLanes(const Site &site, int64_t needed) {
+  if (site.runner)
+    return needed <= site.runner->subgroupSize
+               ? Status()
+               : fail(VYRE_UNSUPPORTED, "the kernel works across ", needed,
+                      " lanes, and the subgroups have ",
+                      site.runner->subgroupSize);
+  const VyreDeviceInfo &device = site.device->getInfo();
   if (needed <= 1 || (device.maxSubgroupSize && needed <= device.subgroupSize))
     return {};
   return fail(VYRE_UNSUPPORTED, "the kernel works across ", needed,
@@ -105,15 +172,15 @@ void vyreHostInvoke(const char *where, void **cache, const void *bundle,
                     int64_t bundleSize, const char *entry,
                     int64_t minSubgroupSize, const int64_t *words,
                     int64_t *lengths) {
-  runOrExit(where, [&](Host &host) -> Status {
+  runOrLeave(where, [&](Host &host) -> Status {
     std::span bytes(static_cast<const uint8_t *>(bundle), bundleSize);
     VYRE_ASSIGN(Site * site, host.getSite(*cache, bytes, entry));
-    VYRE_TRY(checkLanes(site->device->getInfo(), minSubgroupSize));
+    VYRE_TRY(checkLanes(*site, minSubgroupSize));
     VyreRunOptions options{};
     options.profile = host.profiler;
     Invocation invocation(*site);
     VYRE_TRY(invocation.run(words, host.heap, options, lengths));
-    if (host.profiler)
+    if (host.profiler && site->device)
       host.profiler(where, &invocation.getStatistics());
     return {};
   });
@@ -121,7 +188,7 @@ void vyreHostInvoke(const char *where, void **cache, const void *bundle,
 
 void *vyreHostAlloc(const char *where, int64_t size, int64_t isShared) {
   void *memory = nullptr;
-  runOrExit(where, [&](Host &host) -> Status {
+  runOrLeave(where, [&](Host &host) -> Status {
     if (size < 0)
       return fail(VYRE_INVALID_ARGUMENT, "a size is negative, or too large");
     std::shared_ptr<Device> device;
@@ -135,11 +202,11 @@ void *vyreHostAlloc(const char *where, int64_t size, int64_t isShared) {
 }
 
 void vyreHostFree(const char *where, const int64_t *words) {
-  runOrExit(where, [&](Host &host) { return host.heap.free(*words); });
+  runOrLeave(where, [&](Host &host) { return host.heap.free(*words); });
 }
 
 void vyreHostCopy(const char *where, const int64_t *words) {
-  runOrExit(where, [&](Host &host) -> Status {
+  runOrLeave(where, [&](Host &host) -> Status {
     VYRE_ASSIGN(MemRef target, MemRef::read(words, host.heap));
     VYRE_ASSIGN(MemRef source, MemRef::read(words, host.heap));
     return target.copyFrom(source);
@@ -148,7 +215,7 @@ void vyreHostCopy(const char *where, const int64_t *words) {
 
 void vyreHostFill(const char *where, const int64_t *words,
                   const void *element) {
-  runOrExit(where, [&](Host &host) -> Status {
+  runOrLeave(where, [&](Host &host) -> Status {
     VYRE_ASSIGN(MemRef target, MemRef::read(words, host.heap));
     return target.fill(element);
   });
@@ -156,5 +223,6 @@ void vyreHostFill(const char *where, const int64_t *words,
 
 void vyreHostAssert(const char *where, int64_t condition, const char *message) {
   if (!condition)
-    exitWithError(where, message);
+    runOrLeave(where,
+               [&](Host &) { return Status(VYRE_ASSERTION_FAILED, message); });
 }

@@ -21,14 +21,18 @@ StatusOr<const VyreEntry *> Site::getSignature() {
   return signature;
 }
 
-StatusOr<Call *> Site::getCall(bool isAliased) {
-  std::optional<Call> &call = isAliased ? aliased : plain;
-  if (!call) {
-    VYRE_ASSIGN(
-        call, Call::create(device, bundle,
-                           isAliased ? entry + format::aliasedSuffix : entry));
+StatusOr<Callee *> Site::getCallee(bool isAliased) {
+  std::unique_ptr<Callee> &callee = isAliased ? aliased : plain;
+  if (callee)
+    return callee.get();
+  std::string name = isAliased ? entry + format::aliasedSuffix : entry;
+  if (runner) {
+    VYRE_ASSIGN(size_t index, bundle->findEntry(name));
+    callee = Callee::create(*runner, bundle->getSignature(index));
+  } else {
+    VYRE_ASSIGN(callee, Callee::create(device, bundle, name));
   }
-  return &*call;
+  return callee.get();
 }
 
 //===----------------------------------------------------------------------===//
@@ -99,6 +103,8 @@ Status Invocation::checkApart(const Operand &operand,
 }
 
 bool Invocation::claim(const Heap::Block *block, bool isWritten) {
+  if (!callee->getDeviceCall())
+    return false;
   for (auto [other, isOtherWritten] : claims)
     if (other == block && (isWritten || isOtherWritten))
       return false;
@@ -106,10 +112,8 @@ bool Invocation::claim(const Heap::Block *block, bool isWritten) {
   return true;
 }
 
-StatusOr<const Buffer *> Invocation::allocate(uint64_t size) {
-  VYRE_ASSIGN(Device::Lock lock, site.device->acquire());
-  VYRE_ASSIGN(Buffer buffer, Buffer::allocate(site.device, size));
-  return &copies.emplace_back(std::move(buffer));
+static Bytes getWhole(const Heap::Block &block) {
+  return {{&*block.buffer, 0}, block.size};
 }
 
 Status Invocation::bindElements(const VyreParameter &parameter,
@@ -118,12 +122,12 @@ Status Invocation::bindElements(const VyreParameter &parameter,
   VYRE_TRY(checkApart(operand, bound));
   bound.push_back(&operand);
   if (memref.isWholeBuffer() && claim(memref.block, operand.isWritten))
-    return call->setBuffer(parameter.name, *memref.block->buffer);
-  VYRE_ASSIGN(const Buffer *copy, allocate(memref.getBytes()));
-  VYRE_TRY(memref.gather({copy, 0}));
+    return callee->setBuffer(parameter.name, getWhole(*memref.block));
+  VYRE_ASSIGN(Bytes copy, callee->allocate(memref.getBytes()));
+  VYRE_TRY(memref.gather(copy.place));
   if (operand.isWritten)
-    writeBacks.push_back({&memref, {copy, 0}, /*isGathered=*/true});
-  return call->setBuffer(parameter.name, *copy);
+    writeBacks.push_back({&memref, copy.place, /*isGathered=*/true});
+  return callee->setBuffer(parameter.name, copy);
 }
 
 /// What a kernel adds to a memref's offset, if the buffer starts at `origin`.
@@ -149,9 +153,9 @@ Status Invocation::bindMembers(const VyreParameter &parameter,
   if (!isInOneBlock || !claim(block, parameter.kind == VYRE_PARAMETER_STATE))
     return stageMembers(parameter, members);
   for (const Member &member : members)
-    VYRE_TRY(call->setScalar(member.base,
-                             getBase(member.operand->memref, block->address)));
-  return call->setBuffer(parameter.name, *block->buffer);
+    VYRE_TRY(callee->setScalar(
+        member.base, getBase(member.operand->memref, block->address)));
+  return callee->setBuffer(parameter.name, getWhole(*block));
 }
 
 /// Spans that overlap are copied as one, and the others follow each other.
@@ -172,7 +176,7 @@ Status Invocation::stageMembers(const VyreParameter &parameter,
     const MemRef &memref = member.operand->memref;
     if (!memref.count) {
       offsets.push_back(0);
-      VYRE_TRY(call->setScalar(member.base, 0));
+      VYRE_TRY(callee->setScalar(member.base, 0));
       continue;
     }
     if (pieces.empty() || !pieces.back().span.overlaps(memref.span))
@@ -185,27 +189,27 @@ Status Invocation::stageMembers(const VyreParameter &parameter,
       return fail(
           VYRE_INVALID_ARGUMENT, "'", member.operand->name,
           "' overlaps another memref, and their elements do not line up");
-    VYRE_TRY(call->setScalar(member.base, getBase(memref, origin)));
+    VYRE_TRY(callee->setScalar(member.base, getBase(memref, origin)));
   }
 
-  VYRE_ASSIGN(const Buffer *copy, allocate(total));
+  VYRE_ASSIGN(Bytes copy, callee->allocate(total));
   for (const Piece &piece : pieces)
-    VYRE_TRY(copyBytes({copy, piece.offset},
+    VYRE_TRY(copyBytes(copy.place + piece.offset,
                        piece.first->locate(piece.span.begin),
                        piece.span.size()));
   for (size_t i = 0; i < members.size(); ++i)
     if (const Operand *operand = members[i].operand; operand->isWritten)
       writeBacks.push_back(
-          {&operand->memref, {copy, offsets[i]}, /*isGathered=*/false});
-  return call->setBuffer(parameter.name, *copy);
+          {&operand->memref, copy.place + offsets[i], /*isGathered=*/false});
+  return callee->setBuffer(parameter.name, copy);
 }
 
 Status Invocation::bindArguments() {
-  const VyreEntry &entry = call->getSignature();
+  const VyreEntry &entry = callee->getSignature();
   if (entry.isKernel)
-    VYRE_TRY(call->setGrid(grid));
+    VYRE_TRY(callee->setGrid(grid));
   for (auto [name, bits] : scalars)
-    VYRE_TRY(call->setScalar(name, bits));
+    VYRE_TRY(callee->setScalar(name, bits));
   for (size_t i = 0; i < entry.parameterCount; ++i) {
     const VyreParameter &parameter = *entry.parameters[i];
     if (parameter.kind == VYRE_PARAMETER_SCALAR)
@@ -235,6 +239,9 @@ Status Invocation::bindResults() {
     VYRE_TRY(checkApart(result, bound));
     bound.push_back(&result);
     const MemRef &memref = result.memref;
+    Call *call = callee->getDeviceCall();
+    if (!call)
+      continue;
     VYRE_ASSIGN(uint64_t capacity, call->getResultCapacity(result.name));
     if (memref.isWholeBuffer() && capacity <= memref.getBytes() &&
         claim(memref.block, /*isWritten=*/true))
@@ -248,15 +255,17 @@ Status Invocation::bindResults() {
 //===----------------------------------------------------------------------===//
 
 Status Invocation::bringBack(int64_t *lengths) {
-  for (const auto &[name, memref, isWritten] : results) {
-    VYRE_ASSIGN(Buffer result, call->getResult(name));
-    uint64_t length = *lengths++ = result.size() / memref.elementSize;
+  for (size_t i = 0; i < results.size(); ++i) {
+    const auto &[name, memref, isWritten] = results[i];
+    VYRE_ASSIGN(Bytes result, callee->getResult(i));
+    uint64_t length = lengths[i] = result.size / memref.elementSize;
     if (length > memref.count)
       return fail(VYRE_INVALID_ARGUMENT, "the result '", name, "' has ", length,
                   " elements, and its memref has room for ", memref.count);
-    if (!memref.block ||
-        !result.getRegion().startsAt(memref.block->buffer->getRegion()))
-      VYRE_TRY(memref.scatter({&result, 0}, length));
+    if (!memref.block || !result.place.buffer ||
+        !result.place.buffer->getRegion().startsAt(
+            memref.block->buffer->getRegion()))
+      VYRE_TRY(memref.scatter(result.place, length));
   }
   for (auto [memref, copy, isGathered] : writeBacks)
     VYRE_TRY(isGathered ? memref->scatter(copy, memref->count)
@@ -268,14 +277,14 @@ Status Invocation::bringBack(int64_t *lengths) {
 Status Invocation::run(const int64_t *words, const Heap &heap,
                        const VyreRunOptions &options, int64_t *lengths) {
   VYRE_TRY(readOperands(words, heap));
-  VYRE_ASSIGN(call, site.getCall(needsAliasedKernel()));
+  VYRE_ASSIGN(callee, site.getCallee(needsAliasedKernel()));
   VYRE_TRY(bindArguments());
   VYRE_TRY(bindResults());
-  VYRE_TRY(call->run(options));
+  VYRE_TRY(callee->run(options));
   return bringBack(lengths);
 }
 
 Invocation::~Invocation() {
-  if (call)
-    call->releaseBuffers();
+  if (callee)
+    callee->release();
 }

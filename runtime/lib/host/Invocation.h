@@ -3,35 +3,34 @@
 #ifndef VYRE_RUNTIME_LIB_HOST_INVOCATION_H
 #define VYRE_RUNTIME_LIB_HOST_INVOCATION_H
 
-#include "Call.h"
-#include "MemRef.h"
-
-#include <list>
+#include "Callee.h"
 
 namespace vyre::rt {
 
 /// An entry that one place in the host code runs.
 class Site {
 public:
-  Site(std::shared_ptr<Device> device, std::shared_ptr<const Bundle> bundle,
-       std::string entry)
-      : device(std::move(device)), bundle(std::move(bundle)),
+  /// One of `device` and `runner` is null.
+  Site(std::shared_ptr<Device> device, const VyreHostRunner *runner,
+       std::shared_ptr<const Bundle> bundle, std::string entry)
+      : device(std::move(device)), runner(runner), bundle(std::move(bundle)),
         entry(std::move(entry)) {}
 
   /// Whether the kernel has an aliased copy. That takes one buffer for each
   /// type of element, so its memrefs may overlap.
   bool hasAliasedKernel() const;
   StatusOr<const VyreEntry *> getSignature();
-  StatusOr<Call *> getCall(bool isAliased);
+  StatusOr<Callee *> getCallee(bool isAliased);
 
   const std::shared_ptr<Device> device;
+  const VyreHostRunner *const runner;
 
 private:
   std::shared_ptr<const Bundle> bundle;
   std::string entry;
   const VyreEntry *signature = nullptr;
   /// Each is made when it is first needed.
-  std::optional<Call> plain, aliased;
+  std::unique_ptr<Callee> plain, aliased;
 };
 
 /// Binds memrefs that are on the device as they are, where it can. It copies
@@ -45,8 +44,9 @@ public:
   /// `words` and `lengths` are those of vyreHostInvoke.
   Status run(const int64_t *words, const Heap &heap,
              const VyreRunOptions &options, int64_t *lengths);
+  /// After a run on a device.
   const VyreRunStatistics &getStatistics() const {
-    return *call->getStatistics();
+    return *callee->getDeviceCall()->getStatistics();
   }
 
 private:
@@ -83,17 +83,15 @@ private:
                            std::span<const Operand *const> others);
   /// Takes a block for one binding, unless it would clash with another.
   bool claim(const Heap::Block *block, bool isWritten);
-  StatusOr<const Buffer *> allocate(uint64_t size);
   Status bringBack(int64_t *lengths);
 
   Site &site;
-  Call *call = nullptr;
+  Callee *callee = nullptr;
   Grid grid{};
   std::vector<std::pair<const char *, uint64_t>> scalars;
   std::vector<Operand> operands, results;
   std::vector<const Operand *> bound;
   std::vector<std::pair<const Heap::Block *, bool>> claims;
-  std::list<Buffer> copies;
   std::vector<WriteBack> writeBacks;
 };
 

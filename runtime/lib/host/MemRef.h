@@ -15,6 +15,7 @@ struct Place {
   static Place onHost(const void *address) {
     return {nullptr, reinterpret_cast<uintptr_t>(address)};
   }
+  Place operator+(uint64_t bytes) const { return {buffer, offset + bytes}; }
 };
 
 Status copyBytes(Place target, Place source, uint64_t size);
