@@ -37,6 +37,19 @@ if(VYRE_BUILD_COMPILER)
     SOURCES stdlib/PortableTest.cpp
     LINK VyreCompiler GTest::gtest_main)
   add_test(NAME library COMMAND vyre-library-tests)
+  add_vyre_tool(vyre-radeon-tests INTERNAL
+    SOURCES stdlib/RadeonTest.cpp
+    LINK VyreEngine VyreRuntime VyreSchema GTest::gtest_main "${VYRE_VULKAN_LIBRARY}")
+  target_include_directories(vyre-radeon-tests PRIVATE "${PROJECT_SOURCE_DIR}/runtime/lib")
+  find_file(VYRE_RADV_ICD NAMES radeon_icd.${CMAKE_SYSTEM_PROCESSOR}.json radeon_icd.json
+    PATHS /usr/share/vulkan/icd.d NO_DEFAULT_PATH)
+  if(VYRE_RADV_ICD)
+    foreach(family RDNA GCN)
+      add_test(NAME radeon-${family} COMMAND vyre-radeon-tests --gtest_filter=${family}/*)
+      set_tests_properties(radeon-${family} PROPERTIES
+        ENVIRONMENT "VK_DRIVER_FILES=${VYRE_RADV_ICD};MESA_SHADER_CACHE_DISABLE=true")
+    endforeach()
+  endif()
   # Only scripts/test-slow builds this, with -fsanitize=fuzzer-no-link throughout.
   add_executable(vyre-wgsl-fuzzer EXCLUDE_FROM_ALL WGSL/Fuzzer.cpp)
   target_link_libraries(vyre-wgsl-fuzzer PRIVATE VyreWGSL VyreStaticMLIR)

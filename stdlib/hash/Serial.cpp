@@ -4,6 +4,11 @@
 // driver's watchdog. A longer message keeps its state in a slot between
 // dispatches.
 //
+// A hash of a tree also has a stack. That of a sliced message is in its slot.
+// Any other takes one from a pool, which follows the slots and is emptied for
+// each dispatch. Only overlapping messages can exhaust the pool, and those that
+// find no room wait for a later dispatch.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Serial.h"
@@ -20,6 +25,9 @@ struct SerialRun {
   void run(Expansion &e, AnyArray &results);
   void takeSlice(Kernel &k, U32 trip, Buffer<U32> slots, Buffer<U32> goesOn,
                  AnyArray &results) const;
+  /// Gives where a message's stack starts, or returns from the kernel if the
+  /// message must wait.
+  U32 takeStack(U32 index, U32 numBlocks, Buffer<U32> goesOn, U32 end) const;
 
   const BlockHash &hash;
   const Messages &messages;
@@ -27,8 +35,31 @@ struct SerialRun {
   /// Null unless there is one message that may be in pieces.
   const Pieces *pieces;
   uint32_t blocksPerSlice = 0;
+  /// For a tree: the pool's first word, and whether each message waits.
+  U32 poolStart = {};
+  Array<U32> *waits = nullptr;
 };
 } // namespace
+
+U32 SerialRun::takeStack(U32 index, U32 numBlocks, Buffer<U32> goesOn,
+                         U32 end) const {
+  U32 size = (32 - leadingZeros((numBlocks - 1) / hash.tree->blocksPerLeaf)) *
+             hash.tree->nodeWords;
+  U32 start = capture(poolStart);
+  Var<U32> first = end;
+  If(size != 0, [&] {
+    // An exhausted pool is not asked again, so that its count cannot wrap.
+    If(start + goesOn.atomicLoad(1) < end,
+       [&] { first = start + goesOn.atomicAdd(1, size); });
+    Bool fits = first + size <= end;
+    waits->write()[index] = U32(!fits);
+    If(!fits, [&] {
+      goesOn.atomicStore(0, 1);
+      Return();
+    });
+  });
+  return first;
+}
 
 void SerialRun::takeSlice(Kernel &k, U32 trip, Buffer<U32> slots,
                           Buffer<U32> goesOn, AnyArray &results) const {
@@ -42,33 +73,50 @@ void SerialRun::takeSlice(Kernel &k, U32 trip, Buffer<U32> slots,
                         pieces ? pieces->countBefore() : 0,
                         !isPartial,
                         prefix ? std::optional(prefix->read()) : std::nullopt};
-  U32 first = trip * blocksPerSlice, numBlocks = reader.countBlocks();
+  U32 first = min(trip, UINT32_MAX / blocksPerSlice) * blocksPerSlice,
+      numBlocks = reader.countBlocks();
 
   // A slot holds the index of the message that owns it, plus 1, and that
   // message's state. Only overlapping messages can want the same slot. One gets
   // it, and the others are hashed to their ends in the first dispatch.
-  uint32_t numWords = hash.stateSize / 4;
-  U32 slot =
-      reader.piece.start / (blocksPerSlice * hash.blockSize) * (1 + numWords);
+  U32 slot = reader.piece.start / (blocksPerSlice * hash.blockSize) *
+             (1 + hash.stateSize / 4);
   Var<Bool> isSliced = false;
   If(reader.piece.length > blocksPerSlice * hash.blockSize && first < numBlocks,
      [&] {
        U32 owner = slots.compareExchange(slot, 0, index + 1);
        isSliced = owner == 0 || owner == index + 1;
      });
-  If(trip != 0 && !isSliced, [] { Return(); });
+  If(trip != 0 && !isSliced, [&] {
+    if (waits)
+      If(waits->write()[index] == 0, [] { Return(); });
+    else
+      Return();
+  });
+
+  uint32_t numWords = waits ? hash.tree->nodeWords : hash.stateSize / 4;
+  Var<U32> stack = slot + 1 + numWords;
+  if (waits) {
+    If(!isSliced,
+       [&] { stack = takeStack(index, numBlocks, goesOn, slots.length()); });
+    first = select(isSliced, first, 0);
+  }
 
   HashState state = k.local<U32>(numWords);
   hash.start(state);
   if (pieces && !pieces->isWhole())
     If(pieces->isResumed(),
        [&] { storeWords(state, pieces->loadState(numWords)); });
-  If(trip != 0,
+  If(first != 0,
      [&] { storeWords(state, loadWords(slots, numWords, slot + 1)); });
 
   U32 end = select(isSliced, min(first + blocksPerSlice, numBlocks), numBlocks);
-  For(first, end,
-      [&](U32 block) { hash.absorb(k, state, reader.read(block)); });
+  For(first, end, [&](U32 block) {
+    if (waits)
+      hash.tree->absorb(state, slots, stack, reader.read(block));
+    else
+      hash.absorb(k, state, reader.read(block));
+  });
   If(end != numBlocks, [&] {
     storeWords(slots, loadWords(state, numWords), slot + 1);
     goesOn.atomicStore(0, 1);
@@ -92,22 +140,38 @@ void SerialRun::run(Expansion &e, AnyArray &results) {
                        : (1 << 20) / hash.blockSize;
   U64 capacity = messages.data.capacity();
   uint32_t sliceSize = blocksPerSlice * hash.blockSize;
-  Array<U32> slots =
-      e.alloc<U32>(capacity / sliceSize * (1 + hash.stateSize / 4));
-  Array<U32> goesOn = e.alloc<U32>(1);
+  U64 numWords = capacity / sliceSize * (1 + hash.stateSize / 4);
   // Padding and a prefix may take a further slice.
-  e.repeat(select(capacity > sliceSize, capacity / sliceSize + 2, 1),
-           {.carry = {results, slots, goesOn}, .whileSet = &goesOn},
-           [&](U64 number) {
-             U32 trip(number);
-             goesOn = e.alloc<U32>(1);
-             e.launch({hash.name, {workgroupSize}},
-                      divideCeil(messages.capacity, workgroupSize),
-                      [&](Kernel &k) {
-                        takeSlice(k, capture(trip), slots.write(),
-                                  goesOn.write(), results);
-                      });
-           });
+  U64 numTrips = select(capacity > sliceSize, capacity / sliceSize + 2, 1);
+  std::optional<Array<U32>> flags;
+  if (hash.tree) {
+    // The pool is enough for messages that do not overlap, each of which may
+    // have a prefix, and for the whole stacks of a batch of any others.
+    constexpr uint32_t batch = 2048;
+    U64 numLeaves =
+        capacity / ((hash.tree->blocksPerLeaf - 1) * hash.blockSize);
+    U64 numNodes = numLeaves + min(messages.capacity, batch) *
+                                   countLevels(numLeaves + 1, 2);
+    poolStart = U32(numWords);
+    numWords = numWords + numNodes * hash.tree->nodeWords;
+    numTrips = max(numTrips, divideCeil(messages.capacity, batch));
+    waits = &flags.emplace(e.alloc<U32>(messages.capacity));
+  }
+  Array<U32> slots = e.alloc<U32>(numWords);
+  // Its second word counts what is taken from the pool.
+  Array<U32> goesOn = e.alloc<U32>(2);
+  RepeatOptions options{.carry = {results, slots, goesOn}, .whileSet = &goesOn};
+  if (waits)
+    options.carry.push_back(*waits);
+  e.repeat(numTrips, options, [&](U64 number) {
+    U32 trip(number);
+    goesOn = e.alloc<U32>(2);
+    e.launch({hash.name, {workgroupSize}},
+             divideCeil(messages.capacity, workgroupSize), [&](Kernel &k) {
+               takeSlice(k, capture(trip), slots.write(), goesOn.write(),
+                         results);
+             });
+  });
 }
 
 AnyArray hashEach(Expansion &e, const BlockHash &hash, const Messages &messages,

@@ -44,6 +44,18 @@ struct BlockHash {
                                  U64 total)>
       finish;
   uint32_t minLastPiece = 0;
+
+  /// A hash of a tree has one node as its state, and then a stack of complete
+  /// subtrees. A GPU keeps so large an array in slow scratch memory, so a
+  /// caller may hold only the node as the state, and the stack in a buffer.
+  struct Tree {
+    uint32_t blocksPerLeaf, nodeWords;
+    /// The stack starts at the word `first` of `stacks`. It has at most a node
+    /// for each bit in the number of the last leaf.
+    std::function<void(HashState, Buffer<U32> stacks, U32 first, const Block &)>
+        absorb;
+  };
+  std::optional<Tree> tree = std::nullopt;
 };
 
 /// Cuts a piece of a message into blocks.

@@ -132,22 +132,23 @@ Chain merge(const Chain &left, const Chain &right, Bool isRoot) {
                   parent + U32(isRoot) * root);
 }
 
-/// After the chunk's chain, the state has a stack of complete subtrees: one for
-/// each set bit of the number of chunks.
-static void absorbInOrder(Kernel &, HashState state, const Block &block) {
+/// The state has the chunk's chain. The stack has a complete subtree for each
+/// set bit of the number of chunks.
+static void absorbInOrder(HashState state, Buffer<U32> stacks, U32 first,
+                          const Block &block) {
   storeWords(state, absorb(loadWords(state, chainWords), block));
   If(endsChunk(block), [&] {
     U32 chunk(getChunk(block)), depth = popCount(chunk);
     U32 numMerges = select(block.isLast, depth, trailingZeros(~chunk));
     For(0, numMerges, [&](U32 i) {
-      storeWords(state,
-                 merge(loadWords(state, chainWords, (depth - i) * chainWords),
-                       loadWords(state, chainWords),
-                       block.isLast && i + 1 == depth));
+      storeWords(state, merge(loadWords(stacks, chainWords,
+                                        first + (depth - 1 - i) * chainWords),
+                              loadWords(state, chainWords),
+                              block.isLast && i + 1 == depth));
     });
     If(!block.isLast, [&] {
-      storeWords(state, loadWords(state, chainWords),
-                 (depth - numMerges + 1) * chainWords);
+      storeWords(stacks, loadWords(state, chainWords),
+                 first + (depth - numMerges) * chainWords);
       storeWords(state, getInitialChain());
     });
   });
@@ -164,9 +165,13 @@ BlockHash getBlake3(const Target &) {
           size,
           /*minPadding=*/0,
           [](HashState state) { storeWords(state, blake3::getInitialChain()); },
-          blake3::absorbInOrder,
+          [](Kernel &, HashState state, const Block &block) {
+            blake3::absorbInOrder(state, state, blake3::chainWords, block);
+          },
           takeFirstBytes(size),
-          /*minLastPiece=*/1};
+          /*minLastPiece=*/1,
+          BlockHash::Tree{blake3::chunkSize / blake3::blockSize,
+                          blake3::chainWords, blake3::absorbInOrder}};
 }
 
 } // namespace vyre::dsl

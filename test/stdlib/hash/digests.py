@@ -74,10 +74,12 @@ def siphash13(data, key=KEY):
 
 def blake3(messages):
     with tempfile.TemporaryDirectory() as folder:
-        files = [Path(folder, str(index)) for index in range(len(messages))]
-        for file, message in zip(files, messages):
+        files = {message: Path(folder, str(index)) for index, message in enumerate(messages)}
+        for message, file in files.items():
             file.write_bytes(message)
-        return bytes.fromhex(subprocess.check_output(["b3sum", "--no-names", *files], text=True))
+        lines = subprocess.check_output(["b3sum", "--no-names", *files.values()], text=True)
+    digests = dict(zip(files, lines.split()))
+    return bytes.fromhex("".join(digests[message] for message in messages))
 
 
 def hmac_blake3(long_key, messages):
@@ -171,6 +173,9 @@ check_batch("adler32", b"\xff" * 270_000, None)
 # Two messages that overlap, each longer than a slice.
 if not has_feature("interpreter"):
     check_batch("md5", rng.randbytes(2**21), [0, 2**21, 5, 2**21 - 3])
+    # BLAKE3's stacks: in a slot, in the pool, and too many for the pool at once.
+    check_batch("blake3", rng.randbytes(2**20 + 9000), [0, 2**20 + 9000, 5, 2**20 + 7])
+    check_batch("blake3", rng.randbytes(2100), [0, 2100, 7, 2090] * 1500)
 
 # A key is hashed first if it is longer than a block.
 for (algorithm, block), excess in zip(BLOCKS.items(), itertools.cycle([0, -7, 1])):
