@@ -67,6 +67,7 @@ struct CheckHostLowered
 
 void vyre::buildVyreToLLVMPipeline(OpPassManager &pm,
                                    const PipelineOptions &options) {
+  pm.addPass(createInlineAsyncPass());
   pm.addPass(createConvertGPUToVyrePass());
   pm.addPass(createConvertVyreHostToRuntimePass({options.optimize}));
   pm.addNestedPass<func::FuncOp>(vector::createLowerVectorMaskPass());

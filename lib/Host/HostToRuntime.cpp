@@ -93,19 +93,27 @@ extractBundle(ModuleOp module, SymbolTable &symbols, bool optimize) {
 // Preparing the host code
 //===----------------------------------------------------------------------===//
 
-/// The helpers of upstream's Vulkan runner.
-static void defineFillResource(func::FuncOp function) {
-  static const llvm::Regex name("^fillResource[123]D(Int|Int8|Float)$");
+/// The helpers of upstream's Vulkan and ROCm runners.
+static void defineRunnerHelper(func::FuncOp function) {
+  static const llvm::Regex fill("^fillResource[123]D(Int|Int8|Float)$"),
+      map("^mgpuMemGetDeviceMemRef1d(Int32|Float)$");
   ArrayRef<Type> types = function.getArgumentTypes();
-  if (!function.isExternal() || !name.match(function.getName()) ||
-      function.getNumResults() != 0 || types.size() != 2 ||
-      !isa<MemRefType>(types[0]) || getElementTypeOrSelf(types[0]) != types[1])
+  bool fills = fill.match(function.getName()) &&
+               function.getNumResults() == 0 && types.size() == 2 &&
+               isa<MemRefType>(types[0]) &&
+               getElementTypeOrSelf(types[0]) == types[1];
+  // A launch takes the host's memory as it is.
+  bool maps =
+      map.match(function.getName()) && types == function.getResultTypes();
+  if (!function.isExternal() || (!fills && !maps))
     return;
   auto builder = ImplicitLocOpBuilder::atBlockEnd(function.getLoc(),
                                                   function.addEntryBlock());
-  gpu::MemsetOp::create(builder, TypeRange(), ValueRange(),
-                        function.getArgument(0), function.getArgument(1));
-  func::ReturnOp::create(builder);
+  if (fills)
+    gpu::MemsetOp::create(builder, TypeRange(), ValueRange(),
+                          function.getArgument(0), function.getArgument(1));
+  func::ReturnOp::create(builder, maps ? ValueRange(function.getArguments())
+                                       : ValueRange());
   function->setAttr(
       "llvm.linkage",
       LLVM::LinkageAttr::get(function.getContext(), LLVM::Linkage::Internal));
@@ -450,7 +458,7 @@ struct ConvertVyreHostToRuntime
         extractBundle(module, symbols, optimize);
     if (failed(bundle))
       return failure();
-    llvm::for_each(module.getOps<func::FuncOp>(), defineFillResource);
+    llvm::for_each(module.getOps<func::FuncOp>(), defineRunnerHelper);
     dropSpacesAndTokens(module);
 
     SmallVector<Operation *> ops;

@@ -69,6 +69,7 @@ private:
   DenseMap<Operation *, SmallVector<std::pair<LaunchShape, ImportedKernel>, 1>>
       kernels;
   llvm::SetVector<Operation *> helpers;
+  bool moduleHasTasks = false;
 };
 } // namespace
 
@@ -191,7 +192,19 @@ static std::optional<BlockSize> chooseBlockSize(Emitter &e,
   return stated ? stated : given;
 }
 
-static LaunchShape getShape(Emitter &e, const Launch &launch) {
+/// Upstream's alias analysis crashes on what an `async.execute` is given.
+static bool hasTasks(ModuleOp module) {
+  return module
+      ->walk([](Operation *op) {
+        return op->getName().getDialectNamespace() == "async"
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
+static LaunchShape getShape(Emitter &e, const Launch &launch,
+                            bool mayAllOverlap) {
   LaunchShape shape{chooseBlockSize(e, launch), {}, {}};
   if (!launch.dynamicBytes)
     shape.dynamicBytes = 0;
@@ -212,7 +225,7 @@ static LaunchShape getShape(Emitter &e, const Launch &launch) {
       if (Value other = launch.operands[earlier];
           shape.firstEqual[earlier] == earlier &&
           isa<MemRefType>(other.getType()) &&
-          !aliases.alias(other, operand).isNo())
+          (mayAllOverlap || !aliases.alias(other, operand).isNo()))
         shape.overlaps.emplace_back(earlier, position);
   }
   return shape;
@@ -261,7 +274,7 @@ static Value emitArgument(Emitter &e, const Launch &launch,
 
 LogicalResult Importer::importLaunch(const Launch &launch, Operation *scope) {
   Emitter e(launch.op);
-  LaunchShape shape = getShape(e, launch);
+  LaunchShape shape = getShape(e, launch, moduleHasTasks);
   FailureOr<ImportedKernel> imported = getKernel(launch.function, shape, scope);
   if (failed(imported))
     return failure();
@@ -427,6 +440,7 @@ LogicalResult Importer::run() {
   if (launches.empty() && sources.empty())
     return success();
 
+  moduleHasTasks = hasTasks(module);
   for (Operation *op : launches)
     if (failed(isa<gpu::LaunchOp>(op)
                    ? importLaunch(cast<gpu::LaunchOp>(op))

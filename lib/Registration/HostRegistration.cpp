@@ -8,6 +8,7 @@
 #include "vyre/Host/Passes.h"
 #include "vyre/Registration.h"
 
+#include "mlir/Dialect/Async/IR/Async.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Pass/PassRegistry.h"
 
@@ -15,7 +16,7 @@ using namespace mlir;
 
 void vyre::registerAllVyreDialects(DialectRegistry &registry) {
   registerVyreDialects(registry);
-  registry.insert<LLVM::LLVMDialect>();
+  registry.insert<async::AsyncDialect, LLVM::LLVMDialect>();
 }
 
 void vyre::registerAllVyrePasses(std::function<PipelineOptions()> getOptions) {

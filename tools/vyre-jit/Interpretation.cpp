@@ -30,6 +30,7 @@ Interpretation::Interpretation(const interpreter::Options &options,
 
 LogicalResult Interpretation::load(ModuleOp module, const Target &target) {
   PassManager pm(module.getContext());
+  pm.addPass(createInlineAsyncPass());
   pm.addPass(createConvertGPUToVyrePass());
   if (failed(pm.run(module)))
     return failure();

@@ -13,7 +13,8 @@ def ConvertVyreHostToRuntimePass
     of its `vyre.variants`, and becomes a global of bytes. `vyre.invoke`,
     `vyre.invoke_op`, `cf.assert`, and the `gpu` dialect's ops on memory become
     calls to `vyre/runtime_host.h`. Memory spaces and tokens are dropped. A
-    declaration of `fillResource1DFloat` or of its kin gets a body.
+    declaration of `fillResource1DFloat`, of `mgpuMemGetDeviceMemRef1dFloat` or
+    of their kin gets a body.
 
     It follows `convert-gpu-to-vyre`. The rest of the host code is left for
     upstream's conversions to LLVM, with their default 64-bit `index`.
@@ -21,6 +22,14 @@ def ConvertVyreHostToRuntimePass
   let options = [
     Option<"optimize", "optimize", "bool", "true", "Optimise the kernels">
   ];
+}
+
+def InlineAsyncPass : Pass<"vyre-inline-async"> {
+  let summary = "Runs each `async.execute` at once";
+  let description = [{
+    The runtime does one thing at a time, so tasks would gain nothing from
+    threads. Each body is inlined, and each `async.await` goes.
+  }];
 }
 
 def ExpandCollapsesPass : Pass<"vyre-expand-collapses"> {
