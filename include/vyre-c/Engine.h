@@ -49,6 +49,9 @@ typedef enum VyreDataType {
   VYRE_DATA_U64 = 8,
   VYRE_DATA_I64 = 9,
   VYRE_DATA_F32 = 10,
+  VYRE_DATA_F16 = 11,
+  VYRE_DATA_BF16 = 12,
+  VYRE_DATA_F64 = 13,
 } VyreDataType;
 
 //===----------------------------------------------------------------------===//

@@ -24,7 +24,10 @@ Type Type::integer(unsigned width) {
   return wrap(Session::get().builder.getIntegerType(width));
 }
 
+Type Type::f16() { return wrap(Session::get().builder.getF16Type()); }
+Type Type::bf16() { return wrap(Session::get().builder.getBF16Type()); }
 Type Type::f32() { return wrap(Session::get().builder.getF32Type()); }
+Type Type::f64() { return wrap(Session::get().builder.getF64Type()); }
 
 Type Type::vector(Type element, unsigned length) {
   return wrap(mlir::VectorType::get(length, unwrap(element)));
@@ -75,7 +78,8 @@ static arith::FastMathFlags getFastMathFlags() {
 template <typename Op, typename... Arguments>
 static Value create(Arguments... arguments) {
   Op op = Op::create(Session::emit(), arguments...);
-  if constexpr (requires { op.getFastmath(); })
+  if constexpr (requires { op.getFastmath(); } &&
+                !llvm::is_one_of<Op, arith::ExtFOp, arith::TruncFOp>())
     op.setFastmath(getFastMathFlags());
   return wrap(op->getResults().back());
 }
@@ -92,6 +96,10 @@ Value emit::constant(Type type, uint64_t bits) {
     return create<arith::ConstantOp>(mlir::FloatAttr::get(
         scalar, llvm::APFloat(real.getFloatSemantics(), value)));
   return create<arith::ConstantOp>(mlir::IntegerAttr::get(scalar, value));
+}
+
+Value emit::nearest(Type type, double x) {
+  return create<arith::ConstantOp>(mlir::FloatAttr::get(unwrap(type), x));
 }
 
 Value emit::unary(Unary op, Value value) {
@@ -132,6 +140,44 @@ Value emit::unary(Unary op, Value value) {
     return create<math::IsNaNOp>(x);
   case Unary::IsInf:
     return create<math::IsInfOp>(x);
+  case Unary::Tan:
+    return create<math::TanOp>(x);
+  case Unary::Asin:
+    return create<math::AsinOp>(x);
+  case Unary::Acos:
+    return create<math::AcosOp>(x);
+  case Unary::Atan:
+    return create<math::AtanOp>(x);
+  case Unary::Sinh:
+    return create<math::SinhOp>(x);
+  case Unary::Cosh:
+    return create<math::CoshOp>(x);
+  case Unary::Tanh:
+    return create<math::TanhOp>(x);
+  case Unary::Asinh:
+    return create<math::AsinhOp>(x);
+  case Unary::Acosh:
+    return create<math::AcoshOp>(x);
+  case Unary::Atanh:
+    return create<math::AtanhOp>(x);
+  case Unary::Exp2:
+    return create<math::Exp2Op>(x);
+  case Unary::ExpM1:
+    return create<math::ExpM1Op>(x);
+  case Unary::Log2:
+    return create<math::Log2Op>(x);
+  case Unary::Log10:
+    return create<math::Log10Op>(x);
+  case Unary::Log1p:
+    return create<math::Log1pOp>(x);
+  case Unary::Cbrt:
+    return create<math::CbrtOp>(x);
+  case Unary::Rsqrt:
+    return create<math::RsqrtOp>(x);
+  case Unary::Erf:
+    return create<math::ErfOp>(x);
+  case Unary::Erfc:
+    return create<math::ErfcOp>(x);
   }
   llvm_unreachable("unknown unary op");
 }
@@ -204,6 +250,12 @@ Value emit::binary(Binary op, Sign sign, Value x, Value y) {
     return operands.compare(Int::ult, Int::slt, Float::OLT);
   case Binary::LessEqual:
     return operands.compare(Int::ule, Int::sle, Float::OLE);
+  case Binary::Pow:
+    return operands.apply<math::IPowIOp, math::IPowIOp, math::PowFOp>();
+  case Binary::Atan2:
+    return operands.apply<math::Atan2Op>();
+  case Binary::CopySign:
+    return operands.apply<math::CopySignOp>();
   }
   llvm_unreachable("unknown binary op");
 }
@@ -222,6 +274,14 @@ Value emit::convert(Value value, Sign from, Type resultType, Sign to) {
   mlir::Type type = unwrap(resultType);
   if (type == x.getType())
     return value;
+  if (x.getType().isFloat() && type.isFloat()) {
+    // An f16 and a bf16 have one width, and an f32 holds either.
+    if (value.getType().getSize() == resultType.getSize())
+      x = unwrap(convert(value, from, Type::f32(), to));
+    return type.getIntOrFloatBitWidth() < x.getType().getIntOrFloatBitWidth()
+               ? create<arith::TruncFOp>(type, x)
+               : create<arith::ExtFOp>(type, x);
+  }
   if (x.getType().isFloat())
     return to == Sign::Signed ? create<FPToSIOp>(type, x)
                               : create<FPToUIOp>(type, x);
@@ -261,27 +321,6 @@ std::vector<Value> emit::toWords(Value value) {
 Value emit::fromWords(Type type, std::span<const Value> words) {
   Emitter e(Session::emit().getLoc(), Session::emit());
   return wrap(Words(e, unwrap(words)).get(0, unwrap(type)));
-}
-
-template <typename Result = F32>
-static Result apply(emit::Unary op, const F32 &x) {
-  return Result::fromValue(emit::unary(op, x.toValue()));
-}
-
-F32 floor(F32 x) { return apply(emit::Unary::Floor, x); }
-F32 ceil(F32 x) { return apply(emit::Unary::Ceil, x); }
-F32 trunc(F32 x) { return apply(emit::Unary::Trunc, x); }
-F32 round(F32 x) { return apply(emit::Unary::Round, x); }
-F32 sqrt(F32 x) { return apply(emit::Unary::Sqrt, x); }
-F32 exp(F32 x) { return apply(emit::Unary::Exp, x); }
-F32 log(F32 x) { return apply(emit::Unary::Log, x); }
-F32 sin(F32 x) { return apply(emit::Unary::Sin, x); }
-F32 cos(F32 x) { return apply(emit::Unary::Cos, x); }
-Bool isNaN(F32 x) { return apply<Bool>(emit::Unary::IsNaN, x); }
-Bool isInf(F32 x) { return apply<Bool>(emit::Unary::IsInf, x); }
-
-F32 fma(F32 x, F32 y, F32 z) {
-  return F32::fromValue(emit::fma(x.toValue(), y.toValue(), z.toValue()));
 }
 
 } // namespace vyre::dsl

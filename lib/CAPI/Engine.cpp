@@ -64,7 +64,10 @@ static constexpr std::pair<VyreDataType, Number> dataTypes[] = {
     {VYRE_DATA_I32, Number::of<int32_t>()},
     {VYRE_DATA_U64, Number::of<uint64_t>()},
     {VYRE_DATA_I64, Number::of<int64_t>()},
-    {VYRE_DATA_F32, Number::of<float>()}};
+    {VYRE_DATA_F32, Number::of<float>()},
+    {VYRE_DATA_F16, {Number::Float, 2}},
+    {VYRE_DATA_BF16, {Number::BFloat, 2}},
+    {VYRE_DATA_F64, Number::of<double>()}};
 
 static Expected<Number> toNumber(VyreDataType type) {
   for (auto [known, number] : dataTypes)

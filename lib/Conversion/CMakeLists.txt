@@ -6,6 +6,7 @@ add_vyre_library(VyreConversion PCH
     GPUToSPIRV/MemoryPatterns.cpp
     GPUToSPIRV/SubgroupPatterns.cpp
     VyreToGPU/Access.cpp
+    VyreToGPU/Atomics.cpp
     VyreToGPU/KernelFrame.cpp
     VyreToGPU/Log.cpp
     VyreToGPU/Memory.cpp

@@ -44,8 +44,8 @@ LogicalResult InvokeOp::inferReturnTypes(MLIRContext *context,
   return success();
 }
 
-/// Whether a memref of floats may be passed for a buffer of integers. A kernel
-/// that updates floats atomically takes them so.
+/// Whether a memref of floats may be passed for a buffer of integers, which
+/// then holds their bits.
 static bool canPassAsBits(Type given, Type wanted) {
   auto element = dyn_cast<FloatType>(getElementTypeOrSelf(given));
   return isa<MemRefType>(given) && element && isScalar(element) &&

@@ -20,6 +20,12 @@ static bool hasKind(Type type, const format::ScalarType &scalar) {
     return type.isSignlessInteger(scalar.width);
   case Float32:
     return isa<Float32Type>(type);
+  case Float16:
+    return isa<Float16Type>(type);
+  case BFloat16:
+    return isa<BFloat16Type>(type);
+  case Float64:
+    return isa<Float64Type>(type);
   }
   llvm_unreachable("an unknown scalar kind");
 }
@@ -101,6 +107,9 @@ Layout vyre::getLayout(Type type) {
     return layOutFields(lanes, getLayout(lanes[0]).size *
                                    llvm::PowerOf2Ceil(lanes.size()));
   }
+  if (auto complex = dyn_cast<ComplexType>(type))
+    return layOutFields({complex.getElementType(), complex.getElementType()},
+                        1);
   uint32_t size = llvm::divideCeil(type.getIntOrFloatBitWidth(), 8);
   return {size, size, {{0, type}}};
 }

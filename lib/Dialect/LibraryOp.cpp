@@ -85,6 +85,14 @@ Type vyre::getSumType(Type values, bool widens) {
                              : element);
 }
 
+Type vyre::getMomentType(Type values, bool widens) {
+  Type element = getMemoryElementType(values);
+  Builder builder(values.getContext());
+  return BufferType::get(element.isF64() || (widens && element.isInteger())
+                             ? builder.getF64Type()
+                             : builder.getF32Type());
+}
+
 bool vyre::isSignedResult(OpResult result, function_ref<bool(Value)> isSigned) {
   auto op = dyn_cast<LibraryOpInterface>(result.getOwner());
   const LibraryOpInfo *info = op ? op.getInfo() : nullptr;
@@ -119,9 +127,10 @@ Operation *vyre::createLibraryOp(
       first ? getMemoryElementType(first.getType()) : builder.getI32Type();
   SmallVector<int32_t> segments;
   for (const Port &port : info.ports) {
-    if (port.role == Port::Role::Sum) {
+    if (port.isWidened()) {
+      auto getType = port.role == Port::Role::Sum ? getSumType : getMomentType;
       const Port *widen = info.findPort(Port::Role::Widen);
-      state.addTypes(getSumType(elementType, flags.lookup(widen->name)));
+      state.addTypes(getType(elementType, flags.lookup(widen->name)));
     } else if (port.kind == Port::Kind::Output) {
       state.addTypes(getPortType(builder.getContext(), port, elementType));
     } else if (port.isText()) {

@@ -25,8 +25,9 @@ TableOp::inferReturnTypes(MLIRContext *context, std::optional<Location> loc,
       Adaptor(operands, attributes, properties, regions).getValuesAttr());
   if (!values || values.getType().getRank() != 1 || values.empty() ||
       !llvm::isUInt<32>(values.size()) || !isScalar(values.getElementType()))
-    return emitOptionalError(loc, "a table needs a dense list of i1, i8, i16, "
-                                  "i32, i64 or f32 that is not empty");
+    return emitOptionalError(
+        loc, "a table needs a dense list of i1, i8, i16, "
+             "i32, i64, f16, bf16, f32 or f64 that is not empty");
   types.push_back(ArrayType::get(context, values.size(),
                                  values.getElementType(), Space::Constant));
   return success();
@@ -174,7 +175,15 @@ static LogicalResult verifyAtomic(Operation *op, Value memory) {
          << memory.getType();
 }
 
-LogicalResult AtomicOp::verify() { return verifyAtomic(*this, getMemory()); }
+LogicalResult AtomicOp::verify() {
+  using enum AtomicKind;
+  bool isForFloats = getKind() == MinF || getKind() == MaxF;
+  if (getKind() != Add && getKind() != Exchange &&
+      isForFloats != getType().isFloat())
+    return emitOpError("cannot apply '")
+           << stringifyEnum(getKind()) << "' to " << getType();
+  return verifyAtomic(*this, getMemory());
+}
 
 LogicalResult AtomicLoadOp::verify() {
   return verifyAtomic(*this, getMemory());

@@ -15,7 +15,8 @@ LogicalResult EmbedOp::verify() {
   if (!isa<DenseIntOrFPElementsAttr>(values) ||
       !isScalar(values.getElementType()) ||
       values.getElementType().isInteger(1))
-    return emitOpError("needs dense values of i8, i16, i32, i64 or f32");
+    return emitOpError(
+        "needs dense values of i8, i16, i32, i64, f16, bf16, f32 or f64");
   uint64_t bytes = llvm::SaturatingMultiply<uint64_t>(
       values.getNumElements(), getElementSize(getType()));
   if (bytes > maxBytes)

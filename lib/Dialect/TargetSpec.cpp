@@ -24,6 +24,10 @@ static constexpr Setting<bool> features[] = {
     {"int64_atomics", &Target::int64Atomics},
     {"int8", &Target::int8},
     {"int16", &Target::int16},
+    {"float16", &Target::float16},
+    {"float64", &Target::float64},
+    {"float32_atomic_add", &Target::float32AtomicAdd},
+    {"float64_atomic_add", &Target::float64AtomicAdd},
     {"float_controls", &Target::floatControls},
     {"fma", &Target::fma},
     {"subgroups", &Target::subgroups},
@@ -91,6 +95,14 @@ llvm::Expected<Target> vyre::parseTarget(StringRef spec) {
   }
   if (target.int64Atomics && !target.int64)
     return createStringError("a target with int64_atomics needs int64");
+  if (target.float16 && !(target.int16 && target.floatControls))
+    return createStringError(
+        "a target with float16 needs int16 and float_controls");
+  if (target.float64 && !(target.int64 && target.floatControls))
+    return createStringError(
+        "a target with float64 needs int64 and float_controls");
+  if (target.float64AtomicAdd && !target.float64)
+    return createStringError("a target with float64_atomic_add needs float64");
   if (target.subgroupSize > 128 ||
       (target.subgroupSize && !llvm::isPowerOf2_32(target.subgroupSize)))
     return createStringError("subgroup_size must be a power of two up to 128");

@@ -45,6 +45,9 @@ bool vyre::isData(Type type) {
     return vector.getRank() == 1 && !vector.isScalable() &&
            vector.getNumElements() >= 2 && vector.getNumElements() <= 4 &&
            isScalar(vector.getElementType());
+  if (auto complex = dyn_cast<ComplexType>(type))
+    return isScalar(complex.getElementType()) &&
+           complex.getElementType().isFloat();
   return isScalar(type) || isa<StructType>(type);
 }
 
@@ -71,9 +74,10 @@ static LogicalResult verifyData(function_ref<InFlightDiagnostic()> emitError,
                                 Type type) {
   if (isData(type))
     return success();
-  return emitError() << "expected i1, i8, i16, i32, i64, f32, a vector of 2 to "
-                        "4 of them or a struct, but got "
-                     << type;
+  return emitError()
+         << "expected i1, i8, i16, i32, i64, f16, bf16, f32, f64, a vector of "
+            "2 to 4 of them, a complex float or a struct, but got "
+         << type;
 }
 
 LogicalResult BufferType::verify(function_ref<InFlightDiagnostic()> emitError,

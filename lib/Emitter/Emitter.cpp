@@ -4,6 +4,7 @@
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/VyreOps.h"
 
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -88,6 +89,8 @@ Expr Emitter::constant(Type type, uint64_t value) {
 }
 
 Value Emitter::zero(Type type) {
+  if (auto complex = dyn_cast<ComplexType>(type))
+    return assemble(type, Values(2, zero(complex.getElementType())));
   auto structType = dyn_cast<StructType>(type);
   if (!structType)
     return arith::ConstantOp::create(*this, getZeroAttr(type));
@@ -105,6 +108,8 @@ Values Emitter::disassemble(Value value) {
   else if (auto type = dyn_cast<VectorType>(value.getType()))
     for (int64_t lane : llvm::seq(type.getNumElements()))
       scalars.push_back(emit<vector::ExtractOp>(value, lane));
+  else if (isa<ComplexType>(value.getType()))
+    scalars = {emit<complex::ReOp>(value), emit<complex::ImOp>(value)};
   else
     scalars.push_back(value);
   return scalars;
@@ -113,6 +118,8 @@ Values Emitter::disassemble(Value value) {
 Value Emitter::assemble(Type type, ValueRange scalars) {
   if (isa<VectorType>(type))
     return vector::FromElementsOp::create(*this, type, scalars);
+  if (isa<ComplexType>(type))
+    return complex::CreateOp::create(*this, type, scalars[0], scalars[1]);
   auto structType = dyn_cast<StructType>(type);
   if (!structType)
     return scalars.front();

@@ -27,7 +27,8 @@ Value Words::get(uint32_t offset, Type type) const {
     if (width == 1)
       scalars.push_back(getBits(at, 1) != 0);
     else if (width == 64)
-      scalars.push_back(emitter->i64(getBits(at, 4), getBits(at + 4, 4)));
+      scalars.push_back(
+          emitter->i64(getBits(at, 4), getBits(at + 4, 4)).bitcast(leaf.type));
     else
       scalars.push_back(
           getBits(at, width / 8).resize(width).bitcast(leaf.type));

@@ -35,7 +35,7 @@ ElementType Program::getType(const VyreParameter &parameter,
   if (port->type == "T" || port->holdsIndices())
     number = number.withDefaultSign();
   if (own &&
-      ((port->role == Port::Role::Payload && own->kind == Number::Float) ||
+      ((port->role == Port::Role::Payload && own == Number::of<float>()) ||
        (port->type == "T" && own->kind == Number::Bool && number.size == 1)))
     number.kind = own->kind;
   return type;
@@ -57,7 +57,7 @@ static Error convertScalar(Argument &argument, const ElementType &wanted) {
   Number to = wanted.fields.front().number;
   // Bits with no type must still fit the parameter.
   std::optional<Number> from = argument.type.getNumber();
-  if (from && (from->kind == Number::Float || to.kind == Number::Float))
+  if (from && (from->isFloat() || to.isFloat()))
     return from == to ? Error::success() : refuseType(argument.type, wanted);
   Integer value =
       from ? from->decode(argument.bits) : Integer{false, argument.bits};
@@ -97,7 +97,7 @@ static Error matchBuffer(const Argument &argument, ElementType &wanted) {
     const Field &source = given.fields[isPlain ? 0 : index];
     Number from = source.number, &to = field.number;
     if (from.size != to.size || (!isPlain && source.offset != field.offset) ||
-        (from.kind == Number::Float) != (to.kind == Number::Float))
+        ((from.isFloat() || to.isFloat()) && from != to))
       return refuseType(given, wanted);
     if (to.kind == Number::Signless)
       to.kind = from.kind;

@@ -54,9 +54,6 @@ Error checkConfiguration(const LibraryOpInfo &op,
 
 /// An op's name for a type of data.
 static std::string chooseType(Number number) {
-  // Any other float is refused with the data, where its port can be named.
-  if (number.kind == Number::Float)
-    return "f32";
   // NumPy's sum of Booleans is signed.
   return number.kind == Number::Bool ? "i8"
                                      : number.withDefaultSign().getName();

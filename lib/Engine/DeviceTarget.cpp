@@ -14,6 +14,10 @@ llvm::Expected<Target> engine::getTarget(const VyreDeviceInfo &device,
     target.int64Atomics = device.features & VYRE_FEATURE_INT64_ATOMICS;
     target.int8 = device.features & VYRE_FEATURE_INT8;
     target.int16 = device.features & VYRE_FEATURE_INT16;
+    target.float16 = device.features & VYRE_FEATURE_FLOAT16;
+    target.float64 = device.features & VYRE_FEATURE_FLOAT64;
+    target.float32AtomicAdd = device.features & VYRE_FEATURE_FLOAT32_ATOMIC_ADD;
+    target.float64AtomicAdd = device.features & VYRE_FEATURE_FLOAT64_ATOMIC_ADD;
     target.floatControls = device.features & VYRE_FEATURE_FLOAT_CONTROLS;
     target.subgroups = device.features & VYRE_FEATURE_SUBGROUPS;
     target.fma = device.features & VYRE_FEATURE_FMA;

@@ -15,7 +15,8 @@ using namespace vyre::engine;
 std::string Number::getName() const {
   if (kind == Bool)
     return "i1";
-  return (kind == Float      ? "f"
+  return (kind == BFloat     ? "bf"
+          : kind == Float    ? "f"
           : kind == Unsigned ? "u"
                              : "i") +
          utostr(8 * size);
@@ -92,11 +93,13 @@ static bool nameFields(StringRef &spelling, MutableArrayRef<Field> &fields,
   constexpr unsigned maxDepth = 64;
   size_t count = 1;
   if (!spelling.consume_front("!vyre.struct<")) {
-    bool isVector = spelling.consume_front("vector<");
+    bool isVector = spelling.consume_front("vector<"),
+         isComplex = spelling.consume_front("complex<");
+    count += isComplex;
     if ((isVector && spelling.consumeInteger(10, count)) ||
         count > fields.size())
       return false;
-    spelling = spelling.drop_while(isAlnum).substr(isVector);
+    spelling = spelling.drop_while(isAlnum).substr(isVector || isComplex);
     for (Field &field : fields.take_front(count))
       field.path = path;
     fields = fields.drop_front(count);
@@ -134,7 +137,7 @@ static Number::Kind getKind(const VyreLeaf &leaf) {
   case format::ScalarCategory::Integer:
     return leaf.isSigned ? Number::Signed : Number::Signless;
   case format::ScalarCategory::Float:
-    return Number::Float;
+    return leaf.kind == VYRE_SCALAR_BFLOAT16 ? Number::BFloat : Number::Float;
   }
   llvm_unreachable("unknown category");
 }

@@ -172,7 +172,7 @@ static uint64_t getElementBytes(Operation *op, Type memref) {
   Type element = cast<MemRefType>(memref).getElementType();
   Type scalar = getElementTypeOrSelf(element);
   auto vector = dyn_cast<VectorType>(element);
-  if (!scalar.isIntOrIndexOrFloat() ||
+  if ((!scalar.isIntOrIndexOrFloat() && !isa<ComplexType>(scalar)) ||
       (vector &&
        (vector.getRank() != 1 || vector.isScalable() || scalar.isInteger(1))))
     return 0;

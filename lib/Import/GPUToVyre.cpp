@@ -246,7 +246,9 @@ static Value emitArgument(Emitter &e, const Launch &launch,
   if (argument.kind == Kind::DynamicBytes)
     return launch.dynamicBytes;
   Value value = launch.operands[argument.operand];
-  if (argument.kind == Kind::Lane)
+  if (argument.kind == Kind::Lane && isa<ComplexType>(value.getType()))
+    value = e.disassemble(value)[argument.axis];
+  else if (argument.kind == Kind::Lane)
     value = e.emit<vector::ExtractOp>(
         value, delinearize(argument.axis,
                            computeStrides(

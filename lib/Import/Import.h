@@ -86,7 +86,6 @@ llvm::SetVector<mlir::Value> findViews(mlir::Value memref);
 /// What a kernel does with a memref and with all views of it.
 struct Usage {
   bool isWritten = false;
-  bool hasFloatAtomics = false;
   /// A view has another type of element.
   bool isReinterpreted = false;
   /// A scalar that is as narrow as any that is accessed, or null if none is.

@@ -129,6 +129,14 @@ LogicalResult KernelBuilder::addScalar(Emitter &e, BlockArgument operand) {
                                {{Kind::Lane, position, lane, 0}}),
                   vector.getElementType()));
     operand.replaceAllUsesWith(e.assemble(type, lanes));
+  } else if (auto complex = dyn_cast<ComplexType>(type);
+             complex && isData(type)) {
+    Emitter::Values parts;
+    for (unsigned part : {0, 1})
+      parts.push_back(addParameter(complex.getElementType(),
+                                   getName(operand) + ".lane" + Twine(part),
+                                   {{Kind::Lane, position, part, 0}}));
+    operand.replaceAllUsesWith(e.assemble(type, parts));
   } else {
     return emitError(operand.getLoc(), "a kernel cannot take the type ")
            << type;
@@ -142,7 +150,6 @@ LogicalResult KernelBuilder::addBuffer(Emitter &e,
   for (BlockArgument member : members) {
     Usage own = getUsage(member);
     usage = {usage.isWritten || own.isWritten,
-             usage.hasFloatAtomics || own.hasFloatAtomics,
              usage.isReinterpreted || own.isReinterpreted};
   }
   BlockArgument first = members.front();

@@ -34,8 +34,6 @@ Type importer::getStorageType(MemRefType type, Usage usage, bool isOnHost) {
     return nullptr;
   if (usage.isReinterpreted)
     element = isOnHost || !usage.unit ? scalar : usage.unit;
-  if (usage.hasFloatAtomics && isScalar(element))
-    return IntegerType::get(type.getContext(), element.getIntOrFloatBitWidth());
   return isData(element) ? element : scalar;
 }
 
@@ -126,6 +124,7 @@ static std::optional<AtomicKind> getNativeAtomic(arith::AtomicRMWKind kind) {
   using enum arith::AtomicRMWKind;
   switch (kind) {
   case addi:
+  case addf:
     return AtomicKind::Add;
   case andi:
     return AtomicKind::And;
@@ -141,6 +140,10 @@ static std::optional<AtomicKind> getNativeAtomic(arith::AtomicRMWKind kind) {
     return AtomicKind::MaxU;
   case maxs:
     return AtomicKind::MaxS;
+  case minnumf:
+    return AtomicKind::MinF;
+  case maxnumf:
+    return AtomicKind::MaxF;
   case assign:
     return AtomicKind::Exchange;
   default:
@@ -153,14 +156,17 @@ static std::optional<AtomicKind> getNativeAtomic(arith::AtomicRMWKind kind) {
 static Value updateAtomically(Emitter &e, const View &view, Value position,
                               Type type, function_ref<Value(Value)> update) {
   Type stored = view.getStored();
-  Values initial = {AtomicLoadOp::create(e, stored, view.memory, position),
-                    e.i1(true)};
+  Type bits = e.getIntegerType(stored.getIntOrFloatBitWidth());
+  Expr first = e(AtomicLoadOp::create(e, stored, view.memory, position));
   Values last = e.whileLoop(
-      initial, [](ValueRange state) { return state[1]; },
+      Values{first.bitcast(bits), e.i1(true)},
+      [](ValueRange state) { return state[1]; },
       [&](ValueRange state) {
         Value desired = convert(e, update(convert(e, state[0], type)), stored);
-        Expr found = e(CompareExchangeOp::create(e, stored, view.memory,
-                                                 position, state[0], desired));
+        Expr found =
+            e(CompareExchangeOp::create(e, stored, view.memory, position,
+                                        e(state[0]).bitcast(stored), desired))
+                .bitcast(bits);
         return Values{found, found != state[0]};
       });
   return convert(e, last[0], type);
@@ -386,9 +392,11 @@ static LogicalResult checkAtomic(Operation *op, const View &view) {
     return op->emitOpError("cannot update a view of memory that is also "
                            "accessed, or passed to the kernel, as narrower "
                            "elements");
-  if (view.getStored().isInteger(32) || view.getStored().isInteger(64))
+  if (view.element.isIntOrIndexOrFloat() && !view.element.isInteger(1) &&
+      !view.getStored().isInteger(1))
     return success();
-  return op->emitOpError("needs elements of i32, i64 or f32");
+  return op->emitOpError(
+      "needs elements that are floats, or integers of 8 bits or more");
 }
 
 LogicalResult MemRefLowering::lower(Emitter &e, memref::AtomicRMWOp op) {
@@ -397,9 +405,10 @@ LogicalResult MemRefLowering::lower(Emitter &e, memref::AtomicRMWOp op) {
     return failure();
   Expr position = locate(e, view, op.getIndices());
   std::optional<AtomicKind> kind = getNativeAtomic(op.getKind());
-  // The memory of a view may hold floats as integers.
-  if (kind && (kind == AtomicKind::Exchange ||
-               op.getType().isFloat() == view.getStored().isFloat())) {
+  // The memory of a view may hold floats as another type.
+  if (kind &&
+      (kind == AtomicKind::Exchange || op.getType() == view.getStored() ||
+       (!op.getType().isFloat() && view.getStored().isInteger()))) {
     Value old =
         AtomicOp::create(e, view.getStored(), *kind, view.memory, position,
                          convert(e, op.getValue(), view.getStored()));

@@ -330,7 +330,8 @@ static LogicalResult checkTypes(Operation *op) {
 
 LogicalResult importer::normalize(gpu::GPUFuncOp function, SymbolTable &scope,
                                   llvm::SetVector<Operation *> &helpers) {
-  if (failed(Inliner(scope, helpers).flatten(function, /*depth=*/0)))
+  if (failed(Inliner(scope, helpers).flatten(function, /*depth=*/0)) ||
+      failed(expandComplexOps(function)))
     return failure();
   markLoops(function);
   expandVectorPrints(function);

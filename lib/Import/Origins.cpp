@@ -69,7 +69,6 @@ Usage importer::getUsage(Value memref) {
           isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp>(user);
       bool writes = isAtomic || hasEffect<MemoryEffects::Write>(user, view);
       usage.isWritten |= writes;
-      usage.hasFloatAtomics |= isAtomic && getElementTypeOrSelf(view).isFloat();
       usage.isReinterpreted |= isa<memref::ViewOp, vector::TypeCastOp>(user);
       if (Type scalar = getStoredScalar(getElementTypeOrSelf(view));
           scalar && (writes || hasEffect<MemoryEffects::Read>(user, view)))

@@ -61,13 +61,15 @@ public:
 
 /// `minimumf` and `maximumf` give any NaN, and put -0 below +0.
 static Value reduceOrderedFloats(Emitter &e, Combiner onIntegers, Value value) {
-  auto reorder = [](Expr bits) {
-    return bits ^ (bits.apply<arith::ShRSIOp>(31) >> 1);
+  auto type = cast<FloatType>(value.getType());
+  auto reorder = [&](Expr bits) {
+    return bits ^ (bits.apply<arith::ShRSIOp>(type.getWidth() - 1) >> 1);
   };
-  Expr key = reorder(e(value).bitcast(e.getI32Type()));
+  Expr key = reorder(e(value).bitcast(e.getIntegerType(type.getWidth())));
   Expr bits = reorder(e(SubgroupOp::create(e, Lanes::Reduce, onIntegers, key)));
   Expr hasNaN = e(VoteAnyOp::create(e, math::IsNaNOp::create(e, value)));
-  return hasNaN.select(0x7fc00000, bits).bitcast(value.getType());
+  APInt nan = APFloat::getQNaN(type.getFloatSemantics()).bitcastToAPInt();
+  return hasNaN.select(nan.getZExtValue(), bits).bitcast(type);
 }
 
 static Value reduceSubgroup(Emitter &e, Reduction kind, Value value) {

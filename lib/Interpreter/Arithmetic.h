@@ -17,6 +17,8 @@ struct Computation {
   /// result. The function is null if there is no such op.
   static Computation get(llvm::StringRef name, unsigned width,
                          unsigned resultWidth);
+  static Computation get(llvm::StringRef name, mlir::Type type,
+                         mlir::Type resultType);
   /// What an elementwise op does to each scalar.
   static Computation get(mlir::OpResult result);
 
@@ -27,8 +29,10 @@ struct Computation {
   }
 
   Function *function;
-  /// Of the operands, and of the result.
-  uint8_t width, resultWidth;
+  /// Of the first and third operands, of the second, and of the result.
+  uint8_t width, secondWidth, resultWidth;
+  /// Null for an integer.
+  const llvm::fltSemantics *format = nullptr, *resultFormat = nullptr;
 };
 
 /// The bits in a scalar, or in each of a vector's.

@@ -11,6 +11,7 @@
 #include "vyre/Dialect/Messages.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/Builders.h"
@@ -18,7 +19,6 @@
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 
-#include <bit>
 #include <cmath>
 
 using namespace mlir;
@@ -425,7 +425,7 @@ static Computation getCombiner(StringRef name, Type type) {
     op.insert(op.size() - 1, "num");
   else if (!name.ends_with("f") && !name.ends_with("i"))
     op += type.isFloat() ? "f" : "i";
-  return Computation::get(op, getWidth(type), getWidth(type));
+  return Computation::get(op, type, type);
 }
 
 Registers Translator::translateAtomic(Operation *op, Kind kind, Value memory,
@@ -457,9 +457,10 @@ static uint64_t getIdentity(Combiner combiner, Type type) {
   case Combiner::MaxS:
     return uint64_t(1) << (width - 1);
   case Combiner::MinF:
-    return std::bit_cast<uint32_t>(INFINITY);
   case Combiner::MaxF:
-    return std::bit_cast<uint32_t>(-INFINITY);
+    return getBits(FloatAttr::get(type, combiner == Combiner::MinF ? INFINITY
+                                                                   : -INFINITY))
+        .front();
   default:
     return 0;
   }
@@ -467,11 +468,18 @@ static uint64_t getIdentity(Combiner combiner, Type type) {
 
 Registers Translator::translateCombination(Lanes lanes, Combiner combiner,
                                            Value value) {
-  Register result = allocate();
-  emit(Combine{getCombiner(stringifyEnum(combiner), value.getType()),
-               getIdentity(combiner, value.getType()), lanes, result,
-               getScalar(value)});
-  return {result};
+  // Narrow floats are combined in f32.
+  Type type = value.getType(), wide = type;
+  Register term = getScalar(value), total = allocate();
+  if (type.isFloat() && getWidth(type) < 32) {
+    wide = Float32Type::get(type.getContext());
+    term = emitCompute(Computation::get("arith.extf", type, wide), term);
+  }
+  emit(Combine{getCombiner(stringifyEnum(combiner), wide),
+               getIdentity(combiner, wide), lanes, total, term});
+  if (wide != type)
+    total = emitCompute(Computation::get("arith.truncf", wide, type), total);
+  return {total};
 }
 
 //===----------------------------------------------------------------------===//
@@ -663,7 +671,11 @@ Registers Translator::translate(Operation *op) {
             [&](uint64_t bits) { return emitConstant(bits); });
       })
       .Case<AssumeUniformOp, PackOp, vector::FromElementsOp,
-            vector::ToElementsOp>([&](auto) { return get(op->getOperands()); })
+            vector::ToElementsOp, complex::CreateOp>(
+          [&](auto) { return get(op->getOperands()); })
+      .Case<complex::ReOp, complex::ImOp>([&](auto part) {
+        return Registers{get(part.getComplex())[isa<complex::ImOp>(op)]};
+      })
       .Case([&](ExtractOp extract) {
         return translateFieldAccess(extract.getInput(), extract.getPosition(),
                                     nullptr);

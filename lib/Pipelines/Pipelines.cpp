@@ -18,6 +18,7 @@ using namespace vyre;
 
 static void addExpansionPasses(OpPassManager &pm, bool fuses) {
   pm.addPass(createConvertGPUToVyrePass({.dropsHostCode = true}));
+  pm.addPass(createExpandComplexPass());
   pm.addPass(createUnrollVectorsPass());
   pm.addPass(createRoundUpIntegersPass());
   // Once for the user's code, and again for what expansion has made of it.
@@ -74,6 +75,7 @@ void vyre::buildVyreToGPUPipeline(OpPassManager &pm,
   gpu.addPass(createExpandArithmeticPass());
   if (options.optimize)
     gpu.addPass(createRemoveGuardsPass());
+  gpu.addPass(createEmulateFloatsPass());
   gpu.addPass(createWidenIntegersPass());
   gpu.addPass(createEmulateInt64Pass());
   gpu.addPass(createScalarizePass());
@@ -121,6 +123,22 @@ OwningOpRef<ModuleOp> vyre::lowerToSPIRV(ModuleOp module,
 
 using Variants = SmallVector<OwningOpRef<ModuleOp>>;
 
+/// Whether any value in the module is, or holds, a `Float`.
+template <typename Float>
+static bool usesFloat(ModuleOp module) {
+  AttrTypeWalker walker;
+  walker.addWalk([](Float) { return WalkResult::interrupt(); });
+  auto holds = [&](Type type) { return walker.walk(type).wasInterrupted(); };
+  return module
+      .walk([&](Operation *op) {
+        return llvm::any_of(op->getOperandTypes(), holds) ||
+                       llvm::any_of(op->getResultTypes(), holds)
+                   ? WalkResult::interrupt()
+                   : WalkResult::advance();
+      })
+      .wasInterrupted();
+}
+
 /// The module's own target, and the variants of it that some drivers need. A
 /// variant that fails is null.
 static Variants lowerForAnyDriver(ModuleOp module,
@@ -147,6 +165,24 @@ static Variants lowerForAnyDriver(ModuleOp module,
       continue;
     target.*feature = true;
     variants.insert(variants.begin(), lowerToSPIRV(module, target, options));
+  }
+  // The device's own floats are many times faster than emulated ones.
+  for (auto [isUsed, floats, bits] :
+       {std::tuple(usesFloat<Float64Type>(module), &Target::float64,
+                   &Target::int64),
+        std::tuple(usesFloat<Float16Type>(module), &Target::float16,
+                   &Target::int16)}) {
+    if (!isUsed)
+      continue;
+    // Not every device with such floats has the uniform control flow.
+    for (bool keepsFlow : {false, true}) {
+      if (keepsFlow && !target.uniformControlFlow)
+        break;
+      Target native = target;
+      native.*floats = native.*bits = native.floatControls = true;
+      native.uniformControlFlow = keepsFlow;
+      variants.insert(variants.begin(), lowerToSPIRV(module, native, options));
+    }
   }
   return variants;
 }

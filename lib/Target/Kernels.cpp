@@ -28,6 +28,14 @@ static fb::Feature getFeature(spirv::Capability capability) {
     return fb::Feature::Int8;
   case Int16:
     return fb::Feature::Int16;
+  case Float16:
+    return fb::Feature::Float16;
+  case Float64:
+    return fb::Feature::Float64;
+  case AtomicFloat32AddEXT:
+    return fb::Feature::Float32AtomicAdd;
+  case AtomicFloat64AddEXT:
+    return fb::Feature::Float64AtomicAdd;
   case RoundingModeRTE:
     return fb::Feature::FloatControls;
   case GroupNonUniform:

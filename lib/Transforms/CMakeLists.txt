@@ -4,8 +4,10 @@ add_vyre_library(VyreTransforms PCH
     Check.cpp
     CheckLoops.cpp
     CheckUniformity.cpp
+    EmulateFloats.cpp
     EmulateInt64.cpp
     ExpandArithmetic.cpp
+    ExpandComplex.cpp
     ExpandLibrary.cpp
     ExpandSubgroupOps.cpp
     FlattenBranches.cpp
@@ -13,7 +15,9 @@ add_vyre_library(VyreTransforms PCH
     Floats/FloatOps.cpp
     Floats/Logarithms.cpp
     Floats/Real.cpp
+    Floats/Rolling.cpp
     Floats/Rounded.cpp
+    Floats/Rounding.cpp
     Floats/Trigonometry.cpp
     Inline.cpp
     KeepLoops.cpp

@@ -7,6 +7,7 @@
 #include "vyre/Transforms/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
@@ -34,20 +35,12 @@ static bool isHostArithmetic(Operation *op) {
              RemUOp, ShlOp, ShrUOp>(op);
 }
 
-static bool isDeviceMath(Operation *op) {
-  using namespace math;
-  return isa<AbsFOp, AbsIOp, AcosOp, AcoshOp, AsinOp, AsinhOp, AtanOp, AtanhOp,
-             CeilOp, CopySignOp, CosOp, CoshOp, CountLeadingZerosOp,
-             CountTrailingZerosOp, CtPopOp, ErfOp, ErfcOp, ExpOp, Exp2Op,
-             ExpM1Op, FloorOp, FmaOp, IsFiniteOp, IsInfOp, IsNaNOp, IsNormalOp,
-             LogOp, Log1pOp, Log2Op, PowFOp, RoundEvenOp, RoundOp, RsqrtOp,
-             SinOp, SinhOp, SqrtOp, TanOp, TanhOp, TruncOp>(op);
-}
-
 static bool isDeviceOp(Operation *op) {
   using namespace vector;
-  return isa_and_present<arith::ArithDialect, VyreDialect>(op->getDialect()) ||
-         isDeviceMath(op) || isMessage(op) ||
+  return isa_and_present<arith::ArithDialect, math::MathDialect, VyreDialect>(
+             op->getDialect()) ||
+         isa<complex::CreateOp, complex::ReOp, complex::ImOp>(op) ||
+         isMessage(op) ||
          isa<scf::IfOp, scf::ForOp, scf::WhileOp, scf::ConditionOp,
              scf::YieldOp, vector::ExtractOp, vector::InsertOp, BitCastOp,
              BroadcastOp, FMAOp, FromElementsOp, ReductionOp, vector::ShuffleOp,
@@ -71,6 +64,10 @@ static StringRef findObjection(Operation *op) {
                        getElementTypeOrSelf(cast.getType()).isInteger(1)
                    ? "cannot reinterpret i1"
                    : "";
+      })
+      .Case<arith::ScalingExtFOp, arith::ScalingTruncFOp>([](auto) {
+        return "needs a scale of f8E8M0FNU, which no kernel can hold; multiply "
+               "or divide by the scale instead";
       })
       .Case([](arith::ConstantOp constant) {
         if (!isa<IntegerAttr, FloatAttr, DenseElementsAttr>(

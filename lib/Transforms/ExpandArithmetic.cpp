@@ -79,9 +79,29 @@ static Expr countOnes(Emitter &e, Expr x) {
   return e.emit<math::CtPopOp>(x.resize(32));
 }
 
+/// Squares and multiplies. A negative power is a fraction, which truncates to 0
+/// unless `x` is 1 or -1.
+static Expr raiseInteger(Emitter &e, Expr x, Expr power) {
+  auto step = [&](ValueRange state) -> Values {
+    Expr product = e(state[0]), square = e(state[1]), rest = e(state[2]);
+    return {((rest & 1) != 0).select(product * square, product),
+            square * square, rest >> 1};
+  };
+  Expr isFraction = power.isNegative();
+  Values state = {x.like(1), x, isFraction.select(power & 1, power)};
+  if (matchPattern(state[2], m_Constant())) {
+    while (!matchPattern(state[2], m_Zero()))
+      state = step(state);
+  } else {
+    state = e.whileLoop(
+        state, [&](ValueRange now) -> Value { return e(now[2]) != 0; }, step);
+  }
+  return (isFraction & (x.getMagnitude() != 1)).select(0, state[0]);
+}
+
 static Values expandIntegerOp(Emitter &e, Operation *op, const Target &target) {
   Expr x = e(op->getOperand(0)), y = e(op->getOperands().back());
-  auto count = [&](Expr bits) { return Values{bits.resize(x.getWidth())}; };
+  auto resized = [&](Expr bits) { return Values{bits.resize(x.getWidth())}; };
   return TypeSwitch<Operation *, Values>(op)
       .Case<DivUOp, RemUOp>([&](auto) -> Values {
         return {divideUnsigned(e, x, y, isa<RemUOp>(op), target)};
@@ -108,12 +128,18 @@ static Values expandIntegerOp(Emitter &e, Operation *op, const Target &target) {
         return cast.getType() == cast.getIn().getType() ? Values{x} : Values();
       })
       .Case([&](math::AbsIOp) { return Values{x.getMagnitude()}; })
-      .Case([&](math::CtPopOp) { return count(countOnes(e, x)); })
+      .Case([&](math::IPowIOp) {
+        // An i1 cannot be shifted by 1.
+        unsigned width = std::max(x.getWidth(), 32u);
+        return resized(raiseInteger(e, x.resize(width, /*isSigned=*/true),
+                                    y.resize(width, /*isSigned=*/true)));
+      })
+      .Case([&](math::CtPopOp) { return resized(countOnes(e, x)); })
       .Case([&](math::CountLeadingZerosOp) {
-        return count(x.countLeadingZeros());
+        return resized(x.countLeadingZeros());
       })
       .Case([&](math::CountTrailingZerosOp) {
-        return count(countOnes(e, (x - 1) & ~x));
+        return resized(countOnes(e, (x - 1) & ~x));
       })
       .Case([&](arith::AddUIExtendedOp) { return Values{x + y, x + y < x}; })
       .Case([&](arith::MulUIExtendedOp) {

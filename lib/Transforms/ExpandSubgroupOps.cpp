@@ -1,5 +1,6 @@
 //===- ExpandSubgroupOps.cpp - Subgroup ops in 32 bits --------------------===//
 
+#include "Floats/FloatOps.h"
 #include "Lanes.h"
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Emitter/Words.h"
@@ -35,24 +36,40 @@ static Expr combineLanes(Emitter &e, SubgroupOp op, Expr value) {
   return e(SubgroupOp::create(e, op.getLanes(), op.getCombiner(), value));
 }
 
-static arith::AtomicRMWKind getReductionKind(Combiner combiner) {
+static arith::AtomicRMWKind getReductionKind(Combiner combiner, Type type) {
+  using enum arith::AtomicRMWKind;
   switch (combiner) {
+  case Combiner::Add:
+    return type.isFloat() ? addf : addi;
+  case Combiner::Mul:
+    return type.isFloat() ? mulf : muli;
+  case Combiner::And:
+    return andi;
+  case Combiner::Or:
+    return ori;
+  case Combiner::Xor:
+    return xori;
   case Combiner::MinU:
-    return arith::AtomicRMWKind::minu;
+    return minu;
   case Combiner::MinS:
-    return arith::AtomicRMWKind::mins;
+    return mins;
   case Combiner::MaxU:
-    return arith::AtomicRMWKind::maxu;
+    return maxu;
   case Combiner::MaxS:
-    return arith::AtomicRMWKind::maxs;
-  default:
-    return arith::AtomicRMWKind::muli;
+    return maxs;
+  // The NaNs are gone by now.
+  case Combiner::MinF:
+    return minimumf;
+  case Combiner::MaxF:
+    return maximumf;
   }
+  llvm_unreachable("unknown combiner");
 }
 
-/// Visits each lane in turn, for what cannot be done on the halves of an i64.
-static Value combineSerially(Emitter &e, SubgroupOp op, const Target &target) {
-  arith::AtomicRMWKind kind = getReductionKind(op.getCombiner());
+/// Visits each lane in turn, for what cannot be done on halves of 64 bits.
+static Value combineSerially(Emitter &e, SubgroupOp op, Expr value,
+                             const Target &target) {
+  arith::AtomicRMWKind kind = getReductionKind(op.getCombiner(), op.getType());
   Expr size = getId<gpu::SubgroupSizeOp>(e);
   Expr end = op.getLanes() == Lanes::Reduce
                  ? size
@@ -60,7 +77,7 @@ static Value combineSerially(Emitter &e, SubgroupOp op, const Target &target) {
                        int(op.getLanes() == Lanes::InclusiveScan);
   Value identity = arith::getIdentityValue(kind, op.getType(), e, e.getLoc());
   auto visit = [&](Expr lane, ValueRange total) -> Values {
-    Value theirs = readLane(e, e(op.getValue()), lane);
+    Value theirs = readLane(e, value, lane);
     Value combined =
         arith::getReductionOp(kind, e, e.getLoc(), total[0], theirs);
     return {
@@ -86,22 +103,34 @@ static Value combineLongs(Emitter &e, SubgroupOp op, const Target &target) {
     return low + sum(value.high(), 32);
   }
   default:
-    return combineSerially(e, op, target);
+    return combineSerially(e, op, value, target);
   }
+}
+
+static Value combineFloats(Emitter &e, SubgroupOp op, const Target &target) {
+  Expr value = e(op.getValue());
+  bool isNarrow = value.getWidth() < 32;
+  if (isNarrow)
+    value = e.emit<arith::ExtFOp>(e.getF32Type(), Value(value));
+  auto type = cast<FloatType>(value.getType());
+  Combiner combiner = op.getCombiner();
+  if (combiner == Combiner::MinF || combiner == Combiner::MaxF) {
+    APFloat infinity =
+        APFloat::getInf(type.getFloatSemantics(), combiner == Combiner::MaxF);
+    Value identity = arith::ConstantFloatOp::create(e, type, infinity);
+    value = e.emit<math::IsNaNOp>(value).select(identity, value);
+  }
+  if (isEmulatedFloat(type, target))
+    return combineSerially(e, op, value, target);
+  Expr total = combineLanes(e, op, value);
+  return isNarrow ? e.emit<arith::TruncFOp>(op.getType(), total) : total;
 }
 
 static Values expandSubgroupOp(Emitter &e, SubgroupOp op,
                                const Target &target) {
+  if (op.getType().isFloat())
+    return {combineFloats(e, op, target)};
   Expr value = e(op.getValue());
-  Combiner combiner = op.getCombiner();
-  if (combiner == Combiner::MinF || combiner == Combiner::MaxF) {
-    auto type = cast<FloatType>(op.getType());
-    APFloat infinity =
-        APFloat::getInf(type.getFloatSemantics(), combiner == Combiner::MaxF);
-    Value identity = arith::ConstantFloatOp::create(e, type, infinity);
-    return {combineLanes(e, op,
-                         e.emit<math::IsNaNOp>(value).select(identity, value))};
-  }
   unsigned width = value.getWidth();
   if (width == 32)
     return {};
@@ -109,7 +138,7 @@ static Values expandSubgroupOp(Emitter &e, SubgroupOp op,
     return {combineLongs(e, op, target)};
   // A narrow integer is shifted to the top of a word, where the 32-bit op
   // orders it rightly and has the right identity.
-  unsigned shift = combiner == Combiner::Mul ? 0 : 32 - width;
+  unsigned shift = op.getCombiner() == Combiner::Mul ? 0 : 32 - width;
   return {
       (combineLanes(e, op, value.resize(32) << shift) >> shift).resize(width)};
 }

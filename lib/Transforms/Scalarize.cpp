@@ -6,6 +6,7 @@
 #include "vyre/Emitter/Words.h"
 #include "vyre/Transforms/Passes.h"
 
+#include "mlir/Dialect/Complex/IR/Complex.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -49,7 +50,10 @@ static Values rearrange(OpBuilder &builder, Operation *op,
   for (ValueRange scalars : operands)
     llvm::append_range(all, scalars);
   return TypeSwitch<Operation *, Values>(op)
-      .Case<PackOp, vector::FromElementsOp>([&](auto) { return all; })
+      .Case<PackOp, vector::FromElementsOp, complex::CreateOp>(
+          [&](auto) { return all; })
+      .Case([&](complex::ReOp) { return Values{all[0]}; })
+      .Case([&](complex::ImOp) { return Values{all[1]}; })
       .Case([&](ExtractOp extract) -> Values {
         auto [first, count] =
             getFieldRange(extract.getInput().getType(), extract.getPosition());

@@ -129,6 +129,15 @@ static Values totalize(Emitter &e, Operation *op) {
       .Case([&](arith::FPToUIOp) { return replaceWith<FPToUIOp>(e, op); })
       .Case([&](arith::FPToSIOp) { return replaceWith<FPToSIOp>(e, op); })
       .Case([&](vector::FMAOp) { return replaceWith<math::FmaOp>(e, op); })
+      .Case([&](math::SincosOp both) -> Values {
+        return {math::SinOp::create(e, operand(0), both.getFastmath()),
+                math::CosOp::create(e, operand(0), both.getFastmath())};
+      })
+      .Case([&](math::ClampFOp clamp) -> Values {
+        return {operand(0)
+                    .apply<arith::MinimumFOp>(clamp.getMax())
+                    .apply<arith::MaximumFOp>(clamp.getMin())};
+      })
       .Case([&](arith::CeilDivUIOp) -> Values {
         Expr quotient = operand(0).apply<DivUOp>(operand(1));
         Expr isExact = operand(0).apply<RemUOp>(operand(1)) == 0;

@@ -103,19 +103,6 @@ struct WidenConstant : OpConversionPattern<arith::ConstantOp> {
   }
 };
 
-struct WidenSelect : OpConversionPattern<arith::SelectOp> {
-  using OpConversionPattern::OpConversionPattern;
-
-  LogicalResult
-  matchAndRewrite(arith::SelectOp op, OpAdaptor adaptor,
-                  ConversionPatternRewriter &rewriter) const override {
-    rewriter.replaceOpWithNewOp<arith::SelectOp>(op, adaptor.getCondition(),
-                                                 adaptor.getTrueValue(),
-                                                 adaptor.getFalseValue());
-    return success();
-  }
-};
-
 struct WidenIntegers : vyre::impl::WidenIntegersPassBase<WidenIntegers> {
   void runOnOperation() override {
     expandOps(getOperation(), computeInWords);
@@ -138,9 +125,9 @@ struct WidenIntegers : vyre::impl::WidenIntegersPassBase<WidenIntegers> {
 
     RewritePatternSet patterns(context);
     patterns.add<WidenCast<arith::ExtUIOp>, WidenCast<arith::ExtSIOp>,
-                 WidenCast<arith::TruncIOp>, WidenConstant, WidenSelect>(
+                 WidenCast<arith::TruncIOp>, WidenConstant, ConvertSelect>(
         converter, context);
-    if (failed(convertTypes<memref::LoadOp, memref::StoreOp>(
+    if (failed(convertTypes<memref::LoadOp, memref::StoreOp, arith::BitcastOp>(
             getOperation(), converter, std::move(patterns))))
       signalPassFailure();
   }

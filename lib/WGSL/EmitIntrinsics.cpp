@@ -52,10 +52,13 @@ Value FunctionEmitter::emitAtomic(const Expression &call) {
     return PackOp::create(e, storage.getValueType(call.type),
                           Values{old, e(old) == x[0]});
   }
+  case Intrinsic::AtomicSub:
+    x[0] = call.type->isFloat() ? e.emit<mlir::arith::NegFOp>(x[0]) : -e(x[0]);
+    [[fallthrough]];
   default:
-    return AtomicOp::create(
-        e, getAtomicKind(intrinsic, call.type->isUnsigned()), memory, address,
-        intrinsic == Intrinsic::AtomicSub ? Value(-e(x[0])) : x[0]);
+    return AtomicOp::create(e,
+                            getAtomicKind(intrinsic, call.type->isUnsigned()),
+                            memory, address, x[0]);
   }
 }
 

@@ -139,10 +139,13 @@ Value FunctionEmitter::loadMemory(const Place &place, const Type *type) {
     if (mlir::getElementTypeOrSelf(cell) == wanted)
       scalars.push_back(
           e.disassemble(own[0])[offset % cellSize / scalar->size]);
-    else if (scalar->isBool())
-      scalars.push_back(e(own[0]) != 0);
-    else
-      scalars.push_back(Words(e, own.take_front(2)).get(0, wanted));
+    else {
+      Words words(e, scalar->size);
+      for (uint32_t at = 0; at < scalar->size; at += cellSize)
+        words.set(at, own[at / cellSize]);
+      scalars.push_back(scalar->isBool() ? Value(words.getBits(0, 4) != 0)
+                                         : words.get(0, wanted));
+    }
   });
   return e.assemble(valueType, scalars);
 }
@@ -193,8 +196,8 @@ void FunctionEmitter::store(const Place &place, Value value) {
       return contents[offset / cellSize].push_back(part);
     Words words(e, scalar->size);
     words.set(0, part);
-    for (auto [i, word] : llvm::enumerate(words.getValues()))
-      contents[offset / cellSize + i].push_back(word);
+    for (uint32_t at = 0; at < scalar->size; at += cellSize)
+      contents[(offset + at) / cellSize].push_back(words.get(at, cell));
   });
   forEachRun(place, place.type, [&](uint32_t first, uint32_t count) {
     Values cells;

@@ -3,7 +3,6 @@
 #include "Limits.h"
 #include "Resolver.h"
 
-#include "Scalars.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -79,14 +78,6 @@ const Type *Resolver::checkType(const Type *type, Position at) {
                          " bytes; the limit is " + Twine(maxTypeBytes));
   if (type->getScalar()->kind == Type::F16 && !hasF16)
     return error(at, "f16 needs 'enable f16;' at the start of the shader");
-  auto isSameFloat = [&](const format::ScalarType &scalar) {
-    return scalar.category == format::ScalarCategory::Float &&
-           scalar.width == type->getWidth();
-  };
-  if (type->isFloat() && !type->isAbstract &&
-      llvm::none_of(format::scalarTypes, isSameFloat))
-    return diagnostics.refuse(at, "vyre's kernels have no " +
-                                      type->getScalar()->getName());
   return type;
 }
 
@@ -155,11 +146,21 @@ const Type *Resolver::resolveView(Type::Kind kind, const Type *element,
   if (!objection.empty())
     return error(at, "'" + name + "' cannot hold " + element->quote() + ": " +
                          objection);
-  // Such a variable would be made of 32-bit cells.
-  if (element->hasWideAtomic && element->scalars & ~setOf(Type::I64, Type::U64))
+  // An atomic must be one cell, of its own type but for the sign.
+  if (element->atomics & setOf(Type::I64, Type::U64) &&
+      element->scalars & ~setOf(Type::I64, Type::U64))
     return diagnostics.refuse(
         at, "vyre needs a variable with a 64-bit atomic to hold only 64-bit "
             "integers; give the atomic a variable of its own");
+  if (element->atomics & setOf(Type::F32) &&
+      element->scalars != setOf(Type::F32))
+    return diagnostics.refuse(
+        at, "vyre needs a variable with an atomic<f32> to hold only f32; give "
+            "the atomic a variable of its own");
+  if (element->atomics && element->scalars & setOf(Type::F16))
+    return diagnostics.refuse(at,
+                              "vyre needs a variable with an atomic to hold no "
+                              "f16; give the atomic a variable of its own");
   return types.getView(kind, element, where, isWritable);
 }
 
@@ -189,10 +190,9 @@ const Type *Resolver::generateType(const TypeGenerator &generator,
   if (kind == Type::Pointer)
     return resolveView(kind, element, arguments[0],
                        arguments.size() > 2 ? &arguments[2] : nullptr, at);
-  if (kind == Type::Atomic && element->kind == Type::F32)
-    return diagnostics.refuse(at, "vyre has no atomics on floats");
   if (!element->isScalar() || (kind == Type::Matrix && !element->isFloat()) ||
-      (kind == Type::Atomic && !element->isInteger()))
+      (kind == Type::Atomic && !element->isInteger() &&
+       element->kind != Type::F32))
     return error(at,
                  "'" + name.token.text + "' cannot hold " + element->quote());
   return checkType(types.get(kind, types.getVector(element, generator.rows),

@@ -69,12 +69,9 @@ mlir::Type Storage::getCell(const Type *type, AddressSpace space) {
   bool isAlike = llvm::all_of(parts, [&](const Type *part) {
     return !part->isBool() && getValueType(part->getScalar()) == scalar;
   });
-  assert((isAlike || llvm::all_of(parts,
-                                  [](const Type *part) {
-                                    return part->getWidth() >= 32;
-                                  })) &&
-         "a scalar is at least one cell");
-  return isAlike ? scalar : builder.getI32Type();
+  return isAlike ? scalar
+                 : builder.getIntegerType(
+                       type->scalars & setOf(Type::F16) ? 16 : 32);
 }
 
 ArrayType Storage::getArrayType(const Type *type, AddressSpace space) {

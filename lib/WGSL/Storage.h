@@ -27,7 +27,8 @@ public:
   mlir::Type getValueType(const Type *type);
 
   /// A vector if that is all there is and no lane is written alone; else the
-  /// one scalar that there is; else a word. A `bool` takes a word.
+  /// one scalar that there is; else a word, or half of one if there is an
+  /// `f16`. A `bool` takes a word.
   mlir::Type getCell(const Type *type, AddressSpace space);
   ArrayType getArrayType(const Type *type, AddressSpace space);
   BufferType getBufferType(const Variable &buffer);

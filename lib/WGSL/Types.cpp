@@ -55,7 +55,7 @@ static void inheritTraits(Type &whole, const Type &part) {
   whole.depth = std::max(whole.depth, part.depth + 1);
   whole.isAbstract |= part.isAbstract;
   whole.scalars |= part.scalars;
-  whole.hasWideAtomic |= part.hasWideAtomic;
+  whole.atomics |= part.atomics;
   whole.hasAtomic |= part.hasAtomic;
   whole.hasArray |= part.hasArray;
   whole.hasRuntimeArray |= part.hasRuntimeArray;
@@ -73,7 +73,8 @@ static void layOut(Type &type) {
     return;
   inheritTraits(type, *type.element);
   type.hasAtomic |= type.kind == Type::Atomic;
-  type.hasWideAtomic |= type.kind == Type::Atomic && type.getWidth() == 64;
+  if (type.kind == Type::Atomic)
+    type.atomics = type.scalars;
   type.hasArray |= type.kind == Type::Array;
   type.hasRuntimeArray |= type.kind == Type::Array && !type.count;
   type.size = std::max(type.count, 1u) * type.getStride();

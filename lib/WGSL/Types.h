@@ -107,10 +107,10 @@ struct Type {
   uint64_t size = 0, alignment = 1;
   unsigned depth = 0;
   // Whether this is or contains such a type.
-  bool isAbstract = false, hasAtomic = false, hasWideAtomic = false,
-       hasArray = false, hasRuntimeArray = false;
-  /// The kinds of its scalars, with a bit for each.
-  unsigned scalars = 0;
+  bool isAbstract = false, hasAtomic = false, hasArray = false,
+       hasRuntimeArray = false;
+  /// The kinds of its scalars, and of those in atomics, with a bit for each.
+  unsigned scalars = 0, atomics = 0;
 };
 
 template <typename... Kinds>

@@ -29,6 +29,12 @@ static constexpr bool agrees(const format::ScalarType &scalar) {
     return is(fb::ScalarKind::Int64, VYRE_SCALAR_INT64);
   case format::ScalarKind::Float32:
     return is(fb::ScalarKind::Float32, VYRE_SCALAR_FLOAT32);
+  case format::ScalarKind::Float16:
+    return is(fb::ScalarKind::Float16, VYRE_SCALAR_FLOAT16);
+  case format::ScalarKind::BFloat16:
+    return is(fb::ScalarKind::BFloat16, VYRE_SCALAR_BFLOAT16);
+  case format::ScalarKind::Float64:
+    return is(fb::ScalarKind::Float64, VYRE_SCALAR_FLOAT64);
   }
   return false;
 }

@@ -109,7 +109,14 @@ static Status checkFeatures(const fb::Kernel &kernel,
       {fb::Feature::Subgroups, VYRE_FEATURE_SUBGROUPS, "subgroup operations"},
       {fb::Feature::Fma, VYRE_FEATURE_FMA, "a fused multiply-add"},
       {fb::Feature::UniformControlFlow, VYRE_FEATURE_UNIFORM_CONTROL_FLOW,
-       "subgroup-uniform control flow"}};
+       "subgroup-uniform control flow"},
+      {fb::Feature::Float16, VYRE_FEATURE_FLOAT16,
+       "16-bit floats with subnormals"},
+      {fb::Feature::Float64, VYRE_FEATURE_FLOAT64, "64-bit floats"},
+      {fb::Feature::Float32AtomicAdd, VYRE_FEATURE_FLOAT32_ATOMIC_ADD,
+       "an atomic add of f32"},
+      {fb::Feature::Float64AtomicAdd, VYRE_FEATURE_FLOAT64_ATOMIC_ADD,
+       "an atomic add of f64"}};
   for (const Known &feature : features)
     if ((kernel.features() & feature.inBundle) != fb::Feature::NONE &&
         !(device.features & feature.onDevice))

@@ -25,12 +25,15 @@ struct Features {
   VkPhysicalDevice8BitStorageFeatures storage8 =
       makeStruct<VkPhysicalDevice8BitStorageFeatures>(
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_8BIT_STORAGE_FEATURES);
-  VkPhysicalDeviceShaderFloat16Int8Features int8 =
+  VkPhysicalDeviceShaderFloat16Int8Features narrow =
       makeStruct<VkPhysicalDeviceShaderFloat16Int8Features>(
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_FLOAT16_INT8_FEATURES);
   VkPhysicalDeviceShaderAtomicInt64Features atomics =
       makeStruct<VkPhysicalDeviceShaderAtomicInt64Features>(
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_INT64_FEATURES);
+  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floatAtomics =
+      makeStruct<VkPhysicalDeviceShaderAtomicFloatFeaturesEXT>(
+          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT);
   VkPhysicalDeviceSubgroupSizeControlFeatures sizeControl =
       makeStruct<VkPhysicalDeviceSubgroupSizeControlFeatures>(
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_FEATURES);
@@ -206,6 +209,16 @@ void PhysicalDevice::queryProperties() {
   if (floats.shaderRoundingModeRTEFloat32 &&
       floats.shaderSignedZeroInfNanPreserveFloat32)
     info.features |= VYRE_FEATURE_FLOAT_CONTROLS;
+  // The subnormals of f16 must be kept whatever becomes of those of f32.
+  if (floats.shaderRoundingModeRTEFloat16 &&
+      floats.shaderSignedZeroInfNanPreserveFloat16 &&
+      floats.shaderDenormPreserveFloat16 &&
+      floats.denormBehaviorIndependence !=
+          VK_SHADER_FLOAT_CONTROLS_INDEPENDENCE_NONE)
+    controlledFloats |= VYRE_FEATURE_FLOAT16;
+  if (floats.shaderRoundingModeRTEFloat64 &&
+      floats.shaderSignedZeroInfNanPreserveFloat64)
+    controlledFloats |= VYRE_FEATURE_FLOAT64;
   if (has(format::Quirk::FusesMultiplyAdd))
     info.features |= VYRE_FEATURE_FMA;
 
@@ -223,9 +236,11 @@ void PhysicalDevice::queryFeatures() {
   if (hasExtension(VK_KHR_8BIT_STORAGE_EXTENSION_NAME))
     chain(offered.core, offered.storage8);
   if (hasExtension(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME))
-    chain(offered.core, offered.int8);
+    chain(offered.core, offered.narrow);
   if (hasExtension(VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME))
     chain(offered.core, offered.atomics);
+  if (hasExtension(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME))
+    chain(offered.core, offered.floatAtomics);
   if (hasExtension(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME))
     chain(offered.core, offered.sizeControl);
   if (hasExtension(VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME))
@@ -238,6 +253,8 @@ void PhysicalDevice::queryFeatures() {
   setSubgroupControl(subgroups);
   if (offered.uniformFlow.shaderSubgroupUniformControlFlow)
     info.features |= VYRE_FEATURE_UNIFORM_CONTROL_FLOW;
+  if (offered.floatAtomics.shaderBufferFloat32AtomicAdd)
+    info.features |= VYRE_FEATURE_FLOAT32_ATOMIC_ADD;
   if (has(format::Quirk::CrashesOnMixedWidths))
     return;
   if (offered.core.features.shaderInt64)
@@ -246,11 +263,23 @@ void PhysicalDevice::queryFeatures() {
       offered.atomics.shaderBufferInt64Atomics &&
       offered.atomics.shaderSharedInt64Atomics)
     info.features |= VYRE_FEATURE_INT64_ATOMICS;
-  if (offered.int8.shaderInt8 && offered.storage8.storageBuffer8BitAccess)
+  if (offered.narrow.shaderInt8 && offered.storage8.storageBuffer8BitAccess)
     info.features |= VYRE_FEATURE_INT8;
   if (offered.core.features.shaderInt16 &&
       offered.storage16.storageBuffer16BitAccess)
     info.features |= VYRE_FEATURE_INT16;
+
+  // Kernels reach a float's bits through the integer of its width.
+  if (!(info.features & VYRE_FEATURE_FLOAT_CONTROLS))
+    return;
+  if (offered.narrow.shaderFloat16 && (info.features & VYRE_FEATURE_INT16))
+    info.features |= controlledFloats & VYRE_FEATURE_FLOAT16;
+  if (offered.core.features.shaderFloat64 &&
+      (info.features & VYRE_FEATURE_INT64))
+    info.features |= controlledFloats & VYRE_FEATURE_FLOAT64;
+  if (offered.floatAtomics.shaderBufferFloat64AtomicAdd &&
+      (info.features & VYRE_FEATURE_FLOAT64))
+    info.features |= VYRE_FEATURE_FLOAT64_ATOMIC_ADD;
 }
 
 void PhysicalDevice::queryMemory() {
@@ -273,13 +302,27 @@ StatusOr<VkDevice> PhysicalDevice::createDevice() const {
     chain(wanted.core, wanted.atomics);
     names.push_back(VK_KHR_SHADER_ATOMIC_INT64_EXTENSION_NAME);
   }
-  if (info.features & VYRE_FEATURE_INT8) {
-    wanted.int8.shaderInt8 = VK_TRUE;
-    wanted.storage8.storageBuffer8BitAccess = VK_TRUE;
-    chain(wanted.core, wanted.int8);
-    chain(wanted.core, wanted.storage8);
+  if (info.features & (VYRE_FEATURE_INT8 | VYRE_FEATURE_FLOAT16)) {
+    wanted.narrow.shaderInt8 = bool(info.features & VYRE_FEATURE_INT8);
+    wanted.narrow.shaderFloat16 = bool(info.features & VYRE_FEATURE_FLOAT16);
+    chain(wanted.core, wanted.narrow);
     names.push_back(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME);
+  }
+  if (info.features & VYRE_FEATURE_INT8) {
+    wanted.storage8.storageBuffer8BitAccess = VK_TRUE;
+    chain(wanted.core, wanted.storage8);
     names.push_back(VK_KHR_8BIT_STORAGE_EXTENSION_NAME);
+  }
+  if (info.features & VYRE_FEATURE_FLOAT64)
+    wanted.core.features.shaderFloat64 = VK_TRUE;
+  if (info.features &
+      (VYRE_FEATURE_FLOAT32_ATOMIC_ADD | VYRE_FEATURE_FLOAT64_ATOMIC_ADD)) {
+    wanted.floatAtomics.shaderBufferFloat32AtomicAdd =
+        bool(info.features & VYRE_FEATURE_FLOAT32_ATOMIC_ADD);
+    wanted.floatAtomics.shaderBufferFloat64AtomicAdd =
+        bool(info.features & VYRE_FEATURE_FLOAT64_ATOMIC_ADD);
+    chain(wanted.core, wanted.floatAtomics);
+    names.push_back(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME);
   }
   if (info.features & VYRE_FEATURE_INT16) {
     wanted.core.features.shaderInt16 = VK_TRUE;

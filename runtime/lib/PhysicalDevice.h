@@ -65,6 +65,8 @@ private:
   bool hasExtension(std::string_view extension) const;
 
   std::vector<VkExtensionProperties> extensions;
+  /// The features of the float types that have the float controls they need.
+  uint32_t controlledFloats = 0;
   /// What `info` points to.
   std::string name, driver;
 };

@@ -16,7 +16,17 @@
 namespace vyre::format {
 
 /// Bundles store these numbers, so new ones go at the end.
-enum class ScalarKind : uint8_t { Bool, Int8, Int16, Int32, Int64, Float32 };
+enum class ScalarKind : uint8_t {
+  Bool,
+  Int8,
+  Int16,
+  Int32,
+  Int64,
+  Float32,
+  Float16,
+  BFloat16,
+  Float64
+};
 
 enum class ScalarCategory { Boolean, Integer, Float };
 
@@ -42,6 +52,9 @@ inline constexpr ScalarType scalarTypes[] = {
     {ScalarKind::Int32, "i32", ScalarCategory::Integer, 32},
     {ScalarKind::Int64, "i64", ScalarCategory::Integer, 64},
     {ScalarKind::Float32, "f32", ScalarCategory::Float, 32},
+    {ScalarKind::Float16, "f16", ScalarCategory::Float, 16},
+    {ScalarKind::BFloat16, "bf16", ScalarCategory::Float, 16},
+    {ScalarKind::Float64, "f64", ScalarCategory::Float, 64},
 };
 
 /// Also takes the schema's and the C API's enums, which have the same numbers.

@@ -28,35 +28,21 @@ LogicalResult vyre::MapOp::verifyRegions() {
   return success();
 }
 
-/// While the op is parsed its flags are attributes, and afterwards properties.
-template <typename Op>
-static LogicalResult inferSum(std::optional<Location> location,
-                              ValueRange operands, DictionaryAttr attributes,
-                              OpaqueProperties properties,
-                              SmallVectorImpl<Type> &types) {
-  if (operands.empty() || !vyre::isBufferValue(operands.front().getType()))
-    return emitOptionalError(location, "a sum needs a buffer with no access");
-  bool widens =
-      (attributes && attributes.contains("widen")) ||
-      (properties && properties.as<typename Op::Properties *>()->widen);
-  types.push_back(vyre::getSumType(operands.front().getType(), widens));
-  return success();
-}
-
 LogicalResult
 vyre::SumOp::inferReturnTypes(MLIRContext *, std::optional<Location> location,
                               ValueRange operands, DictionaryAttr attributes,
                               OpaqueProperties properties, RegionRange,
                               SmallVectorImpl<Type> &types) {
-  return inferSum<SumOp>(location, operands, attributes, properties, types);
+  return inferWidened<SumOp>(getSumType, location, operands, attributes,
+                             properties, types);
 }
 
 LogicalResult vyre::PrefixSumOp::inferReturnTypes(
     MLIRContext *, std::optional<Location> location, ValueRange operands,
     DictionaryAttr attributes, OpaqueProperties properties, RegionRange,
     SmallVectorImpl<Type> &types) {
-  return inferSum<PrefixSumOp>(location, operands, attributes, properties,
-                               types);
+  return inferWidened<PrefixSumOp>(getSumType, location, operands, attributes,
+                                   properties, types);
 }
 
 LogicalResult vyre::PrefixSumOp::readProperties(DialectBytecodeReader &reader,

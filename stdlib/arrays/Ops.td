@@ -106,12 +106,6 @@ def Vyre_ReduceOp : Vyre_MonoidOp<
   }];
 }
 
-let role = "Widen" in
-def Vyre_Widen : Vyre_Flag<"widen", "Give sums of integers in 64 bits"> {
-  let commandLineDefault = "";
-  let remark = "; vyre-run sets it unless it writes a raw file";
-}
-
 let role = "Checked" in
 def Vyre_Checked : Vyre_Flag<"checked", "Fail the run if a sum of integers does not fit"> {
   let remark = "; vyre-run sets it unless given `wrap`";
@@ -121,7 +115,8 @@ class Vyre_SummingOp<string mnemonic, string expansion, Vyre_Input offsets,
                      list<Vyre_Flag> flags, Vyre_Output output>
     : Vyre_PortedOp<mnemonic, expansion,
                     [Vyre_FusingInput<"values", Vyre_T, "The numbers to add up">, offsets],
-                    flags # [Vyre_IsSigned, Vyre_Widen, Vyre_Checked], [output],
+                    flags # [Vyre_IsSigned, Vyre_Widen<"Give sums of integers in 64 bits">,
+                             Vyre_Checked], [output],
                     Vyre_AllNumbers, [DeclareOpInterfaceMethods<InferTypeOpInterface>]>;
 
 def Vyre_PrefixSumOp : Vyre_SummingOp<
@@ -148,7 +143,8 @@ def Vyre_SumOp : Vyre_SummingOp<
     `vyre.reduce` with addition. In IR a sum of integers wraps. With `widen` it is
     an `i64`, which no sum of narrower integers overflows, and with `checked` one
     that does not fit fails the run. Both heed `is_signed`, and floats ignore all
-    three. No map is fused with an op that is `checked`.
+    three. No map is fused with an op that is `checked`. `f16` and `bf16` are added
+    in `f32`, and only the result is rounded to their type.
 
     ```mlir
     %total = vyre.reduce.sum %weights : !vyre.buffer<f32>

@@ -4,6 +4,8 @@
 #include "vyre/Blocks/Device.h"
 #include "vyre/Blocks/Status.h"
 
+#include <limits>
+
 namespace vyre::arrays {
 
 using namespace dsl;
@@ -18,12 +20,11 @@ struct Preference {
         wantsLeast(wantsLeast) {}
 
   Value getWorst() const {
-    constexpr uint64_t nanBits = 0x7fc00000;
+    if (type.hasFloats())
+      return emit::nearest(type, std::numeric_limits<double>::quiet_NaN());
     uint64_t least =
         sign == Sign::Signed ? uint64_t(1) << (8 * type.getSize() - 1) : 0;
-    return emit::constant(type, type.hasFloats() ? nanBits
-                                : wantsLeast     ? ~least
-                                                 : least);
+    return emit::constant(type, wantsLeast ? ~least : least);
   }
 
   Bool isBetter(Value x, Value y) const {
@@ -31,7 +32,10 @@ struct Preference {
         emit::Binary::Less, sign, wantsLeast ? x : y, wantsLeast ? y : x));
     if (!type.hasFloats())
       return beats;
-    return beats || (isNaN(F32::fromValue(y)) && !isNaN(F32::fromValue(x)));
+    auto isNumber = [](Value z) {
+      return !Bool::fromValue(emit::unary(emit::Unary::IsNaN, z));
+    };
+    return beats || (isNumber(x) && !isNumber(y));
   }
 
   Type type;

@@ -393,18 +393,27 @@ static void sortBy(Expansion &e, AnyArray keys) {
 
 static void sortAsWords(Expansion &e, const AnyArray &keys) {
   Sign sign = e.flag("is_signed") ? Sign::Signed : Sign::Unsigned;
-  auto convert = [&](const AnyArray &array, Type type) {
-    return e.map(
-        array, [&](Value key) { return emit::convert(key, sign, type, sign); });
+  Type type = keys.getElementType();
+  // A narrow float's bits, at the top of an f32's, keep their order.
+  auto widen = [&](Value key) {
+    if (!type.hasFloats())
+      return emit::convert(key, sign, U32::getType(), sign);
+    U16 bits = U16::fromValue(emit::bitcast(key, U16::getType()));
+    return bitCast<F32>(U32(bits) << 16).toValue();
+  };
+  auto narrow = [&](Value word) {
+    if (!type.hasFloats())
+      return emit::convert(word, sign, type, sign);
+    return emit::bitcast(
+        U16(bitCast<U32>(F32::fromValue(word)) >> 16).toValue(), type);
   };
   std::vector<std::string_view> flags = {"is_signed", "descending"};
   std::erase_if(flags, [&](std::string_view flag) { return !e.flag(flag); });
-  std::vector<AnyArray> sorted =
-      e.call("sort.radix",
-             {{"keys", convert(keys, U32::getType()).toValue()},
-              {"values", e.getOperand("values")}},
-             flags);
-  e.replaceWith({convert(sorted[0], keys.getElementType()), sorted[1]});
+  std::vector<AnyArray> sorted = e.call("sort.radix",
+                                        {{"keys", e.map(keys, widen).toValue()},
+                                         {"values", e.getOperand("values")}},
+                                        flags);
+  e.replaceWith({e.map(sorted[0], narrow), sorted[1]});
 }
 
 void vyre::arrays::expandRadixSort(Expansion &e) {

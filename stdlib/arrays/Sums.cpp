@@ -10,12 +10,13 @@ using namespace dsl;
 
 namespace {
 /// How an op adds its values up. A checked sum is computed with one extra word,
-/// which no buffer is long enough to overflow, and is then narrowed to the
-/// result's type.
+/// which no buffer is long enough to overflow, and one of narrow floats in f32.
+/// Either is then narrowed to the result's type.
 class Summation {
 public:
   explicit Summation(Expansion &e);
 
+  bool narrows() const { return monoid.type != resultType; }
   /// In a `launch`, narrows a total to the result's type. If the total
   /// `isWanted` and does not fit, this sets `overflowed`.
   Value narrow(Value total, Bool isWanted);
@@ -37,14 +38,18 @@ Summation::Summation(Expansion &e)
     : terms(Source::of(e, "values")), resultType(terms.getElementType()),
       monoid(Monoid::sum(resultType)), e(e),
       sign(e.flag("is_signed") ? Sign::Signed : Sign::Unsigned) {
-  if (resultType.hasFloats())
-    return;
-  if (e.flag("widen") && resultType.getSize() < 8) {
-    resultType = U64::getType();
-    monoid = Monoid::sum(resultType);
-    terms = terms.map(resultType, [this](Value x, U32) {
-      return emit::convert(x, sign, resultType, sign);
+  auto addAs = [&](Type type) {
+    monoid = Monoid::sum(type);
+    terms = terms.map(type, [=, this](Value x, U32) {
+      return emit::convert(x, sign, type, sign);
     });
+  };
+  if (resultType.hasFloats()) {
+    if (resultType.getSize() < 4)
+      addAs(F32::getType());
+  } else if (e.flag("widen") && resultType.getSize() < 8) {
+    resultType = U64::getType();
+    addAs(resultType);
   } else if (e.flag("checked")) {
     uint32_t numWords = resultType.countWords() + 1;
     monoid = WideInteger::getSum(numWords);
@@ -56,6 +61,8 @@ Summation::Summation(Expansion &e)
 }
 
 Value Summation::narrow(Value total, Bool isWanted) {
+  if (!overflowed)
+    return emit::convert(total, sign, resultType, sign);
   WideInteger exact = WideInteger::fromValue(total);
   Value result = exact.truncate(resultType);
   If(isWanted && exact != WideInteger::extend(result, sign, exact.size()),
@@ -64,6 +71,8 @@ Value Summation::narrow(Value total, Bool isWanted) {
 }
 
 void Summation::failOnOverflow() const {
+  if (!overflowed)
+    return;
   uint32_t width = 8 * resultType.getSize();
   e.failIf(*overflowed,
            std::string("a sum does not fit in ") +
@@ -78,24 +87,25 @@ void expandPrefixSum(Expansion &e) {
   if (sum.resultType.hasFloats() && !e.flag("exclusive")) {
     // Adding +0 would lose a -0, and a driver's subgroup scan may start from
     // it.
-    sum.monoid.identity = [] { return F32(-0.0F).toValue(); };
+    sum.monoid.identity = [type = sum.monoid.type] {
+      return emit::nearest(type, -0.0);
+    };
     sum.monoid.builtin.reset();
   }
   Sink results = Sink::of(e, "sums", sum.resultType, sum.terms);
-  if (sum.overflowed)
+  if (sum.narrows())
     results.prepend([&](Value total, U32 index) {
       return sum.narrow(total, index < sum.terms.length());
     });
   scanByPorts(e, sum.terms, sum.monoid, results);
-  if (sum.overflowed)
-    sum.failOnOverflow();
+  sum.failOnOverflow();
   e.replaceWith(results.getBuffers());
 }
 
 void expandSum(Expansion &e) {
   Summation sum(e);
   AnyArray totals = reduceByPorts(e, sum.terms, sum.monoid);
-  if (!sum.overflowed)
+  if (!sum.narrows())
     return e.replaceWith({totals});
   AnyArray results =
       e.allocLike(sum.resultType, {&totals, 1}, /*isZeroed=*/false);

@@ -29,8 +29,17 @@ static void replaceBySign(Expansion &e, auto function) {
   replaceIntegers(e, function);
 }
 
-static bool isFloat(Expansion &e) {
-  return e.getOperands().front().getType().hasFloats();
+static void replaceNumbers(Expansion &e, auto function) {
+  Type type = e.getOperands().front().getType();
+  if (type == Type::f16())
+    return replaceAs<F16>(e, function);
+  if (type == Type::bf16())
+    return replaceAs<BF16>(e, function);
+  if (type == Type::f32())
+    return replaceAs<F32>(e, function);
+  if (type == Type::f64())
+    return replaceAs<F64>(e, function);
+  replaceBySign(e, function);
 }
 
 void expandBitReverse(Expansion &e) {
@@ -66,13 +75,11 @@ void expandAbsDiff(Expansion &e) {
 }
 
 void expandSign(Expansion &e) {
-  auto function = [](const auto &x) { return sign(x[0]); };
-  isFloat(e) ? replaceAs<F32>(e, function) : replaceBySign(e, function);
+  replaceNumbers(e, [](const auto &x) { return sign(x[0]); });
 }
 
 void expandClamp(Expansion &e) {
-  auto function = [](const auto &x) { return clamp(x[0], x[1], x[2]); };
-  isFloat(e) ? replaceAs<F32>(e, function) : replaceBySign(e, function);
+  replaceNumbers(e, [](const auto &x) { return clamp(x[0], x[1], x[2]); });
 }
 
 void expandGcd(Expansion &e) {

@@ -8,7 +8,7 @@
 include "vyre/Dialect/LibraryOp.td"
 
 def Vyre_ScalarInteger : AnyTypeOf<[I8, I16, I32, I64]>;
-def Vyre_ScalarNumber : AnyTypeOf<[I8, I16, I32, I64, F32]>;
+def Vyre_ScalarNumber : AnyTypeOf<[I8, I16, I32, I64, F16, BF16, F32, F64]>;
 
 // Its operands and its result have one type.
 class Vyre_ScalarOp<string name, string expansion, list<string> operands,

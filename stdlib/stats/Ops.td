@@ -62,15 +62,20 @@ class Vyre_MomentOp<string name, string expansion, list<Vyre_Flag> flags>
     : Vyre_PortedOp<
           "stats." # name, expansion,
           [Vyre_FusingInput<"values", Vyre_T, "The numbers">],
-          flags # [Vyre_IsSigned], [Vyre_Output<name, Vyre_F32, "One element">],
-          ["f32"] # !listremove(Vyre_AllNumbers, ["f32"])>;
+          flags # [Vyre_IsSigned, Vyre_Widen<"Give an f64 for integers">],
+          [Vyre_Output<name, Vyre_Moment,
+                       "One element; an f64 for f64, and for integers with `widen`">],
+          ["f32"] # !listremove(Vyre_AllNumbers, ["f32"]),
+          [DeclareOpInterfaceMethods<InferTypeOpInterface>]> {
+  let useCustomPropertiesEncoding = 1;
+}
 
 def Vyre_StatsMeanOp : Vyre_MomentOp<"mean", "stats::expandMean", []> {
   let summary = "The mean of some numbers";
   let description = [{
     The numbers are added exactly, and only the result is rounded. Floats are read
-    twice, since they are first cut to 62 bits below the top of the largest.
-    The mean of no numbers is NaN.
+    twice, since they are first cut to 62 bits below the top of the largest, or 94
+    for `f64`. The mean of no numbers is NaN.
 
     ```mlir
     %mean = vyre.stats.mean %values : !vyre.buffer<f32>

@@ -136,6 +136,25 @@ TEST(Values, Floats) {
       ElementsAre(2, 3, 2, 0, -2, 11, 5, 5, 1, 1, 0, 2));
 }
 
+TEST(Values, OtherFloats) {
+  EXPECT_THAT(
+      runKernel(
+          {3}, 8,
+          [](Kernel &, Input<U32> in, Buffer<U32> out) {
+            F16 half = 1 / F16(in[0]);
+            Var<F64> third = 1 / F64(in[0]);
+            out.store(
+                0, std::array{
+                       U32(bitCast<U16>(half)), U32(bitCast<U16>(BF16(half))),
+                       U32(bitCast<U16>(abs(F16(Half{0xc000}) + 0.5))),
+                       U32(bitCast<U64>(third.get())),
+                       U32(round(cbrt(pow(third, -9)))),
+                       U32(round(100 * atan2(BF16(in[0]), 3))),
+                       U32(log10(F32(in[0]) + 997)), U32(vyre::dsl::sqrt(16))});
+          }),
+      ElementsAre(0x3555, 0x3eab, 0x3e00, 0x55555555, 27, 78, 3, 4));
+}
+
 TEST(Values, FastMathHoldsInItsScope) {
   Module module;
   module.program("test", [](EntryProgram &p) {

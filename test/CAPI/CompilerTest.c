@@ -66,8 +66,8 @@ static void testTypes(MlirContext context) {
   MlirType var = mlirVyreVarTypeGet(loc, real);
   assert(mlirTypeIsAVyreVar(var));
   assert(mlirTypeEqual(mlirVyreVarTypeGetValueType(var), real));
-  assert(mlirTypeIsNull(mlirVyreVarTypeGet(loc, mlirF64TypeGet(context))));
-  assert(takeText("but got 'f64'"));
+  assert(mlirTypeIsNull(mlirVyreVarTypeGet(loc, mlirTF32TypeGet(context))));
+  assert(takeText("but got 'tf32'"));
 }
 
 static void loadBundle(MlirStringRef bytes, void *bundle) {

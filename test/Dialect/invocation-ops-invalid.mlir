@@ -30,12 +30,12 @@ vyre.func @float_order_of_an_integer(%n: i32) {
 
 vyre.func @sum_of_vectors(%v: vector<2xi32>, %lane: i32) {
   %0 = vyre.shuffle %v from %lane : vector<2xi32>
-  // expected-error @+1 {{must be i1, i8, i16, i32, i64 or f32}}
+  // expected-error @+1 {{must be i1, i8, i16, i32, i64, f16, bf16, f32 or f64}}
   %1 = vyre.subgroup reduce add %v : vector<2xi32>
 }
 
 vyre.func @shuffled_buffer(%b: !vyre.buffer<i8>, %lane: i32) {
-  // expected-error @+1 {{must be a scalar, a vector of 2 to 4 scalars or a struct}}
+  // expected-error @+1 {{must be a scalar, a vector of 2 to 4 scalars, a complex float or a struct}}
   %0 = vyre.shuffle %b from %lane : !vyre.buffer<i8>
 }
 

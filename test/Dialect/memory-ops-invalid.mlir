@@ -21,7 +21,7 @@ vyre.func @length_of_a_vector(%v: vector<2xi32>) {
 // -----
 
 vyre.func @buffer_in_a_variable(%b: !vyre.buffer<i8>) {
-  // expected-error @+1 {{must be a scalar, a vector of 2 to 4 scalars or a struct}}
+  // expected-error @+1 {{must be a scalar, a vector of 2 to 4 scalars, a complex float or a struct}}
   %0 = vyre.var %b : !vyre.buffer<i8>
 }
 
@@ -29,7 +29,7 @@ vyre.func @buffer_in_a_variable(%b: !vyre.buffer<i8>) {
 
 vyre.func @empty_table() {
   %0 = vyre.table dense<0> : tensor<1xi32>
-  // expected-error @+1 {{a table needs a dense list of i1, i8, i16, i32, i64 or f32 that is not empty}}
+  // expected-error @+1 {{a table needs a dense list of i1, i8, i16, i32, i64, f16, bf16, f32 or f64 that is not empty}}
   %1 = vyre.table dense<> : tensor<0xi32>
 }
 
@@ -42,9 +42,9 @@ vyre.func @matrix_table() {
 
 // -----
 
-vyre.func @double_table() {
+vyre.func @quad_table() {
   // expected-error @+1 {{a table needs a dense list}}
-  %0 = vyre.table dense<0.0> : tensor<2xf64>
+  %0 = vyre.table dense<0.0> : tensor<2xf128>
 }
 
 // -----
@@ -156,8 +156,18 @@ vyre.func @private_compare_exchange(%own: !private, %i: i32) {
 }
 
 vyre.func @float_atomic(%b: !vyre.buffer<f32, read_write>, %i: i32, %x: f32) {
-  // expected-error @+1 {{must be i32 or i64, but got 'f32'}}
-  %0 = vyre.atomic add %b[%i], %x : !vyre.buffer<f32, read_write>
+  // expected-error @+1 {{cannot apply 'xor' to 'f32'}}
+  %0 = vyre.atomic xor %b[%i], %x : !vyre.buffer<f32, read_write>
+}
+
+vyre.func @integer_atomic(%b: !vyre.buffer<i32, read_write>, %i: i32) {
+  // expected-error @+1 {{cannot apply 'minf' to 'i32'}}
+  %0 = vyre.atomic minf %b[%i], %i : !vyre.buffer<i32, read_write>
+}
+
+vyre.func @boolean_atomic(%b: !vyre.buffer<i1, read_write>, %i: i32, %x: i1) {
+  // expected-error @+1 {{must be a scalar other than i1}}
+  %0 = vyre.atomic or %b[%i], %x : !vyre.buffer<i1, read_write>
 }
 
 vyre.func @wider_than_the_element(%b: !vyre.buffer<i32, read_write>, %i: i32) {
@@ -168,7 +178,7 @@ vyre.func @wider_than_the_element(%b: !vyre.buffer<i32, read_write>, %i: i32) {
 // -----
 
 vyre.func @unknown_kind(%b: !vyre.buffer<i32, read_write>, %i: i32) {
-  // expected-error @+1 {{[add, and, or, xor, minu, mins, maxu, maxs, exchange]}}
+  // expected-error @+1 {{[add, and, or, xor, minu, mins, maxu, maxs, exchange, minf, maxf]}}
   %0 = vyre.atomic sub %b[%i], %i : !vyre.buffer<i32, read_write>
 }
 

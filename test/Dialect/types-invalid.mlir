@@ -1,8 +1,13 @@
 // RUN: vyre-opt %s --split-input-file --verify-diagnostics
 
 !legal = !vyre.buffer<f32>
-// expected-error @+1 {{expected i1, i8, i16, i32, i64, f32, a vector of 2 to 4 of them or a struct, but got 'f64'}}
-!double = !vyre.buffer<f64>
+// expected-error @+1 {{expected i1, i8, i16, i32, i64, f16, bf16, f32, f64, a vector of 2 to 4 of them, a complex float or a struct, but got 'f128'}}
+!quad = !vyre.buffer<f128>
+
+// -----
+
+// expected-error @+1 {{but got 'complex<i32>'}}
+!gaussian = !vyre.buffer<complex<i32>>
 
 // -----
 

@@ -18,7 +18,7 @@ vyre.func @mixed_widths(%x: i64, %n: i32) {
 }
 
 vyre.func @from_an_integer(%n: i32) {
-  // expected-error @+1 {{must be f32 or a vector of f32, but got 'i32'}}
+  // expected-error @+1 {{must be a float or a vector of floats, but got 'i32'}}
   %0 = vyre.fptoui %n : i32 to i32
 }
 

@@ -5,15 +5,10 @@ import random
 from fractions import Fraction
 from math import ceil, floor, trunc
 
-from elementwise import Case, check_folded, check_on_device, edge_integers, signed, to_bits
+from elementwise import Case, check_folded, check_on_device, edge_integers, signed
+from formats import FORMATS
 
 WIDTHS = 1, 8, 16, 32, 64
-
-
-def nearest_float(value):
-    """Rounds once, to even, where going through a double would round twice."""
-    unit = 1 << max(abs(value).bit_length() - 24, 0)
-    return to_bits(float(round(Fraction(value, unit)) * unit))
 
 
 def make_cases(width):
@@ -27,6 +22,9 @@ def make_cases(width):
 
     def remainder(x, y):
         return s(x) - s(y) * divide(trunc, s)(x, y) if y else 0
+
+    def power(x, y):
+        return pow(x, abs(s(y)), 1 << width) if s(y) >= 0 or abs(s(x)) == 1 else 0
 
     def rotate_left(x, count):
         return x << count % width | x >> (width - count % width)
@@ -45,6 +43,7 @@ def make_cases(width):
         "vyre.shru arith.shrui": lambda x, y: x >> y % width,
         "vyre.shrs arith.shrsi": lambda x, y: s(x) >> y % width,
         "vyre.rotl": rotate_left, "vyre.rotr": lambda x, y: rotate_left(x, -y),
+        "math.ipowi": power,
     }
     for names, model in binary.items():
         for name in names.split():
@@ -82,8 +81,10 @@ def make_cases(width):
         for name, read in casts.items() if other != width else ():
             yield Case(f"%r = arith.{name} %x : {type} to i{other}", f"i{other}",
                        lambda x, _, read=read: read(x))
-    yield Case(f"%r = arith.uitofp %x : {type} to f32", "f32", lambda x, _: nearest_float(x))
-    yield Case(f"%r = arith.sitofp %x : {type} to f32", "f32", lambda x, _: nearest_float(s(x)))
+    for name, format in FORMATS.items():
+        for op, read in ("uitofp", int), ("sitofp", s):
+            yield Case(f"%r = arith.{op} %x : {type} to {name}", name,
+                       lambda x, _, format=format, read=read: format.to_bits(read(x)))
 
 
 rng = random.Random(1)
@@ -91,10 +92,11 @@ for width in WIDTHS:
     cases, edges, lowest = list(make_cases(width)), edge_integers(width), 1 << (width - 1)
     pairs = [(x, y) for x in edges for y in edges[::2] + edges[-1:] + [1, lowest]]
     pairs += [[rng.getrandbits(rng.randint(1, width)) for _ in "xy"] for _ in range(200)]
-    # Just above a tie between two floats, in a bit that a double would drop.
-    pairs.append(((lowest + (lowest >> 24) + 1) % (1 << width), 1))
+    # Just above a tie between two floats, in a bit that a wider float would drop.
+    pairs += [((top + (top >> format.mantissa + 1) + 1) % (1 << width), 1)
+              for format in FORMATS.values() for top in (lowest, lowest >> 1)]
     check_on_device(f"i{width}", cases, pairs)
-    check_folded(f"i{width}", cases, [(lowest, edges[-1]), (edges[-1], 0), (0, lowest), pairs[-2]])
+    check_folded(f"i{width}", cases, [(lowest, edges[-1]), (edges[-1], 0), (0, lowest), pairs[-9]])
 
 
 def narrow(case, width):

@@ -6,7 +6,8 @@ import operator
 import random
 
 import harness
-from elementwise import signed, to_bits, to_float
+from elementwise import signed
+from formats import FORMATS, as_integer
 
 SIZE = 128
 LANES = {"reduce": lambda lane, me: True, "inclusive_scan": operator.le,
@@ -16,7 +17,9 @@ rng = random.Random(1)
 
 def make_combiners(type):
     """Each with its identity."""
-    if type == "f32":
+    if type in FORMATS:
+        to_bits, to_float = FORMATS[type].to_bits, FORMATS[type].to_float
+
         def on_floats(function):
             return lambda x, y: to_bits(function(to_float(x), to_float(y)))
         return {"add": (on_floats(operator.add), 0), "mul": (on_floats(operator.mul), to_bits(1)),
@@ -58,14 +61,14 @@ def run(type, result_type, lines, values, active, others):
       }}
     }}"""
     got = harness.run(source, ["ids", "out"],
-                      {"values": harness.pack(type.replace("f", "i"), values),
+                      {"values": harness.pack(as_integer(type), values),
                        "active": bytes(active), "others": harness.pack("i32", others)},
                       {"ids": SIZE, "out": SIZE * len(lines)}, flags=["--grid", 1])
     ids = list(zip(*[iter(harness.unpack("i32", got["ids"]))] * 4))
     size = ids[0][2]
     harness.expect("ids", sorted(ids), [(i // size, i % size, size, SIZE // size)
                                         for i in range(SIZE)])
-    out = harness.unpack(result_type.replace("f", "i"), got["out"])
+    out = harness.unpack(as_integer(result_type), got["out"])
     for i in filter(active.__getitem__, range(SIZE)):
         peers = {ids[j][1]: values[j] for j in range(SIZE) if active[j] and ids[j][0] == ids[i][0]}
         yield i, ids[i][1], peers, out[i * len(lines):(i + 1) * len(lines)]
@@ -81,7 +84,8 @@ def check_arithmetic(type, values, names=None):
     for i, me, peers, got in run(type, type, lines, values, active, others):
         wanted = [functools.reduce(combiners[name][0],
                                    [x for lane, x in peers.items() if LANES[lanes](lane, me)],
-                                   combiners[name][1]) % 2**int(type[1:]) for lanes, name in work]
+                                   combiners[name][1]) % 2**int(as_integer(type)[1:])
+                  for lanes, name in work]
         harness.expect(f"invocation {i}", got, wanted + [peers.get(others[i], 0)],
                        lines.__getitem__)
 
@@ -101,8 +105,10 @@ def check_polls():
 
 for width in 1, 8, 16, 32, 64:
     check_arithmetic(f"i{width}", [rng.getrandbits(width) for _ in range(SIZE)])
-# These sums and products are exact in any order.
-check_arithmetic("f32", [to_bits(rng.choice([0.5, 1, 2, -1])) for _ in range(SIZE)])
-check_arithmetic("f32", [to_bits(rng.choice([math.nan, rng.uniform(-9, 9)])) for _ in range(SIZE)],
-                 ["minf", "maxf"])
+for type, format in FORMATS.items():
+    # These sums and products are exact in any order.
+    terms = [0.5, 1, 2, -1] if format.width > 16 else [1, 1, -1]
+    check_arithmetic(type, [format.to_bits(rng.choice(terms)) for _ in range(SIZE)])
+    check_arithmetic(type, [format.to_bits(rng.choice([math.nan, rng.uniform(-9, 9)]))
+                            for _ in range(SIZE)], ["minf", "maxf"])
 check_polls()

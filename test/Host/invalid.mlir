@@ -55,9 +55,9 @@ func.func @unknownPort(%data: memref<?xi32>) {
 
 // -----
 
-func.func @elements(%data: memref<?xf64>) {
-  // expected-error @+1 {{cannot take elements of 'f64'}}
-  vyre.invoke_op "sort.radix"(keys = %data : memref<?xf64>) outs(sorted_keys = %data : memref<?xf64>)
+func.func @elements(%data: memref<?xf128>) {
+  // expected-error @+1 {{cannot take elements of 'f128'}}
+  vyre.invoke_op "sort.radix"(keys = %data : memref<?xf128>) outs(sorted_keys = %data : memref<?xf128>)
   return
 }
 

@@ -34,8 +34,8 @@ func.func @clusters(%n: index) {
 // -----
 
 gpu.module @kernels {
-  // expected-error @+1 {{a kernel cannot take 'memref<4xf64>': a device lacks the type of its elements}}
-  gpu.func @doubles(%data: memref<4xf64>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+  // expected-error @+1 {{a kernel cannot take 'memref<4xf128>': a device lacks the type of its elements}}
+  gpu.func @quads(%data: memref<4xf128>) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
     gpu.return
   }
 }
@@ -124,9 +124,9 @@ gpu.module @kernels {
 // -----
 
 gpu.module @kernels {
-  gpu.func @narrow(%data: memref<i8>, %value: i8) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
-    // expected-error @+1 {{needs elements of i32, i64 or f32}}
-    memref.atomic_rmw addi %value, %data[] : (i8, memref<i8>) -> i8
+  gpu.func @narrow(%data: memref<i1>, %value: i1) kernel attributes {known_block_size = array<i32: 1, 1, 1>} {
+    // expected-error @+1 {{needs elements that are floats, or integers of 8 bits or more}}
+    memref.atomic_rmw addi %value, %data[] : (i1, memref<i1>) -> i1
     gpu.return
   }
 }

@@ -83,10 +83,10 @@ gpu.module @kernels {
   }
 
   // Floats are held as their bits: 0x44070000 is 540, and 0x41f80000 is 31.
-  // RUN: %{entry} atomics --input arg0=0,1,0 --input arg1=0x42300000,0 \
+  // RUN: %{entry} atomics --input arg0=0,1,0 --input arg1=44,0 \
   // RUN:   | FileCheck %s --check-prefix=ATOMICS
   // ATOMICS:      arg0 = [496, 3793632897, 528]
-  // ATOMICS-NEXT: arg1 = [[[#0x44070000]], [[#0x41f80000]]]
+  // ATOMICS-NEXT: arg1 = [540, 31]
   gpu.func @atomics(%integers: memref<3xi32>, %reals: memref<2xf32>)
       kernel attributes {known_block_size = array<i32: 32, 1, 1>} {
     %c0 = arith.constant 0 : index

@@ -6,8 +6,8 @@
 vyre.program @before_expansion(%in: !vyre.buffer<f32>) -> !vyre.buffer<f32> {
   %0 = vyre.map %in : !vyre.buffer<f32> -> !vyre.buffer<f32> {
   ^bb0(%x: f32):
-    // expected-error @+1 {{'math.cbrt' op is not supported in a kernel}}
-    %y = math.cbrt %x : f32
+    // expected-error @+1 {{'ub.poison' op is not supported in a kernel}}
+    %y = ub.poison : f32
     vyre.yield %y : f32
   }
   vyre.return %0 : !vyre.buffer<f32>

@@ -15,8 +15,8 @@ gpu.module @foreign {}
 
 vyre.kernel @math(%x: f32) workgroup_size(1) {
   %0 = math.tanh %x : f32
-  // expected-error @+1 {{'math.cbrt' op is not supported in a kernel}}
-  %1 = math.cbrt %x : f32
+  // expected-error @+1 {{'arith.scaling_truncf' op needs a scale of f8E8M0FNU}}
+  %1 = arith.scaling_truncf %x, %x : f32, f32 to f16
 }
 
 // -----
@@ -40,9 +40,9 @@ vyre.func @memrefs() {
 
 // -----
 
-vyre.func @doubles(%x: f32) {
-  // expected-error @+1 {{'arith.extf' op cannot use the type 'f64' in a kernel}}
-  %0 = arith.extf %x : f32 to f64
+vyre.func @quads(%x: f32) {
+  // expected-error @+1 {{'arith.extf' op cannot use the type 'f128' in a kernel}}
+  %0 = arith.extf %x : f32 to f128
 }
 
 // -----

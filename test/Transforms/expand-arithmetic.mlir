@@ -111,7 +111,8 @@ gpu.module @m {
 
   // The float is made 0 before the conversion if it is 2^31 or more.
   // CHECK-LABEL: @float_to_integer
-  // CHECK: %[[SATURATES:.*]] = arith.cmpi uge, %[[BITS:.*]], %c1325400064_i32
+  // CHECK: %[[FITS:.*]] = arith.cmpi ult, %[[BITS:.*]], %c1325400064_i32
+  // CHECK: %[[SATURATES:.*]] = arith.xori %[[FITS]], %true
   // CHECK: %[[SAFE:.*]] = arith.select %[[SATURATES]], %c0_i32, %[[BITS]]
   // CHECK: %[[FLOAT:.*]] = arith.bitcast %[[SAFE]]
   // CHECK: arith.fptoui %[[FLOAT]] : f32 to i32

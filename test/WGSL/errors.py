@@ -126,6 +126,10 @@ DECLARATIONS = {
     "const infinity = §bitcast<f32>(0x7f800000u);": "the result is infinite",
     "@group(0) @binding(1) var<storage> a: u32; @group(0) @binding(1) var<uniform> §b: u32;\n"
     "@compute @workgroup_size(1) fn f() { _ = a + b; }": "have the same @group and @binding",
+    "struct S { a: atomic<f32>, b: u32 } var<workgroup> s: S;\n"
+    "@compute @workgroup_size(1) fn f() { _ = atomicLoad(&§s.a); }": "to hold only f32",
+    "enable f16; struct S { a: atomic<u32>, b: f16 } var<workgroup> s: S;\n"
+    "@compute @workgroup_size(1) fn f() { _ = atomicLoad(&§s.a); }": "to hold no f16",
     "struct S { a: atomic<u64>, b: u32 } var<workgroup> s: S;\n"
     "@compute @workgroup_size(1) fn f() { _ = atomicLoad(&§s.a); }": "a variable of its own",
     "@compute fn §f() { }": "needs a @workgroup_size",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from harness import expect, pack, run, unpack
 
-HEAD = """enable subgroups;
+HEAD = """enable subgroups, f16;
 @group(0) @binding(0) var<storage, read_write> out: array<u32>;
 var<private> count: u32;
 fn put(x: u32) { out[count] = x; count++; }
@@ -52,6 +52,30 @@ check("arithmetic", "", {
         [1073741823, 9, 1],
     "const skipped = false && 1 / 0 == 0; put(u32(skipped));": [0],
     "let a = zero(); put(u32(a < 1 || a > 2)); put(array<u32, 4 / 2>(1, 2)[u32(a < 1)]);": [1, 2],
+})
+
+check("other floats", """
+struct Mixed { half: f16, flag: bool, pair: vec3h, wide: f64, word: i32 }
+var<workgroup> mixed: array<Mixed, 2>;
+var<workgroup> total: atomic<f32>;
+fn bits(x: f16) -> u32 { return bitcast<u32>(vec2(x, 0)); }""", {
+    "put(bits(1 / f16(zero() + 3))); put(bits(f16(zero()) + 0x1p-24h)); put(bits(0.1));":
+        [0x3555, 1, 0x2e66],
+    "let v = bitcast<vec2h>(zero() + 0x40003c00); put(u32(dot(v, v))); put(u32(v.y * 30000));":
+        [5, 60000],
+    "let m = mat2x2h(1, 2, 3, 4) * vec2(f16(zero()) + 1, 2); put(u32(m.x)); put(u32(m.y));":
+        [7, 10],
+    "let h = frexp(f16(zero() + 12)); put(bits(h.fract)); put(u32(ldexp(h.fract, h.exp + 1)));":
+        [0x3a00, 24],
+    "let d = 1 / f64(zero() + 3); put(u32(bitcast<u64>(d))); put(u32(round(exp(log(d) * -9))));":
+        [0x55555555, 19683],
+    "put(u32(frexp(f64(zero()) + 0x1p900lf).exp)); put(u32(f64(zero()) + 1e10lf));":
+        [901, 2**32 - 1],
+    "mixed[zero() + 1] = Mixed(1.5, true, vec3(2, 3, 4), 1e9 + 1, -7); mixed[1].pair.y = 9;"
+    "let m = mixed[zero() + 1]; put(bits(m.half)); put(u32(m.flag)); put(u32(m.pair.y + m.pair.z));"
+    "put(u32(m.wide)); put(u32(m.word));": [0x3e00, 1, 13, 10**9 + 1, -7],
+    "atomicStore(&total, 1.5); atomicAdd(&total, 4); put(u32(2 * atomicSub(&total, 0.5)));"
+    "put(u32(atomicLoad(&total)));": [11, 5],
 })
 
 check("control flow", """

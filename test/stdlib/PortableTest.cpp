@@ -6,6 +6,14 @@
 
 using namespace vyre;
 
+/// Only a search by line can be resumed, and it finds every line.
+static bool isRefused(const LibraryOpInfo &op, const OpConfiguration &given) {
+  if (!op.findPort(Port::Role::ByLine))
+    return false;
+  return given.flags.lookup(given.flags.lookup("by_line") ? "first"
+                                                          : "partial");
+}
+
 /// With every optional operand: each combination of the Boolean flags, and then
 /// each other element type.
 static std::vector<OpConfiguration> configure(const LibraryOpInfo &op) {
@@ -27,6 +35,7 @@ static std::vector<OpConfiguration> configure(const LibraryOpInfo &op) {
       all.push_back(std::move(other));
     }
   }
+  std::erase_if(all, std::bind_front(isRefused, std::cref(op)));
   for (size_t i = 1; i < op.elementTypes.size(); ++i) {
     all.push_back(OpConfiguration(all[0]));
     all.back().elementType = op.elementTypes[i];

@@ -1,23 +1,10 @@
 """Checks ops lane by lane against Python, with operands from buffers and as constants."""
-import math
-import struct
-
 import harness
+from formats import as_integer
 
 
 def signed(value, width):
     return value - (value >> (width - 1) << width)
-
-
-def to_float(bits):
-    return struct.unpack("<f", struct.pack("<I", bits))[0]
-
-
-def to_bits(number):
-    try:
-        return struct.unpack("<I", struct.pack("<f", number))[0]
-    except OverflowError:
-        return to_bits(math.copysign(math.inf, number))
 
 
 def edge_integers(width):
@@ -37,12 +24,12 @@ class Case:
 
     def emit(self, index):
         """Stores %r, widened, at `index`. A region keeps its names to itself."""
-        widen = {"i64": "%wide = arith.ori %r, %r : i64",
-                 "f32": "%bits = arith.bitcast %r : f32 to i32\n"
-                        "%wide = arith.extui %bits : i32 to i64"}
+        integer = as_integer(self.type)
+        widen = "arith.bitcast" if integer == "i64" else "arith.extui"
         return f"""vyre.if %true {{
             {self.text}
-            {widen.get(self.type, f"%wide = arith.extui %r : {self.type} to i64")}
+            %bits = arith.bitcast %r : {self.type} to {integer}
+            %wide = {widen} %bits : {integer} to i64
             %k = arith.constant {index} : i32
             %at = arith.addi %base, %k : i32
             vyre.store %wide, %out[%at] : !vyre.buffer<i64, read_write>
@@ -53,7 +40,7 @@ class Case:
         wanted = self.model(x, y)
         if wanted is None or callable(wanted):
             return got if wanted is None or wanted(got) else "an acceptable result"
-        return wanted % (1 << int(self.type[1:]))
+        return wanted % (1 << int(as_integer(self.type)[1:]))
 
 
 def compare(label, cases, pairs, data):
@@ -77,7 +64,7 @@ def check_on_device(type, cases, pairs):
       %y = vyre.load %ys[%i] : {buffer}
       {"".join(case.emit(index) for index, case in enumerate(cases))}
     }}"""
-    stored = type.replace("f", "i")
+    stored = as_integer(type)
     inputs = {name: harness.pack(stored, column) for name, column in zip(("xs", "ys"), zip(*pairs))}
     results = harness.run(source, ["out"], inputs, {"out": len(pairs) * len(cases)},
                           flags=["--grid", -(-len(pairs) // 64)])

@@ -7,22 +7,29 @@ import sys
 import tempfile
 from pathlib import Path
 
+from formats import FORMATS
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
-FORMATS = {"i1": "B", "i8": "B", "i16": "H", "i32": "I", "i64": "Q", "f32": "f"}
+CODES = {"i1": "B", "i8": "B", "i16": "H", "i32": "I", "i64": "Q",
+         "f16": "e", "f32": "f", "f64": "d"}
 NONE = 2**32 - 1
 
 
 def pack(type, values):
     """Integers wrap to the type's width."""
+    if type == "bf16":
+        return pack("i16", map(FORMATS[type].to_bits, values))
     values = list(values)
-    if type != "f32":
+    if type not in FORMATS:
         values = [value % (1 << int(type[1:])) for value in values]
-    return struct.pack(f"<{len(values)}{FORMATS[type]}", *values)
+    return struct.pack(f"<{len(values)}{CODES[type]}", *values)
 
 
 def unpack(type, data):
     """Integers come out unsigned."""
-    return [value for value, in struct.iter_unpack("<" + FORMATS[type], data)]
+    if type == "bf16":
+        return list(map(FORMATS[type].to_float, unpack("i16", data)))
+    return [value for value, in struct.iter_unpack("<" + CODES[type], data)]
 
 
 def bound(lists):

@@ -3,7 +3,7 @@ import ast
 import struct
 
 CODES = {"b1": "?", "i1": "b", "u1": "B", "i2": "h", "u2": "H", "i4": "i", "u4": "I", "i8": "q",
-         "u8": "Q", "f4": "f", "f8": "d"}
+         "u8": "Q", "f2": "e", "f4": "f", "f8": "d"}
 
 
 def encode(descr, shape, data, fortran=False, version=1):

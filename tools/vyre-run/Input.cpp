@@ -202,7 +202,8 @@ Shape Input::getShape() const {
 Expected<Shape> Input::getShape(const ElementType &type) const {
   Shape shape = getShape();
   uint64_t width = type.fields.size();
-  if (shape.size() < 2 || width == 1 || (array && array->isRecord()))
+  if (shape.size() < 2 || width == 1 ||
+      (array && (array->isRecord() || array->isComplex())))
     return shape;
   // A line of text may have several elements.
   if (text && shape.back() > width && shape.back() % width == 0)

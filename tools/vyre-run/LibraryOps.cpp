@@ -59,7 +59,8 @@ void tools::describeOp(raw_ostream &os, const LibraryOpInfo &op) {
     if (!port.commandLineDefault.empty())
       os << "; default " << port.commandLineDefault;
     else if (port.role == Port::Role::Widen)
-      os << "; default true, but for a raw file or with wrap";
+      os << "; default true, but for a raw file"
+         << (op.findPort(Port::Role::Checked) ? " or with wrap" : "");
     else if (port.kind == Port::Kind::Flag && !port.isText())
       os << "; default "
          << (port.choices.empty() ? "false" : port.choices.front());
@@ -182,9 +183,10 @@ Expected<engine::OpRequest> tools::requestOp(const LibraryOpInfo &op,
     values.erase(value);
   }
 
-  // A raw file cannot say that a sum has become wider.
-  const Port *sum = op.findPort(Port::Role::Sum);
-  auto file = sum ? options.outputs.find(sum->name) : options.outputs.end();
+  // A raw file cannot say that a result has become wider.
+  auto widened = std::ranges::find_if(op.ports, &Port::isWidened);
+  auto file = widened == op.ports.end() ? options.outputs.end()
+                                        : options.outputs.find(widened->name);
   return engine::OpRequest{.configuration = std::move(configuration),
                            .keepsWidth = file != options.outputs.end() &&
                                          !isNpyPath(file->second)};

@@ -3,10 +3,12 @@
 #include "Literals.h"
 
 #include "support/Errors.h"
+#include "llvm/ADT/APFloat.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <bit>
 #include <charconv>
+#include <cmath>
 
 using namespace llvm;
 using namespace vyre;
@@ -67,24 +69,45 @@ bool tools::isIntegerLiteral(StringRef text) {
   return !text.empty() && all_of(text, isHex ? isHexDigit : isDigit);
 }
 
-static Expected<uint64_t> parseFloat(StringRef text) {
+static const fltSemantics &getSemantics(Number number) {
+  if (number.size == 2)
+    return number.kind == Number::BFloat ? APFloat::BFloat()
+                                         : APFloat::IEEEhalf();
+  return number.size == 4 ? APFloat::IEEEsingle() : APFloat::IEEEdouble();
+}
+
+static APFloat roundToNumber(double value, Number number) {
+  APFloat rounded(value);
+  bool isInexact = false;
+  rounded.convert(getSemantics(number), APFloat::rmNearestTiesToEven,
+                  &isInexact);
+  return rounded;
+}
+
+/// Reads a `Host`, and rounds that to `number` if it is narrower.
+template <typename Host>
+static Expected<uint64_t> parseFloat(StringRef text, Number number) {
   StringRef digits =
       text.starts_with("+-") ? text : text.substr(text.starts_with('+'));
-  float value = 0;
+  Host value = 0;
   auto [end, error] = std::from_chars(digits.begin(), digits.end(), value);
   if (error == std::errc::invalid_argument || end != digits.end())
     return makeError(quote(text) + " is not a number");
-  if (error != std::errc())
-    return makeError(text + " is outside the range of f32");
-  return std::bit_cast<uint32_t>(value);
+  APFloat result = number.size == sizeof(Host) ? APFloat(value)
+                                               : roundToNumber(value, number);
+  if (error != std::errc() || result.isInfinity() != std::isinf(value) ||
+      result.isZero() != (value == 0))
+    return makeError(text + " is outside the range of " + number.getName());
+  return result.bitcastToAPInt().getZExtValue();
 }
 
 Expected<uint64_t> tools::parseScalar(StringRef text, Number number) {
   // Hexadecimal gives the bits, whatever they mean.
   if (text.starts_with_insensitive("0x") && number.kind != Number::Bool)
     number.kind = Number::Signless;
-  if (number.kind == Number::Float)
-    return parseFloat(text);
+  if (number.isFloat())
+    return number.size == 4 ? parseFloat<float>(text, number)
+                            : parseFloat<double>(text, number);
   if (number.kind == Number::Bool ||
       (number.size == 1 &&
        (text.equals_insensitive("true") || text.equals_insensitive("false"))))
@@ -97,19 +120,40 @@ Expected<uint64_t> tools::parseScalar(StringRef text, Number number) {
   return makeError(text + number.describeMisfit());
 }
 
+/// The number with the fewest decimal digits that rounds to a narrow float.
+static double findShortest(uint64_t bits, Number number) {
+  APFloat exact(getSemantics(number), APInt(8 * number.size, bits));
+  double value = exact.convertToDouble(), shortest = value;
+  for (int precision = 0; exact.isFinite(); ++precision) {
+    char text[32];
+    char *end = std::to_chars(text, std::end(text), value,
+                              std::chars_format::scientific, precision)
+                    .ptr;
+    std::from_chars(text, end, shortest);
+    if (roundToNumber(shortest, number).bitwiseIsEqual(exact))
+      break;
+  }
+  return shortest;
+}
+
 static void printScalar(raw_ostream &os, const char *element,
                         const Field &field) {
   uint64_t bits = field.number.load(element + field.offset);
-  if (field.number.kind != Number::Float) {
+  if (!field.number.isFloat()) {
     Integer value = field.number.decode(bits);
     os << (value.isNegative ? "-" : "") << value.magnitude;
     return;
   }
-  char text[32];
-  char *end = std::to_chars(text, std::end(text),
-                            std::bit_cast<float>(static_cast<uint32_t>(bits)))
-                  .ptr;
-  os.write(text, end - text);
+  auto print = [&](auto value) {
+    char text[32];
+    os.write(text, std::to_chars(text, std::end(text), value).ptr - text);
+  };
+  if (field.number.size == 8)
+    print(std::bit_cast<double>(bits));
+  else if (field.number.size == 4)
+    print(std::bit_cast<float>(static_cast<uint32_t>(bits)));
+  else
+    print(findShortest(bits, field.number));
 }
 
 static void printList(raw_ostream &os, StringRef bytes, const ElementType &type,

@@ -73,8 +73,14 @@ static bool hasDefaultNames(const NpyHeader &header) {
 }
 
 /// For each scalar of `type`, the one of a record that gives it.
-static Expected<std::vector<NpyField>> matchRecord(const NpyHeader &header,
+static Expected<std::vector<NpyField>> matchRecord(NpyHeader header,
                                                    const ElementType &type) {
+  // A field of two bytes with no type is padding, unless a bf16 is wanted.
+  auto isBFloat = [](const Field &field) {
+    return field.number.kind == Number::BFloat;
+  };
+  if (none_of(type.fields, isBFloat))
+    std::erase_if(header.fields, isBFloat);
   if (header.fields.size() != type.fields.size())
     return makeError(formatv("a record {0} has {1} scalars, but {2} has {3}",
                              listNames(header.fields), header.fields.size(),
@@ -90,6 +96,12 @@ static Expected<std::vector<NpyField>> matchRecord(const NpyHeader &header,
 /// For each scalar of `type`, the one of a plain array's row that gives it.
 static Expected<std::vector<NpyField>> matchRow(const NpyHeader &header,
                                                 const ElementType &type) {
+  if (header.isComplex() && !type.isComplex())
+    return makeError("the array is complex, but this takes " + type.spelling);
+  if (header.isComplex())
+    return header.fields;
+  if (type.isComplex() && (header.shape.size() < 2 || header.shape.back() != 2))
+    return makeError("the array is real, but this takes " + type.spelling);
   if (countElements(header.shape) % type.fields.size())
     return makeError("the array is not a whole number of " + type.spelling);
   std::vector<NpyField> sources(type.fields.size(), header.fields.front());
@@ -100,14 +112,21 @@ static Expected<std::vector<NpyField>> matchRow(const NpyHeader &header,
 
 static Error checkKinds(ArrayRef<NpyField> sources, const ElementType &type) {
   for (auto [source, field] : zip_equal(sources, type.fields)) {
-    bool isFloat = source.number.kind == Number::Float;
-    if (isFloat && source.number.size != sizeof(float))
-      return makeError("the dtype is " + source.getDtype() +
-                       ", but the only float is f32; save the array after "
-                       "astype(numpy.float32)");
-    if (isFloat != (field.number.kind == Number::Float))
-      return makeError("the dtype is " + listDtypes(sources) + ", but " +
-                       type.spelling + " needs " + listDtypes(type.fields));
+    Number from = source.number, to = field.number;
+    if (from == to || (!from.isFloat() && !to.isFloat()))
+      continue;
+    std::string advice;
+    if (from.isFloat() && to.kind == Number::Float && source.path.empty())
+      advice = type.isComplex() && to.size > 2
+                   ? formatv("; save the array after astype(numpy.complex{0})",
+                             16 * to.size)
+                         .str()
+                   : formatv("; save the array after astype(numpy.float{0})",
+                             8 * to.size)
+                         .str();
+    return makeError("the dtype is " + listDtypes(sources) + ", but " +
+                     type.spelling + " needs " + listDtypes(type.fields) +
+                     advice);
   }
   return Error::success();
 }
@@ -157,7 +176,7 @@ static Error convertField(const NpyField &source, StringRef data,
     uint64_t bits = from.load(data.data() + i * itemSize + source.offset);
     if (source.isBigEndian)
       bits = byteswap(bits) >> (64 - 8 * from.size);
-    if (to.kind != Number::Float) {
+    if (!to.isFloat()) {
       Integer value = from.decode(bits);
       signs.add(value);
       if (!to.holds(value) || (signs.hasNegative && signs.hasHigh))
@@ -175,14 +194,16 @@ static Error convertField(const NpyField &source, StringRef data,
 Expected<std::optional<std::string>>
 tools::decodeNpy(const NpyHeader &header, StringRef data, ElementType &type) {
   std::vector<NpyField> sources;
-  if (Error error = (header.isRecord() ? matchRecord : matchRow)(header, type)
+  if (Error error = (header.isRecord() ? matchRecord(header, type)
+                                       : matchRow(header, type))
                         .moveInto(sources))
     return error;
   if (Error error = checkKinds(sources, type))
     return error;
   type.isRecord = header.isRecord() && !type.fields.front().path.empty();
   size_t itemSize =
-      header.itemSize * (header.isRecord() ? 1 : type.fields.size());
+      header.itemSize *
+      (header.isRecord() || header.isComplex() ? 1 : type.fields.size());
 
   std::optional<std::string> reordered;
   if (header.isColumnMajor)
@@ -222,7 +243,8 @@ std::string tools::encodeNpy(StringRef bytes, const ElementType &type,
       }) != fields.end())
     for (auto [index, field] : enumerate(fields))
       field.path = {"f" + utostr(index)};
-  if (!type.isRecord &&
+  bool isComplex = type.isComplex() && fields.front().number.size > 2;
+  if (!type.isRecord && !isComplex &&
       all_equal(map_range(fields, std::mem_fn(&Field::number)))) {
     if (fields.size() > 1)
       shape.push_back(fields.size());

@@ -12,8 +12,9 @@ using namespace llvm;
 using namespace vyre;
 using namespace vyre::tools;
 
-/// NumPy's letter for each kind of Number.
-constexpr StringLiteral kindLetters = "buuif";
+/// NumPy's letter for each kind of Number. It has no bf16, and saves that of
+/// the ml_dtypes package as two bytes of no type.
+constexpr StringLiteral kindLetters = "buuifV";
 
 std::string NpyField::getDtype() const {
   return formatv("{0}{1}{2}",
@@ -102,17 +103,27 @@ bool HeaderParser::addScalar(StringRef dtype) {
   StringRef code = dtype.ltrim("<>|=");
   uint32_t size = 0;
   bool hasSize = !code.substr(1).getAsInteger(10, size) && size <= maxItemSize;
-  size_t kind = hasSize ? kindLetters.rfind(code.front()) : StringRef::npos;
-  if (kind != StringRef::npos && isPowerOf2_32(size) && size <= 8) {
-    header.fields.push_back({{path,
-                              {Number::Kind(kind), size},
-                              static_cast<uint32_t>(header.itemSize)},
-                             size > 1 && dtype.starts_with('>')});
-  } else if (!hasSize || code.front() != 'V' || path.empty()) {
+  char letter = hasSize ? code.front() : '\0';
+  uint32_t numParts = letter == 'c' ? 2 : 1, partSize = size / numParts;
+  size_t kind = kindLetters.rfind(letter == 'c' ? 'f' : letter);
+  bool isPadding =
+      letter == 'V' && !path.empty() && (size != 2 || path.back().empty());
+  uint32_t least = letter == 'c'           ? 4
+                   : kind >= Number::Float ? 2
+                                           : 1,
+           most = letter == 'V' ? 2 : 8;
+  if (!isPadding && (kind == StringRef::npos || !isPowerOf2_32(size) ||
+                     partSize < least || partSize > most)) {
     problem = "the dtype is " + quote(dtype) +
-              ", and only Booleans, integers and float32 can be read";
+              ", and only Booleans, integers, and floats of up to 64 bits, "
+              "real or complex, can be read";
     return false;
   }
+  for (uint32_t offset = 0; !isPadding && offset < size; offset += partSize)
+    header.fields.push_back({{path,
+                              {Number::Kind(kind), partSize},
+                              static_cast<uint32_t>(header.itemSize + offset)},
+                             size > 1 && dtype.starts_with('>')});
   header.itemSize += size;
   return true;
 }
@@ -230,7 +241,10 @@ static void describeFields(raw_ostream &os, ArrayRef<Field> fields,
 std::string tools::encodeNpyHeader(ArrayRef<Field> fields, const Shape &shape) {
   std::string text = "{'descr': ";
   raw_string_ostream os(text);
-  describeFields(os, fields, 0);
+  if (fields.size() == 2 && fields.front().path.empty())
+    os << "'<c" << 2 * fields.front().number.size << '\'';
+  else
+    describeFields(os, fields, 0);
   os << ", 'fortran_order': False, 'shape': (";
   interleaveComma(shape, os);
   os << (shape.size() == 1 ? ",), }" : "), }");

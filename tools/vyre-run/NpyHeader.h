@@ -22,8 +22,10 @@ struct NpyHeader {
   static llvm::Expected<NpyHeader> take(llvm::StringRef &file);
 
   bool isRecord() const { return !fields.front().path.empty(); }
+  bool isComplex() const { return !isRecord() && fields.size() == 2; }
 
-  /// One for a plain array, or one for each scalar of a record.
+  /// One for a plain array, two for a complex one, or one for each scalar of a
+  /// record.
   std::vector<NpyField> fields;
   /// In bytes, padding included.
   uint64_t itemSize = 0;
@@ -31,8 +33,8 @@ struct NpyHeader {
   bool isColumnMajor = false;
 };
 
-/// All that precedes the data. `fields` lie end to end, and are one without a
-/// path or else those of a record.
+/// All that precedes the data. `fields` lie end to end, and are as in an
+/// NpyHeader.
 std::string encodeNpyHeader(llvm::ArrayRef<Field> fields, const Shape &shape);
 
 } // namespace vyre::tools

@@ -91,7 +91,7 @@ Unsigned<T> absDiff(Scalar<T> x, Scalar<T> y) {
 /// -1, 0 or 1; for a NaN, 0.
 template <typename T>
 Scalar<T> sign(Scalar<T> x) {
-  return select(x > 0, 1, select(x < 0, Scalar<T>(T(-1)), 0));
+  return select(x > 0, 1, select(x < 0, Scalar<T>(-1), 0));
 }
 
 /// `most` wins if the bounds cross.

@@ -29,7 +29,10 @@ enum class Space { Workgroup, Private };
 
 struct Type {
   static Type integer(unsigned width);
+  static Type f16();
+  static Type bf16();
   static Type f32();
+  static Type f64();
   static Type vector(Type element, unsigned length);
   /// `names` is separated by commas.
   static Type structure(std::string_view names, std::span<const Type> fields);
@@ -42,6 +45,8 @@ struct Type {
   /// The number of values that `emit::toWords` gives.
   uint32_t countWords() const;
   bool hasFloats() const;
+
+  bool operator==(const Type &) const = default;
 
   const void *impl = nullptr;
 };
@@ -76,7 +81,19 @@ enum class Combiner {
 };
 enum class Lanes { Reduce, InclusiveScan, ExclusiveScan };
 enum class Scope { Workgroup, Device };
-enum class Atomic { Add, And, Or, Xor, MinU, MinS, MaxU, MaxS, Exchange };
+enum class Atomic {
+  Add,
+  And,
+  Or,
+  Xor,
+  MinU,
+  MinS,
+  MaxU,
+  MaxS,
+  Exchange,
+  MinF,
+  MaxF
+};
 
 /// The memory that a barrier orders.
 enum class Ordered { Workgroup, Storage, Both };
@@ -109,6 +126,25 @@ enum class Unary {
   Cos,
   IsNaN,
   IsInf,
+  Tan,
+  Asin,
+  Acos,
+  Atan,
+  Sinh,
+  Cosh,
+  Tanh,
+  Asinh,
+  Acosh,
+  Atanh,
+  Exp2,
+  ExpM1,
+  Log2,
+  Log10,
+  Log1p,
+  Cbrt,
+  Rsqrt,
+  Erf,
+  Erfc,
 };
 enum class Binary {
   Add,
@@ -130,9 +166,14 @@ enum class Binary {
   NotEqual,
   Less,
   LessEqual,
+  Pow,
+  Atan2,
+  CopySign,
 };
 
 Value constant(Type type, uint64_t bits);
+/// The float of `type` that is nearest to `x`.
+Value nearest(Type type, double x);
 /// Of a scalar, a vector or a struct.
 Value zero(Type type);
 Value unary(Unary op, Value x);

@@ -166,12 +166,16 @@ public:
   T atomicOr(Index index, T x) const { return update(Atomic::Or, index, x); }
   T atomicXor(Index index, T x) const { return update(Atomic::Xor, index, x); }
   T atomicMin(Index index, T x) const {
-    return update(T::sign == Sign::Signed ? Atomic::MinS : Atomic::MinU, index,
-                  x);
+    return update(T::isFloat                ? Atomic::MinF
+                  : T::sign == Sign::Signed ? Atomic::MinS
+                                            : Atomic::MinU,
+                  index, x);
   }
   T atomicMax(Index index, T x) const {
-    return update(T::sign == Sign::Signed ? Atomic::MaxS : Atomic::MaxU, index,
-                  x);
+    return update(T::isFloat                ? Atomic::MaxF
+                  : T::sign == Sign::Signed ? Atomic::MaxS
+                                            : Atomic::MaxU,
+                  index, x);
   }
   T atomicExchange(Index index, T x) const {
     return update(Atomic::Exchange, index, x);

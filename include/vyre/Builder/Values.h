@@ -24,6 +24,14 @@ concept Data = requires(const T &data, Value value) {
 template <typename P>
 concept Place = requires { typename std::remove_cvref_t<P>::Held; };
 
+/// The host's side of an F16 and of a BF16, for which C++20 has no type.
+struct Half {
+  uint16_t bits;
+};
+struct BFloat {
+  uint16_t bits;
+};
+
 template <typename T>
 class Scalar;
 
@@ -36,7 +44,10 @@ using U32 = Scalar<uint32_t>;
 using I32 = Scalar<int32_t>;
 using U64 = Scalar<uint64_t>;
 using I64 = Scalar<int64_t>;
+using F16 = Scalar<Half>;
+using BF16 = Scalar<BFloat>;
 using F32 = Scalar<float>;
+using F64 = Scalar<double>;
 
 template <typename T>
 constexpr bool isSignedInteger = false;
@@ -51,27 +62,26 @@ constexpr bool isSignedInteger<Scalar<T>> = true;
 template <typename T>
 class Scalar {
   static constexpr bool isBool = std::same_as<T, bool>;
-  static constexpr bool isFloat = std::same_as<T, float>;
-  static constexpr bool isInteger = !isBool && !isFloat;
+  static constexpr bool isInteger = std::integral<T> && !isBool;
   using Op = emit::Binary;
   using Fn = emit::Unary;
 
 public:
   using Host = T;
+  static constexpr bool isFloat = !std::integral<T>;
   static constexpr unsigned width = isBool ? 1 : 8 * sizeof(T);
   static constexpr Sign sign =
-      std::is_signed_v<T> ? Sign::Signed : Sign::Unsigned;
+      isFloat || std::is_signed_v<T> ? Sign::Signed : Sign::Unsigned;
 
   Scalar() : Scalar(T()) {}
 
   template <typename Literal>
     requires(isBool ? std::same_as<Literal, bool>
-                    : std::integral<Literal> ||
+                    : std::integral<Literal> || std::same_as<Literal, T> ||
                           (std::is_enum_v<Literal> &&
                            std::convertible_to<Literal, T>) ||
                           (isFloat && std::floating_point<Literal>))
-  Scalar(Literal literal)
-      : value(emit::constant(getType(), getBits(T(literal)))) {}
+  Scalar(Literal literal) : value(makeConstant(literal)) {}
 
   /// Converts as C++ does, except that a float saturates.
   template <typename From>
@@ -97,7 +107,13 @@ public:
     return *this;
   }
 
-  static Type getType() { return isFloat ? Type::f32() : Type::integer(width); }
+  static Type getType() {
+    if (!isFloat)
+      return Type::integer(width);
+    if (width == 16)
+      return std::same_as<T, Half> ? Type::f16() : Type::bf16();
+    return width == 32 ? Type::f32() : Type::f64();
+  }
   static Scalar fromValue(Value value) { return Scalar(value); }
   Value toValue() const { return {value.impl, isSignedInteger<Scalar>}; }
 
@@ -174,7 +190,7 @@ public:
   friend Scalar min(Scalar x, Scalar y) { return apply(Op::Min, x, y); }
   friend Scalar max(Scalar x, Scalar y) { return apply(Op::Max, x, y); }
   friend Scalar abs(Scalar x)
-    requires(std::is_signed_v<T>)
+    requires(sign == Sign::Signed)
   {
     return apply(Fn::Abs, x);
   }
@@ -220,11 +236,15 @@ public:
 private:
   explicit Scalar(Value value) : value(value) {}
 
-  static uint64_t getBits(T literal) {
-    if constexpr (isFloat)
-      return std::bit_cast<uint32_t>(literal);
+  static Value makeConstant(auto literal) {
+    if constexpr (!isFloat)
+      return emit::constant(getType(), uint64_t(T(literal)));
+    else if constexpr (std::same_as<T, float>)
+      return emit::constant(getType(), std::bit_cast<uint32_t>(T(literal)));
+    else if constexpr (std::is_class_v<decltype(literal)>)
+      return emit::constant(getType(), literal.bits);
     else
-      return uint64_t(literal);
+      return emit::nearest(getType(), literal);
   }
   static Scalar apply(Fn fn, const Scalar &x) {
     return Scalar(emit::unary(fn, x.value));
@@ -263,19 +283,74 @@ private:
   Flags outer;
 };
 
-F32 floor(F32 x);
-F32 ceil(F32 x);
-F32 trunc(F32 x);
+// Each function has an overload for each float. The one for F32 is no template,
+// so that it is the one to take a C++ literal.
+#define VYRE_FOR_EACH_FLOAT(DEFINE, ...)                                       \
+  inline DEFINE(F32, __VA_ARGS__) template <typename = void>                   \
+  DEFINE(F16, __VA_ARGS__)                                                     \
+  template <typename = void>                                                   \
+  DEFINE(BF16, __VA_ARGS__)                                                    \
+  template <typename = void>                                                   \
+  DEFINE(F64, __VA_ARGS__)
+#define VYRE_UNARY(T, name, op)                                                \
+  T name(T x) {                                                                \
+    return T::fromValue(emit::unary(emit::Unary::op, x.toValue()));            \
+  }
+#define VYRE_TEST(T, name, op)                                                 \
+  Bool name(T x) {                                                             \
+    return Bool::fromValue(emit::unary(emit::Unary::op, x.toValue()));         \
+  }
+#define VYRE_BINARY(T, name, op)                                               \
+  T name(T x, T y) {                                                           \
+    return T::fromValue(                                                       \
+        emit::binary(emit::Binary::op, T::sign, x.toValue(), y.toValue()));    \
+  }
+#define VYRE_TERNARY(T, name)                                                  \
+  T name(T x, T y, T z) {                                                      \
+    return T::fromValue(emit::name(x.toValue(), y.toValue(), z.toValue()));    \
+  }
+
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, floor, Floor)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, ceil, Ceil)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, trunc, Trunc)
 /// Ties go to even.
-F32 round(F32 x);
-F32 sqrt(F32 x);
-F32 exp(F32 x);
-F32 log(F32 x);
-F32 sin(F32 x);
-F32 cos(F32 x);
-F32 fma(F32 x, F32 y, F32 z);
-Bool isNaN(F32 x);
-Bool isInf(F32 x);
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, round, Round)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, sqrt, Sqrt)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, exp, Exp)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, log, Log)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, sin, Sin)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, cos, Cos)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, tan, Tan)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, asin, Asin)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, acos, Acos)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, atan, Atan)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, sinh, Sinh)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, cosh, Cosh)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, tanh, Tanh)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, asinh, Asinh)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, acosh, Acosh)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, atanh, Atanh)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, exp2, Exp2)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, expm1, ExpM1)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, log2, Log2)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, log10, Log10)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, log1p, Log1p)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, cbrt, Cbrt)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, rsqrt, Rsqrt)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, erf, Erf)
+VYRE_FOR_EACH_FLOAT(VYRE_UNARY, erfc, Erfc)
+VYRE_FOR_EACH_FLOAT(VYRE_TEST, isNaN, IsNaN)
+VYRE_FOR_EACH_FLOAT(VYRE_TEST, isInf, IsInf)
+VYRE_FOR_EACH_FLOAT(VYRE_BINARY, pow, Pow)
+VYRE_FOR_EACH_FLOAT(VYRE_BINARY, atan2, Atan2)
+VYRE_FOR_EACH_FLOAT(VYRE_BINARY, copySign, CopySign)
+VYRE_FOR_EACH_FLOAT(VYRE_TERNARY, fma)
+
+#undef VYRE_TERNARY
+#undef VYRE_BINARY
+#undef VYRE_TEST
+#undef VYRE_UNARY
+#undef VYRE_FOR_EACH_FLOAT
 
 /// Two to four scalars, which memory can hold as one element. Its arithmetic is
 /// lane by lane.

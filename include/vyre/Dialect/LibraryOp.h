@@ -67,6 +67,26 @@ mlir::Type getPortType(mlir::MLIRContext *context, const Port &port,
 
 /// The type of a sum of `values`, which may be a buffer of any type.
 mlir::Type getSumType(mlir::Type values, bool widens);
+/// The same for a mean or a variance.
+mlir::Type getMomentType(mlir::Type values, bool widens);
+
+/// Infers the one result of an op with a flag `widen`, as `getType` gives it.
+/// While the op is parsed its flags are attributes, and afterwards properties.
+template <typename Op>
+mlir::LogicalResult
+inferWidened(mlir::Type (*getType)(mlir::Type, bool),
+             std::optional<mlir::Location> location, mlir::ValueRange operands,
+             mlir::DictionaryAttr attributes, mlir::OpaqueProperties properties,
+             llvm::SmallVectorImpl<mlir::Type> &types) {
+  if (operands.empty() || !isBufferValue(operands.front().getType()))
+    return mlir::emitOptionalError(location, "'", Op::getOperationName(),
+                                   "' needs a buffer with no access");
+  bool widens =
+      (attributes && attributes.contains("widen")) ||
+      (properties && properties.as<typename Op::Properties *>()->widen);
+  types.push_back(getType(operands.front().getType(), widens));
+  return mlir::success();
+}
 
 /// Whether a library op's result holds signed integers. `isSigned` says that of
 /// an operand, for an op that only moves its elements.

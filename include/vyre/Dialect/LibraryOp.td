@@ -131,6 +131,8 @@ def Vyre_F32 : Vyre_Element<"f32", "$_builder.getF32Type()">;
 def Vyre_T : Vyre_Element<"T", "">;
 // The same, or i64 if the op has the flag `widen` set.
 def Vyre_SumOfT : Vyre_Element<"T", "", "Sum">;
+// An f64 if the first input holds those, or integers with `widen`.
+def Vyre_Moment : Vyre_Element<"f32", "", "Moment">;
 
 class Vyre_Port<string portKind, string portName, string portType,
                 string portSummary> {
@@ -198,10 +200,16 @@ class Vyre_Flag<string name, string summary, bit onCommandLine = false>
 }
 
 defvar Vyre_Numbers = ["u32", "i32", "u64", "i64", "f32"];
-defvar Vyre_AllNumbers = Vyre_Numbers # ["u8", "i8", "u16", "i16"];
+defvar Vyre_AllNumbers = Vyre_Numbers # ["u8", "i8", "u16", "i16", "f16", "bf16", "f64"];
 
 let role = "Sign" in
 def Vyre_IsSigned : Vyre_Flag<"is_signed", "Take integers as signed, as `--param type=i32` does">;
+
+class Vyre_Widen<string summary> : Vyre_Flag<"widen", summary> {
+  let role = "Widen";
+  let commandLineDefault = "";
+  let remark = "; vyre-run sets it unless it writes a raw file";
+}
 
 // A flag that is one of some names. The first is the default.
 class Vyre_Choice<string name, list<string> names, string summary>

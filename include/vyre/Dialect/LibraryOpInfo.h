@@ -38,6 +38,9 @@ struct Port {
     Payload,
     /// An output of `T`, or of 64 bits if the `Widen` flag is set.
     Sum,
+    /// An output of f32. It is of f64 if `T` is, or if `T` is an integer and
+    /// the `Widen` flag is set.
+    Moment,
     /// The bytes of a file, whatever that holds. As text, a set of bytes.
     Bytes,
     /// The elements of an array of bytes, or else the bytes of a file.
@@ -46,7 +49,7 @@ struct Port {
     Columns,
     /// The flag that makes `T` signed.
     Sign,
-    /// The flag that makes a `Sum` 64 bits wide.
+    /// The flag that makes a `Sum` or a `Moment` of integers 64 bits wide.
     Widen,
     /// The flag that makes an overflow an error. A caller whose data has a type
     /// sets it, unless its user asks to `wrap`.
@@ -94,6 +97,8 @@ struct Port {
   /// The input whose shape an output has, if any.
   std::string_view shapedLike = {};
 
+  /// Whether it is an output whose type depends on the `Widen` flag.
+  bool isWidened() const { return role == Role::Sum || role == Role::Moment; }
   bool isText() const { return type == "string" || isTextList(); }
   bool isTextList() const { return type == "strings"; }
   bool holdsIndices() const {

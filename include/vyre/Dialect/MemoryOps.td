@@ -178,6 +178,8 @@ def Vyre_StoreWordsOp : Vyre_Op<"store_words"> {
 //===----------------------------------------------------------------------===//
 
 def Vyre_AtomicInteger : AnyTypeOf<[I32, I64], "i32 or i64">;
+def Vyre_AtomicNumber : AnyTypeOf<[I8, I16, I32, I64, F16, BF16, F32, F64],
+                                  "a scalar other than i1">;
 
 class Vyre_AtomicBase<string mnemonic, list<string> elements>
     : Vyre_Op<mnemonic, !foreach(element, elements, TypesMatchWith<
@@ -193,11 +195,12 @@ class Vyre_AtomicBase<string mnemonic, list<string> elements>
 def Vyre_AtomicOp : Vyre_AtomicBase<"atomic", ["value", "old"]> {
   let summary = "Updates an element atomically and gives its old value";
   let description = [{
-    The kinds are `add`, `and`, `or`, `xor`, `minu`, `mins`, `maxu`, `maxs` and
-    `exchange`.
+    The kinds for integers are `add`, `and`, `or`, `xor`, `minu`, `mins`,
+    `maxu`, `maxs` and `exchange`. Those for floats are `add`, `exchange`, and
+    `minf` and `maxf`, which pass over a NaN.
 
-    Every atomic op works on `i32`, and on `i64` if the target has
-    `int64_atomics`, in a `read_write` buffer or a workgroup array. It is
+    Every atomic op works on any scalar but `i1`, in a `read_write` buffer or a
+    workgroup array. One of 64 bits needs a target with `int64_atomics`. It is
     relaxed: it orders no other access. Out of bounds, it gives 0 and writes
     nothing.
 
@@ -206,8 +209,8 @@ def Vyre_AtomicOp : Vyre_AtomicBase<"atomic", ["value", "old"]> {
     ```
   }];
   let arguments = !con((ins Vyre_AtomicKind:$kind), address,
-                       (ins Vyre_AtomicInteger:$value));
-  let results = (outs Vyre_AtomicInteger:$old);
+                       (ins Vyre_AtomicNumber:$value));
+  let results = (outs Vyre_AtomicNumber:$old);
   let assemblyFormat =
       "$kind $memory `[` $index `]` `,` $value attr-dict `:` type($memory)";
 }
@@ -220,7 +223,7 @@ def Vyre_AtomicLoadOp : Vyre_AtomicBase<"atomic_load", ["value"]> {
     ```
   }];
   let arguments = address;
-  let results = (outs Vyre_AtomicInteger:$value);
+  let results = (outs Vyre_AtomicNumber:$value);
   let assemblyFormat = "$memory `[` $index `]` attr-dict `:` type($memory)";
 }
 
@@ -254,7 +257,7 @@ def Vyre_AtomicStoreOp : Vyre_AtomicBase<"atomic_store", ["value"]> {
     vyre.atomic_store %one, %flags[%i] : !vyre.buffer<i32, read_write>
     ```
   }];
-  let arguments = !con((ins Vyre_AtomicInteger:$value), address);
+  let arguments = !con((ins Vyre_AtomicNumber:$value), address);
   let assemblyFormat =
       "$value `,` $memory `[` $index `]` attr-dict `:` type($memory)";
 }
@@ -263,16 +266,17 @@ def Vyre_CompareExchangeOp
     : Vyre_AtomicBase<"compare_exchange", ["expected", "desired", "old"]> {
   let summary = "Writes an element atomically if it holds an expected value";
   let description = [{
-    The result is the old value. The op never fails spuriously.
+    The result is the old value. The op never fails spuriously. Floats are
+    compared by their bits.
 
     ```mlir
     %old = vyre.compare_exchange %owner[%i], %nobody, %me
         : !vyre.array<64 x i32, workgroup>
     ```
   }];
-  let arguments = !con(address, (ins Vyre_AtomicInteger:$expected,
-                                     Vyre_AtomicInteger:$desired));
-  let results = (outs Vyre_AtomicInteger:$old);
+  let arguments = !con(address, (ins Vyre_AtomicNumber:$expected,
+                                     Vyre_AtomicNumber:$desired));
+  let results = (outs Vyre_AtomicNumber:$old);
   let assemblyFormat = [{
     $memory `[` $index `]` `,` $expected `,` $desired attr-dict
     `:` type($memory)

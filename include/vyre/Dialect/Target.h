@@ -18,6 +18,12 @@ struct Target {
   bool int64Atomics = false;
   bool int8 = false;
   bool int16 = false;
+  /// Without these, the type is computed on in f32 or in integers.
+  bool float16 = false;
+  bool float64 = false;
+  /// Without these, or outside a buffer, such an add is a loop.
+  bool float32AtomicAdd = false;
+  bool float64AtomicAdd = false;
   bool floatControls = false;
   /// The driver's multiply-add rounds once, which Vulkan does not promise.
   bool fma = false;

@@ -9,7 +9,8 @@ def Vyre_Integers : TypeConstraint<
     "an integer or a vector of integers">;
 
 def Vyre_Floats : TypeConstraint<
-    And<[Vyre_Data.predicate, FloatLike.predicate]>, "f32 or a vector of f32">;
+    And<[Vyre_Data.predicate, FloatLike.predicate]>,
+    "a float or a vector of floats">;
 
 class Vyre_BinaryOp<string mnemonic, string rule, list<Vyre_FoldingLaw> obeyed>
     : Vyre_Op<mnemonic, !listconcat(

@@ -20,6 +20,7 @@ def Vyre_Dialect : Dialect {
   }];
   let dependentDialects = [
     "::mlir::arith::ArithDialect",
+    "::mlir::complex::ComplexDialect",
     "::mlir::math::MathDialect",
     "::mlir::scf::SCFDialect",
     "::mlir::vector::VectorDialect"
@@ -110,7 +111,7 @@ def Vyre_Dimension : Vyre_Enum<"Dimension", "a dimension of the grid", [
 def Vyre_AtomicKind : Vyre_Enum<"AtomicKind", "an atomic update", [
   ["Add", "add"], ["And", "and"], ["Or", "or"], ["Xor", "xor"],
   ["MinU", "minu"], ["MinS", "mins"], ["MaxU", "maxu"], ["MaxS", "maxs"],
-  ["Exchange", "exchange"]]>;
+  ["Exchange", "exchange"], ["MinF", "minf"], ["MaxF", "maxf"]]>;
 
 def Vyre_Combiner : Vyre_Enum<"Combiner", "how lanes' values combine", [
   ["Add", "add"], ["Mul", "mul"], ["And", "and"], ["Or", "or"], ["Xor", "xor"],

@@ -21,7 +21,7 @@
 
 namespace vyre {
 
-/// Whether `type` is i1, i8, i16, i32, i64 or f32.
+/// Whether `type` is i1, i8, i16, i32, i64, f16, bf16, f32 or f64.
 bool isScalar(mlir::Type type);
 
 /// Whether `type` is a scalar, a vector of 2 to 4 of them, or a struct.

@@ -118,10 +118,10 @@ def Vyre_VarType : Vyre_Type<"Var", "var"> {
 }
 
 def Vyre_Scalar : Type<CPred<"::vyre::isScalar($_self)">,
-                       "i1, i8, i16, i32, i64 or f32">;
+                       "i1, i8, i16, i32, i64, f16, bf16, f32 or f64">;
 
 def Vyre_Data : Type<CPred<"::vyre::isData($_self)">,
-                     "a scalar, a vector of 2 to 4 scalars or a struct">;
+    "a scalar, a vector of 2 to 4 scalars, a complex float or a struct">;
 
 def Vyre_Memory : AnyTypeOf<[Vyre_BufferType, Vyre_ArrayType],
                             "a buffer or an array">;

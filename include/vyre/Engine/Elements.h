@@ -24,19 +24,21 @@ struct Integer {
 /// The type of one scalar.
 struct Number {
   /// A signless integer takes values of either sign, and shows as unsigned.
-  enum Kind { Bool, Signless, Unsigned, Signed, Float };
+  enum Kind { Bool, Signless, Unsigned, Signed, Float, BFloat };
 
   template <typename T>
-    requires(std::is_integral_v<T> || std::is_same_v<T, float>)
+    requires(std::is_integral_v<T> || std::is_same_v<T, float> ||
+             std::is_same_v<T, double>)
   static constexpr Number of() {
     // Whether a plain `char` is signed depends on the host.
     return {std::is_same_v<T, bool>                           ? Bool
-            : std::is_same_v<T, float>                        ? Float
+            : std::is_floating_point_v<T>                     ? Float
             : std::is_signed_v<T> && !std::is_same_v<T, char> ? Signed
                                                               : Unsigned,
             sizeof(T)};
   }
 
+  bool isFloat() const { return kind == Float || kind == BFloat; }
   /// As a library op's `elementTypes` spell it.
   std::string getName() const;
   /// The same, but unsigned if it is signless.
@@ -76,6 +78,7 @@ struct ElementType {
 
   /// The type of its scalars, if they all have one and there is no padding.
   std::optional<Number> getNumber() const;
+  bool isComplex() const { return spelling.starts_with("complex<"); }
 
   std::string spelling;
   /// In bytes, padding included.

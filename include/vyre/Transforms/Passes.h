@@ -23,6 +23,7 @@ mlir::LogicalResult checkVectorSize(mlir::Operation *op, mlir::Type type);
 /// What the passes of these names do, to one function.
 mlir::LogicalResult unrollVectors(mlir::Operation *function);
 mlir::LogicalResult roundUpIntegers(mlir::Operation *function);
+mlir::LogicalResult expandComplexOps(mlir::Operation *function);
 
 } // namespace vyre
 

@@ -33,6 +33,15 @@ def SetTargetPass : Vyre_ModulePass<"vyre-set-target"> {
   ];
 }
 
+def ExpandComplexPass : Vyre_ModulePass<"vyre-expand-complex"> {
+  let summary = "Computes on the parts of complex numbers";
+  let description = [{
+    Afterwards the only ops of the `complex` dialect are `create`, `re` and `im`.
+    It runs before anything is folded, since that dialect's folders take
+    `log(exp(z))` for `z`.
+  }];
+}
+
 def UnrollVectorsPass : Vyre_ModulePass<"vyre-unroll-vectors"> {
   let dependentDialects = [
     "::mlir::gpu::GPUDialect",
@@ -206,11 +215,26 @@ def ExpandArithmeticPass : Vyre_GPUPass<"vyre-expand-arithmetic"> {
   }];
 }
 
+def EmulateFloatsPass : Vyre_GPUPass<"vyre-emulate-floats"> {
+  let dependentDialects = [
+    "::mlir::memref::MemRefDialect",
+    "::mlir::spirv::SPIRVDialect",
+    "::vyre::VyreDialect"
+  ];
+  let summary = "Holds the floats that the target lacks in integers";
+  let description = [{
+    That is `bf16`, and `f16` and `f64` unless the target has `float16` and
+    `float64`. Their conversions, and the sums and products of `f64`, become
+    integer ops; a long run of sums and products becomes a loop over a table. It
+    follows `vyre-expand-arithmetic`, which leaves no other op on them.
+  }];
+}
+
 def WidenIntegersPass : Vyre_GPUPass<"vyre-widen-integers"> {
   let summary = "Computes on narrow integers in 32 bits";
   let description = [{
-    Afterwards `i8` and `i16` appear only beside a load or a store, and `i1`
-    only in logic. It follows `vyre-expand-arithmetic`.
+    Afterwards `i8` and `i16` appear only beside a load, a store or a bitcast,
+    and `i1` only in logic. It follows `vyre-emulate-floats`.
   }];
 }
 

@@ -25,11 +25,13 @@ spirv::TargetEnvAttr vyre::getWidestEnvironment(MLIRContext *context) {
   using enum Capability;
   auto triple = spirv::VerCapExtAttr::get(
       version,
-      {Shader, Int8, Int16, Int64, Int64Atomics, StorageBuffer8BitAccess,
+      {Shader, Int8, Int16, Int64, Int64Atomics, Float16, Float64,
+       AtomicFloat32AddEXT, AtomicFloat64AddEXT, StorageBuffer8BitAccess,
        StorageBuffer16BitAccess, GroupNonUniformArithmetic,
        GroupNonUniformBallot, GroupNonUniformShuffle, GroupNonUniformVote},
       {Extension::SPV_KHR_storage_buffer_storage_class,
-       Extension::SPV_KHR_8bit_storage, Extension::SPV_KHR_16bit_storage},
+       Extension::SPV_KHR_8bit_storage, Extension::SPV_KHR_16bit_storage,
+       Extension::SPV_EXT_shader_atomic_float_add},
       context);
   return spirv::TargetEnvAttr::get(triple,
                                    spirv::getDefaultResourceLimits(context));
@@ -208,7 +210,7 @@ namespace {
 struct Needs {
   std::set<Capability> capabilities = {Capability::Shader};
   std::set<Extension> extensions;
-  bool usesFloats = false;
+  std::set<int32_t> floatWidths;
 
   void addType(Type type);
   void addOp(Operation *op);
@@ -247,8 +249,18 @@ void Needs::addType(Type type) {
     capabilities.insert(Capability::Int64);
     return;
   case format::ScalarKind::Float32:
-    usesFloats = true;
+    floatWidths.insert(32);
     return;
+  case format::ScalarKind::Float16:
+    floatWidths.insert(16);
+    capabilities.insert(Capability::Float16);
+    return;
+  case format::ScalarKind::Float64:
+    floatWidths.insert(64);
+    capabilities.insert(Capability::Float64);
+    return;
+  case format::ScalarKind::BFloat16:
+    llvm_unreachable("bf16 is always emulated");
   }
 }
 
@@ -258,6 +270,12 @@ void Needs::addOp(Operation *op) {
   StringRef name = op->getName().stripDialect();
   if (name.starts_with("Atomic") && op->getResult(0).getType().isInteger(64))
     capabilities.insert(Capability::Int64Atomics);
+  if (auto add = dyn_cast<spirv::EXTAtomicFAddOp>(op)) {
+    capabilities.insert(add.getType().isF64()
+                            ? Capability::AtomicFloat64AddEXT
+                            : Capability::AtomicFloat32AddEXT);
+    extensions.insert(Extension::SPV_EXT_shader_atomic_float_add);
+  }
   if (name.starts_with("GroupNonUniform"))
     capabilities.insert(
         TypeSwitch<Operation *, Capability>(op)
@@ -294,13 +312,20 @@ void vyre::declareEntryPoint(spirv::FuncOp function,
   spirv::ExecutionModeOp::create(
       builder, function, spirv::ExecutionMode::LocalSize, workgroupSize);
 
-  if (needs.usesFloats && target.floatControls) {
-    for (auto mode : {spirv::ExecutionMode::RoundingModeRTE,
-                      spirv::ExecutionMode::SignedZeroInfNanPreserve})
-      spirv::ExecutionModeOp::create(builder, function, mode, ArrayRef{32});
-    needs.capabilities.insert(
-        {Capability::RoundingModeRTE, Capability::SignedZeroInfNanPreserve});
+  auto control = [&](spirv::ExecutionMode mode, Capability capability,
+                     int32_t width) {
+    spirv::ExecutionModeOp::create(builder, function, mode, ArrayRef{width});
+    needs.capabilities.insert(capability);
     needs.extensions.insert(Extension::SPV_KHR_float_controls);
+  };
+  for (int32_t width :
+       target.floatControls ? needs.floatWidths : std::set<int32_t>()) {
+    using Mode = spirv::ExecutionMode;
+    control(Mode::RoundingModeRTE, Capability::RoundingModeRTE, width);
+    control(Mode::SignedZeroInfNanPreserve,
+            Capability::SignedZeroInfNanPreserve, width);
+    if (width == 16)
+      control(Mode::DenormPreserve, Capability::DenormPreserve, width);
   }
   bool usesSubgroups = llvm::any_of(needs.capabilities, [](Capability needed) {
     return stringifyCapability(needed).starts_with("GroupNonUniform");

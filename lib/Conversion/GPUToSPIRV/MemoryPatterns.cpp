@@ -108,6 +108,8 @@ struct ConvertAtomic : OpConversionPattern<memref::AtomicRMWOp> {
     switch (op.getKind()) {
     case arith::AtomicRMWKind::addi:
       return replaceWith.operator()<spirv::AtomicIAddOp>();
+    case arith::AtomicRMWKind::addf:
+      return replaceWith.operator()<spirv::EXTAtomicFAddOp>();
     case arith::AtomicRMWKind::andi:
       return replaceWith.operator()<spirv::AtomicAndOp>();
     case arith::AtomicRMWKind::ori:

@@ -25,8 +25,8 @@ static LogicalResult replaceWith(SubgroupOp op, PatternRewriter &rewriter) {
 static LogicalResult convertSubgroupOp(SubgroupOp op,
                                        PatternRewriter &rewriter) {
   using namespace spirv;
-  if (op.getType().getIntOrFloatBitWidth() != 32)
-    return rewriter.notifyMatchFailure(op, "is not 32 bits wide");
+  if (op.getType().getIntOrFloatBitWidth() != 32 && !op.getType().isF64())
+    return rewriter.notifyMatchFailure(op, "is neither a word nor an f64");
   bool isFloat = op.getType().isFloat();
   switch (op.getCombiner()) {
   case Combiner::Add:

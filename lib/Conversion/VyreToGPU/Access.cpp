@@ -1,10 +1,10 @@
 //===- Access.cpp - Accesses with bounds checks ---------------------------===//
 
 #include "Access.h"
+#include "Atomics.h"
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/VyreOps.h"
 
-#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -167,72 +167,6 @@ private:
   uint32_t size, elementSize, count, alignment;
 };
 } // namespace
-
-//===----------------------------------------------------------------------===//
-// Atomics
-//===----------------------------------------------------------------------===//
-
-static arith::AtomicRMWKind convertKind(AtomicKind kind) {
-  using Kind = arith::AtomicRMWKind;
-  switch (kind) {
-  case AtomicKind::Add:
-    return Kind::addi;
-  case AtomicKind::And:
-    return Kind::andi;
-  case AtomicKind::Or:
-    return Kind::ori;
-  case AtomicKind::Xor:
-    return Kind::xori;
-  case AtomicKind::MinU:
-    return Kind::minu;
-  case AtomicKind::MinS:
-    return Kind::mins;
-  case AtomicKind::MaxU:
-    return Kind::maxu;
-  case AtomicKind::MaxS:
-    return Kind::maxs;
-  case AtomicKind::Exchange:
-    return Kind::assign;
-  }
-  llvm_unreachable("unknown atomic kind");
-}
-
-/// The spirv dialect has no atomic load or store, so those are updates too.
-static Value emitAtomic(Emitter &e, Operation *op, Memory::Address at) {
-  auto update = [&](AtomicKind kind, Value value) -> Value {
-    return memref::AtomicRMWOp::create(e, convertKind(kind), value, at.view,
-                                       at.indices);
-  };
-  return TypeSwitch<Operation *, Value>(op)
-      .Case([&](AtomicOp atomic) {
-        return update(atomic.getKind(), atomic.getValue());
-      })
-      .Case([&](AtomicLoadOp load) {
-        return update(AtomicKind::Or, e.zero(load.getType()));
-      })
-      .Case([&](AtomicStoreOp store) {
-        return update(AtomicKind::Exchange, store.getValue());
-      })
-      .Case([&](CompareExchangeOp exchange) {
-        return MemRefCompareExchangeOp::create(e, at.view, at.indices,
-                                               exchange.getExpected(),
-                                               exchange.getDesired());
-      });
-}
-
-static Values lowerAtomic(Emitter &e, Operation *op, Expr index,
-                          const BoundedMemory &bounded) {
-  auto inBounds = [&] {
-    return Values{emitAtomic(e, op,
-                             Memory::getAddress(e, bounded.getAtomicView(),
-                                                index, getAccessSize(op)))};
-  };
-  Type type = getMemoryElementType(getAccessedMemory(op).getType());
-  Values old = e.ifElse(index < bounded.length, inBounds,
-                        [&] { return Values{e.zero(type)}; });
-  old.truncate(op->getNumResults());
-  return old;
-}
 
 //===----------------------------------------------------------------------===//
 // The ops

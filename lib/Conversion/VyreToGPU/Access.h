@@ -12,8 +12,9 @@ struct BoundedMemory {
   Memory memory;
   /// In elements.
   mlir::Value length;
-  /// Gives the view whose elements are the memory's own, for atomics.
-  std::function<mlir::Value()> getAtomicView;
+  /// Gives a view for atomics, whose elements are i32, i64 or floats. It is
+  /// null for floats that the device cannot add there.
+  std::function<mlir::Value(mlir::Type element)> getAtomicView;
 };
 
 /// The memory that a load, a store or an atomic op accesses. Null for other

@@ -1,6 +1,7 @@
 //===- KernelFrame.cpp - A gpu.func's arguments ---------------------------===//
 
 #include "KernelFrame.h"
+#include "Atomics.h"
 #include "PrivateArrays.h"
 #include "vyre/Dialect/Layout.h"
 
@@ -169,15 +170,23 @@ void KernelFrame::addBuffer(Value buffer, uint32_t binding, bool isCoherent) {
                                     isCoherent && access == Access::ReadWrite);
   auto getView = [=, this](MemRefType type) {
     uint32_t key = type.getElementTypeBitWidth() +
-                   (type.getRank() == 2 ? 64 * type.getDimSize(1) : 0);
+                   (type.getRank() == 2 ? 64 * type.getDimSize(1) : 0) +
+                   type.getElementType().isFloat();
     auto [view, isNew] = views.try_emplace({binding, key});
     if (isNew)
       view->second = {addPlaceholder(type), attribute};
     return view->second.first;
   };
-  auto getStorageView = [=](uint32_t width, bool isScalar = false) {
+  auto getStorageView = [=](uint32_t width) {
     return getView(getViewType(context, StorageClass::StorageBuffer,
-                               ShapedType::kDynamic, width, isScalar));
+                               ShapedType::kDynamic, width));
+  };
+  auto getAtomicView = [=, this](Type element) -> Value {
+    if (element.isFloat() && !addsAtomically(target, element))
+      return nullptr;
+    return getView(MemRefType::get(
+        ShapedType::kDynamic, element, AffineMap(),
+        spirv::StorageClassAttr::get(context, StorageClass::StorageBuffer)));
   };
   // A uniform block has a fixed size, and its arrays a stride of 16.
   auto getUniformView = [=](uint32_t) {
@@ -192,7 +201,7 @@ void KernelFrame::addBuffer(Value buffer, uint32_t binding, bool isCoherent) {
                  : Memory(size, 16 | 8 | 4 | getNarrowWidths(target),
                           /*isShared=*/true, getStorageView),
              pushConstants[format::KernelLayout::firstLengthWord + binding],
-             [=] { return getStorageView(size, /*isScalar=*/true); }});
+             getAtomicView});
 }
 
 /// Workgroup memory cannot be aliased, so an array has one view, at the width
@@ -204,10 +213,11 @@ static uint32_t chooseWorkgroupWidth(ArrayOp op, const Target &target) {
       return getAccessedMemory(user) && predicate(user, getAccessSize(user));
     });
   };
-  if (size == 8 &&
-      hasUser([](Operation *user, uint32_t) { return isAtomic(user); }))
+  bool hasAtomics =
+      hasUser([](Operation *user, uint32_t) { return isAtomic(user); });
+  if (size == 8 && hasAtomics)
     return 8;
-  if (size < 4 && llvm::has_single_bit(size) &&
+  if (size < 4 && !hasAtomics && llvm::has_single_bit(size) &&
       (getNarrowWidths(target) & size) &&
       hasUser([](Operation *user, uint32_t bytes) {
         return isa<StoreOp>(user) && bytes % 4 != 0;
@@ -228,7 +238,8 @@ static BoundedMemory describeArray(Emitter &e, ArrayType type, Value view,
   return {Memory(getElementSize(type), widths,
                  type.getSpace() == Space::Workgroup,
                  [view](uint32_t) { return view; }),
-          e.i32(type.getLength()), [view] { return view; }};
+          e.i32(type.getLength()),
+          [view](Type element) { return element.isFloat() ? nullptr : view; }};
 }
 
 void KernelFrame::addWorkgroupArray(Emitter &e, ArrayOp op) {

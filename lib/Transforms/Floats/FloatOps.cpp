@@ -2,41 +2,54 @@
 
 #include "FloatOps.h"
 #include "Functions.h"
+#include "Rounding.h"
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/VyreOps.h"
 
 #include "Quirks.h"
 #include "Scalars.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
+
+#include <cmath>
+#include <numbers>
 
 using namespace mlir;
 using namespace vyre;
 using namespace vyre::floats;
 
+bool vyre::isEmulatedFloat(Type type, const Target &target) {
+  if (!isScalar(type))
+    return false;
+  switch (getScalarType(type).kind) {
+    using enum format::ScalarKind;
+  case Bool:
+  case Int8:
+  case Int16:
+  case Int32:
+  case Int64:
+  case Float32:
+    return false;
+  case Float16:
+    return !target.float16;
+  case BFloat16:
+    return true;
+  case Float64:
+    return !target.float64;
+  }
+  llvm_unreachable("an unknown scalar kind");
+}
+
 //===----------------------------------------------------------------------===//
 // Conversions
 //===----------------------------------------------------------------------===//
 
-/// Truncates a float, given the bits of its magnitude, that fits the result.
-static Expr truncateMagnitude(Emitter &e, Expr bits, unsigned width) {
-  if (width <= 32)
-    return e.emit<arith::FPToUIOp>(e.getI32Type(), Real::fromBits(bits))
-        .resize(width);
-  // From 2^24 on, a float is its mantissa shifted left.
-  Expr shift = (bits >> mantissaWidth) - (exponentBias + mantissaWidth);
-  Expr isSmall = shift.isNegative();
-  Expr mantissa = (bits & (implicitBit - 1)) | implicitBit;
-  return isSmall.select(
-      truncateMagnitude(e, isSmall.select(bits, 0), 32).resize(64),
-      mantissa.resize(64) << (shift & 63).resize(64));
-}
-
-static Expr floatToInt(Emitter &e, Real x, unsigned width, bool isSigned) {
-  Expr bits = x.getMagnitudeBits(), isNegative = x.isNegative();
-  Expr saturates = bits >= (exponentBias + width - isSigned) << mantissaWidth;
-  Expr result = truncateMagnitude(e, saturates.select(0, bits), width);
+static Expr floatToInt(Real x, unsigned width, bool isSigned) {
+  Expr isNegative = x.isNegative();
+  Expr saturates = ~x.isWithin(std::ldexp(1., width - isSigned));
+  Expr result = truncateMagnitude(choose(saturates, 0, x.abs()), width);
   if (!isSigned)
     return (isNegative | x.isNaN()).select(0, saturates.select(-1, result));
   Expr most = result.like(llvm::maxIntN(width));
@@ -45,53 +58,45 @@ static Expr floatToInt(Emitter &e, Real x, unsigned width, bool isSigned) {
   return x.isNaN().select(0, result);
 }
 
-/// Drivers round twice on the way from 32 or 64 unsigned bits. Keeping 31 bits,
-/// the last of them set if any dropped one is, rounds once.
-static Real unsignedToFloat(Emitter &e, Expr x) {
+/// Drivers round twice on the way from a whole unsigned word. Keeping one bit
+/// less, the last of them set if any dropped one is, rounds once.
+static Real unsignedToFloat(Emitter &e, Expr x, const Format &format) {
+  uint32_t keptWidth = format.width - 1;
   Expr length = e.i32(x.getWidth()) - x.countLeadingZeros();
-  Expr dropped = length.apply<arith::MaxUIOp>(31) - 31;
-  Expr shift = dropped.resize(x.getWidth()), kept = x >> shift;
-  Expr sticky = ((kept << shift) != x).resize(32);
-  return Real::fromBits(Real::fromInteger(kept.resize(32) | sticky).getBits() +
-                        (dropped << mantissaWidth));
+  Expr dropped = length.apply<arith::MaxUIOp>(keptWidth) - keptWidth;
+  return Real::fromInteger(shiftRightSticky(x, dropped).resize(format.width),
+                           format)
+      .shiftExponent(dropped);
+}
+
+static Real narrowFrom(Real single, const Format &format) {
+  return Real(single.getEmitter().emit<arith::TruncFOp>(format.type, single));
 }
 
 /// Without float controls, a driver may take either neighbour of an integer
 /// that no float holds.
-static Real intToFloat(Emitter &e, Expr x, bool isSigned,
+static Real intToFloat(Emitter &e, Expr x, bool isSigned, const Format &format,
                        const Target &target) {
   unsigned width = x.getWidth();
-  if (width < 32 || (width == 32 && isSigned && target.floatControls))
-    return Real::fromInteger(x.resize(32, isSigned));
-  if (isSigned)
-    return intToFloat(e, x.getMagnitude(), /*isSigned=*/false, target)
-        .flipSign((x >> (width - 32)).low() & signBit);
-  return target.floatControls ? unsignedToFloat(e, x)
-                              : roundToFloat(x, e.i32(0));
-}
-
-/// Drivers lose the sign of a zero, and lavapipe's RoundEven takes ties away
-/// from zero at some subgroup sizes.
-static Real roundToInteger(Emitter &e, Real x, llvm::RoundingMode mode) {
-  constexpr uint32_t halfBits = getBitsOf(0.5F);
-  Expr isFractional = x.isWithin(0x1p23F);
-  Expr bits = isFractional.select(x.getMagnitudeBits(), 0);
-  Expr whole = truncateMagnitude(e, bits, 32);
-  Real truncated = Real::fromInteger(whole);
-  Expr fraction = (Real::fromBits(bits) - truncated).getMagnitudeBits();
-  Expr isInexact = bits != truncated.getBits();
-  Expr goesAway = e.i1(false);
-  if (mode == llvm::RoundingMode::TowardNegative)
-    goesAway = isInexact & x.isNegative();
-  else if (mode == llvm::RoundingMode::TowardPositive)
-    goesAway = isInexact & ~x.isNegative();
-  else if (mode == llvm::RoundingMode::NearestTiesToAway)
-    goesAway = fraction >= halfBits;
-  else if (mode == llvm::RoundingMode::NearestTiesToEven)
-    goesAway = fraction + (whole & 1) > halfBits;
-  return choose(isFractional,
-                Real::fromInteger(whole + goesAway.resize(32)).withSignOf(x),
-                x);
+  // An f32 holds every integer that is short, or within the range of an f16.
+  Format single = e.getF32Type();
+  if (format.isNarrow() &&
+      (width < 32 || format.exponentWidth < single.exponentWidth))
+    return narrowFrom(intToFloat(e, x, isSigned, single, target), format);
+  bool isDriverRight = !format.isNarrow() && target.floatControls &&
+                       !isEmulatedFloat(format.type, target);
+  if (width < 32 || (isSigned && width <= format.width && isDriverRight))
+    return Real::fromInteger(x.resize(std::max(width, 32u), isSigned), format);
+  if (isSigned) {
+    Real magnitude =
+        intToFloat(e, x.getMagnitude(), /*isSigned=*/false, format, target);
+    return choose(x.isNegative(), -magnitude, magnitude);
+  }
+  if (!isDriverRight)
+    return roundToFloat(x, e.i32(0), format);
+  return width < format.width
+             ? Real::fromInteger(x.resize(format.width), format)
+             : unsignedToFloat(e, x, format);
 }
 
 //===----------------------------------------------------------------------===//
@@ -115,7 +120,7 @@ static Value expandIdentity(Operation *op, Real x, Real y) {
     return nullptr;
   if (isa<arith::MulFOp>(op))
     return choose(x.isFinite(), y.flipSign(x.getSignBit()), x.like(notANumber));
-  return choose(x.isZero(), Real::fromBits(x.getBits() & y.getBits()), x);
+  return choose(x.isZero(), x.likeBits(x.getBits() & y.getBits()), x);
 }
 
 //===----------------------------------------------------------------------===//
@@ -124,7 +129,8 @@ static Value expandIdentity(Operation *op, Real x, Real y) {
 
 /// -0 counts as less than +0.
 static Real chooseExtreme(Real x, Real y, bool wantsLess, bool wantsNaN) {
-  Expr a = x.getBits(), b = y.getBits();
+  uint32_t unused = x.getFormat().wordWidth - x.getFormat().width;
+  Expr a = x.getBits() << unused, b = y.getBits() << unused;
   Expr isLess = a.compare(Expr::Predicate::slt, b) ^ (a & b).isNegative();
   Expr wins = (wantsNaN ? x : y).isNaN(), loses = (wantsNaN ? y : x).isNaN();
   return choose(wins | (~loses & (wantsLess ? isLess : ~isLess)), x, y);
@@ -137,7 +143,7 @@ static Expr getRank(Real x) {
 
 static Expr compareFloats(Emitter &e, arith::CmpFPredicate predicate, Real x,
                           Real y) {
-  auto holds = [&](float first, float second) {
+  auto holds = [&](double first, double second) {
     return arith::applyCmpPredicate(predicate, APFloat(first), APFloat(second));
   };
   bool ifLess = holds(0, 1), ifEqual = holds(0, 0), ifGreater = holds(1, 0);
@@ -167,7 +173,7 @@ static Real askDriver(Real x) {
 /// and adds only a doubling.
 template <typename Op>
 static Real askDriverForArea(Real x) {
-  return choose(x.getBits() > getBitsOf(65536),
+  return choose(x.getBits() > x.getFormat().getBitsOf(65536),
                 askDriver<math::LogOp>(x) + llvm::numbers::ln2f,
                 askDriver<Op>(x));
 }
@@ -183,6 +189,9 @@ static Value expandApproximation(Operation *op, Real x) {
         return askDriverForArea<math::AsinhOp>(x.abs()).withSignOf(x);
       })
       .Case([&](math::AcoshOp) { return askDriverForArea<math::AcoshOp>(x); })
+      .Case([&](math::Log10Op) {
+        return askDriver<math::LogOp>(x) * std::numbers::log10e;
+      })
       .Default(Value());
 }
 
@@ -191,24 +200,51 @@ static Real expandDivision(Real x, Real y) {
   APFloat divisor(0.F), reciprocal(0.F);
   if (matchPattern(y, m_ConstantFloat(&divisor)) &&
       divisor.getExactInverse(&reciprocal))
-    return x * reciprocal.convertToFloat();
+    return x * reciprocal.convertToDouble();
   return quotient(x, y);
+}
+
+/// Up to the fourth, a product is within the bound.
+static Real expandIntegerPower(Real x, Expr n) {
+  APInt count;
+  if (!matchPattern(n, m_ConstantInt(&count)) || count.isNegative() ||
+      count.ugt(4))
+    return powi(x, n);
+  uint64_t exponent = count.getZExtValue();
+  if (exponent < 2)
+    return exponent ? x : x.like(1);
+  Real square = x * x;
+  return exponent == 2 ? square : square * (exponent == 3 ? x : square);
+}
+
+static bool hasFlag(Operation *op, arith::FastMathFlags flag) {
+  auto flagged = dyn_cast<arith::ArithFastMathInterface>(op);
+  return flagged && flagged.getFastMathFlagsAttr() &&
+         bitEnumContainsAll(flagged.getFastMathFlagsAttr().getValue(), flag);
+}
+
+/// Of the functions with an instruction for f32, few have one for f64.
+static bool hasInstruction(Operation *op, Type type, const Target &target) {
+  return type.isF32() ||
+         (!isEmulatedFloat(type, target) &&
+          isa<arith::DivFOp, math::SqrtOp, math::RsqrtOp, math::FmaOp>(op));
 }
 
 /// The functions for which Vulkan has an instruction, with a loose bound.
 static Value expandFunction(Emitter &e, Operation *op, Real x, Real y,
                             const Target &target) {
-  auto flagged = dyn_cast<arith::ArithFastMathInterface>(op);
-  if (flagged && flagged.getFastMathFlagsAttr() &&
-      bitEnumContainsAll(flagged.getFastMathFlagsAttr().getValue(),
-                         arith::FastMathFlags::afn))
+  Format format = x.getFormat();
+  bool canAskDriver = hasInstruction(op, format.type, target);
+  if (canAskDriver && hasFlag(op, arith::FastMathFlags::afn))
     return expandApproximation(op, x);
   using namespace math;
   return TypeSwitch<Operation *, Value>(op)
       .Case([&](arith::DivFOp) { return expandDivision(x, y); })
       .Case([&](arith::RemFOp) { return floats::fmod(x, y); })
       .Case([&](FmaOp fused) -> Value {
-        return target.fma ? Value() : floats::fma(x, Real(e(fused.getB())), y);
+        if (canAskDriver && target.fma)
+          return nullptr;
+        return floats::fma(x, Real(e(fused.getB())), y, format);
       })
       .Case([&](PowFOp) { return floats::pow(x, y); })
       .Case([&](SqrtOp) { return floats::sqrt(x); })
@@ -217,6 +253,7 @@ static Value expandFunction(Emitter &e, Operation *op, Real x, Real y,
       .Case([&](Exp2Op) { return floats::exp2(x); })
       .Case([&](LogOp) { return floats::log(x); })
       .Case([&](Log2Op) { return floats::log2(x); })
+      .Case([&](Log10Op) { return floats::log10(x); })
       .Case([&](SinOp) { return floats::sin(x); })
       .Case([&](CosOp) { return floats::cos(x); })
       .Case([&](TanOp) { return floats::tan(x); })
@@ -232,15 +269,70 @@ static Value expandFunction(Emitter &e, Operation *op, Real x, Real y,
       .Default(Value());
 }
 
-/// `x` is the first operand, and `y` the last.
-static Value expandOnFloats(Emitter &e, Operation *op, Real x, Real y,
-                            const Target &target) {
+/// The ops that compute in an f32 or an f64. `x` is the first operand, and `y`
+/// the last.
+static Value expandComputation(Emitter &e, Operation *op, Real x, Real y,
+                               const Target &target) {
+  using namespace math;
+  return TypeSwitch<Operation *, Value>(op)
+      .Case<FPToUIOp, FPToSIOp>([&](auto cast) {
+        return floatToInt(x, e(cast).getWidth(), isa<FPToSIOp>(op));
+      })
+      .Case<arith::AddFOp, arith::SubFOp, arith::MulFOp>([&](auto) {
+        return !target.floatControls ||
+                       target.heeds(format::Quirk::IgnoresFloatControls)
+                   ? expandIdentity(op, x, y)
+                   : Value();
+      })
+      // Vulkan has no instruction for these, or none that takes every argument.
+      .Case([&](ExpM1Op) { return floats::expm1(x); })
+      .Case([&](Log1pOp) { return floats::log1p(x); })
+      .Case([&](ErfOp) { return floats::erf(x); })
+      .Case([&](ErfcOp) { return floats::erfc(x); })
+      .Case([&](CbrtOp) { return floats::cbrt(x); })
+      .Case([&](Atan2Op) { return floats::atan2(x, y); })
+      .Case([&](FPowIOp power) {
+        return expandIntegerPower(x, e(power.getRhs()));
+      })
+      .Default(
+          [&](Operation *) { return expandFunction(e, op, x, y, target); });
+}
+
+/// Computes an op on f16 or bf16 in f32. That has more than twice their bits,
+/// so a sum, a product, a quotient or a root is the same for rounding twice.
+static Value computeInSingle(Emitter &e, Operation *op, const Format &format,
+                             const Target &target) {
+  // An operand that is given twice stays one value, for `expandIdentity`.
+  IRMapping widened;
+  for (Value operand : op->getOperands())
+    if (operand.getType() == format.type)
+      widened.map(operand,
+                  Value(e.emit<arith::ExtFOp>(e.getF32Type(), operand)));
+  Emitter::Values operands;
+  for (Value operand : op->getOperands())
+    operands.push_back(widened.lookupOrDefault(operand));
+  Real x(e(operands.front())), y(e(operands.back()));
+  if (isa<math::FmaOp>(op) && !hasFlag(op, arith::FastMathFlags::afn))
+    return floats::fma(x, Real(e(operands[1])), y, format);
+
+  Operation *wide = e.clone(*op);
+  wide->setOperands(operands);
+  bool givesFloat = op->getResult(0).getType() == format.type;
+  if (givesFloat)
+    wide->getResult(0).setType(e.getF32Type());
+  Value result = expandComputation(e, wide, x, y, target);
+  if (result)
+    wide->erase();
+  else
+    result = wide->getResult(0);
+  return givesFloat ? narrowFrom(Real(e(result)), format) : result;
+}
+
+/// The ops that need only the bits, in any format.
+static Value expandOnBits(Emitter &e, Operation *op, Real x, Real y) {
   using namespace math;
   using enum llvm::RoundingMode;
   return TypeSwitch<Operation *, Value>(op)
-      .Case<FPToUIOp, FPToSIOp>([&](auto cast) {
-        return floatToInt(e, x, e(cast).getWidth(), isa<FPToSIOp>(op));
-      })
       .Case<arith::MinNumFOp, arith::MaxNumFOp, arith::MinimumFOp,
             arith::MaximumFOp>([&](auto) {
         return chooseExtreme(x, y, isa<arith::MinNumFOp, arith::MinimumFOp>(op),
@@ -249,57 +341,49 @@ static Value expandOnFloats(Emitter &e, Operation *op, Real x, Real y,
       .Case([&](arith::CmpFOp compare) {
         return compareFloats(e, compare.getPredicate(), x, y);
       })
-      .Case<arith::AddFOp, arith::SubFOp, arith::MulFOp>([&](auto) {
-        return !target.floatControls ||
-                       target.heeds(format::Quirk::IgnoresFloatControls)
-                   ? expandIdentity(op, x, y)
-                   : Value();
-      })
       .Case([&](arith::NegFOp) { return -x; })
       // Lavapipe folds that of a constant -0 or -inf wrongly.
       .Case([&](AbsFOp) { return x.abs(); })
       .Case([&](CopySignOp) { return x.withSignOf(y); })
-      .Case([&](FloorOp) { return roundToInteger(e, x, TowardNegative); })
-      .Case([&](CeilOp) { return roundToInteger(e, x, TowardPositive); })
-      .Case([&](TruncOp) { return roundToInteger(e, x, TowardZero); })
-      .Case([&](RoundOp) { return roundToInteger(e, x, NearestTiesToAway); })
-      .Case(
-          [&](RoundEvenOp) { return roundToInteger(e, x, NearestTiesToEven); })
+      // Drivers lose the sign of a zero, and lavapipe's RoundEven takes ties
+      // away from zero at some subgroup sizes.
+      .Case([&](FloorOp) { return roundToInteger(x, TowardNegative); })
+      .Case([&](CeilOp) { return roundToInteger(x, TowardPositive); })
+      .Case([&](TruncOp) { return roundToInteger(x, TowardZero); })
+      .Case([&](RoundOp) { return roundToInteger(x, NearestTiesToAway); })
+      .Case([&](RoundEvenOp) { return roundToInteger(x, NearestTiesToEven); })
       .Case([&](IsNaNOp) { return x.isNaN(); })
       .Case([&](IsInfOp) { return x.isInfinite(); })
       .Case([&](IsFiniteOp) { return x.isFinite(); })
       .Case([&](IsNormalOp) {
-        return x.getMagnitudeBits() - implicitBit < infinityBits - implicitBit;
+        Format format = x.getFormat();
+        return x.getMagnitudeBits() - format.implicitBit <
+               format.infinityBits - format.implicitBit;
       })
-      // Vulkan has no instruction for these four.
-      .Case([&](ExpM1Op) { return floats::expm1(x); })
-      .Case([&](Log1pOp) { return floats::log1p(x); })
-      .Case([&](ErfOp) { return floats::erf(x); })
-      .Case([&](ErfcOp) { return floats::erfc(x); })
-      .Default(
-          [&](Operation *) { return expandFunction(e, op, x, y, target); });
+      .Default(Value());
+}
+
+static Value expandOnFloats(Emitter &e, Operation *op, Real x, Real y,
+                            const Target &target) {
+  if (Value result = expandOnBits(e, op, x, y))
+    return result;
+  Format format = x.getFormat();
+  bool isInstruction = isa<arith::AddFOp, arith::SubFOp, arith::MulFOp>(op) &&
+                       !isEmulatedFloat(format.type, target);
+  return format.isNarrow() && !isInstruction
+             ? computeInSingle(e, op, format, target)
+             : expandComputation(e, op, x, y, target);
 }
 
 Emitter::Values vyre::expandFloatOp(Emitter &e, Operation *op,
                                     const Target &target) {
   Expr x = e(op->getOperand(0)), y = e(op->getOperands().back());
-  bool givesFloat = isa<arith::UIToFPOp, arith::SIToFPOp>(op);
-  Type type = givesFloat ? op->getResult(0).getType() : x.getType();
-  if (!isScalar(type))
-    return {};
   Value result;
-  switch (getScalarType(type).kind) {
-    using enum format::ScalarKind;
-  case Bool:
-  case Int8:
-  case Int16:
-  case Int32:
-  case Int64:
-    break;
-  case Float32:
-    result = givesFloat ? intToFloat(e, x, isa<arith::SIToFPOp>(op), target)
-                        : expandOnFloats(e, op, Real(x), Real(y), target);
-    break;
-  }
+  if (isa<arith::UIToFPOp, arith::SIToFPOp>(op))
+    result = intToFloat(e, x, isa<arith::SIToFPOp>(op),
+                        op->getResult(0).getType(), target);
+  else if (x.getType().isFloat() &&
+           !isa<arith::BitcastOp, arith::ExtFOp, arith::TruncFOp>(op))
+    result = expandOnFloats(e, op, Real(x), Real(y), target);
   return result ? Emitter::Values{result} : Emitter::Values();
 }

@@ -8,8 +8,12 @@
 
 namespace vyre {
 
+/// Whether `type` is a float that the target cannot compute on.
+bool isEmulatedFloat(mlir::Type type, const Target &target);
+
 /// The values that replace an element-wise op on scalars. There are none if it
-/// is no float op, or if the driver's own instruction will do.
+/// is no float op, or if it is basic: the driver's own instruction will do, or
+/// vyre-emulate-floats stands in for that.
 Emitter::Values expandFloatOp(Emitter &e, mlir::Operation *op,
                               const Target &target);
 

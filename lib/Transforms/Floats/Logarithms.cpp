@@ -18,13 +18,36 @@ struct NearOne {
   /// log(1 + offset) - offset.
   Real getCurvature() const {
     return offset * offset *
-           evaluatePolynomial(offset, {-0.5F, 0.3333333F, -0.2500082F,
-                                       0.20001242F, -0.16623408F, 0.14201577F,
-                                       -0.1315963F, 0.12762263F, -0.07636445F});
+           evaluatePolynomial(offset,
+                              {-0.5, 0.3333333F, -0.2500082F, 0.20001242F,
+                               -0.16623408F, 0.14201577F, -0.1315963F,
+                               0.12762263F, -0.07636445F},
+                              {-0.5,
+                               0.3333333333333337,
+                               -0.24999999999999434,
+                               0.19999999999975535,
+                               -0.16666666666809152,
+                               0.14285714290226392,
+                               -0.12499999988229632,
+                               0.1111111072996344,
+                               -0.10000000293648051,
+                               0.09090926519529235,
+                               -0.08333341859605121,
+                               0.07691846251495121,
+                               -0.07142178144931366,
+                               0.06673746435165462,
+                               -0.06266871141028912,
+                               0.05825070238646302,
+                               -0.053492389973253424,
+                               0.054081381753003616,
+                               -0.06207496038793952,
+                               0.05647814073538777,
+                               -0.02432617491821441});
   }
   Real getLog() const {
-    Real count = Real::fromInteger(power);
-    return count * ln2High + (offset + (getCurvature() + count * ln2Low));
+    Real count = offset.likeInteger(power);
+    Pair ln2 = getLn2(offset);
+    return count * ln2.high + (offset + (getCurvature() + count * ln2.low));
   }
 };
 } // namespace
@@ -32,9 +55,9 @@ struct NearOne {
 static NearOne bringNearOne(Real x) {
   Parts parts = split(x);
   Real fraction = parts.getFraction();
-  Expr halves = fraction.isBeyond(std::numbers::sqrt2_v<float>).resize(32);
-  return {Real::fromBits(fraction.getBits() - (halves << mantissaWidth)) - 1,
-          parts.exponent + halves + mantissaWidth};
+  Expr halves = fraction.isBeyond(std::numbers::sqrt2).resize(32);
+  return {fraction.shiftExponent(-halves) - 1,
+          parts.exponent + halves + parts.format.mantissaWidth};
 }
 
 /// Completes a logarithm, given its value if x is positive and finite.
@@ -50,35 +73,42 @@ Real log2(Real x) {
   NearOne near = bringNearOne(x);
   // log2(e) is split as 1 + excess, so that the largest term needs no
   // multiplication and stays exact.
-  constexpr float excess = std::numbers::log2e - 1;
-  Real rest =
-      near.offset * excess + near.getCurvature() * std::numbers::log2e_v<float>;
-  return extendAsLog(x, Real::fromInteger(near.power) + (near.offset + rest));
+  constexpr double excess = std::numbers::log2e - 1;
+  Real rest = near.offset * excess + near.getCurvature() * std::numbers::log2e;
+  return extendAsLog(x, x.likeInteger(near.power) + (near.offset + rest));
+}
+
+Real log10(Real x) {
+  // The extra bits make the logarithm of a power of ten exact.
+  constexpr PreciseConstant log10e = {std::numbers::log10e,
+                                      0x1.95355baaafad3p-57};
+  Pair result = multiply(preciseLog(x), log10e.like(x));
+  return extendAsLog(x, choose(x.is(1), 0, result.high + result.low));
 }
 
 /// For a finite x above -1.
 static Real getLogOfOnePlus(Real x) {
   Real sum = x + 1, lost = x - (sum - 1);
   NearOne near = bringNearOne(sum);
-  near.offset = near.offset +
-                lost * Real::fromPower(-near.power.apply<arith::MinSIOp>(60));
+  near.offset =
+      near.offset + lost * x.likePower(-near.power.apply<arith::MinSIOp>(60));
   return near.getLog();
 }
 
 Real log1p(Real x) {
-  Real result = choose(x.getBits() == getBitsOf(-1), -infinity,
+  Real result = choose(x.is(-1), -infinity,
                        choose(x.isNegative() & x.isBeyond(1), notANumber,
                               choose(x.isFinite(), getLogOfOnePlus(x), x)));
-  return choose(x.isWithin(0x1p-25F), x, result);
+  return choose(x.isNegligible(), x, result);
 }
 
 /// asinh or acosh of x, as log(1 + excess). For a large x, computing `excess`
 /// overflows, so both functions are log(2x) there.
 static Real getArea(Real x, Real excess) {
-  Expr isLarge = x.isBeyond(0x1p30F);
-  Real area = getLogOfOnePlus(choose(isLarge, x, excess));
-  return choose(x.isFinite(),
-                choose(isLarge, area + std::numbers::ln2_v<float>, area), x);
+  Expr isLarge = x.isBeyond(0x1p30);
+  Real area = getLogOfOnePlus(choose(isLarge, x - 1, excess));
+  return choose(x.isFinite(), choose(isLarge, area + std::numbers::ln2, area),
+                x);
 }
 
 Real asinh(Real x) {
@@ -98,7 +128,7 @@ Real atanh(Real x) {
   Real a = x.abs();
   Real excess = divide(a + a, addOrdered(x.like(1), -a)).high;
   return extendAsOdd(
-      x, choose(x.isWithin(1), getLogOfOnePlus(excess) * 0.5F,
+      x, choose(x.isWithin(1), getLogOfOnePlus(excess) * 0.5,
                 choose(x.isBeyond(1), notANumber, x.like(infinity))));
 }
 
@@ -107,15 +137,16 @@ Pair preciseLog(Real x) {
   NearOne near = bringNearOne(x);
   Pair s = divide(near.offset, addOrdered(x.like(2), near.offset));
   Pair square = multiply(s, s);
-  constexpr float twoThirds = 2.F / 3;
-  constexpr float twoThirdsLow = 2. / 3 - twoThirds;
-  Real later =
-      square.high * evaluatePolynomial(square.high, {2.F / 5, 2.F / 7, 2.F / 9,
-                                                     2.F / 11, 2.F / 13});
-  Pair series = addOrdered(x.like(twoThirds), later + twoThirdsLow);
-  Real count = Real::fromInteger(near.power);
+  Pair twoThirds = PreciseConstant{2. / 3, 0x1.5555555555555p-55}.like(x);
+  Real later = square.high * evaluateSeries(square.high, 5,
+                                            {2. / 5, 2. / 7, 2. / 9, 2. / 11,
+                                             2. / 13, 2. / 15, 2. / 17, 2. / 19,
+                                             2. / 21, 2. / 23, 2. / 25});
+  Pair series = addOrdered(twoThirds.high, later + twoThirds.low);
+  Real count = x.likeInteger(near.power);
+  Pair ln2 = getLn2(x);
   return add(
-      {count * ln2High, count * ln2Low},
+      {count * ln2.high, count * ln2.low},
       add({s.high * 2, s.low * 2}, multiply(multiply(s, square), series)));
 }
 

@@ -80,6 +80,10 @@ typedef enum VyreFeature {
   VYRE_FEATURE_SUBGROUPS = 1 << 5,
   VYRE_FEATURE_FMA = 1 << 6,
   VYRE_FEATURE_UNIFORM_CONTROL_FLOW = 1 << 7,
+  VYRE_FEATURE_FLOAT16 = 1 << 8,
+  VYRE_FEATURE_FLOAT64 = 1 << 9,
+  VYRE_FEATURE_FLOAT32_ATOMIC_ADD = 1 << 10,
+  VYRE_FEATURE_FLOAT64_ATOMIC_ADD = 1 << 11,
 } VyreFeature;
 
 typedef struct VyreDeviceInfo {
@@ -176,6 +180,9 @@ typedef enum VyreScalarKind {
   VYRE_SCALAR_INT32 = 3,
   VYRE_SCALAR_INT64 = 4,
   VYRE_SCALAR_FLOAT32 = 5,
+  VYRE_SCALAR_FLOAT16 = 6,
+  VYRE_SCALAR_BFLOAT16 = 7,
+  VYRE_SCALAR_FLOAT64 = 8,
 } VyreScalarKind;
 
 typedef struct VyreLeaf {

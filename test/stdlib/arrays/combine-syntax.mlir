@@ -45,6 +45,6 @@ vyre.program @combiner(%values: !vyre.buffer<f32>, %seed: f32) {
 // -----
 
 vyre.program @element_type(%keys: !vyre.buffer<i1>) {
-  // expected-error @+1 {{takes elements of 'i32', 'i64', 'f32', 'i8', 'i16', but got 'i1'}}
+  // expected-error @+1 {{takes elements of 'i32', 'i64', 'f32', 'i8', 'i16', 'f16', 'bf16', 'f64', but got 'i1'}}
   %0:2 = vyre.sort.radix %keys : !vyre.buffer<i1>
 }

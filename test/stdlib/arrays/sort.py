@@ -10,13 +10,14 @@ TILES, LARGE_TILE = 2 * 7168, 11264
 rng = random.Random(1)
 
 
-def total_order(bits):
-    return -(bits & 0x7fffffff) - 1 if bits >> 31 else bits
+def total_order(bits, width):
+    return signed(bits, width) ^ (bits >> (width - 1)) * (2 ** (width - 1) - 1)
 
 
 def check(type, keys, with_values=True, descending=False, flags=()):
-    width = int(type[1:])
-    order = {"u": int, "i": lambda key: signed(key, width), "f": total_order}[type[0]]
+    width = int(type.lstrip("uibf"))
+    order = {"u": int, "i": lambda key: signed(key, width)}.get(
+        type[0], lambda key: total_order(key, width))
     inputs = {"keys": harness.pack(f"i{width}", keys)}
     if with_values:
         inputs["values"] = harness.pack("i32", range(len(keys)))
@@ -46,6 +47,9 @@ check("f32", make_keys(32, LARGE_TILE + 1), with_values=False)
 check("u64", make_keys(64, 6000), with_values=False, descending=True)
 check("i64", make_keys(64, 5000))
 check("i8", make_keys(8, 999), descending=True)
+check("f16", make_keys(16, 999))
+check("bf16", make_keys(16, 999), descending=True)
+check("f64", make_keys(64, 999), with_values=False)
 if harness.has_feature("long-loops"):
     for width, with_values in (32, False), (32, True), (64, False):
         check(f"u{width}", make_keys(width, 9000), with_values,

@@ -51,6 +51,12 @@ add_up("scan.prefix_sum", "f32", zeros + [0.0, -0.0, 1], zeros + [0.0, 0.0, 1])
 add_up("scan.prefix_sum", "f32", [1, -0.0, -0.0], [1, -0.0, -0.0], [1])
 add_up("scan.prefix_sum", "f32", [-0.0, 1], [0.0, 0.0], exclusive=1)
 
+# An f16 or a bf16 could not count this far, and an f32 would lose the ones beside 2^40.
+for type, values in ("f16", [1] * (TILE + 1)), ("bf16", [1] * 999), ("f64", [2**40] + [1] * TILE):
+    add_up("reduce.sum", type, values, [sum(values)])
+    add_up("scan.prefix_sum", type, [-0.0] + values, [-0.0, *itertools.accumulate(values)])
+add_up("reduce.sum", "f16", [60000, 60000, -60000, 3], [60000, 3], [0, 3, 4])
+
 # A map is fused with a widened sum, and runs beside a checked one.
 got = run("""
 !words = !vyre.buffer<i32>

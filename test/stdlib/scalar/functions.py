@@ -4,7 +4,8 @@
 import math
 import random
 
-from elementwise import Case, check_on_device, edge_integers, signed, to_bits, to_float
+from elementwise import Case, check_on_device, edge_integers, signed
+from formats import FORMATS
 
 rng = random.Random(1)
 
@@ -50,9 +51,11 @@ for width in 8, 32, 64:
     pairs += [(rng.getrandbits(width), rng.randrange(width + 2)) for _ in range(100)]
     check_on_device(f"i{width}", list(make_cases(width)), pairs)
 
-check_on_device("f32", [
-    Case("%r = vyre.scalar.sign %x : f32", "f32",
-         lambda x, _: to_bits((to_float(x) > 0) - (to_float(x) < 0))),
-    Case("%least = arith.constant -1.0 : f32\n%r = vyre.scalar.clamp %x, %least, %y : f32", "f32",
-         lambda x, y: to_bits(min(max(-1, to_float(x)), to_float(y))))],
-    [(to_bits(x), to_bits(2)) for x in (-math.inf, -0.0, 0.5, 7, math.nan)])
+for type, format in FORMATS.items():
+    to_bits, to_float = format.to_bits, format.to_float
+    check_on_device(type, [
+        Case(f"%r = vyre.scalar.sign %x : {type}", type,
+             lambda x, _: to_bits((to_float(x) > 0) - (to_float(x) < 0))),
+        Case(f"%low = arith.constant -1.0 : {type}\n%r = vyre.scalar.clamp %x, %low, %y : {type}",
+             type, lambda x, y: to_bits(min(max(-1, to_float(x)), to_float(y))))],
+        [(to_bits(x), to_bits(2)) for x in (-math.inf, -0.0, 0.5, 7, math.nan)])

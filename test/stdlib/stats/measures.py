@@ -7,18 +7,19 @@ import random
 import statistics as exact
 from fractions import Fraction
 
+from formats import FORMATS
 from harness import expect, has_feature, pack, run, unpack
 
 rng = random.Random(1)
 
 
 def check(op, inputs, wanted, output=None, **params):
-    output = output or op
+    output, type = output or op, "f64" if params.get("type") == "f64" else "f32"
     got = run(None, [output], inputs, params=params, flags=["--op", "stats." + op])[output]
     # As text, since a NaN equals nothing.
     expect(f"{op} {params}",
            [str(y if math.isclose(x, y, rel_tol=1e-4, abs_tol=1e-5) else x)
-            for x, y in zip(unpack("f32", got), wanted, strict=True)], list(map(str, wanted)))
+            for x, y in zip(unpack(type, got), wanted, strict=True)], list(map(str, wanted)))
 
 
 def entropy(data):
@@ -61,18 +62,24 @@ for values, mean, variance in (
         ([3e38] * 99, 3e38, 0), ([1e18, 3e18] * 2500, 2e18, 1e36)):
     check("mean", {"values": pack("f32", values)}, [mean])
     check("variance", {"values": pack("f32", values)}, [variance])
+for values, mean in ([], nan), ([inf, 1], inf), ([-inf], -inf), ([inf, -inf], nan), ([nan], nan):
+    check("mean", {"values": pack("f64", values)}, [mean], type="f64")
+    check("variance", {"values": pack("f64", values)}, [nan], type="f64")
+# This NaN differs from an infinity only in its low word.
+check("mean", {"values": pack("i64", [0x7ff0000000000001])}, [nan], type="f64")
 
 
-def check_rounding(type, values):
+def check_rounding(type, values, **params):
     """Both are exact before they are rounded."""
     stored = type.replace("u", "i")
-    values = unpack("f32", pack("f32", values)) if type == "f32" else values
+    result = "f64" if type == "f64" or params else "f32"
+    values = unpack(type, pack(type, values)) if type in FORMATS else values
     fractions = list(map(Fraction, values))
     for op, wanted in ("mean", exact.mean(fractions)), ("variance", exact.pvariance(fractions)):
-        got = run(None, [op], {"values": pack(stored, values)}, params={"type": type},
+        got = run(None, [op], {"values": pack(stored, values)}, params={"type": type, **params},
                   flags=["--op", "stats." + op])[op]
-        expect(f"{op} of {len(values)} {type} near {values[0]}", unpack("f32", got),
-               unpack("f32", pack("f32", [wanted])))
+        expect(f"{op} of {len(values)} {type} near {values[0]}", unpack(result, got),
+               [FORMATS[result].round(wanted)])
 
 
 for values in ([1e7, 1e7 + 1, 1e7 + 2], [-1e7] * 5000 + [-1e7 - 1], [1e8, 1, -1e8], [1e-40, 3e-41],
@@ -81,3 +88,10 @@ for values in ([1e7, 1e7 + 1, 1e7 + 2], [-1e7] * 5000 + [-1e7 - 1], [1e8, 1, -1e
     check_rounding("f32", values)
 check_rounding("i64", [2**40 + 1, -2**40, -2**63, 2**63 - 1])
 check_rounding("u32", [2**32 - 1] * 4095 + [0])
+check_rounding("u32", [2**32 - 1] * 4095 + [0], widen=1)
+for values in ([1e15, 1e15 + 1, 1e15 + 3], [1e20, 1, -1e20], [5e-324, 2e-323], [1e308, 1e308, 0],
+               [rng.gauss(-1e100, 1e90) for _ in range(4097)],
+               [rng.uniform(-1, 1) * 10**rng.randrange(-5, 5) for _ in range(999)]):
+    check_rounding("f64", values)
+check_rounding("f16", [60000, 2**-24, 3, 60000])
+check_rounding("bf16", [1e10, -3, 0.1])

@@ -1,6 +1,8 @@
 """The types of a kernel, and numbers that devices are likely to disagree about."""
-import struct
+import math
 from dataclasses import dataclass
+
+from formats import FORMATS
 
 
 @dataclass(frozen=True)
@@ -18,7 +20,11 @@ class Type:
 
     @property
     def width(self):
-        return int(self.text[1:])
+        return int(self.text.lstrip("ibf"))
+
+    @property
+    def is_float(self):
+        return self.text in FORMATS
 
     @property
     def leaves(self):
@@ -42,12 +48,10 @@ class Type:
 
 
 I1, I8, I16, I32, I64 = INTEGERS = [Type(f"i{width}") for width in (1, 8, 16, 32, 64)]
-F32 = Type("f32")
-# No subnormal, since one may be flushed, and one NaN, since a payload may change.
-FLOATS = [0x7fc00000] + [
-    struct.unpack("I", struct.pack("f", sign * number))[0] for sign in (1, -1)
-    for number in (0.0, 0.5, 1, 1.5, 127.9, 128, 255.5, 256, 32768, 65535, 2**31 - 128, 2**31,
-                   2**32, 2**63, 2**64, 1e-30, 3e38, float("inf"))]
+F16, BF16, F32, F64 = FLOATS = [Type(name) for name in FORMATS]
+# None is subnormal in any type, since that may be flushed.
+MAGNITUDES = [0.0, 0.5, 1, 1.5, 127.9, 128, 255.5, 256, 32768, 65535, 2**31 - 128, 2**31, 2**32,
+              2**63, 2**64, 1e-30, 3e38, math.inf]
 
 
 def vector(count, scalar):
@@ -59,7 +63,7 @@ def choose_integer(rng):
 
 
 def choose_scalar(rng):
-    return F32 if rng.random() < 0.1 else choose_integer(rng)
+    return rng.choice(FLOATS) if rng.random() < 0.15 else choose_integer(rng)
 
 
 def choose_type(rng, composite=0.3):
@@ -73,8 +77,10 @@ def choose_type(rng, composite=0.3):
 
 
 def choose_bits(rng, scalar):
-    if scalar == F32:
-        return rng.choice(FLOATS)
+    if format := FORMATS.get(scalar.text):
+        # One NaN, since a payload may change.
+        return format.nan if rng.random() < 0.03 else format.to_bits(
+            rng.choice([1, -1]) * rng.choice(MAGNITUDES))
     width = scalar.width
     power = 1 << rng.randrange(width)
     edges = [0, 0, 1, -1, -1, 1 << (width - 1), (1 << (width - 1)) - 1, width, power, power - 1,
@@ -84,5 +90,5 @@ def choose_bits(rng, scalar):
 
 def choose_literal(rng, type, count):
     """That many elements, as vyre-run takes them."""
-    return ",".join(str(bits) if bits < 2 and leaf != F32 else hex(bits) for leaf, bits in
+    return ",".join(str(bits) if bits < 2 and not leaf.is_float else hex(bits) for leaf, bits in
                     ((leaf, choose_bits(rng, leaf)) for leaf in type.leaves * count))

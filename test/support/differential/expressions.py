@@ -2,12 +2,14 @@
 import itertools
 from dataclasses import dataclass
 
-from datatypes import (F32, I1, I32, I64, INTEGERS, Type, choose_bits, choose_integer,
+from datatypes import (F32, FLOATS, I1, I32, I64, INTEGERS, Type, choose_bits, choose_integer,
                        choose_scalar, choose_type, vector)
+from formats import FORMATS
 
 BINARY = [f"arith.{name}" for name in """addi subi muli andi ori xori minui minsi maxui maxsi divui
     divsi remui remsi ceildivui ceildivsi floordivsi shli shrui shrsi""".split()]
 BINARY += [f"vyre.{name}" for name in "divu divs remu rems shl shru shrs rotl rotr".split()]
+BINARY += ["math.ipowi"]
 INTEGER_TESTS = "eq ne ult ule ugt uge slt sle sgt sge".split()
 FLOAT_TESTS = "false oeq ogt oge olt ole one ord ueq ugt uge ult ule une uno true".split()
 FLOAT_CHOICES = "minnumf maxnumf minimumf maximumf".split()
@@ -79,14 +81,25 @@ class Expressions:
         listed = self.rng.choice([lanes[0], f"[{', '.join(lanes)}]"])
         return self.define_all([type], f"arith.constant dense<{listed}> : {type}", True)[0]
 
+    def settle(self, x):
+        """Takes from a float what devices may differ on: a NaN's bits, and the sign of a zero."""
+        nan = self.number(FORMATS[x.type.text].nan, x.type)
+        x = self.select(self.apply("math.isnan", x), nan, x)
+        return self.select(self.apply("arith.cmpf oeq,", x, 0), self.number(0, x.type), x)
+
     def convert(self, x, scalar):
         """Some scalar of `x`, as another type."""
         while x.type.parts:
             x = self.extract(x, self.rng.randrange(len(x.type.parts)))
         if x.type == scalar:
             return x
-        if F32 in (x.type, scalar):
-            names = ["arith.uitofp", "arith.sitofp"] if scalar == F32 else [
+        if x.type.is_float and scalar.is_float:
+            if x.type.width == scalar.width:
+                x = self.convert(x, F32)
+            return self.settle(self.apply(
+                "arith.truncf" if scalar.width < x.type.width else "arith.extf", x, to=scalar))
+        if x.type.is_float or scalar.is_float:
+            names = ["arith.uitofp", "arith.sitofp"] if scalar.is_float else [
                 "vyre.fptoui", "vyre.fptosi", "arith.fptoui", "arith.fptosi"]
         else:
             names = ["arith.trunci"] if scalar.width < x.type.width else [
@@ -159,7 +172,7 @@ class Expressions:
 
     def make_cast(self):
         x = self.get(choose_scalar(self.rng))
-        if x.type == F32 or self.rng.random() < 0.7:
+        if x.type.is_float or self.rng.random() < 0.7:
             return self.convert(x, choose_scalar(self.rng))
         # An index has 32 bits, whatever upstream's folders think.
         index = self.apply(self.rng.choice(BINARY[:20]), self.make_index(x),
@@ -168,7 +181,7 @@ class Expressions:
                           to=choose_integer(self.rng))
 
     def make_float_test(self):
-        x = self.get(self.choose_shape(F32))
+        x = self.get(self.choose_shape(self.rng.choice(FLOATS)))
         return self.rng.choice([
             lambda: self.apply(f"arith.cmpf {self.rng.choice(FLOAT_TESTS)},", x, self.get(x.type)),
             lambda: self.apply("arith." + self.rng.choice(FLOAT_CHOICES), x, self.get(x.type)),
@@ -178,19 +191,19 @@ class Expressions:
 
     def make_float(self):
         """Arithmetic that stays among normal numbers, where it is exact on every device."""
-        def make_operand():
-            return self.convert(self.get(self.rng.choice(INTEGERS[1:4])), F32)
+        type = self.rng.choice(FLOATS)
 
-        x = self.apply("arith.mulf", make_operand(), self.rng.choice([0x3f000000, 0x3dcccccd]))
+        def make_operand():
+            return self.convert(self.get(self.rng.choice(INTEGERS[1:4])), type)
+
+        binary = "arith.addf arith.subf arith.mulf arith.divf arith.remf".split()
+        x = self.apply("arith.mulf", make_operand(),
+                       FORMATS[type.text].to_bits(self.rng.choice([0.5, 0.1])))
         for _ in range(self.rng.randint(1, 2)):
-            name = self.rng.choice("""arith.addf arith.subf arith.mulf arith.negf math.absf
+            name = self.rng.choice(binary + """arith.negf math.absf math.sqrt
                 math.floor math.ceil math.trunc math.round math.roundeven""".split())
-            x = self.apply(name, x, *[make_operand() for _ in range(
-                name in ("arith.addf", "arith.subf", "arith.mulf"))])
-        # Only the sign of a zero is not.
-        bits = self.apply("arith.bitcast", x, to=I32)
-        is_zero = self.apply("arith.cmpi eq,", self.apply("vyre.shl", bits, 1), 0)
-        return self.apply("arith.bitcast", self.select(is_zero, self.number(0), bits), to=F32)
+            x = self.apply(name, x, *[make_operand() for _ in range(name in binary)])
+        return self.settle(x)
 
     def make_vector(self):
         x = self.get_some(lambda type: type.is_vector,
@@ -209,7 +222,7 @@ class Expressions:
             return self.define(vector(len(mask), scalar),
                                f"vector.shuffle {x}, {self.get(type)} {mask} : {type}, {type}")
         if kind == "reduce":
-            name = self.rng.choice(FLOAT_CHOICES if scalar == F32 else
+            name = self.rng.choice(FLOAT_CHOICES if scalar.is_float else
                                    "add mul and or xor minui minsi maxui maxsi".split())
             start = f", {self.get(scalar)}" if self.rng.random() < 0.3 else ""
             return self.define(scalar,
@@ -237,7 +250,7 @@ class Expressions:
         if x.type.parts:
             return [word for position in range(len(x.type.parts))
                     for word in self.get_words(self.extract(x, position))]
-        if x.type == F32:
-            return [self.apply("arith.bitcast", x, to=I32)]
+        if x.type.is_float:
+            x = self.apply("arith.bitcast", x, to=Type(f"i{x.type.width}"))
         high = [self.apply("vyre.shru", x, 32)] if x.type == I64 else []
         return [self.convert(part, I32) for part in [x, *high]]

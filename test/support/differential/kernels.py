@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from case import Case
-from datatypes import (F32, I1, I32, choose_bits, choose_integer, choose_literal, choose_scalar,
+from datatypes import (I1, I32, choose_bits, choose_integer, choose_literal, choose_scalar,
                        choose_type, vector)
 from expressions import Expressions, Value
 
@@ -305,7 +305,8 @@ class Function(Expressions):
         if not writable:
             return
         memory = memory or self.rng.choice(writable)
-        count, words = self.choose_run(memory, F32 not in memory.element.leaves)
+        count, words = self.choose_run(
+            memory, not any(leaf.is_float for leaf in memory.element.leaves))
         place = memory.at(self.choose_index(memory, count))
         if words:
             self.add(f"vyre.store_words {self.get(words)}, {place} : {words} -> {memory.type}")

@@ -6,6 +6,7 @@ import npy
 from shell import prints, refuses, save, writes
 
 TYPES = {"pair": "!vyre.struct<a: i32, b: i32>", "triple": "vector<3xi32>", "bytes": "i8",
+         "complex": "complex<f32>", "brain": "!vyre.struct<a: bf16, z: complex<f64>>",
          "node": "!vyre.struct<tag: i8, box: vector<2xf32>>",
          "nested": '!vyre.struct<"my id": i16, inner: !vyre.struct<x: f32, y: i64>>'}
 save("echo.mlir", "\n".join(
@@ -40,6 +41,19 @@ command = echo("nested", [("inner", [("y", "<i8"), ("x", "<f4")]), ("my id", "<u
 assert npy.decode(writes(command, "x")) == (
     [("my id", "<u2"), ("inner", [("x", "<f4"), ("y", "<i8")])], (1,),
     struct.pack("<Hfq", 3, 0.5, -1))
+
+# Two bytes of no type are a bf16 where one is wanted, and elsewhere padding.
+prints(echo("brain", [("a", "<V2"), ("z", "<c16")], struct.pack("<H2d", 0x3fc0, 0.1, -2)),
+       "x = [(1.5, 0.1, -2)]")
+prints(echo("pair", [("a", "<i4"), ("gap", "|V2"), ("b", "<i2")], two), "x = [(-2, 0)]")
+
+# A column-major array of big-endian complex numbers.
+save("in.npy", npy.encode(">c8", (2, 2), struct.pack(">8f", *range(8)), fortran=True))
+assert writes("echo.mlir --grid 1 --entry complex --input x=@in.npy", "x") == npy.encode(
+    "<c8", (2, 2), struct.pack("<8f", 0, 1, 4, 5, 2, 3, 6, 7))
+prints(echo("complex", "<f4", [1, 2], (1, 2)), "x = [(1, 2)]")
+refuses(echo("complex", "<f4", [1, 2], (2,)), "the array is real")
+refuses(echo("complex", "<c16", bytes(16)), "astype(numpy.complex64)")
 
 six = [1, 2, 3, 4, 5, -6]
 prints(echo("triple", "<i8", six, (2, 3)), "x = [(1, 2, 3), (4, 5, -6)]")

@@ -51,8 +51,28 @@ for dtype, values, saved in ("<f4", [0.5, -1], "<f4"), ("<i8", [-5, 6], "<i4"):
 for indices, message in ([0, -1], "element 1: -1 does not fit in u32"), ([2**32], "4294967296"):
     save("at.npy", npy.of("<i8", indices))
     refuses("--op data.gather --input values=1 --input indices=@at.npy", "'indices'", message)
-save("doubles.npy", npy.of("<f8", [1]))
-refuses("--op reduce.sum doubles.npy", "<f8", "astype(numpy.float32)")
+
+# Floats keep their width, and are printed with the fewest digits that read back the same.
+for dtype, values, text in (("<f2", [0.1, 65504, -2**-24], "-6e-08, 0.1, 65500"),
+                            (">f8", [0.1, 1e300, 1 + 2**-52], "0.1, 1.0000000000000002, 1e+300")):
+    save("in.npy", npy.of(dtype, values))
+    native = dtype.replace(">", "<")
+    saves("--op buffer.copy in.npy", "copy", *npy.decode(npy.of(native, values)))
+    prints("--op sort.radix in.npy", f"sorted_keys = [{text}]")
+    prints(f"--op sort.radix --param type=f{8 * int(dtype[2])} --input 'keys={text}'",
+           f"sorted_keys = [{text}]")
+    refuses("--op reduce.sum --param type=f32 in.npy", dtype, "astype(numpy.float32)")
+brains = npy.encode("<V2", (2,), struct.pack("<2H", 0x4049, 0xbf80))
+prints("--op sort.radix", "sorted_keys = [-1, 3.14]", stdin=brains)
+assert writes("--op buffer.copy --param type=bf16 --input values=3.14,-1", "copy") == brains
+for type, number in ("f16", "65520"), ("f16", "1e-08"), ("bf16", "1e39"), ("f64", "1e309"):
+    refuses(f"--op buffer.copy --param type={type} --input values={number}",
+            f"{number} is outside the range of {type}")
+save("complex.npy", npy.encode("<c8", (1,), bytes(8)))
+refuses("--op reduce.sum complex.npy", "the array is complex")
+save("long.npy", npy.encode("<f16", (1,), bytes(16)))
+refuses("--op reduce.sum long.npy", "<f16", "floats of up to 64 bits")
+saves("--op stats.mean --input values=16777217,16777218", "mean", "<f8", (1,), [16777217.5])
 
 save("mask.npy", npy.of("|b1", [True, False, True]))
 prints("--op data.compact --input values=-1,2,3 --input flags=@mask.npy", "kept = [-1, 3]")
