@@ -75,6 +75,10 @@ static Function outline(mlir::Region &region) {
   mlir::IRRewriter rewriter(owner->getContext());
   llvm::SmallVector<mlir::Value> captures =
       mlir::makeRegionIsolatedFromAbove(rewriter, region);
+  // That leaves the uses in nested regions, such as a loop's, as they were.
+  for (auto [outer, argument] : llvm::zip_equal(
+           captures, region.getArguments().take_back(captures.size())))
+    mlir::replaceAllUsesInRegionWith(outer, argument, region);
 
   mlir::Operation *yield = region.front().getTerminator();
   rewriter.clearInsertionPoint();

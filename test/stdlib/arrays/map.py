@@ -67,3 +67,21 @@ vyre.program @test(%in: !vyre.buffer<!pixel>) -> (out: !vyre.buffer<!pixel>) {
   vyre.return %out : !vyre.buffer<!pixel>
 }""", ["out"], {"in": data})
 harness.expect("pixels", got["out"], bytes(data[i - 2 * (i % 3 == 2)] for i in range(len(data))))
+
+# The program's buffers and scalars, used inside a branch.
+got = harness.run("""
+vyre.program @test(%a: !vyre.buffer<i32>, %s: i32) -> (r: !vyre.buffer<i32>) {
+  %r = vyre.map %a : !vyre.buffer<i32> -> !vyre.buffer<i32> {
+  ^bb0(%x: i32):
+    %is_big = arith.cmpi ugt, %x, %s : i32
+    %y = scf.if %is_big -> i32 {
+      %first = vyre.load %a[%s] : !vyre.buffer<i32>
+      scf.yield %first : i32
+    } else {
+      scf.yield %s : i32
+    }
+    vyre.yield %y : i32
+  }
+  vyre.return %r : !vyre.buffer<i32>
+}""", ["r"], {"a": harness.pack("i32", [0, 7, 9])}, params={"s": 1})
+harness.expect("in a branch", harness.unpack("i32", got["r"]), [1, 7, 7])
