@@ -260,7 +260,7 @@ Program::call(std::string_view name,
     checkPort(flag, /*isFlag=*/true);
     set[flag] = true;
   }
-  auto first = operands.find((*info)->ports.front().name);
+  auto first = operands.find((*info)->getTypedPort().name);
   if (const Port *sign = (*info)->findPort(Port::Role::Sign))
     set[sign->name] |= first != operands.end() && first->second.isSigned;
   auto isSigned = [&](mlir::Value operand) {

@@ -15,8 +15,8 @@
 using namespace mlir;
 using namespace vyre;
 
-/// Version 2 gave `scan.prefix_sum` and the searches of `match` more flags, and
-/// structs a stated layout.
+/// Version 2 gave `scan.prefix_sum`, `sort.unique` and the searches of `match`
+/// more flags, and structs a stated layout.
 static constexpr uint64_t version = 2;
 
 namespace {

@@ -10,6 +10,14 @@ using namespace vyre;
 
 #include "vyre/Dialect/LibraryOp.cpp.inc"
 
+/// The first operand or result that holds `T`, or null.
+static Value findTypedValue(LibraryOpInterface op) {
+  for (const Port &port : op.getInfo()->ports)
+    if (Value value = port.type == "T" ? getPortValue(op, port.name) : nullptr)
+      return value;
+  return nullptr;
+}
+
 LogicalResult vyre::detail::verifyLibraryOp(Operation *op) {
   // MLIR would keep a misspelt flag as a discardable attribute, to no effect.
   for (NamedAttribute attribute : op->getDiscardableAttrs())
@@ -26,9 +34,12 @@ LogicalResult vyre::detail::verifyLibraryOp(Operation *op) {
       return op->emitOpError("has no ")
              << StringRef(port.name) << " " << choice << "; it has "
              << llvm::to_vector_of<StringRef>(port.choices);
-  if (info->elementTypes.empty() || op->getNumOperands() == 0)
+  // A region says what to do with elements of any type.
+  if (info->elementTypes.empty() || op->getNumOperands() == 0 ||
+      op->getNumRegions() != 0)
     return success();
-  Type given = getMemoryElementType(op->getOperand(0).getType());
+  Type given = getMemoryElementType(
+      findTypedValue(cast<LibraryOpInterface>(op)).getType());
   llvm::SetVector<Type> allowed;
   for (StringRef name : info->elementTypes)
     allowed.insert(parseElementType(op->getContext(), name));
@@ -39,7 +50,8 @@ LogicalResult vyre::detail::verifyLibraryOp(Operation *op) {
 }
 
 LogicalResult vyre::detail::verifyMonoid(Operation *op) {
-  Type element = getMemoryElementType(op->getOperand(0).getType());
+  Type element = getMemoryElementType(
+      findTypedValue(cast<LibraryOpInterface>(op)).getType());
   auto maps = [&](Region &region, ArrayRef<Type> arguments) {
     Operation &yield = region.front().back();
     return llvm::equal(region.getArgumentTypes(), arguments) &&
@@ -72,10 +84,23 @@ Type vyre::parseElementType(MLIRContext *context, StringRef name) {
                    context);
 }
 
-Type vyre::getPortType(MLIRContext *context, const Port &port,
-                       Type elementType) {
+Type vyre::getPortType(MLIRContext *context, const Port &port, Type elementType,
+                       Type payloadType) {
+  if (port.type == "U")
+    return BufferType::get(payloadType ? payloadType
+                                       : IntegerType::get(context, 32));
   Type type = port.type == "T" ? elementType : parseType(port.type, context);
   return port.kind == Port::Kind::Scalar ? type : BufferType::get(type);
+}
+
+SmallVector<const Port *> vyre::getResultPorts(Operation *op,
+                                               const LibraryOpInfo &info) {
+  SmallVector<const Port *> ports;
+  for (const Port &port : info.ports)
+    if (port.kind == Port::Kind::Output &&
+        (port.enabledBy.empty() || op->hasAttr(port.enabledBy)))
+      ports.push_back(&port);
+  return ports;
 }
 
 Type vyre::getSumType(Type values, bool widens) {
@@ -98,9 +123,7 @@ bool vyre::isSignedResult(OpResult result, function_ref<bool(Value)> isSigned) {
   const LibraryOpInfo *info = op ? op.getInfo() : nullptr;
   if (!info || !getMemoryElementType(result.getType()).isInteger())
     return false;
-  const Port &port =
-      ArrayRef(info->ports)
-          .take_back(op->getNumResults())[result.getResultNumber()];
+  const Port &port = *getResultPorts(op, *info)[result.getResultNumber()];
   if (port.role == Port::Role::Payload) {
     Value moved = getPortValue(op, info->findPort(port.role)->name);
     return moved && isSigned(moved);
@@ -111,20 +134,26 @@ bool vyre::isSignedResult(OpResult result, function_ref<bool(Value)> isSigned) {
   if (flag && op->hasAttr(flag->name))
     return true;
   // A sum that wraps has the same bits for either sign.
+  Value typed = findTypedValue(op);
   bool ignoresSign = !flag || (port.role == Port::Role::Sum &&
-                               result.getType() == op->getOperand(0).getType());
-  return ignoresSign && isSigned(op->getOperand(0));
+                               result.getType() == typed.getType());
+  return ignoresSign && typed != result && isSigned(typed);
 }
 
 Operation *vyre::createLibraryOp(
     OpBuilder &builder, Location loc, const LibraryOpInfo &info,
     const llvm::StringMap<Value> &operands, const llvm::StringMap<bool> &flags,
     const llvm::StringMap<std::string> &choices,
-    const llvm::StringMap<std::vector<std::string>> &texts) {
+    const llvm::StringMap<std::vector<std::string>> &texts, Type elementType) {
   OperationState state(loc, ("vyre." + StringRef(info.name)).str());
-  Value first = operands.lookup(info.ports.front().name);
-  Type elementType =
-      first ? getMemoryElementType(first.getType()) : builder.getI32Type();
+  auto findType = [&](std::string_view name, Type byDefault) {
+    for (const Port &port : info.ports)
+      if (Value given = operands.lookup(port.name); given && port.type == name)
+        return getMemoryElementType(given.getType());
+    return byDefault ? byDefault : builder.getI32Type();
+  };
+  elementType = findType("T", elementType);
+  Type payloadType = findType("U", nullptr);
   SmallVector<int32_t> segments;
   for (const Port &port : info.ports) {
     if (port.isWidened()) {
@@ -132,7 +161,9 @@ Operation *vyre::createLibraryOp(
       const Port *widen = info.findPort(Port::Role::Widen);
       state.addTypes(getType(elementType, flags.lookup(widen->name)));
     } else if (port.kind == Port::Kind::Output) {
-      state.addTypes(getPortType(builder.getContext(), port, elementType));
+      if (port.enabledBy.empty() || flags.lookup(port.enabledBy))
+        state.addTypes(
+            getPortType(builder.getContext(), port, elementType, payloadType));
     } else if (port.isText()) {
       if (!texts.contains(port.name))
         continue;
@@ -165,17 +196,18 @@ Value vyre::getPortValue(LibraryOpInterface op, StringRef name) {
   const LibraryOpInfo *info = op.getInfo();
   if (!info)
     return nullptr;
-  unsigned operand = 0, result = 0;
+  unsigned operand = 0;
   for (const Port &port : info->ports) {
-    Value value;
-    if (port.kind == Port::Kind::Output)
-      value = op->getResult(result++);
-    else if (port.kind != Port::Kind::Flag)
-      if (OperandRange given = op.getPortOperands(operand++); !given.empty())
-        value = given.front();
+    if (port.kind != Port::Kind::Input && port.kind != Port::Kind::Scalar)
+      continue;
+    OperandRange given = op.getPortOperands(operand++);
     if (StringRef(port.name) == name)
-      return value;
+      return given.empty() ? nullptr : given.front();
   }
+  for (auto [port, result] :
+       llvm::zip(getResultPorts(op, *info), op->getResults()))
+    if (StringRef(port->name) == name)
+      return result;
   return nullptr;
 }
 
@@ -213,8 +245,7 @@ ElementwiseOpInterface vyre::getFusedConsumer(OpResult output) {
 
 void vyre::nameResultsAfterPorts(Operation *op, const LibraryOpInfo &info,
                                  OpAsmSetValueNameFn setName) {
-  unsigned result = 0;
-  for (const Port &port : info.ports)
-    if (port.kind == Port::Kind::Output)
-      setName(op->getResult(result++), port.name);
+  for (auto [port, result] :
+       llvm::zip(getResultPorts(op, info), op->getResults()))
+    setName(result, port->name);
 }

@@ -32,11 +32,13 @@ ElementType Program::getType(const VyreParameter &parameter,
   if (!port)
     return type;
   Number &number = type.fields.front().number;
-  if (port->type == "T" || port->holdsIndices())
+  bool isChosen =
+      port->type == "T" ||
+      (port->type == "U" && !loaded->configuration.payloadType.empty());
+  if (isChosen || port->holdsIndices())
     number = number.withDefaultSign();
-  if (own &&
-      ((port->role == Port::Role::Payload && own == Number::of<float>()) ||
-       (port->type == "T" && own->kind == Number::Bool && number.size == 1)))
+  if (own && ((port->type == "U" && !isChosen && own == Number::of<float>()) ||
+              (isChosen && own->kind == Number::Bool && number.size == 1)))
     number.kind = own->kind;
   return type;
 }

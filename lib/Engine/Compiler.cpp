@@ -73,6 +73,10 @@ static Loaded load(MLIRContext &context, llvm::MemoryBufferRef text,
   return source;
 }
 
+static constexpr std::array<StringRef, 12> payloadTypes = {
+    "u8",  "i8",  "u16", "i16",  "u32", "i32",
+    "u64", "i64", "f16", "bf16", "f32", "f64"};
+
 static OwningOpRef<ModuleOp>
 wrapInProgram(MLIRContext &context, const LibraryOpInfo &info,
               const OpConfiguration &configuration) {
@@ -106,27 +110,42 @@ wrapInProgram(MLIRContext &context, const LibraryOpInfo &info,
       isSigned = flags[sign->name] |= isSigned;
   }
 
+  StringRef payload = configuration.payloadType;
+  if (!payload.empty() && !llvm::is_contained(payloadTypes, payload)) {
+    emitError(loc) << "there is no type '" << payload << "'; the types are "
+                   << llvm::join(payloadTypes, ", ");
+    return nullptr;
+  }
+  Type payloadType =
+      payload.empty() ? nullptr : parseElementType(&context, payload);
+
   llvm::StringMap<Value> operands;
   for (const Port &port : info.ports) {
     if ((port.kind != Port::Kind::Input && port.kind != Port::Kind::Scalar) ||
         (port.isOptional && !configuration.given.contains(port.name)))
       continue;
     BlockArgument parameter = program.appendParameter(
-        getPortType(&context, port, elementType), port.name);
+        getPortType(&context, port, elementType, payloadType), port.name);
     operands[port.name] = parameter;
-    if (port.type == "T" && elementType.isInteger() && isSigned)
+    if ((port.type == "T" && elementType.isInteger() && isSigned) ||
+        (port.type == "U" && payload.starts_with("i")))
       program.setArgAttr(parameter.getArgNumber(), VyreDialect::signedAttrName,
                          builder.getUnitAttr());
   }
   builder.setInsertionPointToEnd(&program.front());
-  ValueRange results =
+  Operation *op =
       createLibraryOp(builder, loc, info, operands, flags,
-                      configuration.choices, configuration.texts)
-          ->getResults();
+                      configuration.choices, configuration.texts, elementType);
   for (auto [port, result] :
-       llvm::zip_equal(ArrayRef(info.ports).take_back(results.size()), results))
-    program.appendResult(result.getType(), port.name);
-  ReturnOp::create(builder, loc, results);
+       llvm::zip_equal(getResultPorts(op, info), op->getResults())) {
+    program.appendResult(result.getType(), port->name);
+    // With no operand of `T`, the result has no sign to inherit.
+    if (port->type == "T" && elementType.isInteger() && isSigned &&
+        !operands.contains(info.getTypedPort().name))
+      program.setResultAttr(result.getResultNumber(),
+                            VyreDialect::signedAttrName, builder.getUnitAttr());
+  }
+  ReturnOp::create(builder, loc, op->getResults());
   if (failed(verify(*module)))
     return nullptr;
   return module;

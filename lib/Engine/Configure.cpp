@@ -69,6 +69,8 @@ OpConfiguration configureOp(const LibraryOpInfo &op, OpRequest request) {
   std::string &type = configuration.elementType;
   if (type.empty() && request.dataType && !op.elementTypes.empty())
     type = chooseType(*request.dataType);
+  if (configuration.payloadType.empty() && request.payloadType)
+    configuration.payloadType = chooseType(*request.payloadType);
   if (const Port *sign = op.findPort(Port::Role::Sign);
       sign && flags.lookup(sign->name)) {
     // Only integers have a sign to state, whatever the op's default type is.

@@ -104,9 +104,15 @@ Expected<Outcome> Engine::run(StringRef name, const Call &call,
     return op.takeError();
   OpRequest request{std::move(configuration)};
   request.configuration.given.insert_range(call.arguments.keys());
-  if (auto first = call.arguments.find(op->ports.front().name);
-      first != call.arguments.end())
-    request.dataType = first->second.type.getNumber();
+  for (const Port &port : op->ports) {
+    auto given = call.arguments.find(port.name);
+    if (given == call.arguments.end())
+      continue;
+    if (port.type == "T" && !request.dataType)
+      request.dataType = given->second.type.getNumber();
+    if (port.role == Port::Role::Payload)
+      request.payloadType = given->second.type.getNumber();
+  }
   Expected<Program> program = loadOp(*op, std::move(request));
   if (!program)
     return program.takeError();

@@ -39,6 +39,7 @@ std::string getOpKey(const LibraryOpInfo &op,
   add(op.name);
   add(printTarget(target));
   add(configuration.elementType);
+  add(configuration.payloadType);
   for (const Port &port : op.ports) {
     os << ' ' << (port.isOptional && configuration.given.contains(port.name))
        << configuration.flags.lookup(port.name)

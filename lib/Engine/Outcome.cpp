@@ -77,14 +77,16 @@ static void describeOpOutputs(const LoadedEntry &loaded,
                               ArrayRef<Argument> arguments,
                               MutableArrayRef<Output> outputs) {
   std::span parameters = runtime::getParameters(loaded.entry);
-  for (auto [port, output] : zip_equal(
-           ArrayRef(loaded.op->ports).take_back(outputs.size()), outputs)) {
+  for (Output &output : outputs) {
+    const Port &port = *loaded.op->findPort(output.name);
     output.role = port.role;
     if (port.role == Port::Role::Payload) {
       if (std::optional<size_t> moved = loaded.findParameter(port.role))
         output.type = arguments[*moved].type;
     } else if (port.type == "T" && port.role != Port::Role::Sum) {
-      output.type = arguments.front().type;
+      for (auto [parameter, model] : zip_equal(parameters, arguments))
+        if (parameter->name == loaded.op->getTypedPort().name)
+          output.type = model.type;
     }
 
     for (auto [parameter, model] : zip_equal(parameters, arguments))

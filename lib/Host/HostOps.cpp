@@ -84,14 +84,27 @@ static Value findOperand(ArrayAttr names, ValueRange values, StringRef name) {
   return nullptr;
 }
 
-/// What the first input holds, which is the op's `T`.
-static Type getFirstElementType(InvokeLibraryOp op, const LibraryOpInfo &info) {
-  Type type = findOperand(op.getArgumentNames(), op.getArguments(),
-                          info.ports.front().name)
-                  .getType();
-  if (auto memref = dyn_cast<MemRefType>(type))
-    type = memref.getElementType();
-  return type.isIndex() ? IntegerType::get(op.getContext(), 64) : type;
+/// What the first given port of the type `name`, `T` or `U`, holds; or null.
+static Type findElementType(InvokeLibraryOp op, const LibraryOpInfo &info,
+                            std::string_view name) {
+  for (const Port &port : info.ports) {
+    // Without its input, an output of `U` is an empty buffer of i32.
+    Value given =
+        port.kind == Port::Kind::Output && name == "T"
+            ? findOperand(op.getOutNames(), op.getOuts(), port.name)
+            : findOperand(op.getArgumentNames(), op.getArguments(), port.name);
+    if (!given || port.type != name)
+      continue;
+    Type type = given.getType();
+    if (auto memref = dyn_cast<MemRefType>(type))
+      type = memref.getElementType();
+    return type.isIndex() ? IntegerType::get(op.getContext(), 64) : type;
+  }
+  return nullptr;
+}
+
+static bool hasFlag(InvokeLibraryOp op, StringRef name) {
+  return op.getFlags() && op.getFlags()->contains(name);
 }
 
 static LogicalResult verifyPorts(InvokeLibraryOp op, const LibraryOpInfo &info,
@@ -108,8 +121,12 @@ static LogicalResult verifyPorts(InvokeLibraryOp op, const LibraryOpInfo &info,
   for (StringRef name : names.getAsValueRange<StringAttr>()) {
     if (!seen.insert(name).second)
       return op.emitOpError("gives '") << name << "' twice";
-    if (const Port *port = info.findPort(name); port && isOurs(*port))
+    if (const Port *port = info.findPort(name); port && isOurs(*port)) {
+      if (!port->enabledBy.empty() && !hasFlag(op, port->enabledBy))
+        return op.emitOpError("gives '")
+               << name << "' only with the flag " << StringRef(port->enabledBy);
       continue;
+    }
     SmallVector<StringRef> known;
     for (const Port &port : llvm::make_filter_range(info.ports, isOurs))
       known.push_back(port.name);
@@ -121,18 +138,21 @@ static LogicalResult verifyPorts(InvokeLibraryOp op, const LibraryOpInfo &info,
         !seen.contains(port.name))
       return op.emitOpError("needs '") << StringRef(port.name) << "'";
 
-  Type element = getFirstElementType(op, info);
+  Type element = findElementType(op, info, "T");
+  Type payload = findElementType(op, info, "U");
+  if (payload && !isData(payload))
+    return op.emitOpError("cannot take elements of ") << payload;
   auto isElement = [&](std::string_view name) {
     return parseElementType(op.getContext(), name) == element;
   };
-  if (info.ports.front().type == "T" &&
+  if (element &&
       !(info.elementTypes.empty() ? isData(element)
                                   : llvm::any_of(info.elementTypes, isElement)))
     return op.emitOpError("cannot take elements of ") << element;
   for (auto [name, given] :
        llvm::zip(names.getAsValueRange<StringAttr>(), values.getTypes()))
-    if (Type wanted =
-            getPortType(op.getContext(), *info.findPort(name), element);
+    if (Type wanted = getPortType(op.getContext(), *info.findPort(name),
+                                  element, payload);
         failed(verifyHostType(op, name, given, wanted)))
       return failure();
   return success();
@@ -175,15 +195,22 @@ LogicalResult InvokeLibraryOp::verify() {
 
 ProgramOp InvokeLibraryOp::buildProgram(OpBuilder &builder) {
   const LibraryOpInfo &info = *findInfo(*this);
-  Type element = getFirstElementType(*this, info);
+  Type element = findElementType(*this, info, "T");
+  Type payload = findElementType(*this, info, "U");
   auto program = ProgramOp::create(builder, getLoc(), getOpName());
   llvm::StringMap<Value> operands;
   for (StringRef name : getArgumentNames().getAsValueRange<StringAttr>())
     operands[name] = program.appendParameter(
-        getPortType(getContext(), *info.findPort(name), element), name);
+        getPortType(getContext(), *info.findPort(name), element, payload),
+        name);
 
   auto body = OpBuilder::atBlockEnd(&program.front());
-  Operation *op = createLibraryOp(body, getLoc(), info, operands, {});
+  llvm::StringMap<bool> enabling;
+  for (const Port &port : info.ports)
+    if (!port.enabledBy.empty())
+      enabling[port.enabledBy] = hasFlag(*this, port.enabledBy);
+  Operation *op = createLibraryOp(body, getLoc(), info, operands, enabling, {},
+                                  {}, element);
   for (NamedAttribute flag :
        getFlags().value_or(DictionaryAttr::get(getContext())))
     op->setAttr(flag.getName(), flag.getValue());

@@ -4,7 +4,6 @@
 #include "Expansions.h"
 #include "vyre/Blocks/Device.h"
 #include "vyre/Blocks/Segments.h"
-#include "vyre/Blocks/Select.h"
 
 using namespace vyre::dsl;
 
@@ -43,21 +42,8 @@ void vyre::arrays::expandReduce(Expansion &e) {
       {reduceByPorts(e, values, Monoid::take(e, values.getElementType()))});
 }
 
-void vyre::arrays::expandUnique(Expansion &e) {
-  std::vector<std::string_view> flags;
-  if (e.flag("is_signed"))
-    flags.emplace_back("is_signed");
-  AnyArray sorted =
-      e.call("sort.radix", {{"keys", e.getOperand("keys")}}, flags).front();
-  Source isFirst =
-      Source(sorted).map(U32::getType(), [&](Value key, U32 index) {
-        std::vector<Value> before =
-            emit::toWords(loadAny(sorted.readAny(), index - 1));
-        Bool differs = index == 0;
-        for (size_t i = 0; Value word : emit::toWords(key))
-          differs |= U32::fromValue(word) != U32::fromValue(before[i++]);
-        return U32(differs).toValue();
-      });
-  e.replaceWith(
-      selectElements(e, e.getTarget(), sorted, isFirst, /*wantsRest=*/false));
+std::string vyre::arrays::describeFault(const Expansion &e,
+                                        std::string_view text) {
+  std::string_view name = e.getName();
+  return std::string(name.substr(name.find('.') + 1)).append(text);
 }

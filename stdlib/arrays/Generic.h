@@ -15,6 +15,9 @@ void scanByPorts(dsl::Expansion &e, const dsl::Source &values,
 dsl::AnyArray reduceByPorts(dsl::Expansion &e, const dsl::Source &values,
                             const dsl::Monoid &monoid);
 
+/// The op's name, as `vyre-run` has it, and then `text`.
+std::string describeFault(const dsl::Expansion &e, std::string_view text);
+
 } // namespace vyre::arrays
 
 #endif // VYRE_STDLIB_ARRAYS_GENERIC_H

@@ -11,6 +11,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Expansions.h"
+#include "Permutations.h"
 #include "vyre/Blocks/Device.h"
 #include "vyre/Blocks/Ranges.h"
 #include "vyre/Blocks/Scan.h"
@@ -275,8 +276,7 @@ Bool Scatter<Key>::storeTile() {
     if (!given.values)
       return isWrong |= (keyBefore & digitsSoFar) > key;
     U32 origin = getStaged(keyWords, place);
-    Buffer<U32>(given.sortedValues)[index] =
-        Input<U32>(given.values)[first + origin];
+    storeAny(given.sortedValues, index, loadAny(given.values, first + origin));
     isWrong |= getDigit(keyBefore) == getDigit(key) &&
                getStaged(keyWords, before) > origin;
   });
@@ -344,9 +344,7 @@ static void sortBy(Expansion &e, AnyArray keys) {
 
   bool hasValues = e.anyInput("values").has_value();
   AnyArray values = hasValues ? e.input("values") : e.alloc<U32>(0, uninit);
-  if (hasValues)
-    e.require(values.capacity() == keys.capacity(),
-              "sort.radix needs one value for each key");
+  Type valueType = values.getElementType();
   TileShape shape(target, Key::width / 32 + hasValues);
   auto scatter = [&](Kernel &k, std::span<const Value> given) {
     Scatter<Key>(k,
@@ -358,10 +356,10 @@ static void sortBy(Expansion &e, AnyArray keys) {
   };
   AnyKernel kernel = defineKernel(
       {"sort_scatter", {shape.workgroupSize}, /*fullSubgroups=*/true},
-      std::array{Type::buffer(order.type), Type::buffer(word),
+      std::array{Type::buffer(order.type), Type::buffer(valueType),
                  Type::buffer(word), word,
                  Type::buffer(order.type, Access::ReadWrite),
-                 Type::buffer(word, Access::ReadWrite)},
+                 Type::buffer(valueType, Access::ReadWrite)},
       scatter);
 
   // The passes write to two pairs of buffers in turn.
@@ -370,7 +368,7 @@ static void sortBy(Expansion &e, AnyArray keys) {
   };
   auto allocate = [&]() -> Pairs {
     return {e.allocLike(order.type, {&keys, 1}, /*isZeroed=*/false),
-            hasValues ? e.allocLike(word, {&keys, 1}, /*isZeroed=*/false)
+            hasValues ? e.allocLike(valueType, {&keys, 1}, /*isZeroed=*/false)
                       : e.alloc<U32>(0, uninit)};
   };
   std::array<Pairs, 2> sorted = {allocate(), allocate()};
@@ -407,17 +405,21 @@ static void sortAsWords(Expansion &e, const AnyArray &keys) {
     return emit::bitcast(
         U16(bitCast<U32>(F32::fromValue(word)) >> 16).toValue(), type);
   };
-  std::vector<std::string_view> flags = {"is_signed", "descending"};
-  std::erase_if(flags, [&](std::string_view flag) { return !e.flag(flag); });
-  std::vector<AnyArray> sorted = e.call("sort.radix",
-                                        {{"keys", e.map(keys, widen).toValue()},
-                                         {"values", e.getOperand("values")}},
-                                        flags);
-  e.replaceWith({e.map(sorted[0], narrow), sorted[1]});
+  auto sorted =
+      vyre::arrays::sortByFlags(e, e.map(keys, widen), e.getOperand("values"));
+  e.replaceWith({e.map(sorted.keys, narrow), sorted.values});
 }
 
 void vyre::arrays::expandRadixSort(Expansion &e) {
   AnyArray keys = e.input("keys");
+  if (std::optional<AnyArray> values = e.anyInput("values")) {
+    e.require(values->capacity() == keys.capacity(),
+              "sort.radix needs one value for each key");
+    if (values->getElementType().getSize() != 4) {
+      SortedPairs sorted = sortIndices(e, keys);
+      return e.replaceWith({sorted.keys, gather(e, *values, sorted.values)});
+    }
+  }
   uint32_t keySize = keys.getElementType().getSize();
   if (keySize < 4)
     sortAsWords(e, keys);

@@ -2,6 +2,7 @@
 
 #include "Expansions.h"
 #include "Generic.h"
+#include "KeyedRuns.h"
 #include "vyre/Blocks/WideInteger.h"
 
 namespace vyre::arrays {
@@ -115,6 +116,16 @@ void expandSum(Expansion &e) {
   });
   sum.failOnOverflow();
   e.replaceWith({results});
+}
+
+void expandSumByKey(Expansion &e) {
+  Summation sum(e);
+  auto [keys, sums] = readKeyedRuns(e, sum.terms, sum.monoid)
+                          .reduce(sum.resultType, [&](Value total) {
+                            return sum.narrow(total, true);
+                          });
+  sum.failOnOverflow();
+  e.replaceWith({keys, sums});
 }
 
 } // namespace vyre::arrays

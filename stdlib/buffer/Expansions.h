@@ -11,6 +11,8 @@ namespace vyre::buffer {
 
 void expandCopy(dsl::Expansion &e);
 void expandFill(dsl::Expansion &e);
+void expandIota(dsl::Expansion &e);
+void expandAdjacentDifference(dsl::Expansion &e);
 void expandByteSwap(dsl::Expansion &e);
 void expandEqual(dsl::Expansion &e);
 void expandFindByte(dsl::Expansion &e);
@@ -20,6 +22,7 @@ void expandGather(dsl::Expansion &e);
 void expandScatter(dsl::Expansion &e);
 void expandCompact(dsl::Expansion &e);
 void expandPartition(dsl::Expansion &e);
+void expandPartition3(dsl::Expansion &e);
 void expandTranspose(dsl::Expansion &e);
 
 } // namespace vyre::buffer

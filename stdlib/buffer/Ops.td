@@ -31,6 +31,40 @@ def Vyre_BufferFillOp : Vyre_PortedOp<
   }];
 }
 
+def Vyre_DataIotaOp : Vyre_PortedOp<
+    "data.iota", "buffer::expandIota",
+    [Vyre_ScalarInput<"count", I32, "The number of elements", false>,
+     Vyre_ElementInput<"start", "The first element; by default, 0", true>,
+     Vyre_ElementInput<"step", "From each to the next; by default, 1", true>], [],
+    [Vyre_FusingOutput<"values", Vyre_T, "The new buffer">], Vyre_AllNumbers> {
+  let summary = "A new buffer of evenly spaced numbers";
+  let description = [{
+    Element `i` is `start + i * step`, so errors of rounding do not add up. Integers
+    wrap. `f16` and `bf16` are computed in `f32`, and rounded once more.
+
+    ```mlir
+    %indices = vyre.data.iota %n : !vyre.buffer<i32>
+    %times = vyre.data.iota %n start(%first) step(%period) : !vyre.buffer<f32>
+    ```
+  }];
+}
+
+def Vyre_DataAdjacentDifferenceOp : Vyre_PortedOp<
+    "data.adjacent_difference", "buffer::expandAdjacentDifference",
+    [Vyre_FusingInput<"values", Vyre_T, "The numbers">], [],
+    [Vyre_FusingOutput<"differences", Vyre_T, "Each less the one before it">],
+    Vyre_AllNumbers> {
+  let summary = "Subtracts from each number the one before it";
+  let description = [{
+    The first difference is the first number. Integers wrap, so that
+    `vyre.scan.prefix_sum` undoes it.
+
+    ```mlir
+    %gaps = vyre.data.adjacent_difference %times : !vyre.buffer<i64>
+    ```
+  }];
+}
+
 def Vyre_BufferByteSwapOp : Vyre_PortedOp<
     "buffer.byte_swap", "buffer::expandByteSwap",
     [Vyre_Input<"values", Vyre_T, "Numbers of one byte order">], [],
@@ -161,6 +195,24 @@ def Vyre_DataPartitionOp : Vyre_PortedOp<
 
     ```mlir
     %kept, %rest = vyre.data.partition %values, %flags : !vyre.buffer<f32>
+    ```
+  }];
+}
+
+def Vyre_DataPartition3Op : Vyre_PortedOp<
+    "data.partition3", "buffer::expandPartition3",
+    [Vyre_FusingInput<"values", Vyre_T, "What to separate">,
+     Vyre_FusingInput<"classes", Vyre_Byte<"Plain">, "For each value, 0, 1 or 2">], [],
+    [Vyre_Output<"first", Vyre_T, "Those of class 0, in order">,
+     Vyre_Output<"second", Vyre_T, "Those of class 1, in order">,
+     Vyre_Output<"third", Vyre_T, "Those of class 2, in order">], Vyre_AllNumbers> {
+  let summary = "Separates elements into three classes";
+  let description = [{
+    It makes one pass, and the lengths stay on the device. Any other class fails the
+    run.
+
+    ```mlir
+    %below, %at, %above = vyre.data.partition3 %values, %classes : !vyre.buffer<f32>
     ```
   }];
 }

@@ -10,6 +10,7 @@ class Expansion;
 namespace vyre::stats {
 
 void expandByteHistogram(dsl::Expansion &e);
+void expandHistogram(dsl::Expansion &e);
 void expandEntropy(dsl::Expansion &e);
 void expandSlidingEntropy(dsl::Expansion &e);
 void expandChiSquare(dsl::Expansion &e);

@@ -15,6 +15,40 @@ def Vyre_StatsByteHistogramOp : Vyre_PortedOp<
   }];
 }
 
+class Vyre_RangeEnd<string name, string summary>
+    : Vyre_OperandPort<"Scalar", name, "f64", summary, F64, /*optional=*/true>;
+
+def Vyre_HistogramEdges : Vyre_Input<
+    "edges", Vyre_T, "The n + 1 bounds of n bins, ascending", /*optional=*/true>;
+
+def Vyre_StatsHistogramOp : Vyre_PortedOp<
+    "stats.histogram", "stats::expandHistogram",
+    [Vyre_FusingInput<"values", Vyre_T, "The numbers">, Vyre_HistogramEdges,
+     Vyre_ScalarInput<"bins", I32, "The number of even bins; by default, 10">,
+     Vyre_RangeEnd<"low", "Where they start; by default, at the least value">,
+     Vyre_RangeEnd<"high", "Where they end; by default, at the greatest value">],
+    [Vyre_IsSigned], [Vyre_Output<"counts", Vyre_Index, "One for each bin">],
+    Vyre_AllNumbers> {
+  let summary = "Counts the numbers in each of some bins";
+  let description = [{
+    As in `numpy.histogram`, a bin holds its lower edge, and the last also its upper
+    one. A NaN or a number outside the bins is not counted. Give either `edges`, or
+    any of `bins`, `low` and `high`.
+
+    Even edges are computed in `f64`. For floats they are then rounded to the values'
+    type, while integers are compared with them as `f64`. If `low` equals `high`, each
+    moves out by a half. Without one of them, the values are read twice.
+
+    The run fails if `edges` descend, if `bins` is 0, or if the range descends or is
+    not finite.
+
+    ```mlir
+    %even = vyre.stats.histogram %values bins(%n) low(%a) high(%b) : !vyre.buffer<f32>
+    %uneven = vyre.stats.histogram %values edges(%edges) : !vyre.buffer<f32>
+    ```
+  }];
+}
+
 def Vyre_StatsEntropyOp : Vyre_PortedOp<
     "stats.entropy", "stats::expandEntropy", [Vyre_Sample], [],
     [Vyre_Output<"entropy", Vyre_F32, "From 0 to 8">]> {

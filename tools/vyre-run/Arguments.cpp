@@ -145,37 +145,57 @@ static Error blame(StringRef parameter, Error error) {
   return addContext("'" + parameter + "'", std::move(error));
 }
 
-Expected<std::optional<Number>>
-ArgumentReader::peekType(const LibraryOpInfo &op) {
+Expected<const Input *> ArgumentReader::peek(const Port &port) {
+  std::string name(port.name);
+  if (!options.inputs.contains(name))
+    return nullptr;
+  Expected<Input> input = Input::read(options, name, Content::Numbers, limit);
+  if (!input)
+    return blame(name, input.takeError());
+  return &peeked.try_emplace(name, std::move(*input)).first->second;
+}
+
+Error ArgumentReader::peekTypes(const LibraryOpInfo &op,
+                                engine::OpRequest &request) {
   if (op.elementTypes.empty())
-    return std::nullopt;
+    return Error::success();
   // Text that may be floats does not overrule an op whose default they are.
   auto settle = [&](std::optional<Number> number, bool mayBeFloats) {
-    return mayBeFloats && op.elementTypes.front() == "f32" ? std::nullopt
-                                                           : number;
+    if (!mayBeFloats || op.elementTypes.front() != "f32")
+      request.dataType = number;
   };
-  std::string name(op.ports.front().name);
-  if (auto scalar = options.params.find(name); scalar != options.params.end()) {
-    Expected<NumberText> text =
-        NumberText::scan(scalar->second, /*isFile=*/false);
-    if (!text)
-      return blame(name, text.takeError());
-    return settle(text->number, text->mayBeFloats);
+  // Scalars of `T` pick it together, as a list of them would.
+  std::string scalars;
+  for (const Port &port : op.ports) {
+    std::string name(port.name);
+    if (port.type == "T" && options.params.contains(name)) {
+      scalars += (scalars.empty() ? "" : ",") + options.params.at(name);
+      Expected<NumberText> text = NumberText::scan(scalars, /*isFile=*/false);
+      if (!text)
+        return blame(name, text.takeError());
+      settle(text->number, text->mayBeFloats);
+    }
+    bool isPayload = port.role == Port::Role::Payload;
+    if (!isPayload && &port != &op.getTypedPort())
+      continue;
+    Expected<const Input *> input = peek(port);
+    if (!input)
+      return input.takeError();
+    if (*input && isPayload)
+      request.payloadType = (*input)->getNumber();
+    else if (*input)
+      settle((*input)->getNumber(), (*input)->mayBeFloats());
   }
-  if (!options.inputs.contains(name))
-    return std::nullopt;
-  if (Error error =
-          Input::read(options, name, Content::Numbers, limit).moveInto(peeked))
-    return blame(name, std::move(error));
-  return settle(peeked->getNumber(), peeked->mayBeFloats());
+  return Error::success();
 }
 
 Error ArgumentReader::readBuffer(const engine::Program &program,
                                  const VyreParameter &parameter,
                                  engine::Argument &argument) {
+  auto known = peeked.find(parameter.name);
   Expected<Input> input =
-      peeked && &parameter == program.getEntry().parameters[0]
-          ? std::move(*peeked)
+      known != peeked.end()
+          ? std::move(known->second)
           : Input::read(options, parameter.name, getContent(program, parameter),
                         limit);
   if (!input)
@@ -213,8 +233,11 @@ Error ArgumentReader::readArgument(const engine::Program &program,
 
 Expected<engine::Call> ArgumentReader::readAll(const engine::Program &program,
                                                bool isPiped) {
-  if (Error error =
-          checkNames(program, options, peeked ? peeked->getShape() : Shape()))
+  Shape shape;
+  if (const LibraryOpInfo *op = program.getOp())
+    if (auto first = peeked.find(op->ports.front().name); first != peeked.end())
+      shape = first->second.getShape();
+  if (Error error = checkNames(program, options, shape))
     return error;
   if (Error error = checkFormats(program, options))
     return error;

@@ -13,9 +13,9 @@ public:
   ArgumentReader(const Options &options, engine::BufferLimit limit)
       : options(options), limit(limit) {}
 
-  /// Reads what is given for an op's first port ahead of the rest, and gives
-  /// its type, if it has one of its own.
-  llvm::Expected<std::optional<Number>> peekType(const LibraryOpInfo &op);
+  /// Reads ahead of the rest what is given for the ports that pick an op's
+  /// types, and notes the types that the data has of its own.
+  llvm::Error peekTypes(const LibraryOpInfo &op, engine::OpRequest &request);
 
   /// Checks the names in the options against the signature, and only then reads
   /// the inputs, but for the first if it `isPiped`.
@@ -23,6 +23,8 @@ public:
                                        bool isPiped);
 
 private:
+  /// Null if the input is not given.
+  llvm::Expected<const Input *> peek(const Port &port);
   llvm::Error readBuffer(const engine::Program &program,
                          const VyreParameter &parameter,
                          engine::Argument &argument);
@@ -32,8 +34,8 @@ private:
 
   const Options &options;
   engine::BufferLimit limit;
-  /// The first input, if `peekType` has read it.
-  std::optional<Input> peeked;
+  /// The inputs that `peekTypes` has read.
+  llvm::StringMap<Input> peeked;
 };
 
 } // namespace vyre::tools

@@ -66,6 +66,8 @@ void tools::describeOp(raw_ostream &os, const LibraryOpInfo &op) {
          << (port.choices.empty() ? "false" : port.choices.front());
     else if (port.isOptional)
       os << "; optional";
+    else if (!port.enabledBy.empty())
+      os << "; only with " << port.enabledBy;
     os << ")\n";
     if (port.role == Port::Role::Checked)
       os << "      Keep the low bits of a sum that does not fit\n";
@@ -77,6 +79,10 @@ void tools::describeOp(raw_ostream &os, const LibraryOpInfo &op) {
        << join(to_vector_of<StringRef>(op.elementTypes), ", ")
        << "; default that of the data, else " << op.elementTypes.front()
        << ")\n      The element type, T\n";
+  if (const Port *payload = op.findPort(Port::Role::Payload))
+    os << "  --param " << payload->name
+       << "_type (any number; default that of the data, else u32)\n"
+          "      The second type, U\n";
   os << '\n';
   printUnindented(os, op.description);
 }
@@ -154,6 +160,10 @@ Expected<engine::OpRequest> tools::requestOp(const LibraryOpInfo &op,
     configuration.elementType = type->second;
     options.params.erase(type);
   }
+  if (const Port *payload = op.findPort(Port::Role::Payload))
+    if (auto type =
+            options.params.extract(std::string(payload->name) + "_type"))
+      configuration.payloadType = type.mapped();
   if (Error error = checkPortNames(op, "--input", options.inputs))
     return error;
   if (Error error = checkPortNames(op, "--param", options.params))

@@ -111,7 +111,7 @@ Expected<Program> Runner::loadOp() {
       return error;
   if (Error error = openDevice())
     return error;
-  if (Error error = reader->peekType(*op).moveInto(request.dataType))
+  if (Error error = reader->peekTypes(*op, request))
     return error;
   return engine.loadOp(*op, std::move(request));
 }

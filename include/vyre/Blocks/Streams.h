@@ -44,7 +44,10 @@ public:
   U32 length() const { return readShortestLength(mapping.inputs); }
   /// A run from each of `starts`. Elements past the end have any value.
   std::vector<Run> load(std::span<const U32> starts, uint32_t count) const;
-  Value operator[](U32 index) const { return load({&index, 1}, 1)[0][0]; }
+  Run loadRun(U32 start, uint32_t count) const {
+    return load({&start, 1}, count).front();
+  }
+  Value operator[](U32 index) const { return loadRun(index, 1).front(); }
 
 private:
   Mapping mapping;

@@ -53,17 +53,24 @@ std::vector<const LibraryOpInfo *> getLibraryOps(mlir::MLIRContext &context);
 
 /// Builds a library op from operands and flags that are named after its ports.
 /// The verifier reports an operand that is missing or has the wrong type.
+/// `elementType` is `T` if no operand holds that; by default, i32.
 mlir::Operation *
 createLibraryOp(mlir::OpBuilder &builder, mlir::Location loc,
                 const LibraryOpInfo &info,
                 const llvm::StringMap<mlir::Value> &operands,
                 const llvm::StringMap<bool> &flags,
                 const llvm::StringMap<std::string> &choices = {},
-                const llvm::StringMap<std::vector<std::string>> &texts = {});
+                const llvm::StringMap<std::vector<std::string>> &texts = {},
+                mlir::Type elementType = {});
 
-/// The type of an input, a scalar or an output, if `T` is `elementType`.
+/// The type of an input, a scalar or an output, if `T` is `elementType` and
+/// `U` is `payloadType`, by default i32.
 mlir::Type getPortType(mlir::MLIRContext *context, const Port &port,
-                       mlir::Type elementType);
+                       mlir::Type elementType, mlir::Type payloadType = {});
+
+/// The port of each of the op's results.
+llvm::SmallVector<const Port *> getResultPorts(mlir::Operation *op,
+                                               const LibraryOpInfo &info);
 
 /// The type of a sum of `values`, which may be a buffer of any type.
 mlir::Type getSumType(mlir::Type values, bool widens);

@@ -127,8 +127,10 @@ def Vyre_I32 : Vyre_Word<"Plain">;
 def Vyre_Index : Vyre_Word<"Indices">;
 def Vyre_I64 : Vyre_Element<"i64", "$_builder.getI64Type()">;
 def Vyre_F32 : Vyre_Element<"f32", "$_builder.getF32Type()">;
-// Whatever the op's first input holds.
+// The op's element type, which all of its ports of Vyre_T share.
 def Vyre_T : Vyre_Element<"T", "">;
+// A second type, which may be any: see Port::Role::Payload.
+def Vyre_U : Vyre_Element<"U", "", "Payload">;
 // The same, or i64 if the op has the flag `widen` set.
 def Vyre_SumOfT : Vyre_Element<"T", "", "Sum">;
 // An f64 if the first input holds those, or integers with `widen`.
@@ -148,6 +150,7 @@ class Vyre_Port<string portKind, string portName, string portType,
   int rowLength = 0;
   bit needsElement = false;
   string shapedLike = "";
+  string enabledBy = "";
 }
 
 class Vyre_OperandPort<string kind, string name, string type, string summary,
@@ -187,9 +190,9 @@ class Vyre_CapacityInput<string summary, bit optional = false>
 class Vyre_BatchInput<string summary>
     : Vyre_Input<"offsets", Vyre_Word<"Offsets">, summary, /*optional=*/true>;
 
-// A first input that is one Vyre_T.
-class Vyre_ElementInput<string name, string summary>
-    : Vyre_OperandPort<"Scalar", name, "T", summary, Vyre_Scalar, false>;
+// An input that is one Vyre_T.
+class Vyre_ElementInput<string name, string summary, bit optional = false>
+    : Vyre_OperandPort<"Scalar", name, "T", summary, Vyre_Scalar, optional>;
 
 class Vyre_Flag<string name, string summary, bit onCommandLine = false>
     : Vyre_Port<"Flag", name, "i1", summary> {
@@ -267,9 +270,38 @@ class Vyre_Strings<list<string> strings> {
       "{" # !interleave(!foreach(text, strings, "\"" # text # "\""), ", ") # "}";
 }
 
+// The ports that hold `type`. The syntax states the type of the first that is
+// not optional, and the others follow from it.
+class Vyre_PortsOfType<string type, list<Vyre_Port> ports> {
+  defvar all = !filter(port, ports,
+                       !and(!eq(port.type, type), !ne(port.role, "Sum")));
+  defvar required = !filter(port, all, !not(port.isOptional));
+  string model = !foldl("", required, first, port,
+                        !if(!empty(first), port.name, first));
+  defvar element = "::vyre::getMemoryElementType($_self)";
+  list<Trait> traits = !foreach(
+      port, !filter(port, all, !and(!not(!empty(model)), !ne(port.name, model))),
+      OptionalTypesMatchWith<
+          "'" # port.name # "' has the elements of '" # model # "'", model, port.name,
+          !if(!eq(port.kind, "Scalar"), element,
+              "::vyre::BufferType::get(" # element # ")")>);
+}
+
+class Vyre_Typing<list<Vyre_OperandPort> inputs, list<Vyre_Output> outputs> {
+  defvar ports = !listconcat(!foreach(port, inputs, !cast<Vyre_Port>(port)),
+                             !foreach(port, outputs, !cast<Vyre_Port>(port)));
+  defvar elements = Vyre_PortsOfType<"T", ports>;
+  // The op itself must tie an output to a first port of U that is optional.
+  defvar payloads = Vyre_PortsOfType<"U", !if(!eq(inputs[0].type, "U"), ports, [])>;
+  list<Trait> traits = elements.traits # payloads.traits;
+  defvar stated = !filter(name, [payloads.model, elements.model], !not(!empty(name)));
+  string format = !if(!empty(stated), "", " `:` " # !interleave(
+      !foreach(name, stated, "qualified(type($" # name # "))"), " `,` "));
+}
+
 // A library op whose ports give its operands, results, syntax and command line.
 // An op with a `status` sets `explain` to a function of the type
-// `std::string(const Failure &)`. If the first input holds Vyre_T,
+// `std::string(const Failure &)`. If a port holds Vyre_T,
 // `elementTypes` may limit that to some numbers, such as "u32" and "f32".
 class Vyre_PortedOp<string mnemonic, string expansion,
                     list<Vyre_OperandPort> inputs, list<Vyre_Flag> flags,
@@ -279,15 +311,13 @@ class Vyre_PortedOp<string mnemonic, string expansion,
         DeclareOpInterfaceMethods<OpAsmOpInterface, ["getAsmResultNames"]>]
         # !if(!gt(!size(!filter(port, inputs, port.isOptional)), 1),
               [AttrSizedOperandSegments], []<Trait>)
-        # !foreach(port, !filter(port, outputs,
-                                 !and(!eq(port.type, "T"), !ne(port.role, "Sum"))),
-                   TypesMatchWith<"it has the first input's elements", inputs[0].name, port.name,
-                       "::vyre::BufferType::get(::vyre::getMemoryElementType($_self))">)> {
+        # Vyre_Typing<inputs, outputs>.traits> {
   string explain = "nullptr";
   // See LibraryOpInfo.
   string findCut = "nullptr";
   // In the escapes of a C++ string.
   string magic = "";
+  bit takesRegions = !not(!empty(regions));
 
   let arguments = !con(
       !dag(ins, !foreach(port, inputs, port.variable),
@@ -300,8 +330,7 @@ class Vyre_PortedOp<string mnemonic, string expansion,
   string portFormat =
       !foldl("$" # inputs[0].name, !tail(inputs), format, port,
              format # " " # port.format) # " attr-dict"
-      # !if(!eq(inputs[0].type, "T"),
-            " `:` qualified(type($" # inputs[0].name # "))", "");
+      # Vyre_Typing<inputs, outputs>.format;
   let assemblyFormat = portFormat;
 
   defvar ports = !listconcat(!foreach(port, inputs, !cast<Vyre_Port>(port)),
@@ -324,9 +353,9 @@ class Vyre_PortedOp<string mnemonic, string expansion,
           # Vyre_Strings<port.choices>.braced # ", ::vyre::Port::Role::"
           # port.role # ", " # port.rowLength # ", "
           # !if(port.needsElement, "true", "false") # ", \"" # port.shapedLike
-          # "\"}"), ",\n") # "}, " # explain
+          # "\", \"" # port.enabledBy # "\"}"), ",\n") # "}, " # explain
       # ", " # Vyre_Strings<elementTypes>.braced # ", "
-      # !if(!empty(regions), "false", "true") # ", " # findCut
+      # !if(takesRegions, "true", "false") # ", " # findCut
       # ", \"" # magic # "\"" # [{};
       return &info;
     }
@@ -341,8 +370,7 @@ def Vyre_HasMonoid : NativeOpTrait<"HasMonoid"> {
   let cppNamespace = "::vyre";
 }
 
-// An op whose regions are the identity and the combiner of its first input's
-// elements.
+// An op whose regions are the identity and the combiner of Vyre_T.
 class Vyre_MonoidOp<string mnemonic, string expansion,
                     list<Vyre_OperandPort> inputs, list<Vyre_Flag> flags,
                     list<Vyre_Output> outputs>

@@ -34,7 +34,8 @@ struct Port {
     Indices,
     /// Signed integers.
     Signed,
-    /// 32 bits of any kind, which the op moves from an input to an output.
+    /// Elements of `U`, a second type of any kind. The op moves them from an
+    /// input to an output, and may compare their bits.
     Payload,
     /// An output of `T`, or of 64 bits if the `Widen` flag is set.
     Sum,
@@ -77,8 +78,8 @@ struct Port {
 
   Kind kind;
   std::string_view name;
-  /// The scalar's or element's type, as the IR spells it, or `T`. Text is
-  /// `string` or `strings`.
+  /// The scalar's or element's type, as the IR spells it, or `T` or `U`. Text
+  /// is `string` or `strings`.
   std::string_view type;
   std::string_view summary;
   bool isOptional = false;
@@ -96,6 +97,8 @@ struct Port {
   bool needsElement = false;
   /// The input whose shape an output has, if any.
   std::string_view shapedLike = {};
+  /// The flag without which an output does not exist, if any.
+  std::string_view enabledBy = {};
 
   /// Whether it is an output whose type depends on the `Widen` flag.
   bool isWidened() const { return role == Role::Sum || role == Role::Moment; }
@@ -143,6 +146,15 @@ struct LibraryOpInfo {
       if (port.name == name)
         return &port;
     return nullptr;
+  }
+
+  /// The first port that holds `T`, and whose data so says what that is; or
+  /// else the first of all.
+  const Port &getTypedPort() const {
+    for (const Port &port : ports)
+      if (port.type == "T")
+        return port;
+    return ports.front();
   }
 
   /// Without the `vyre.` prefix.

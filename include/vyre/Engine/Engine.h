@@ -64,11 +64,13 @@ struct OpRequest {
   /// What the user chose. The engine fills in the flags and the element type
   /// that this leaves out.
   OpConfiguration configuration = {};
-  /// The type of the data for the first port, if that has one.
+  /// The type of the data for the op's typed port, if that has one.
   std::optional<Number> dataType = std::nullopt;
   /// A sum goes where its type cannot follow, as to a raw file, so it is not
   /// widened unless the user asks.
   bool keepsWidth = false;
+  /// The type of the data for a `Payload` input, if that has one.
+  std::optional<Number> payloadType = std::nullopt;
 };
 
 /// A program, a bare kernel or a library op, compiled and ready to run.

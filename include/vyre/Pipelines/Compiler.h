@@ -39,6 +39,9 @@ struct OpConfiguration {
   llvm::StringMap<std::string> choices = {};
   /// The ports that are text. One that is no list has one string.
   llvm::StringMap<std::vector<std::string>> texts = {};
+  /// What a `Payload` input holds: any number, such as `i64` or `f16`. Empty is
+  /// for 32 bits of any kind.
+  std::string payloadType = {};
 };
 
 /// The compiler with the standard library, for programs that do not otherwise

@@ -1,19 +1,12 @@
 //===- Records.cpp - A buffer cut by offsets that must ascend -------------===//
 
 #include "vyre/Blocks/Records.h"
+#include "vyre/Blocks/Order.h"
 
 namespace vyre::dsl {
 
 U32 countBelow(Input<U32> sorted, U32 x) {
-  Var<U32> low = 0, high = sorted.length();
-  While([&] { return low.get() < high; },
-        [&] {
-          U32 middle = low + (high.get() - low) / 2;
-          Bool isBelow = sorted[middle] < x;
-          low = select(isBelow, middle + 1, low);
-          high = select(isBelow, high, middle);
-        });
-  return low;
+  return findBoundary(0, sorted.length(), [&](U32 i) { return sorted[i] < x; });
 }
 
 Records Records::of(Program &p, const AnyArray &data,

@@ -43,10 +43,10 @@ for op in "min", "max", "argmin", "argmax":
     refuses(f"--op reduce.{op} --input values=", f"it is empty, so reduce.{op} has no result")
 
 # A sort only moves its values, so they may be of any type.
-for dtype, values, saved in ("<f4", [0.5, -1], "<f4"), ("<i8", [-5, 6], "<i4"):
+for dtype, values in ("<f4", [0.5, -1]), ("<i8", [-5, 6]), ("|b1", [True, False]):
     save("values.npy", npy.of(dtype, values))
     saves("--op sort.radix --input keys=2,1 --input values=@values.npy", "sorted_values",
-          saved, (2,), values[::-1])
+          dtype, (2,), values[::-1])
 
 for indices, message in ([0, -1], "element 1: -1 does not fit in u32"), ([2**32], "4294967296"):
     save("at.npy", npy.of("<i8", indices))

@@ -1,0 +1,168 @@
+//===- Bins.cpp - vyre.stats.histogram ------------------------------------===//
+//
+// Even bins are first turned into a table of edges too. A number's bin is then
+// settled only by comparing it with edges, so it is the same on every device.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Expansions.h"
+#include "vyre/Blocks/Device.h"
+#include "vyre/Blocks/Order.h"
+#include "vyre/Blocks/Ranges.h"
+#include "vyre/Blocks/Status.h"
+
+#include <limits>
+
+namespace vyre::stats {
+
+using namespace dsl;
+
+static Value convertNumber(Value x, Sign sign, Type type) {
+  return emit::convert(x, sign, type, sign);
+}
+
+/// With even bins, a guess from the number's distance is nearly always right,
+/// which two edges confirm.
+static U32 findBin(Value x, Value edges, Sign sign, bool isEven) {
+  Less less = orderNumbers(sign);
+  U32 numBins = countRanges(lengthOf(edges));
+  Value low = loadAny(edges, 0), high = loadAny(edges, numBins);
+  Var<U32> bin = nowhere;
+  If(numBins != 0 && !less(x, low) && !less(high, x), [&] {
+    auto isPast = [&](U32 i) { return !less(x, loadAny(edges, i + 1)); };
+    auto search = [&] { bin = findBoundary(0, numBins - 1, isPast); };
+    if (!isEven)
+      return search();
+    auto approximate = [&](Value y) {
+      return F32::fromValue(convertNumber(y, sign, F32::getType()));
+    };
+    FastMath fast({.afn = true});
+    F32 start = approximate(low), at = approximate(x);
+    F32 scale = F32(numBins) / (approximate(high) - start);
+    U32 guess = min(U32((at - start) * scale), numBins - 1);
+    bin = guess;
+    If(less(x, loadAny(edges, guess)) || isPast(guess), search);
+  });
+  return bin;
+}
+
+/// A workgroup counts in its own memory for as many bins as fit there.
+static Array<U32> countInBins(Expansion &e, const Source &values,
+                              const AnyArray &edges, bool isEven) {
+  constexpr uint32_t workgroupSize = 256, tileSize = 64 * workgroupSize,
+                     maxLocalBins = 4096;
+  uint32_t numLocalBins =
+      std::min(e.getTarget().maxSharedBytes / 4, maxLocalBins);
+  Array<U32> counts = e.alloc<U32>(countRanges(edges.capacity()));
+  e.launch({"histogram", {workgroupSize}},
+           divideCeil(values.capacity(), tileSize), [&](Kernel &k) {
+             auto local = k.shared<U32>(numLocalBins);
+             Range tile = Range{0, values.length()}.slice(
+                 k.workgroupId() * tileSize, tileSize);
+             For(k.localIndex(), tile.length, workgroupSize, [&](U32 i) {
+               U32 bin = findBin(values[tile.start + i], edges.readAny(),
+                                 getSign(e), isEven);
+               If(bin < numLocalBins, [&] {
+                 local.atomicAdd(bin, 1);
+               }).Else([&] { counts.write().atomicAdd(bin, 1); });
+             });
+             k.barrier(Ordered::Workgroup);
+             For(k.localIndex(), min(counts.write().length(), numLocalBins),
+                 workgroupSize, [&](U32 bin) {
+                   U32 count = local[bin];
+                   If(count != 0,
+                      [&] { counts.write().atomicAdd(bin, count); });
+                 });
+           });
+  return counts;
+}
+
+/// One element, of the least and the greatest of some floats. A NaN loses to a
+/// number.
+static AnyArray findExtremes(Program &p, const Source &floats) {
+  Type number = floats.getElementType();
+  Type type = Type::structure("least, greatest", std::array{number, number});
+  auto twice = [&](Value x, U32 = 0) {
+    return emit::pack(type, std::array{x, x});
+  };
+  auto widen = [&](Value x, Value y) {
+    auto choose = [&](emit::Binary op, unsigned field) {
+      return emit::binary(op, Sign::Signed, emit::extract(x, field),
+                          emit::extract(y, field));
+    };
+    return emit::pack(type, std::array{choose(emit::Binary::Min, 0),
+                                       choose(emit::Binary::Max, 1)});
+  };
+  auto none = [&] {
+    return twice(
+        emit::nearest(number, std::numeric_limits<double>::quiet_NaN()));
+  };
+  return reduceArray(
+      p, floats.map(type, twice),
+      {.type = type, .identity = none, .combine = widen, .commutes = true});
+}
+
+/// The edges that `numpy.linspace` gives, as the type of `floats`.
+static AnyArray spaceEdges(Expansion &e, const Source &floats) {
+  U32 numBins = e.scalar<U32>("bins").value_or(10);
+  e.require(numBins != 0, "stats.histogram: 'bins' must be positive");
+  std::array given = {e.scalar<F64>("low"), e.scalar<F64>("high")};
+  std::optional<AnyArray> extremes;
+  if (!given[0] || !given[1])
+    extremes.emplace(findExtremes(e, floats));
+  auto getEnd = [&](unsigned end) {
+    if (const std::optional<F64> &stated = given[end])
+      return capture(*stated);
+    F64 found = F64::fromValue(
+        convertNumber(emit::extract(loadAny(extremes->readAny(), 0), end),
+                      Sign::Signed, F64::getType()));
+    // With no numbers the range is from 0 to 1, or round the end that is given.
+    const std::optional<F64> &other = given[1 - end];
+    return select(isNaN(found), other ? capture(*other) : F64(end), found);
+  };
+
+  Type type = floats.getElementType();
+  AnyArray edges = e.allocAny(type, U64(numBins) + 1, /*isZeroed=*/false);
+  Array<U32> isBad = e.alloc<U32>(1, uninit);
+  e.launchEach("histogram_edges", edges.capacity(), [&](Kernel &, U32 i) {
+    F64 low = getEnd(0), high = getEnd(1);
+    F64 margin = select(low == high, F64(0.5), 0);
+    low -= margin;
+    high += margin;
+    F64 width = high - low;
+    If(i == 0, [&] { isBad.write()[0] = U32(!(width >= 0) || isInf(width)); });
+    F64 edge = select(i == capture(numBins), high,
+                      F64(i) * (width / F64(capture(numBins))) + low);
+    storeAny(edges.writeAny(), i,
+             convertNumber(edge.toValue(), Sign::Signed, type));
+  });
+  e.failIf(isBad, "stats.histogram: the range from 'low' to 'high', by default "
+                  "that of the values, descends or is not finite");
+  return edges;
+}
+
+void expandHistogram(Expansion &e) {
+  Source values = Source::of(e, "values");
+  Sign sign = getSign(e);
+  std::optional<AnyArray> edges = e.anyInput("edges");
+  if (!edges) {
+    if (!values.getElementType().hasFloats())
+      values = values.map(F64::getType(), [sign](Value x, U32) {
+        return convertNumber(x, sign, F64::getType());
+      });
+    return e.replaceWith(
+        {countInBins(e, values, spaceEdges(e, values), /*isEven=*/true)});
+  }
+
+  if (e.getOperand("bins") || e.getOperand("low") || e.getOperand("high"))
+    e.require(false, "stats.histogram takes either 'edges', or 'bins', 'low' "
+                     "and 'high'");
+  failUnlessSorted(e, *edges, orderNumbers(sign),
+                   "stats.histogram: 'edges' is not sorted");
+  Array<U32> counts = countInBins(e, values, *edges, /*isEven=*/false);
+  counts.setLength(
+      computeWord(e, [&] { return countRanges(lengthOf(edges->readAny())); }));
+  e.replaceWith({counts});
+}
+
+} // namespace vyre::stats
