@@ -30,14 +30,22 @@ struct Sequence {
 
 /// A tile takes workgroup memory twice: one half is merged into the other.
 struct MergeShape {
-  MergeShape(const Target &target, Type element) {
-    constexpr uint32_t maxBytes = 32768, otherBytes = 64, maxShare = 11;
+  MergeShape(const Target &target, Type element,
+             uint32_t maxWorkgroupSize = 128, uint32_t maxBytes = 32768) {
+    constexpr uint32_t otherBytes = 64, minShare = 3, maxShare = 11;
     uint32_t room = std::min(target.maxSharedBytes, maxBytes) - otherBytes;
     uint32_t most = std::max(room / (2 * 4 * element.countWords()), 1u);
-    workgroupSize = std::min(std::bit_floor(most), 128u);
+    workgroupSize =
+        std::bit_floor(std::min({std::max(most / minShare, 1u),
+                                 maxWorkgroupSize, target.maxInvocations}));
     // With an odd share, neighbouring invocations write to different banks.
     share = (std::min(most / workgroupSize, maxShare) - 1) | 1;
     size = workgroupSize * share;
+  }
+
+  /// For a workgroup that has the device to itself.
+  static MergeShape alone(const Target &target, Type element) {
+    return {target, element, /*maxWorkgroupSize=*/512, target.maxSharedBytes};
   }
 
   /// `share` is the number of elements that one invocation merges.
@@ -52,12 +60,11 @@ public:
         memory(emit::array(element, 2 * shape.size, Space::Workgroup,
                            /*isZeroed=*/false)) {}
 
-  using Store = std::function<void(U32 place, Value element)>;
   /// Gives `store` the tile that starts at `first` in the merge of `a` and `b`.
   void merge(const Sequence &a, const Sequence &b, U32 first,
-             const Store &store);
+             const StoreElement &store);
   /// Gives `store` the elements of `given`, at most a tile, in order.
-  void sort(const Sequence &given, const Store &store);
+  void sort(const Sequence &given, const StoreElement &store);
 
 private:
   void forEachPlace(U32 count, const std::function<void(U32)> &body) {
@@ -114,7 +121,7 @@ void MergeTile::mergePairs(U32 from, U32 count, U32 width, U32 pairSize) {
 }
 
 void MergeTile::merge(const Sequence &a, const Sequence &b, U32 first,
-                      const Store &store) {
+                      const StoreElement &store) {
   U32 total = a.range.length + b.range.length;
   Range tile = Range{0, total}.slice(min(first, total), shape.size);
   auto splits = k.shared<U32>(2, uninit);
@@ -137,7 +144,7 @@ void MergeTile::merge(const Sequence &a, const Sequence &b, U32 first,
                [&](U32 i) { store(i, loadAny(memory, shape.size + i)); });
 }
 
-void MergeTile::sort(const Sequence &given, const Store &store) {
+void MergeTile::sort(const Sequence &given, const StoreElement &store) {
   U32 count = given.range.length;
   forEachPlace(count, [&](U32 i) { storeAny(memory, i, given[i]); });
   k.barrier(Ordered::Workgroup);
@@ -211,6 +218,21 @@ AnyArray sortByMerging(Program &p, const Target &target, const Source &values,
     std::swap(sorted, spare);
   });
   return sorted;
+}
+
+uint32_t getSmallSortLimit(const Target &target, Type element) {
+  return MergeShape::alone(target, element).size;
+}
+
+void sortIfSmall(Program &p, const Target &target, const Source &values,
+                 const Less &less, const StoreElement &store) {
+  Type type = values.getElementType();
+  MergeShape shape = MergeShape::alone(target, type);
+  p.launch({"sort_small", {shape.workgroupSize}},
+           U64(values.capacity() <= shape.size), [&](Kernel &k) {
+             MergeTile(k, shape, type, less)
+                 .sort(getSequence(values, {0, values.length()}), store);
+           });
 }
 
 } // namespace vyre::arrays

@@ -327,6 +327,10 @@ def Vyre_RadixSortOp : Vyre_PairSortOp<"radix", "expandRadixSort"> {
     keys alone, that is a twentieth of their size with 48 KiB of workgroup memory,
     and a seventh on `portable`.
 
+    If the capacity is small, one workgroup does the whole sort in one dispatch. For
+    32-bit keys alone, that is up to 5,632 with 48 KiB of workgroup memory, and 1,792
+    on `portable`; with values, 2,560 and 768.
+
     ```mlir
     %keys, %none = vyre.sort.radix %scores {descending} : !vyre.buffer<f32>
     %ids, %rows = vyre.sort.radix %column values(%numbers) : !vyre.buffer<i64>

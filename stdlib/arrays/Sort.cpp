@@ -8,9 +8,13 @@
 // Each pass rotates the keys by one digit, so that the next digit is always the
 // lowest.
 //
+// Keys that fit in one workgroup's memory are merged there instead. The plan
+// has both ways, and gives one of them no workgroups.
+//
 //===----------------------------------------------------------------------===//
 
 #include "Expansions.h"
+#include "MergePath.h"
 #include "Permutations.h"
 #include "vyre/Blocks/Device.h"
 #include "vyre/Blocks/Ranges.h"
@@ -335,6 +339,23 @@ static Array<U32> countDigits(Program &p, const AnyArray &keys,
   return counts;
 }
 
+/// What one workgroup sorts: each key as `order` encodes it, and its value if
+/// there are any.
+template <typename Key>
+static Source joinPairs(const AnyArray &keys, const AnyArray *values,
+                        KeyOrder<Key> order) {
+  std::vector fields = {Key::getType()};
+  if (values)
+    fields.push_back(values->getElementType());
+  Type type = Type::structure(values ? "key, value" : "key", fields);
+  return Source(keys).map(type, [=](Value key, U32 index) {
+    std::vector parts = {order.encode(key).toValue()};
+    if (values)
+      parts.push_back(loadAny(values->readAny(), index));
+    return emit::pack(type, parts);
+  });
+}
+
 template <typename Key>
 static void sortBy(Expansion &e, AnyArray keys) {
   const vyre::Target &target = e.getTarget();
@@ -373,7 +394,10 @@ static void sortBy(Expansion &e, AnyArray keys) {
   };
   std::array<Pairs, 2> sorted = {allocate(), allocate()};
   Pairs from = {keys, values};
-  U64 numTiles = divideCeil(keys.capacity(), shape.size);
+  Source joined = joinPairs(keys, hasValues ? &values : nullptr, order);
+  Bool isSmall = keys.capacity() <= vyre::arrays::getSmallSortLimit(
+                                        target, joined.getElementType());
+  U64 numTiles = select(isSmall, 0, divideCeil(keys.capacity(), shape.size));
   for (uint32_t place = 0; place < Key::width / digitBits; ++place) {
     Pairs &to = sorted[place % 2];
     AnyArray starts = scanArray(
@@ -386,6 +410,18 @@ static void sortBy(Expansion &e, AnyArray keys) {
                   std::array{&to.keys, &to.values});
     from = to;
   }
+
+  auto getKey = [](Value pair) {
+    return Key::fromValue(emit::extract(pair, 0));
+  };
+  vyre::arrays::sortIfSmall(
+      e, target, joined,
+      [&](Value x, Value y) { return getKey(x) < getKey(y); },
+      [&](U32 place, Value pair) {
+        storeAny(from.keys.writeAny(), place, order.decode(getKey(pair)));
+        if (hasValues)
+          storeAny(from.values.writeAny(), place, emit::extract(pair, 1));
+      });
   e.replaceWith({from.keys, from.values});
 }
 

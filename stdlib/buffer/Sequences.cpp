@@ -31,10 +31,11 @@ void expandIota(Expansion &e) {
     if (step)
       x = emit::binary(emit::Binary::Mul, Sign::Unsigned, x,
                        convert(emit::capture(step), exact));
-    if (start)
-      x = emit::binary(emit::Binary::Add, Sign::Unsigned, x,
-                       convert(emit::capture(start), exact));
-    return convert(x, type);
+    // Even a start of 0 is added, since 0 times a negative step is -0.
+    Value first =
+        start ? convert(emit::capture(start), exact) : emit::zero(exact);
+    return convert(emit::binary(emit::Binary::Add, Sign::Unsigned, x, first),
+                   type);
   };
   // No kernel touches this buffer, which only gives the sink its length.
   AnyArray model = e.alloc<U8>(U64(e.requiredScalar<U32>("count")), uninit);

@@ -32,8 +32,8 @@ def Vyre_StatsHistogramOp : Vyre_PortedOp<
   let summary = "Counts the numbers in each of some bins";
   let description = [{
     As in `numpy.histogram`, a bin holds its lower edge, and the last also its upper
-    one. A NaN or a number outside the bins is not counted. Give either `edges`, or
-    any of `bins`, `low` and `high`.
+    one. A NaN or a number outside the bins is not counted. Give either `edges`, which
+    are of the values' type, or any of `bins`, `low` and `high`.
 
     Even edges are computed in `f64`. For floats they are then rounded to the values'
     type, while integers are compared with them as `f64`. If `low` equals `high`, each

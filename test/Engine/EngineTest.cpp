@@ -84,6 +84,16 @@ TEST_P(EngineTest, TakesTheSignFromTheData) {
             "'values': element 1: -1 does not fit in u32");
 }
 
+TEST_P(EngineTest, TakesASecondTypeFromItsOwnData) {
+  std::vector<double> keys = {0.5, 0.5, 2};
+  std::vector<int16_t> values = {-3, -4, 5};
+  Call call{
+      {{"keys", Argument::array(keys)}, {"values", Argument::array(values)}}};
+  Outcome outcome = must(engine.run("reduce.sum_by_key", call));
+  EXPECT_THAT(must(outcome.get<double>("unique_keys")), ElementsAre(0.5, 2));
+  EXPECT_THAT(must(outcome.get<int64_t>("sums")), ElementsAre(-7, 5));
+}
+
 TEST_P(EngineTest, SumsWrapOnlyWhenAsked) {
   std::vector<uint32_t> values = {UINT32_MAX, 2};
   Call call{{{"values", Argument::array(values)}}};

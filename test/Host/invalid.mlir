@@ -55,6 +55,14 @@ func.func @unknownPort(%data: memref<?xi32>) {
 
 // -----
 
+func.func @outputWithoutFlag(%data: memref<?xi32>) {
+  // expected-error @+1 {{gives 'counts' only with the flag with_counts}}
+  vyre.invoke_op "sort.unique"(keys = %data : memref<?xi32>) outs(counts = %data : memref<?xi32>)
+  return
+}
+
+// -----
+
 func.func @elements(%data: memref<?xf128>) {
   // expected-error @+1 {{cannot take elements of 'f128'}}
   vyre.invoke_op "sort.radix"(keys = %data : memref<?xf128>) outs(sorted_keys = %data : memref<?xf128>)

@@ -73,5 +73,16 @@ func.func @main() {
   gpu.memcpy %numbers, %b : memref<6xi32>, memref<6xi32>
   // CHECK-NEXT: ( 6, 0, 12, 38, 68, 98 )
   call @show(%numbers) : (memref<6xi32>) -> ()
+
+  // The output alone gives the type; there is a second type; an output needs a flag.
+  %six = arith.constant 6 : i32
+  %floats = memref.alloca() : memref<6xf64>
+  vyre.invoke_op "data.iota"(count = %six : i32) outs(values = %floats : memref<6xf64>)
+  vyre.invoke_op "sort.radix"(keys = %numbers : memref<6xi32>, values = %floats : memref<6xf64>)
+      outs(sorted_values = %floats : memref<6xf64>) flags {descending}
+  vyre.invoke_op "sort.unique"(keys = %floats : memref<6xf64>)
+      outs(inverse = %numbers : memref<6xi32>) flags {with_inverse}
+  // CHECK-NEXT: ( 5, 4, 3, 2, 0, 1 )
+  call @show(%numbers) : (memref<6xi32>) -> ()
   return
 }

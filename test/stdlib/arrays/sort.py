@@ -41,7 +41,7 @@ for count in 0, 1, TILES - 1, TILES + 1, LARGE_TILE:
     check("u32", make_keys(32, count), with_values=count not in (TILES - 1, LARGE_TILE))
 check("u32", [7] * 6000)
 # By their first digit, these tie with the keys past the end.
-check("u32", [key << 8 | 255 for key in range(100)], with_values=False)
+check("u32", [key << 8 | 255 for key in range(6000)], with_values=False)
 check("i32", make_keys(32, 6000), descending=True)
 check("f32", make_keys(32, LARGE_TILE + 1), with_values=False)
 check("u64", make_keys(64, 6000), with_values=False, descending=True)
@@ -49,7 +49,13 @@ check("i64", make_keys(64, 5000))
 check("i8", make_keys(8, 999), descending=True)
 check("f16", make_keys(16, 999))
 check("bf16", make_keys(16, 999), descending=True)
-check("f64", make_keys(64, 999), with_values=False)
+check("f64", make_keys(64, 3000), with_values=False)
+# Either side of the most that one workgroup sorts.
+if harness.has_feature("interpreter"):
+    for width, most, with_values in (32, 1792, False), (32, 768, True), (64, 384, True):
+        for count in most, most + 1:
+            check(f"f{width}", make_keys(width, count), with_values, descending=True,
+                  flags=["--target", "portable"])
 if harness.has_feature("long-loops"):
     for width, with_values in (32, False), (32, True), (64, False):
         check(f"u{width}", make_keys(width, 9000), with_values,

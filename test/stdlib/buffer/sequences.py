@@ -43,4 +43,5 @@ if IS_THOROUGH:
         check_iota("u32", count)
         check_differences("u32", count)
         check_partition("u32", count)
+    check_iota("f64", 3, step=-0.5)
     check_partition("u16", 3 * TILE + 1, kinds=[2], flags=WORST)
