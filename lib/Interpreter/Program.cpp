@@ -5,6 +5,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Dispatch.h"
+#include "FailIf.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -226,7 +227,9 @@ LogicalResult Host::run(Block &block) {
               FailureOr<uint32_t> flag = readWord(check.getFlag(), check);
               if (failed(flag) || *flag == 0)
                 return flag;
-              return emitError(op.getLoc(), check.getMessage());
+              return emitError(
+                  op.getLoc(),
+                  format::describeRaisedFlag(check.getMessage().str(), *flag));
             })
             .Case([&](arith::ConstantOp constant) {
               scalars[constant] = getBits(constant.getValue()).front();

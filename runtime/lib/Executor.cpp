@@ -2,6 +2,7 @@
 
 #include "Executor.h"
 #include "Compatibility.h"
+#include "FailIf.h"
 #include "ScratchLayout.h"
 
 using namespace vyre;
@@ -110,7 +111,9 @@ Status Executor::checkFault() const {
     VYRE_TRY(assertions);
     for (auto [check, flag] : checks)
       if (flag)
-        return Status(VYRE_INVALID_ARGUMENT, check->message()->str());
+        return Status(
+            VYRE_INVALID_ARGUMENT,
+            format::describeRaisedFlag(check->message()->str(), flag));
     return {};
   }
   return fail(VYRE_LOOP_CUT, device.getInfo().name,

@@ -70,7 +70,7 @@ void KeyedRuns::scan(const Visit &visit) const {
     return terms;
   };
   scanAndVisit(e, e.getTarget(), "scan_runs", shorter, restarting, getTerms,
-               [&](const ScannedRun &run) {
+               [&](Kernel &, const ScannedRun &run) {
                  U32 length = shorter.length();
                  std::vector<KeyedElement> elements;
                  for (uint32_t i = 0; i < run.terms.size(); ++i) {

@@ -45,8 +45,9 @@ void expandSegmentedSort(Expansion &e) {
     e.require(values->capacity() == keys.capacity(),
               "sort.segmented needs one value for each key");
   Records segments = Records::of(e, "keys");
-  e.failIf(segments.fault, "sort.segmented: an element of 'offsets' is below "
-                           "the one before it, or past the end of 'keys'");
+  e.failIf(segments.fault,
+           "sort.segmented: element {place} of 'offsets' is below the one "
+           "before it, or past the end of 'keys'");
 
   AnyArray byKey = sortIndices(e, keys).values;
   AnyArray starts = e.map(byKey, [&](Value given) {

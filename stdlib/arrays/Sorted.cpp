@@ -20,9 +20,8 @@ static Source readSorted(Expansion &e, std::string_view port,
                          const Less &less) {
   Source elements = Source::of(e, port);
   if (e.flag("check_order"))
-    failUnlessSorted(
-        e, elements, less,
-        describeFault(e, ": '" + std::string(port) + "' is not sorted"));
+    failUnlessSorted(e, elements, less,
+                     describeFault(e, ": '" + std::string(port) + "'"));
   return elements;
 }
 

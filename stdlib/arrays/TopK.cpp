@@ -131,7 +131,7 @@ void TopK<Rank>::expand() {
   };
   // The keys that tie with the cutoff go last, where those that are not wanted
   // fall off the end.
-  auto collect = [&](const ScannedRun &run) {
+  auto collect = [&](Kernel &, const ScannedRun &run) {
     U32 numBetter = cutoff.read()[0].numBetter;
     for (uint32_t i = 0;
          Value key : keys.loadRun(run.first, run.terms.size())) {

@@ -97,7 +97,8 @@ void expandPartition3(Expansion &e) {
   while (parts.size() < 3)
     parts.push_back(e.allocAny(values.getElementType(), values.capacity(),
                                /*isZeroed=*/false));
-  // Whether a class was out of range, and then the length of each part.
+  // A note of the first class that is out of range, and then each part's
+  // length.
   Array<U32> tally = e.alloc<U32>(4);
   auto countClasses = [&](U32 first, uint32_t count) {
     Run terms = classes.loadRun(first, count);
@@ -107,10 +108,11 @@ void expandPartition3(Expansion &e) {
     }
     return terms;
   };
-  auto place = [&](const ScannedRun &run) {
+  auto place = [&](Kernel &k, const ScannedRun &run) {
     U32 length = min(values.length(), classes.length());
     Run items = values.loadRun(run.first, run.terms.size());
     Run kinds = classes.loadRun(run.first, run.terms.size());
+    Var<U32> firstBad = nowhere;
     for (uint32_t i = 0; i < items.size(); ++i) {
       U32 index = run.first + i, kind(U8::fromValue(kinds[i]));
       auto [first, second] = TwoCounts::fromValue(run.totals[i + 1]);
@@ -119,14 +121,16 @@ void expandPartition3(Expansion &e) {
         for (uint32_t part = 0; part < 3; ++part)
           storeAny(parts[part].writeAny(),
                    select(kind == part, ends[part] - 1, nowhere), items[i]);
-        If(kind > 2, [&] { tally.write().atomicStore(0, 1); });
+        firstBad = min(firstBad.get(), select(kind > 2, index, nowhere));
         If(index + 1 == length, [&] { tally.write().store(1, ends); });
       });
     }
+    noteFirst(k, tally.write(), 0, firstBad);
   };
   scanAndVisit(e, e.getTarget(), "partition3", classes, TwoCounts::getSum(),
                countClasses, place);
-  e.failIf(tally, "data.partition3: an element of 'classes' is not 0, 1 or 2");
+  e.failIf(tally,
+           "data.partition3: element {place} of 'classes' is not 0, 1 or 2");
   for (uint32_t part = 0; part < 3; ++part)
     parts[part].setLength(
         computeWord(e, [&] { return tally.read()[1 + part]; }));

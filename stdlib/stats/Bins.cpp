@@ -157,8 +157,7 @@ void expandHistogram(Expansion &e) {
   if (e.getOperand("bins") || e.getOperand("low") || e.getOperand("high"))
     e.require(false, "stats.histogram takes either 'edges', or 'bins', 'low' "
                      "and 'high'");
-  failUnlessSorted(e, *edges, orderNumbers(sign),
-                   "stats.histogram: 'edges' is not sorted");
+  failUnlessSorted(e, *edges, orderNumbers(sign), "stats.histogram: 'edges'");
   Array<U32> counts = countInBins(e, values, *edges, /*isEven=*/false);
   counts.setLength(
       computeWord(e, [&] { return countRanges(lengthOf(edges->readAny())); }));

@@ -29,9 +29,10 @@ Less orderNumbers(Sign sign);
 /// binary search. It is between the two even if `isBefore` is true again later.
 U32 findBoundary(U32 begin, U32 end, const std::function<Bool(U32)> &isBefore);
 
-/// Fails the run with `message` if an element belongs before the previous one.
+/// Fails the run if an element belongs before the previous one. The message
+/// starts with `name`, and gives the first such index.
 void failUnlessSorted(Program &p, const Source &elements, const Less &less,
-                      std::string_view message);
+                      std::string_view name);
 
 } // namespace vyre::dsl
 

@@ -22,10 +22,11 @@ struct ScannedRun {
 /// and not to memory, so that it can scatter the elements. `getTerms` gives
 /// `count` terms from `first` on, which may be anything past the end of
 /// `elements`. `visit` is called there too.
-void scanAndVisit(Program &p, const Target &target, std::string_view name,
-                  const Source &elements, const Monoid &monoid,
-                  const std::function<Run(U32 first, uint32_t count)> &getTerms,
-                  const std::function<void(const ScannedRun &)> &visit);
+void scanAndVisit(
+    Program &p, const Target &target, std::string_view name,
+    const Source &elements, const Monoid &monoid,
+    const std::function<Run(U32 first, uint32_t count)> &getTerms,
+    const std::function<void(Kernel &, const ScannedRun &)> &visit);
 
 /// The terms of a scan that counts two kinds of element.
 struct TwoCounts {

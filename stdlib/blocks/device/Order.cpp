@@ -2,6 +2,7 @@
 
 #include "vyre/Blocks/Order.h"
 #include "vyre/Blocks/Scalars.h"
+#include "vyre/Blocks/Status.h"
 
 namespace vyre::dsl {
 
@@ -56,16 +57,19 @@ U32 findBoundary(U32 begin, U32 end, const std::function<Bool(U32)> &isBefore) {
 }
 
 void failUnlessSorted(Program &p, const Source &elements, const Less &less,
-                      std::string_view message) {
+                      std::string_view name) {
   Array<U32> descends = p.alloc<U32>(1);
-  p.launchEach("check_order", elements.capacity(), [&](Kernel &, U32 i) {
+  p.launchEach("check_order", elements.capacity(), [&](Kernel &k, U32 i) {
     If(i != 0 && i < elements.length(), [&] {
       Value previous = elements[i - 1];
       If(less(elements[i], previous),
-         [&] { descends.write().atomicStore(0, 1); });
+         [&] { noteFirst(k, descends.write(), 0, i); });
     });
   });
-  p.failIf(descends, message);
+  p.failIf(
+      descends,
+      std::string(name) +
+          " is not sorted: element {place} belongs before the previous one");
 }
 
 } // namespace vyre::dsl

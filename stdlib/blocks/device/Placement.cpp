@@ -9,10 +9,11 @@
 
 namespace vyre::dsl {
 
-void scanAndVisit(Program &p, const Target &target, std::string_view name,
-                  const Source &elements, const Monoid &monoid,
-                  const std::function<Run(U32, uint32_t)> &getTerms,
-                  const std::function<void(const ScannedRun &)> &visit) {
+void scanAndVisit(
+    Program &p, const Target &target, std::string_view name,
+    const Source &elements, const Monoid &monoid,
+    const std::function<Run(U32, uint32_t)> &getTerms,
+    const std::function<void(Kernel &, const ScannedRun &)> &visit) {
   constexpr uint32_t bytesPerInvocation = 64, maxCount = 8;
   uint32_t count = std::bit_floor(
       std::clamp(bytesPerInvocation / monoid.type.getSize(), 1u, maxCount));
@@ -32,11 +33,11 @@ void scanAndVisit(Program &p, const Target &target, std::string_view name,
         return std::accumulate(terms.begin() + 1, terms.end(), terms.front(),
                                monoid.combine);
       },
-      [&](Kernel &, U32 piece, Value before) {
+      [&](Kernel &k, U32 piece, Value before) {
         ScannedRun run = {piece * count, load(piece), {before}};
         for (Value term : run.terms)
           run.totals.push_back(monoid.combine(run.totals.back(), term));
-        visit(run);
+        visit(k, run);
       });
 }
 
