@@ -12,6 +12,7 @@ add_library(VyreRuntime STATIC
   lib/CAPI.cpp
   lib/Call.cpp
   lib/Compatibility.cpp
+  lib/Constants.cpp
   lib/Context.cpp
   lib/DescriptorPools.cpp
   lib/Device.cpp

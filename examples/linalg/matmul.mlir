@@ -1,4 +1,4 @@
-// A matmul of any size, which upstream's passes turn into kernels.
+// A matmul of any size, on the host's memrefs.
 
 func.func private @printMemrefF32(memref<*xf32>)
 

@@ -30,6 +30,9 @@ vyre_tablegen(vyre-reference Conversion/Passes.td "${reference}/conversions.md" 
 vyre_tablegen(vyre-headers Import/Passes.td Import/Passes.h.inc -gen-pass-decls -name VyreImport)
 vyre_tablegen(vyre-reference Import/Passes.td "${reference}/import.md" -gen-pass-doc)
 
+vyre_tablegen(vyre-headers Linalg/Passes.td Linalg/Passes.h.inc -gen-pass-decls -name VyreLinalg)
+vyre_tablegen(vyre-reference Linalg/Passes.td "${reference}/linalg.md" -gen-pass-doc)
+
 vyre_tablegen(vyre-headers Host/HostOps.td Host/HostOps.h.inc -gen-op-decls)
 vyre_tablegen(vyre-headers Host/HostOps.td Host/HostOps.cpp.inc -gen-op-defs)
 vyre_tablegen(vyre-reference Host/HostOps.td "${reference}/host.md" -gen-op-doc)

@@ -4,6 +4,8 @@
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/VyreOps.h"
 
+#include "Format.h"
+
 using namespace mlir;
 using namespace vyre;
 
@@ -24,6 +26,9 @@ Presentation::Presentation(Type type, DictionaryAttr attributes)
   if (auto pair = dyn_cast_if_present<DenseI64ArrayAttr>(
           findStated(attributes, VyreDialect::sourceBindingAttrName)))
     sourceBinding = pair;
+  if (auto sizes = dyn_cast_if_present<DenseI64ArrayAttr>(
+          findStated(attributes, VyreDialect::shapeAttrName)))
+    shape = sizes.asArrayRef();
   Attribute stated = findStated(attributes, VyreDialect::signedAttrName);
   if (auto each = dyn_cast_if_present<DenseBoolArrayAttr>(stated))
     signs.assign(each.asArrayRef());
@@ -91,6 +96,15 @@ LogicalResult vyre::verifyPresentation(Operation *entry, StringRef name,
       presentation.sourceBinding.size() != 2)
     return entry->emitOpError("needs 'vyre.source_binding' of '")
            << name << "' to be an array of two i64";
+  if (findStated(attributes, VyreDialect::shapeAttrName) &&
+      (!presentation.shape || !isa<ProgramOp>(entry) ||
+       !isa<BufferType>(type) ||
+       llvm::any_of(*presentation.shape,
+                    [](int64_t size) { return size < format::dynamicSize; })))
+    return entry->emitOpError("needs 'vyre.shape' of '")
+           << name
+           << "' to be on a program's buffer, and an array of i64 that are "
+              "sizes or -1";
   if (findStated(attributes, VyreDialect::signedAttrName))
     return verifySigns(entry, name, presentation);
   return success();

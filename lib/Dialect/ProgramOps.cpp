@@ -10,7 +10,7 @@ using namespace mlir;
 using namespace vyre;
 
 LogicalResult EmbedOp::verify() {
-  constexpr uint64_t maxBytes = 64 << 20;
+  constexpr uint64_t maxBytes = 1 << 30;
   ElementsAttr values = getValues();
   if (!isa<DenseIntOrFPElementsAttr>(values) ||
       !isScalar(values.getElementType()) ||

@@ -110,9 +110,9 @@ LogicalResult VyreDialect::verifyRegionArgAttribute(Operation *op,
     return success();
   // The op's own verifier checks their values.
   if (isa<KernelOp, ProgramOp>(op) &&
-      llvm::is_contained(
-          {signedAttrName, recordAttrName, sourceBindingAttrName},
-          attribute.getName().getValue()))
+      llvm::is_contained({signedAttrName, shapeAttrName, recordAttrName,
+                          sourceBindingAttrName},
+                         attribute.getName().getValue()))
     return success();
   if (auto kernel = dyn_cast<KernelOp>(op);
       kernel && attribute.getName() == lengthFromAttrName &&

@@ -157,6 +157,8 @@ Error Program::checkSize(const VyreParameter &parameter,
 bool Program::supplies(const VyreParameter &parameter,
                        const Shape &shape) const {
   const Port *port = loaded->findPort(parameter);
+  if (isTensorSize(getEntry(), parameter.name))
+    return true;
   return port && ((port->role == Port::Role::Capacity && !port->isOptional) ||
                   (port->role == Port::Role::Columns && shape.size() == 2));
 }
@@ -203,10 +205,14 @@ static Error checkCall(const VyreEntry &entry, const Call &call) {
 }
 
 Expected<std::vector<Argument>> bindArguments(const Program &program,
-                                              const Call &call) {
+                                              const Call &given) {
   const VyreEntry &entry = program.getEntry();
-  if (Error error = checkCall(entry, call))
+  if (Error error = checkCall(entry, given))
     return error;
+  Call call = given;
+  for (const VyreParameter *parameter : runtime::getParameters(entry))
+    if (Error error = addTensorSizes(*parameter, call))
+      return addContext(formatv("'{0}'", parameter->name), std::move(error));
   std::vector<Argument> arguments(entry.parameterCount);
   for (auto [position, parameter, argument] :
        enumerate(runtime::getParameters(entry), arguments)) {
@@ -217,7 +223,7 @@ Expected<std::vector<Argument>> bindArguments(const Program &program,
     }
     if (call.arguments.contains(parameter->name))
       argument = call.arguments.at(parameter->name);
-    else if (!program.supplies(*parameter, shape))
+    else if (!program.getOp() || !program.supplies(*parameter, shape))
       return makeError(formatv("'{0}' ({1}) is missing", parameter->name,
                                parameter->type->spelling));
     else if (program.getOp()->findPort(parameter->name)->role ==

@@ -23,6 +23,7 @@ add_vyre_library(VyreEngine PCH
     Outcome.cpp
     Program.cpp
     Streaming.cpp
+    Tensors.cpp
     TextFormats.cpp
     VulkanBackend.cpp
   LINK VyreCompiler VyreInterpreter)

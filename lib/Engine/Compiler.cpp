@@ -2,6 +2,7 @@
 
 #include "vyre/Pipelines/Compiler.h"
 #include "vyre/Dialect/LibraryOp.h"
+#include "vyre/Linalg/Passes.h"
 #include "vyre/Pipelines/Parser.h"
 #include "vyre/Pipelines/Pipelines.h"
 #include "vyre/Pipelines/SourceModule.h"
@@ -231,8 +232,9 @@ Compiler::HostCode Compiler::findHostFunction(llvm::MemoryBufferRef source,
   Loaded loaded = load(*context, source, {});
   if (llvm::errorToBool(loaded.takeError()))
     return HostCode::Unknown;
-  return (*loaded)->module->lookupSymbol<func::FuncOp>(name) ? HostCode::Present
-                                                             : HostCode::Absent;
+  auto function = (*loaded)->module->lookupSymbol<func::FuncOp>(name);
+  return function && !isTensorFunction(function) ? HostCode::Present
+                                                 : HostCode::Absent;
 }
 
 std::vector<const LibraryOpInfo *> Compiler::getLibraryOps() {

@@ -98,6 +98,15 @@ llvm::Expected<std::optional<Outcome>>
 runInPieces(const LoadedEntry &loaded, const Call &call,
             std::vector<Argument> &arguments);
 
+/// Whether `name` is a dynamic size of one of the entry's tensors.
+bool isTensorSize(const VyreEntry &entry, llvm::StringRef name);
+/// If the parameter is a tensor, checks the shape of its argument and adds its
+/// dynamic sizes to the call.
+llvm::Error addTensorSizes(const VyreParameter &tensor, Call &call);
+/// Gives the results that are tensors their shapes, and removes those that only
+/// held sizes.
+void shapeTensors(const VyreEntry &entry, std::vector<Output> &outputs);
+
 } // namespace vyre::engine
 
 #endif // VYRE_LIB_ENGINE_INTERNALS_H

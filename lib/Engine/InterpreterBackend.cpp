@@ -40,6 +40,10 @@ public:
 
 private:
   const VyreType *describe(Type type, ArrayRef<bool> signs);
+  const VyreShape *describeShape(const Presentation &presentation) {
+    std::optional<ArrayRef<int64_t>> sizes = presentation.shape;
+    return sizes ? save(VyreShape{sizes->size(), sizes->data()}) : nullptr;
+  }
   template <typename Function>
   const VyreParameter *const *describeParameters(Function function,
                                                  unsigned numStates);
@@ -139,7 +143,8 @@ const VyreParameter *const *Signatures::describeParameters(Function function,
                          isScalar(types[i]) ? VYRE_PARAMETER_SCALAR
                          : isState          ? VYRE_PARAMETER_STATE
                                             : VYRE_PARAMETER_INPUT,
-                         describe(presentation.element, presentation.signs)};
+                         describe(presentation.element, presentation.signs),
+                         describeShape(presentation)};
   });
 }
 
@@ -154,7 +159,9 @@ const VyreResult *const *Signatures::describeResults(ProgramOp program) {
         save(program.getResultName(i)),
         describe(program.getResultTypes()[i], program.getResultSigns(i)),
         op ? save(op.getValue()) : nullptr,
-        hasInput ? int32_t(input.getValue().getZExtValue()) : -1};
+        hasInput ? int32_t(input.getValue().getZExtValue()) : -1,
+        describeShape(
+            {program.getResultTypes()[i], program.getResultAttrDict(i)})};
   });
 }
 

@@ -131,6 +131,7 @@ Outcome makeOutcome(const LoadedEntry &loaded, ArrayRef<Argument> arguments,
       setDetail(output, outcome.failure->detail);
     break;
   }
+  shapeTensors(loaded.entry, outcome.outputs);
   if (outcome.failure)
     std::erase_if(outcome.outputs, [&](const Output &output) {
       assert((!loaded.op || output.isStatus() || output.bytes.empty()) &&

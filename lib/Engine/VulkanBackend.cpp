@@ -7,6 +7,9 @@
 #include "vyre/Engine/Errors.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <map>
+#include <mutex>
+
 using namespace llvm;
 
 namespace vyre::engine {
@@ -26,6 +29,10 @@ private:
   const EngineOptions &options;
   const runtime::Device &ownDevice;
   runtime::Bundle bundle;
+  /// A call that never runs, for each entry that has. While it lives, the
+  /// entry's constants stay on the device.
+  mutable std::map<const VyreEntry *, runtime::Call> idleCalls;
+  mutable std::mutex mutex;
 };
 
 class VulkanBackend : public Backend {
@@ -118,6 +125,11 @@ Expected<std::vector<std::string>> VulkanCode::run(const Launch &launch) const {
   if (Error error = check(runtime::Call::create(device, bundle, entry.name))
                         .moveInto(call))
     return error;
+  if (std::lock_guard lock(mutex);
+      !launch.device && !idleCalls.contains(&entry))
+    if (Error error = check(runtime::Call::create(device, bundle, entry.name))
+                          .moveInto(idleCalls[&entry]))
+      return error;
   std::vector<runtime::Buffer> buffers;
   if (Error error = upload(call, device, launch).moveInto(buffers))
     return error;

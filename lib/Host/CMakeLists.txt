@@ -1,3 +1,3 @@
 add_vyre_library(VyreHost PCH
-  SOURCES HostOps.cpp HostToLLVM.cpp HostToRuntime.cpp InlineAsync.cpp
+  SOURCES BufferizeHost.cpp HostOps.cpp HostToLLVM.cpp HostToRuntime.cpp InlineAsync.cpp
   LINK VyrePipelines)

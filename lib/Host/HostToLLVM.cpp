@@ -2,6 +2,7 @@
 
 #include "vyre/Host/Passes.h"
 #include "vyre/Import/Passes.h"
+#include "vyre/Linalg/Passes.h"
 
 #include "mlir/Conversion/AffineToStandard/AffineToStandard.h"
 #include "mlir/Conversion/ArithToLLVM/ArithToLLVM.h"
@@ -70,7 +71,9 @@ struct CheckHostLowered
 void vyre::buildVyreToLLVMPipeline(OpPassManager &pm,
                                    const PipelineOptions &options) {
   pm.addPass(createInlineAsyncPass());
+  pm.addPass(createConvertLinalgToVyrePass());
   pm.addPass(createConvertGPUToVyrePass());
+  pm.addPass(createBufferizeHostPass());
   pm.addPass(createConvertVyreHostToRuntimePass({options.optimize}));
   pm.addNestedPass<func::FuncOp>(vector::createLowerVectorMaskPass());
   pm.addNestedPass<func::FuncOp>(vector::createLowerVectorMultiReductionPass());

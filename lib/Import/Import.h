@@ -69,14 +69,6 @@ void populateWorkgroupPatterns(mlir::RewritePatternSet &patterns);
 mlir::LogicalResult lowerSubgroupOps(KernelOp kernel);
 
 //===----------------------------------------------------------------------===//
-// Indices.cpp
-//===----------------------------------------------------------------------===//
-
-/// Makes every `index` an i64, and then narrows to 32 bits each op that gives
-/// the same result there. It leaves dead ops.
-void lowerIndices(KernelOp kernel);
-
-//===----------------------------------------------------------------------===//
 // Origins.cpp
 //===----------------------------------------------------------------------===//
 

@@ -8,6 +8,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import.h"
+#include "vyre/Import/Passes.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -339,7 +340,8 @@ void Narrower::visit(Block &block) {
   }
 }
 
-void importer::lowerIndices(KernelOp kernel) {
+void vyre::narrowKernelIndices(Operation *op) {
+  auto kernel = cast<KernelOp>(op);
   widenIndices(kernel);
   Narrower().visit(kernel.front());
 }

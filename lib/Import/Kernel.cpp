@@ -3,6 +3,7 @@
 #include "Import.h"
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Dialect/Limits.h"
+#include "vyre/Import/Passes.h"
 #include "vyre/Transforms/Passes.h"
 
 #include "Format.h"
@@ -369,7 +370,7 @@ LogicalResult KernelBuilder::build(OpBuilder &builder, StringRef name,
   if (failed(lowerSubgroupOps(kernel)))
     return failure();
   sizeDynamicMemory();
-  lowerIndices(kernel);
+  narrowKernelIndices(kernel);
   eraseUnused(usedByFirst);
   return verify(kernel);
 }

@@ -328,6 +328,11 @@ static LogicalResult checkTypes(Operation *op) {
   return success();
 }
 
+LogicalResult vyre::inlineCalls(Operation *function, SymbolTable &scope) {
+  llvm::SetVector<Operation *> helpers;
+  return Inliner(scope, helpers).flatten(function, /*depth=*/0);
+}
+
 LogicalResult importer::normalize(gpu::GPUFuncOp function, SymbolTable &scope,
                                   llvm::SetVector<Operation *> &helpers) {
   if (failed(Inliner(scope, helpers).flatten(function, /*depth=*/0)) ||

@@ -3,4 +3,4 @@ add_vyre_library(VyrePipelines PCH
     Parser.cpp
     Pipelines.cpp
     Text.cpp
-  LINK VyreConversion VyreImport VyreOptimizer VyreTarget VyreWGSL)
+  LINK VyreConversion VyreImport VyreLinalg VyreOptimizer VyreTarget VyreWGSL)

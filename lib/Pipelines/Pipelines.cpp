@@ -5,6 +5,7 @@
 #include "vyre/Dialect/TargetSpec.h"
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Import/Passes.h"
+#include "vyre/Linalg/Passes.h"
 #include "vyre/Optimizer/Passes.h"
 #include "vyre/Target/Export.h"
 #include "vyre/Transforms/Passes.h"
@@ -17,6 +18,7 @@ using namespace mlir;
 using namespace vyre;
 
 static void addExpansionPasses(OpPassManager &pm, bool fuses) {
+  pm.addPass(createConvertLinalgToVyrePass());
   pm.addPass(createConvertGPUToVyrePass({.dropsHostCode = true}));
   pm.addPass(createExpandComplexPass());
   pm.addPass(createUnrollVectorsPass());

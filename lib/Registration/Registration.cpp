@@ -4,6 +4,7 @@
 #include "vyre/Conversion/Passes.h"
 #include "vyre/Host/HostOps.h"
 #include "vyre/Import/Passes.h"
+#include "vyre/Linalg/Passes.h"
 #include "vyre/Optimizer/Passes.h"
 #include "vyre/Pipelines/Pipelines.h"
 #include "vyre/Stdlib.h"
@@ -28,6 +29,7 @@ using namespace mlir;
 
 void vyre::registerVyrePasses(std::function<PipelineOptions()> getOptions) {
   registerVyreImportPasses();
+  registerVyreLinalgPasses();
   registerVyreTransformsPasses();
   registerVyreOptimizerPasses();
   registerVyreConversionPasses();
@@ -46,6 +48,7 @@ void vyre::registerVyreDialects(DialectRegistry &registry) {
                   math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
                   spirv::SPIRVDialect, ub::UBDialect, vector::VectorDialect,
                   VyreDialect>();
+  registerTensorDialects(registry);
   registerHostOps(registry);
   registerVyreStdlib(registry);
 }

@@ -87,8 +87,20 @@ static FailureOr<fb::VariantT> describeVariant(ModuleOp module) {
 
 FailureOr<std::vector<uint8_t>>
 vyre::serializeBundle(ArrayRef<ModuleOp> variants) {
+  // FlatBuffers has offsets of 31 bits.
+  constexpr uint64_t maxConstantBytes = uint64_t(1900) << 20;
+  uint64_t constantBytes = 0;
   fb::ContentsT contents;
   for (ModuleOp module : variants) {
+    module.walk([&](EmbedOp op) {
+      ElementsAttr values = op.getValues();
+      constantBytes += values.size() * getLayout(values.getElementType()).size;
+    });
+    if (constantBytes > maxConstantBytes)
+      return emitError(
+                 module.getLoc(),
+                 "the constants of a bundle's variants come to more than ")
+             << (maxConstantBytes >> 20) << " MiB; make some of them arguments";
     FailureOr<fb::VariantT> variant = describeVariant(module);
     if (failed(variant))
       return failure();

@@ -37,6 +37,15 @@ static std::unique_ptr<fb::ElementTypeT> describeType(Type type) {
   return description;
 }
 
+static std::unique_ptr<fb::ShapeT>
+describeShape(const Presentation &presentation) {
+  if (!presentation.shape)
+    return nullptr;
+  auto shape = std::make_unique<fb::ShapeT>();
+  shape->sizes = *presentation.shape;
+  return shape;
+}
+
 /// Gives the parameter's slot, or its expression if it is a scalar.
 static uint32_t addParameter(fb::EntryT &entry, Expressions &expressions,
                              Operation *owner, StringRef name, Type type,
@@ -47,6 +56,7 @@ static uint32_t addParameter(fb::EntryT &entry, Expressions &expressions,
   parameter.name = name;
   Presentation presentation = presentParameter(owner, position);
   parameter.type = describeType(presentation.element);
+  parameter.shape = describeShape(presentation);
   llvm::append_range(parameter.type->is_signed, presentation.signs);
   if (isScalar(type)) {
     parameter.kind = fb::ParameterKind::Scalar;
@@ -359,6 +369,8 @@ void Planner::planReturn(Operation *op) {
         *entry.results.emplace_back(std::make_unique<fb::ResultT>());
     result.name = program.getResultName(position);
     result.type = describeType(buffer.getType());
+    result.shape =
+        describeShape({buffer.getType(), program.getResultAttrDict(position)});
     llvm::append_range(result.type->is_signed,
                        program.getResultSigns(position));
     if (auto sized = buffer.getDefiningOp<SetLengthOp>()) {

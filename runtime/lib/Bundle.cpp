@@ -116,17 +116,29 @@ const VyreType *Bundle::describe(const fb::ElementType &type) {
   return &view;
 }
 
+const VyreShape *Bundle::describe(const fb::Shape *shape) {
+  if (!shape)
+    return nullptr;
+  auto &[view, sizes] = shapes.emplace_back();
+  for (uint32_t axis = 0; shape->sizes() && axis < shape->sizes()->size();
+       ++axis)
+    sizes.push_back(shape->sizes()->Get(axis));
+  view = {sizes.size(), sizes.data()};
+  return &view;
+}
+
 void Bundle::describe(const fb::Entry &entry) {
   auto &[view, parameters, results] = signatures.emplace_back();
   for (const fb::Parameter *parameter : *entry.parameters())
     parameters.append({parameter->name()->c_str(),
                        static_cast<VyreParameterKind>(parameter->kind()),
-                       describe(*parameter->type())});
+                       describe(*parameter->type()),
+                       describe(parameter->shape())});
   for (const fb::Result *result : *entry.results())
     results.append(
         {result->name()->c_str(), describe(*result->type()),
          result->status_of() ? result->status_of()->c_str() : nullptr,
-         result->status_input()});
+         result->status_input(), describe(result->shape())});
   view = {entry.name()->c_str(), entry.is_kernel(), parameters.size(),
           parameters.data(),     results.size(),    results.data()};
 }

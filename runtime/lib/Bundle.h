@@ -11,6 +11,7 @@ namespace vyre::fb {
 struct Contents;
 struct ElementType;
 struct Entry;
+struct Shape;
 } // namespace vyre::fb
 
 namespace vyre::rt {
@@ -41,12 +42,14 @@ private:
   };
 
   const VyreType *describe(const fb::ElementType &type);
+  const VyreShape *describe(const fb::Shape *shape);
   void describe(const fb::Entry &entry);
 
   /// Words, for the alignment that FlatBuffers needs.
   std::vector<uint64_t> storage;
   const fb::Contents *contents = nullptr;
   std::deque<Type> types;
+  std::deque<std::pair<VyreShape, std::vector<int64_t>>> shapes;
   std::deque<Signature> signatures;
 };
 

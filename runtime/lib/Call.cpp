@@ -27,6 +27,8 @@ StatusOr<Call> Call::create(std::shared_ptr<Device> device,
   call.signature = &bundle->getSignature(index);
   call.plan.entry = call.plan.variant->entries()->Get(index);
   call.plan.pipelines.resize(call.plan.variant->kernels()->size());
+  call.plan.constants =
+      Constants::get(device, bundle, *call.plan.variant, *call.plan.entry);
   call.arguments.resize(call.signature->parameterCount);
   call.resultBuffers.resize(call.signature->resultCount);
   for (uint32_t kernel : listKernels(*call.plan.entry)) {

@@ -9,7 +9,15 @@
 #include "Workspace.h"
 #include "vyre/runtime_vulkan.h"
 
+#include <map>
+
+namespace vyre::fb {
+struct Entry;
+} // namespace vyre::fb
+
 namespace vyre::rt {
+
+class Constants;
 
 /// A context and all that is kept on it between calls.
 class Device {
@@ -37,6 +45,9 @@ public:
   Context context;
   const double timeoutSeconds;
   PipelineCache pipelines;
+  /// Those of each entry that has a call.
+  std::map<const fb::Entry *, std::weak_ptr<Constants>> constants;
+  std::mutex constantsMutex;
 
   // Only for the holder of the lock.
   Queue queue{context};

@@ -35,6 +35,12 @@ Status Executor::checkRequirements(const fb::Entry &entry,
 }
 
 Status Executor::run(std::vector<Region> initialRegions) {
+  if (plan.constants) {
+    // Recording submits nothing, so it may have to carry them.
+    if (!isRecording)
+      VYRE_TRY(plan.constants->send());
+    plan.constants->place(initialRegions);
+  }
   for (const ScratchGroup &group : layOutScratch(*plan.entry, initialRegions)) {
     VYRE_ASSIGN(Region memory, scratch.acquire(group.size));
     for (uint32_t slot : group.slots)
@@ -131,9 +137,12 @@ Status Executor::execute(const Steps &steps, unsigned depth) {
 Status Executor::execute(const fb::Step &step, unsigned depth) {
   if (const fb::Clear *clear = step.action_as_Clear())
     return recorder.clear(slots[clear->slot()]);
-  if (const fb::Upload *upload = step.action_as_Upload())
+  if (const fb::Upload *upload = step.action_as_Upload()) {
+    if (plan.constants && plan.constants->holds(upload->slot()))
+      return {};
     return recorder.upload({upload->words()->data(), upload->words()->size()},
                            slots[upload->slot()]);
+  }
   if (const fb::Copy *copy = step.action_as_Copy()) {
     VYRE_TRY(checkSameCapacity(copy->source(), copy->target(), "copy"));
     return recorder.copy(slots[copy->source()], slots[copy->target()]);

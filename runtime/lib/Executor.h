@@ -4,6 +4,7 @@
 #define VYRE_RUNTIME_LIB_EXECUTOR_H
 
 #include "Buffer.h"
+#include "Constants.h"
 #include "Expressions.h"
 #include "Log.h"
 #include "Packer.h"
@@ -17,6 +18,8 @@ struct Plan {
   const fb::Entry *entry;
   /// For each of the variant's kernels; null if the entry does not use it.
   std::vector<std::shared_ptr<const Pipeline>> pipelines;
+  /// May be null.
+  std::shared_ptr<Constants> constants;
 };
 
 /// What a run cost.

@@ -31,6 +31,12 @@ constexpr const char *baseSuffix = ".base";
 /// The entry `K.aliased` stands in for `K` when the memrefs overlap.
 constexpr const char *aliasedSuffix = ".aliased";
 
+/// In a shape, a size that may differ between runs. The scalar `X.sizeN` gives
+/// that of axis N of the parameter `X`, and the result `X.sizes` has those of
+/// the result `X`, in order.
+constexpr int64_t dynamicSize = -1;
+constexpr const char *sizeSuffix = ".size", *sizesSuffix = ".sizes";
+
 /// 64-bit FNV-1a.
 constexpr uint64_t checksum(std::span<const uint8_t> bytes) {
   uint64_t hash = 0xcbf29ce484222325;

@@ -206,8 +206,8 @@ vyre.program @returns_from_a_repeat(%n: i64) {
 }
 
 vyre.program @embeds_too_much() {
-  // expected-error @+1 {{has 67108868 bytes; the limit is 67108864}}
-  %0 = vyre.embed dense<0> : tensor<16777217xi32>
+  // expected-error @+1 {{has 1073741828 bytes; the limit is 1073741824}}
+  %0 = vyre.embed dense<0> : tensor<268435457xi32>
   vyre.return
 }
 

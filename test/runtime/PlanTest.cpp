@@ -8,6 +8,8 @@
 
 #include <thread>
 
+#include <numeric>
+
 using namespace vyre;
 using namespace vyre::test;
 using fb::Opcode;
@@ -53,6 +55,38 @@ TEST_F(CopyPlan, UploadsConstantsOfTheRightSize) {
   EXPECT_EQ(getResult(call, "out"), (Words{8, 9}));
   ASSERT_OK(call.setBuffer("in", upload({1})));
   EXPECT_TRUE(hasStatus(call.run(), VYRE_INVALID_ARGUMENT, "cannot fill"));
+}
+
+TEST_F(Plan, SendsLargeConstantsOnce) {
+  Words large(100000), small = {7, 8, 9};
+  std::iota(large.begin(), large.end(), 1);
+  for (auto [name, words] : {std::pair("small", small), {"large", large}}) {
+    uint32_t length = constant(words.size()), slot = scratch(length);
+    embed(slot, words);
+    copy(slot, result(name, length));
+  }
+  Bundle bundle = must(load());
+  Call idle = must(Call::create(getDevice(), bundle, "main"));
+  for (int run = 0; run < 2; ++run) {
+    Call call = must(Call::create(getDevice(), bundle, "main"));
+    ASSERT_OK(call.run());
+    EXPECT_EQ(getResult(call, "small"), small);
+    EXPECT_EQ(getResult(call, "large"), large);
+    EXPECT_EQ(call.getStatistics()->scratchBytes, 0u);
+  }
+}
+
+TEST_F(Plan, SendsAgainTheConstantsThatItChanges) {
+  Words ones(100000, 1);
+  uint32_t length = constant(ones.size()), slot = scratch(length);
+  embed(slot, ones);
+  copy(slot, result("out", length));
+  clear(slot);
+  Call call = prepare();
+  for (int run = 0; run < 2; ++run) {
+    ASSERT_OK(call.run());
+    EXPECT_EQ(getResult(call, "out"), ones);
+  }
 }
 
 TEST_F(CopyPlan, LeavesEarlierResultsAlone) {

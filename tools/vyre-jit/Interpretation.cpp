@@ -5,6 +5,7 @@
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Host/Passes.h"
 #include "vyre/Import/Passes.h"
+#include "vyre/Linalg/Passes.h"
 #include "vyre/Pipelines/Pipelines.h"
 
 #include "mlir/Pass/PassManager.h"
@@ -31,6 +32,7 @@ Interpretation::Interpretation(const interpreter::Options &options,
 LogicalResult Interpretation::load(ModuleOp module, const Target &target) {
   PassManager pm(module.getContext());
   pm.addPass(createInlineAsyncPass());
+  pm.addPass(createConvertLinalgToVyrePass());
   pm.addPass(createConvertGPUToVyrePass());
   if (failed(pm.run(module)))
     return failure();

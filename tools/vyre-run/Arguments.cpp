@@ -201,7 +201,9 @@ Error ArgumentReader::readBuffer(const engine::Program &program,
   if (!input)
     return input.takeError();
   argument.type = program.getType(parameter, input->getNumber());
-  if (Error error = input->getShape(argument.type).moveInto(argument.shape))
+  if (Error error = (parameter.shape ? input->getTensorShape(argument.type)
+                                     : input->getShape(argument.type))
+                        .moveInto(argument.shape))
     return error;
   if (Error error = program.checkRows(parameter, argument.shape))
     return error;

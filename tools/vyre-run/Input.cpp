@@ -219,6 +219,10 @@ Expected<Shape> Input::getShape(const ElementType &type) const {
               make_range(whole.begin(), whole.end()), type.spelling, width));
 }
 
+Expected<Shape> Input::getTensorShape(const ElementType &type) const {
+  return text && type.fields.size() == 1 ? text->getNesting() : getShape(type);
+}
+
 Expected<std::shared_ptr<MemoryBuffer>> Input::convert(ElementType &type) && {
   if (text) {
     Expected<std::string> bytes = text->parse(type);

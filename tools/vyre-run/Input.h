@@ -38,6 +38,8 @@ public:
   Shape getShape() const;
   /// In elements of `type`. It fails unless the rows are such elements.
   llvm::Expected<Shape> getShape(const ElementType &type) const;
+  /// The same for a tensor, where each of a text's brackets counts.
+  llvm::Expected<Shape> getTensorShape(const ElementType &type) const;
 
   /// The bytes of a buffer of `type`, whose signless integers get the sign that
   /// the input shows. It uses the input up.

@@ -228,8 +228,8 @@ tools::decodeNpy(const NpyHeader &header, StringRef data, ElementType &type) {
 }
 
 std::string tools::encodeNpy(StringRef bytes, const ElementType &type,
-                             Shape shape) {
-  if (shape.size() < 2)
+                             Shape shape, bool hasNoAxes) {
+  if (shape.size() < 2 && !hasNoAxes)
     shape = {bytes.size() / type.size};
   std::vector<Field> fields = type.fields;
   size_t packedSize = 0;

@@ -23,7 +23,7 @@ llvm::Expected<std::optional<std::string>>
 decodeNpy(const NpyHeader &header, llvm::StringRef data, ElementType &type);
 
 std::string encodeNpy(llvm::StringRef bytes, const ElementType &type,
-                      Shape shape);
+                      Shape shape, bool hasNoAxes);
 
 } // namespace vyre::tools
 

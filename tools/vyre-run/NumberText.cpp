@@ -245,6 +245,34 @@ static bool hasOnlyTabs(StringRef text) {
   return true;
 }
 
+Expected<Shape> NumberText::getNesting() const {
+  // For each depth, the items in the open list and in those that have closed.
+  Shape open, closed;
+  constexpr uint64_t unknown = UINT64_MAX;
+  Lexer lexer(text);
+  for (bool isDone = false; !isDone;) {
+    Token token = lexer.next();
+    for (char c : token.gap.contains('#') ? "" : token.gap) {
+      if (c == '[') {
+        if (!open.empty())
+          ++open.back();
+        open.push_back(0);
+        closed.resize(std::max(closed.size(), open.size()), unknown);
+      } else if (c == ']' && !open.empty()) {
+        uint64_t length = open.pop_back_val(),
+                 earlier = std::exchange(closed[open.size()], length);
+        if (earlier != unknown && earlier != length)
+          return makeError(formatv("one list has {0} items, and another {1}",
+                                   earlier, length));
+      }
+    }
+    isDone = !token.text.data();
+    if (!isDone && !open.empty())
+      ++open.back();
+  }
+  return closed.size() > 1 && countElements(closed) == count ? closed : shape;
+}
+
 Expected<NumberText> NumberText::scan(StringRef text, bool isFile) {
   NumberText result(text, isFile);
   Lexer lexer(text);

@@ -24,6 +24,10 @@ public:
   /// values show that it is.
   llvm::Expected<std::string> parse(ElementType &type) const;
 
+  /// The shape that brackets give, or else `shape`. Their lists at one depth
+  /// must be equally long.
+  llvm::Expected<Shape> getNesting() const;
+
   /// The first of u32, i32, u64, i64 and f32 that the numbers are written as.
   /// Nothing if there are none.
   std::optional<Number> number;

@@ -45,7 +45,8 @@ Error tools::writeOutputs(engine::Outcome outcome, const LibraryOpInfo *op,
       std::string path = named->second.substr(1);
       files.push_back({path,
                        isNpyPath(path)
-                           ? encodeNpy(output.bytes, output.type, output.shape)
+                           ? encodeNpy(output.bytes, output.type, output.shape,
+                                       output.hasNoAxes)
                            : std::move(output.bytes),
                        std::exchange(writer, nullptr)});
     } else if (!op || isWorthShowing(output)) {

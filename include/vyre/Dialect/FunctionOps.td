@@ -122,6 +122,9 @@ def Vyre_ProgramOp : Vyre_FunctionOp<"program"> {
     program computes: the ops have the sign. A result that comes straight from a
     library op gets the sign that the op gives it.
 
+    `{vyre.shape = array<i64: -1, 3>}` tells the caller that a buffer is a
+    [tensor](../tensors.md#calling-a-function) of those sizes, where -1 is dynamic.
+
     ```mlir
     vyre.program @decode(%text: !vyre.buffer<i8>) state(%seen: !vyre.buffer<i32>)
         -> (bytes: !vyre.buffer<i8>, status: !vyre.buffer<i32>) {

@@ -18,6 +18,8 @@ struct Presentation {
   llvm::SmallVector<bool> signs;
   /// The group and the binding in `vyre.source_binding`, or empty.
   llvm::ArrayRef<int64_t> sourceBinding;
+  /// The sizes, if it is a tensor.
+  std::optional<llvm::ArrayRef<int64_t>> shape;
 };
 
 /// Of a kernel, lowered or not, or of a program.

@@ -59,8 +59,10 @@ def Vyre_EmbedOp : Vyre_HostOp<"embed", [
         "::vyre::BufferType::get(::llvm::cast<::mlir::ShapedType>($_self).getElementType())">]> {
   let summary = "A buffer of constants, which the bundle holds";
   let description = [{
-    It is for tables that are too large for `vyre.table`, up to 64 MiB. The
-    values are sent to the device in each run.
+    It is for weights, and for tables that are too large for `vyre.table`, up to
+    1 GiB. If a program's constants come to 256 KiB or more, they are sent to
+    the device in its first run, and stay there for as long as any call of the
+    program exists. Fewer are sent in each run.
 
     ```mlir
     %primes = vyre.embed dense<[2, 3, 5, 7]> : tensor<4xi32>

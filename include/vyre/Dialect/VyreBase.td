@@ -65,6 +65,8 @@ def Vyre_Dialect : Dialect {
 
     /// On a parameter, or a program's result: its integers are signed.
     static constexpr ::llvm::StringLiteral signedAttrName = "vyre.signed";
+    /// On a program's buffer or result: the sizes of the tensor that it holds.
+    static constexpr ::llvm::StringLiteral shapeAttrName = "vyre.shape";
     /// On a kernel's buffer: the type of the elements that a caller gives.
     static constexpr ::llvm::StringLiteral recordAttrName = "vyre.record";
     /// On a kernel's buffer: its group and binding in the shader that the

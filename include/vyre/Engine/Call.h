@@ -91,6 +91,8 @@ struct Output {
   ElementType type = {};
   Shape shape = {};
   std::string bytes = {};
+  /// It is a tensor of rank 0, and not a list of one.
+  bool hasNoAxes = false;
 };
 
 /// A status whose code is not 0.

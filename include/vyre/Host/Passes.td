@@ -24,6 +24,15 @@ def ConvertVyreHostToRuntimePass
   ];
 }
 
+def BufferizeHostPass : Pass<"vyre-bufferize-host", "::mlir::ModuleOp"> {
+  let summary = "Gives memory to the tensors that are left in host code";
+  let description = [{
+    It follows `convert-linalg-to-vyre`, which leaves the host only tensors to
+    make, view and read. It runs upstream's one-shot bufferization, and frees
+    what that allocates. The host code's own memrefs are still its own to free.
+  }];
+}
+
 def InlineAsyncPass : Pass<"vyre-inline-async"> {
   let summary = "Runs each `async.execute` at once";
   let description = [{

@@ -7,6 +7,7 @@
 
 namespace mlir {
 class RewritePatternSet;
+class SymbolTable;
 } // namespace mlir
 
 namespace vyre {
@@ -22,6 +23,14 @@ void populateGPUToVyrePatterns(mlir::RewritePatternSet &patterns);
 /// Rewrites `affine`, `index` and `ub` ops, views of memrefs, and some ops of
 /// `scf` and `vector`, in terms of those that a kernel may hold.
 void populateKernelNormalizationPatterns(mlir::RewritePatternSet &patterns);
+
+/// Inlines every `func.call` under `function`, and lifts its branches to `scf`.
+mlir::LogicalResult inlineCalls(mlir::Operation *function,
+                                mlir::SymbolTable &scope);
+
+/// Makes each `index` of a `vyre.kernel` an `i64`, or an `i32` where that gives
+/// the same result.
+void narrowKernelIndices(mlir::Operation *kernel);
 
 /// Expands `memref.collapse_shape` of a strided memref, ahead of upstream's
 /// pattern. That takes the stride of a dynamic dimension even if its size turns

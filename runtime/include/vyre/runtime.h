@@ -202,6 +202,14 @@ typedef struct VyreType {
   const VyreLeaf *const *leaves;
 } VyreType;
 
+/// The sizes of a tensor, whose elements are in row-major order. A size of -1
+/// is dynamic. The scalar `X.sizeN` gives that of axis N of the parameter `X`,
+/// and the result `X.sizes` has those of the result `X`, in order.
+typedef struct VyreShape {
+  size_t rank;
+  const int64_t *sizes;
+} VyreShape;
+
 typedef enum VyreParameterKind {
   VYRE_PARAMETER_SCALAR = 0,
   /// A buffer that is only read.
@@ -215,6 +223,8 @@ typedef struct VyreParameter {
   VyreParameterKind kind;
   /// The scalar's type, or that of the buffer's elements.
   const VyreType *type;
+  /// NULL unless it is a tensor.
+  const VyreShape *shape;
 } VyreParameter;
 
 typedef struct VyreResult {
@@ -224,6 +234,8 @@ typedef struct VyreResult {
   const char *statusOf;
   /// For a status, the parameter that is that op's first input; otherwise -1.
   int32_t statusInput;
+  /// NULL unless it is a tensor.
+  const VyreShape *shape;
 } VyreResult;
 
 /// The signature of a program or of a bare kernel.
