@@ -130,6 +130,12 @@ struct CheckLoops : vyre::impl::CheckLoopsPassBase<CheckLoops> {
                            abi.getWorkgroupSize(), abi.getFullSubgroups(),
                            abi.getSharedBytes(), loops, abi.getWidenedBy()));
     for (auto kernel : module.getOps<gpu::GPUFuncOp>()) {
+      if (target.heeds(format::Quirk::ZeroesLoopLoads))
+        kernel.walk([](scf::WhileOp loop) {
+          if (!llvm::all_of(llvm::make_pointer_range(*loop.getBeforeBody()),
+                            isMemoryEffectFree))
+            carryResults(loop);
+        });
       if (loops != Loops::Checked)
         continue;
       if (target.heeds(format::Quirk::LosesLoopValues))

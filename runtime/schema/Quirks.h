@@ -37,6 +37,7 @@ enum class Quirk : uint8_t {
   CompilesBranchesSlowly,
   FoldsSignedAsUnsigned,
   LoadsPastGuards,
+  ZeroesLoopLoads,
   HoistsLoadsOverStores,
   FusesMultiplyAdd,
 };
@@ -74,6 +75,7 @@ inline constexpr QuirkInfo quirks[] = {
   {Quirk::CompilesBranchesSlowly,       "compiles_branches_slowly",       Driver::SwiftShader,   Heeded::WithoutInt64},
   {Quirk::FoldsSignedAsUnsigned,        "folds_signed_as_unsigned",       Driver::SwiftShader,   Heeded::ForAll},
   {Quirk::LoadsPastGuards,              "loads_past_guards",              Driver::SwiftShader,   Heeded::ForNone},
+  {Quirk::ZeroesLoopLoads,              "zeroes_loop_loads",              Driver::SwiftShader,   Heeded::WithoutInt64},
   {Quirk::HoistsLoadsOverStores,        "hoists_loads_over_stores",       Driver::Nvidia,        Heeded::ForAll},
   {Quirk::FusesMultiplyAdd,             "fuses_multiply_add",             Driver::Nvidia,        Heeded::ForNone},
 };
