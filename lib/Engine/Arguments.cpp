@@ -103,6 +103,8 @@ static Error matchBuffer(const Argument &argument, ElementType &wanted) {
       return refuseType(given, wanted);
     if (to.kind == Number::Signless)
       to.kind = from.kind;
+    else if (from != to && from.kind != Number::Bool && argument.resident)
+      return refuseType(given, wanted);
     else if (from != to && argument.contents)
       if (Error error = checkValues(argument.contents->getBuffer(), from, field,
                                     wanted.size))

@@ -14,6 +14,9 @@ struct Launch {
   const VyreEntry &entry;
   std::vector<Argument> arguments;
   std::optional<Grid> grid = std::nullopt;
+  /// If set, it gets a buffer for each output, and the run gives the bytes only
+  /// of those that the engine reads. Only on Vulkan.
+  std::vector<runtime::Buffer> *kept = nullptr;
 
   // Only for the pieces of a stream, and so only on Vulkan.
 
@@ -26,6 +29,9 @@ struct Launch {
   /// If set, the first output takes over this string's memory.
   std::string *spareOutput = nullptr;
 };
+
+/// Whether it is a status, or the sizes of a tensor.
+bool isReadByEngine(const VyreResult &result);
 
 /// A module that is ready to run. It must not outlive its backend.
 class Code {

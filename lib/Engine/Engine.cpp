@@ -3,6 +3,7 @@
 #include "Internals.h"
 
 #include "OpCache.h"
+#include "vyre/Dialect/TargetSpec.h"
 #include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
@@ -152,6 +153,22 @@ Expected<Executable> Engine::loadSource(MemoryBufferRef source,
   if (Error error = open().takeError())
     return error;
   return toExecutable(state, state->backend->loadSource(source, shader));
+}
+
+Expected<Executable>
+Engine::loadGenerated(StringRef key, function_ref<std::string()> generate) {
+  constexpr StringLiteral name = "generated";
+  if (Error error = open().takeError())
+    return error;
+  if (state->options.interprets)
+    return loadSource({generate(), name});
+  Expected<BundleBytes> bundle = compileThroughDisk(
+      state->options.pipeline,
+      name.str() + printTarget(state->backend->info.target) + key.str(),
+      [&] { return compile({generate(), name}); });
+  if (!bundle)
+    return bundle.takeError();
+  return loadBundle({toStringRef(*bundle), name});
 }
 
 Expected<Executable> Engine::loadBundle(MemoryBufferRef bundle) {

@@ -82,7 +82,8 @@ std::optional<uint64_t> getBatchSize(const LoadedEntry &loaded,
 /// The first argument starts at `base` in the whole input.
 Outcome makeOutcome(const LoadedEntry &loaded,
                     llvm::ArrayRef<Argument> arguments,
-                    std::vector<std::string> contents, uint64_t base = 0);
+                    std::vector<std::string> contents, uint64_t base = 0,
+                    llvm::MutableArrayRef<runtime::Buffer> kept = {});
 uint32_t getDetail(const Output &status);
 /// It saturates.
 void setDetail(Output &status, uint64_t detail);

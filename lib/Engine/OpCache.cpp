@@ -155,28 +155,35 @@ void CacheFile::store(ArrayRef<uint8_t> bundle) const {
                       .MaxSizeFiles = maxCacheFiles});
 }
 
-Expected<BundleBytes> compileThroughDisk(Compiler &compiler,
-                                         const PipelineOptions &options,
-                                         const LibraryOpInfo &op,
-                                         const OpConfiguration &configuration,
-                                         const Target &target) {
+Expected<BundleBytes>
+compileThroughDisk(const PipelineOptions &options, StringRef key,
+                   function_ref<Expected<BundleBytes>()> compile) {
   // This stops compiling when an option is added, which the key must then have.
   auto [optimize, printsRemarks] = options;
   std::string folder = getCacheFolder();
   StringRef build = getBuildIdentity();
   // Remarks come only from compiling.
   if (printsRemarks || folder.empty() || build.empty())
-    return compiler.compile(op, configuration, target);
+    return compile();
 
-  CacheFile file(std::move(folder), build.str() +
-                                        (optimize ? " -O " : " -O0 ") +
-                                        getOpKey(op, configuration, target));
+  CacheFile file(std::move(folder),
+                 build.str() + (optimize ? " -O " : " -O0 ") + key.str());
   if (std::optional<BundleBytes> cached = file.load())
     return std::move(*cached);
-  Expected<BundleBytes> bundle = compiler.compile(op, configuration, target);
+  Expected<BundleBytes> bundle = compile();
   if (bundle)
     file.store(*bundle);
   return bundle;
+}
+
+Expected<BundleBytes> compileThroughDisk(Compiler &compiler,
+                                         const PipelineOptions &options,
+                                         const LibraryOpInfo &op,
+                                         const OpConfiguration &configuration,
+                                         const Target &target) {
+  return compileThroughDisk(options, getOpKey(op, configuration, target), [&] {
+    return compiler.compile(op, configuration, target);
+  });
 }
 
 } // namespace vyre::engine

@@ -13,8 +13,12 @@ std::string getOpKey(const LibraryOpInfo &op,
                      const OpConfiguration &configuration,
                      const Target &target);
 
-/// Finds an op's bundle on disk, or else compiles it and keeps it there.
-/// `options` are those of `compiler`. No error comes from the cache.
+/// Finds a bundle on disk, or else compiles it with `options` and keeps it
+/// there. No error comes from the cache.
+llvm::Expected<BundleBytes>
+compileThroughDisk(const PipelineOptions &options, llvm::StringRef key,
+                   llvm::function_ref<llvm::Expected<BundleBytes>()> compile);
+/// The same for an op.
 llvm::Expected<BundleBytes>
 compileThroughDisk(Compiler &compiler, const PipelineOptions &options,
                    const LibraryOpInfo &op,

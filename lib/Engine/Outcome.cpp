@@ -2,6 +2,7 @@
 
 #include "Internals.h"
 
+#include "Format.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Endian.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -16,6 +17,11 @@ namespace vyre::engine {
 
 /// A program's result of this name is a status, whatever made it.
 constexpr StringLiteral programStatusName = "status";
+
+bool isReadByEngine(const VyreResult &result) {
+  return result.statusOf || result.name == programStatusName ||
+         StringRef(result.name).ends_with(format::sizesSuffix);
+}
 
 /// Word `index` of a status, or 0 if it is too short.
 static uint32_t getWord(const Output &status, size_t index) {
@@ -111,8 +117,11 @@ std::optional<uint64_t> getBatchSize(const LoadedEntry &loaded,
 }
 
 Outcome makeOutcome(const LoadedEntry &loaded, ArrayRef<Argument> arguments,
-                    std::vector<std::string> contents, uint64_t base) {
+                    std::vector<std::string> contents, uint64_t base,
+                    MutableArrayRef<runtime::Buffer> kept) {
   Outcome outcome{nameOutputs(loaded.entry, arguments, std::move(contents))};
+  for (auto [buffer, output] : zip_first(kept, outcome.outputs))
+    output.resident = std::make_shared<runtime::Buffer>(std::move(buffer));
   outcome.batchSize = getBatchSize(loaded, arguments);
   if (loaded.op)
     describeOpOutputs(loaded, arguments, outcome.outputs);

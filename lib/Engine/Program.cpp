@@ -38,7 +38,9 @@ static Expected<Outcome> runOnce(const LoadedEntry &loaded,
   Expected<std::vector<std::string>> contents = loaded.code->run(launch);
   if (!contents)
     return contents.takeError();
-  return makeOutcome(loaded, launch.arguments, std::move(*contents));
+  return makeOutcome(loaded, launch.arguments, std::move(*contents), /*base=*/0,
+                     launch.kept ? MutableArrayRef(*launch.kept)
+                                 : MutableArrayRef<runtime::Buffer>());
 }
 
 /// Runs again with a larger `capacity`, which is among the launch's arguments,
@@ -91,7 +93,16 @@ Expected<Outcome> Program::run(const Call &call) const {
   std::vector<Argument> &arguments = launch.arguments;
   if (Error error = bindArguments(*this, call).moveInto(arguments))
     return error;
-  if (call.allowsPieces && takesPieces()) {
+  bool usesDevice =
+      call.keepsOutputs || any_of(arguments, [](const Argument &argument) {
+        return argument.resident;
+      });
+  if (usesDevice && loaded->state->options.interprets)
+    return makeError("the interpreter has no device to keep buffers on");
+  std::vector<runtime::Buffer> kept;
+  launch.kept = call.keepsOutputs ? &kept : nullptr;
+
+  if (call.allowsPieces && !usesDevice && takesPieces()) {
     std::optional<Outcome> joined;
     if (Error error = runInPieces(*loaded, call, arguments).moveInto(joined))
       return error;

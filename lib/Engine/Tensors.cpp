@@ -99,7 +99,8 @@ Error addTensorSizes(const VyreParameter &tensor, Call &call) {
 
 void shapeTensors(const VyreEntry &entry, std::vector<Output> &outputs) {
   for (const VyreResult *result : runtime::getResults(entry)) {
-    if (!result->shape)
+    if (!result->shape ||
+        StringRef(result->name).ends_with(format::sizesSuffix))
       continue;
     std::string dynamic;
     std::erase_if(outputs, [&](const Output &output) {
@@ -116,13 +117,17 @@ void shapeTensors(const VyreEntry &entry, std::vector<Output> &outputs) {
       }
       shape.push_back(size);
     }
+    Output &output = *std::ranges::find(outputs, result->name, &Output::name);
+    uint64_t length = output.getSize() / output.type.size;
+    if (auto *unknown = find(shape, uint64_t(format::dynamicSize));
+        unknown != shape.end()) {
+      *unknown = 1;
+      *unknown = length / std::max<uint64_t>(countElements(shape), 1);
+    }
     // Any program may state a shape, and be wrong.
-    for (Output &output : outputs) {
-      if (output.name == result->name &&
-          countElements(shape) == output.bytes.size() / output.type.size) {
-        output.shape = shape;
-        output.hasNoAxes = shape.empty();
-      }
+    if (countElements(shape) == length) {
+      output.shape = shape;
+      output.hasNoAxes = shape.empty();
     }
   }
 }

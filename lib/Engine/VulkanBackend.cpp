@@ -102,6 +102,12 @@ upload(runtime::Call &call, const runtime::Device &device,
         return error;
       continue;
     }
+    if (argument.resident && parameter->kind == VYRE_PARAMETER_INPUT) {
+      if (Error error =
+              check(call.setBuffer(parameter->name, *argument.resident)))
+        return error;
+      continue;
+    }
     Expected<runtime::Buffer> buffer = check(
         launch.awaited.valid() && position == launch.awaitedPosition
             ? runtime::Buffer::copyOf(device, launch.awaited.get())
@@ -110,6 +116,10 @@ upload(runtime::Call &call, const runtime::Device &device,
             : runtime::Buffer::zeroed(device, argument.size));
     if (!buffer)
       return addContext(Twine("'") + parameter->name + "'", buffer.takeError());
+    if (argument.resident)
+      if (Error error =
+              check(buffer->copyFrom(0, *argument.resident, 0, argument.size)))
+        return error;
     if (Error error = check(call.setBuffer(parameter->name, *buffer)))
       return error;
     if (parameter->kind == VYRE_PARAMETER_STATE)
@@ -148,12 +158,19 @@ Expected<std::vector<std::string>> VulkanCode::run(const Launch &launch) const {
   std::vector<std::string> outputs;
   for (const runtime::Buffer &buffer : buffers) {
     std::string &bytes = outputs.emplace_back();
+    size_t later = buffers.size() - outputs.size();
+    if (launch.kept &&
+        (later >= entry.resultCount ||
+         !isReadByEngine(*entry.results[entry.resultCount - 1 - later])))
+      continue;
     if (launch.spareOutput && outputs.size() == 1)
       bytes.swap(*launch.spareOutput);
     bytes.resize(buffer.size());
     if (Error error = check(buffer.read(0, bytes.data(), bytes.size())))
       return error;
   }
+  if (launch.kept)
+    *launch.kept = std::move(buffers);
   return outputs;
 }
 

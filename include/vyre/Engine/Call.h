@@ -5,6 +5,7 @@
 
 #include "vyre/Dialect/LibraryOpInfo.h"
 #include "vyre/Engine/Elements.h"
+#include "vyre/cxx/Runtime.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/Error.h"
@@ -45,6 +46,9 @@ struct Argument {
   /// It has no fields if the data has no type of its own.
   ElementType type = {};
   Shape shape = {};
+  /// If set, the buffer is on the engine's device already, and has `size`
+  /// bytes. A state is then copied first.
+  std::shared_ptr<const runtime::Buffer> resident = nullptr;
 };
 
 /// Fills the start of `bytes`, and says how many it gave: 0 only at the end.
@@ -78,11 +82,17 @@ struct Call {
   /// If set, it waits a few milliseconds for input, and says whether `read` has
   /// some to give. Then no piece that is done waits for an input that stalls.
   std::function<bool()> awaitInput = nullptr;
+  /// The outputs stay on the device, but for statuses. It needs a Vulkan
+  /// device, and takes the input whole.
+  bool keepsOutputs = false;
 };
 
 /// A writable parameter or a result, back on the host.
 struct Output {
   bool isStatus() const { return role == Port::Role::Status; }
+  uint64_t getSize() const {
+    return resident ? resident->size() : bytes.size();
+  }
 
   std::string name;
   /// A library op's outputs have the roles of its ports, and a program's
@@ -93,6 +103,8 @@ struct Output {
   std::string bytes = {};
   /// It is a tensor of rank 0, and not a list of one.
   bool hasNoAxes = false;
+  /// In place of `bytes`, if the call keeps its outputs on the device.
+  std::shared_ptr<const runtime::Buffer> resident = nullptr;
 };
 
 /// A status whose code is not 0.

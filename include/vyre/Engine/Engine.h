@@ -149,6 +149,11 @@ public:
   /// MLIR text or bytecode, or WGSL. Diagnostics use the buffer's identifier.
   llvm::Expected<Executable> loadSource(llvm::MemoryBufferRef source,
                                         const ShaderOptions &shader = {});
+  /// For generated code, which `key` must determine. `generate` gives its MLIR,
+  /// and is not called if the cache on disk has the key.
+  llvm::Expected<Executable>
+  loadGenerated(llvm::StringRef key,
+                llvm::function_ref<std::string()> generate);
   llvm::Expected<Executable> loadBundle(llvm::MemoryBufferRef bundle);
 
   /// These give a bundle for the device, to callers that use the runtime
