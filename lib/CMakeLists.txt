@@ -33,6 +33,7 @@ add_subdirectory(Host)
 add_subdirectory(Registration)
 add_subdirectory(Engine)
 add_subdirectory(CAPI)
+add_subdirectory(Arrays)
 
 # What other projects link, with MLIR's shared library.
 add_library(VyreForCompilers INTERFACE)

@@ -29,10 +29,14 @@ add_subdirectory(runtime)
 
 set(run_lit "")
 if(VYRE_BUILD_COMPILER)
+  add_subdirectory(Arrays)
   add_subdirectory(Builder)
   add_subdirectory(CAPI)
   add_subdirectory(Engine)
   add_subdirectory(examples)
+  if(VYRE_BUILD_PYTHON)
+    add_subdirectory(Python)
+  endif()
   add_vyre_tool(vyre-library-tests INTERNAL
     SOURCES stdlib/PortableTest.cpp
     LINK VyreCompiler GTest::gtest_main)

@@ -12,6 +12,7 @@ order = [folder for row in table.splitlines() if row.startswith("| ")
 # The docs fix these headers' names, which do not say where their code is.
 HOMES = {"include/vyre/Blocks": "stdlib", "include/vyre/Stdlib.h": "stdlib",
          "include/vyre/Registration.h": "lib/Registration", "include/vyre-c": "lib/CAPI",
+         "include/vyre/Arrays.h": "lib/Arrays",
          "include/vyre/Pipelines/Compiler.h": "lib/Engine"}
 
 
@@ -25,7 +26,7 @@ def find_layer(path):
 
 
 edges = {}
-for top in "include", "lib", "runtime", "stdlib", "tools":
+for top in "include", "lib", "python", "runtime", "stdlib", "tools":
     for path in (root / top).rglob("*"):
         if path.suffix not in (".h", ".cpp", ".td"):
             continue

@@ -67,7 +67,7 @@ def find_devices():
 config.name = "vyre"
 config.test_source_root = str(root)
 config.suffixes = [".mlir", ".test", ".py"]
-config.excludes = ["Inputs", "support", "lit.cfg.py"]
+config.excludes = ["Inputs", "Python", "support", "lit.cfg.py"]
 # Programs that are built elsewhere can neither link nor load such libraries.
 if config.is_sanitized:
     config.available_features.add("sanitizers")

@@ -6,6 +6,7 @@ add_vyre_library(VyreBuilder PCH
     Messages.cpp
     Module.cpp
     Program.cpp
+    Regions.cpp
     Session.cpp
     Values.cpp
   LINK VyreEmitter)

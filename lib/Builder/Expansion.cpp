@@ -2,6 +2,7 @@
 
 #include "vyre/Builder/Expansion.h"
 #include "Session.h"
+#include "vyre/Builder/Regions.h"
 #include "vyre/Builder/RunExpansion.h"
 #include "vyre/Dialect/LibraryOp.h"
 
@@ -50,22 +51,9 @@ void Expansion::replaceValues(const std::vector<Value> &results) {
 
 AnyArray Expansion::map(const AnyArray &input,
                         const std::function<Value(Value)> &function) {
-  Session &session = Session::get();
-  mlir::ImplicitLocOpBuilder &builder = Session::emit();
-  // The result has the input's type for now. Its real one is known once the
-  // region has been built.
-  mlir::OperationState state(op->getLoc(), "vyre.map", unwrap(input.toValue()),
-                             unwrap(input.toValue()).getType());
-  mlir::Block &body = state.addRegion()->emplaceBlock();
-  mlir::Value result = builder.create(state)->getResult(0);
-  session.fill<YieldOp>(body, [&] {
-    llvm::SaveAndRestore guard(session.isInMap, true);
-    mlir::Value yielded = unwrap(function(
-        wrap(body.addArgument(unwrap(input.getElementType()), op->getLoc()))));
-    YieldOp::create(builder, yielded);
-    result.setType(BufferType::get(yielded.getType()));
+  return mapElements({&input, 1}, [&](std::span<const Value> element) {
+    return function(element.front());
   });
-  return AnyArray(wrap(result));
 }
 
 /// Moves a region into a `vyre.func`. The values that the region used from
