@@ -64,7 +64,7 @@ Results runOp(size_t device, std::string_view name,
               const std::map<std::string, Tensor> &arguments,
               const std::map<std::string, Setting> &settings) {
   Session &session = Session::get(device);
-  std::lock_guard lock(session.mutex);
+  Session::Lock lock = session.lock();
   const LibraryOpInfo &op = orThrow(session.engine.findOp(name));
   engine::Call call{.keepsOutputs = true};
   for (const auto &[key, tensor] : arguments) {
@@ -95,7 +95,7 @@ struct Function::Loaded {
 Function::Function(size_t device, std::string_view file,
                    const std::string &fileName, const std::string &entry) {
   Session &session = Session::get(device);
-  std::lock_guard lock(session.mutex);
+  Session::Lock lock = session.lock();
   // The parser needs a zero after the text.
   std::unique_ptr<llvm::MemoryBuffer> copy =
       llvm::MemoryBuffer::getMemBufferCopy(file, fileName);
@@ -122,7 +122,7 @@ std::vector<Function::Parameter> Function::getParameters() const {
 Results Function::operator()(const std::map<std::string, Tensor> &arguments,
                              const Shape &grid) const {
   Session &session = loaded->session;
-  std::lock_guard lock(session.mutex);
+  Session::Lock lock = session.lock();
   engine::Call call{.keepsOutputs = true};
   if (grid.size() > 3)
     throw Error("a grid has at most three axes");

@@ -15,7 +15,7 @@ uint64_t Elements::size() const { return node->size; }
 size_t Elements::getDevice() const { return node->session.index; }
 
 void Elements::evaluate() const {
-  std::lock_guard lock(node->session.mutex);
+  Session::Lock lock = node->session.lock();
   node->session.evaluate(*node);
 }
 
@@ -25,7 +25,7 @@ bool Elements::isEvaluated() const {
 }
 
 void Elements::read(void *bytes) const {
-  std::lock_guard lock(node->session.mutex);
+  Session::Lock lock = node->session.lock();
   node->session.evaluate(*node);
   orThrow(engine::check(node->buffer->read(0, bytes, node->buffer->size())));
 }
@@ -47,7 +47,7 @@ static Elements add(Node node, const std::vector<Elements> &operands = {}) {
     throw Error("an array of " + std::to_string(node.size) +
                 " elements is too large; the limit is " +
                 std::to_string(maxSize));
-  std::lock_guard lock(session.mutex);
+  Session::Lock lock = session.lock();
   for (const Elements &operand : operands) {
     require(&operand.node->session == &session,
             "the arrays are on different devices");
@@ -67,14 +67,14 @@ static Elements add(Node node, const std::vector<Elements> &operands = {}) {
 
 /// What every element is, if the list came from `fill` and is not yet stored.
 static std::optional<uint64_t> findFilling(const Elements &x) {
-  std::lock_guard lock(x.node->session.mutex);
+  Session::Lock lock = x.node->session.lock();
   return x.node->kind == Kind::Fill ? std::optional(x.node->bits)
                                     : std::nullopt;
 }
 
 Elements upload(size_t device, DType type, const void *data, uint64_t count) {
   Session &session = Session::get(device);
-  std::lock_guard lock(session.mutex);
+  Session::Lock lock = session.lock();
   return session.adopt(
       type,
       std::make_shared<runtime::Buffer>(
@@ -182,7 +182,7 @@ Elements slice(const Elements &x, uint64_t start, uint64_t count) {
   if (std::optional<uint64_t> bits = findFilling(x); bits || count == 0)
     return fill(x.getDevice(), x.getType(), bits.value_or(0), count);
   Session &session = x.node->session;
-  std::lock_guard lock(session.mutex);
+  Session::Lock lock = session.lock();
   session.evaluate(*x.node);
   uint32_t width = x.getType().size;
   runtime::Buffer part = orThrow(engine::check(

@@ -39,7 +39,7 @@ static Elements runBuilt(const std::vector<Elements> &inputs, DType result,
   if (!text)
     throw Error(errors);
   Session &session = inputs.front().node->session;
-  std::lock_guard lock(session.mutex);
+  Session::Lock lock = session.lock();
   std::vector<engine::Argument> arguments;
   arguments.reserve(inputs.size());
   for (const Elements &input : inputs)

@@ -4,7 +4,17 @@
 
 #include "llvm/ADT/MapVector.h"
 
+#include <unistd.h>
+
 namespace vyre::arrays::core {
+
+/// A driver's threads are not in a child, which would wait for them for ever.
+static void refuseAfterFork() {
+  static const pid_t owner = getpid();
+  if (getpid() != owner)
+    throw Error("a process that was forked after it used a device cannot use "
+                "one; start it with 'spawn' or exec");
+}
 
 engine::Number toNumber(DType type) {
   using enum engine::Number::Kind;
@@ -39,6 +49,7 @@ Session::Session(size_t index)
       device(orThrow(engine.open())) {}
 
 Session &Session::get(size_t device) {
+  refuseAfterFork();
   static std::mutex mutex;
   static auto &sessions = *new std::map<size_t, Session *>;
   std::lock_guard lock(mutex);
@@ -46,6 +57,11 @@ Session &Session::get(size_t device) {
   if (!session)
     session = new Session(device);
   return *session;
+}
+
+Session::Lock Session::lock() {
+  refuseAfterFork();
+  return Lock(mutex);
 }
 
 Elements Session::adopt(DType type,

@@ -30,6 +30,9 @@ class Session {
 public:
   static Session &get(size_t device);
 
+  using Lock = std::unique_lock<std::recursive_mutex>;
+  Lock lock();
+
   // The rest needs the lock.
 
   Elements adopt(DType type, std::shared_ptr<const runtime::Buffer> buffer);

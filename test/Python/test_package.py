@@ -83,3 +83,17 @@ def test_compiled_functions():
 
 def test_groups_on_a_cluster():
     subprocess.run([sys.executable, EXAMPLES / "python/group_by_on_dask.py"], check=True)
+
+
+def test_a_forked_child_gets_an_error():
+    script = """if True:
+        import os, vyre
+        x = vyre.arange(3).evaluate()
+        if os.fork() == 0:
+            try:
+                print(x + 1)
+            except vyre.Error as error:
+                print(error, flush=True)
+            os._exit(0)
+        os.wait()"""
+    assert "spawn" in subprocess.check_output([sys.executable, "-c", script], text=True)
