@@ -26,7 +26,8 @@ class FirstOutput(torch.nn.Module):  # type: ignore[misc]
             module._non_persistent_buffers_set.clear()
 
     def forward(self, ids: Any) -> Any:
-        return self.model(input_ids=ids)[0]
+        # With no mask, GPT-2 has a running sum, which stays in a dialect of torch-mlir's own.
+        return self.model(input_ids=ids, attention_mask=torch.ones_like(ids))[0]
 
 
 def export(name: str, folder: Path) -> None:

@@ -60,7 +60,8 @@ TEST_F(CopyPlan, UploadsConstantsOfTheRightSize) {
 TEST_F(Plan, SendsLargeConstantsOnce) {
   Words large(100000), small = {7, 8, 9};
   std::iota(large.begin(), large.end(), 1);
-  for (auto [name, words] : {std::pair("small", small), {"large", large}}) {
+  for (const auto &[name, words] :
+       {std::pair("small", small), {"large", large}}) {
     uint32_t length = constant(words.size()), slot = scratch(length);
     embed(slot, words);
     copy(slot, result(name, length));
