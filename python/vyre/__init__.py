@@ -1,7 +1,7 @@
 """Arrays on any Vulkan device, in the namespace of the Python array API standard."""
 from math import e, inf, nan, pi
 
-from . import _array, _dtypes, _indexing, _info, ops
+from . import _array, _dtypes, _host_data, _indexing, _info, ops
 from ._array import Array, astype
 from ._calls import Function, compile, load
 from ._core import Error
@@ -30,6 +30,8 @@ from ._reductions import (
 from ._sorting import (
     argsort, histogram, reduce_by_key, repeat, searchsorted, sort, top_k, unique_all, unique_counts,
     unique_inverse, unique_values)
+
+_host_data.accept_in(globals())
 
 bool = _dtypes.boolean
 newaxis = None

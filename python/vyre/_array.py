@@ -132,6 +132,9 @@ class Array:
         numbers = numpy.array2string(self.__array__(), separator=", ", prefix="Array(")
         return f"Array({numbers}, dtype={self.dtype})"
 
+    def __format__(self, spec: str) -> str:
+        return format(self.item(), spec) if not self.ndim else super().__format__(spec)
+
     def item(self) -> Any:
         """The only element."""
         if self.size != 1:

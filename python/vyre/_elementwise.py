@@ -50,7 +50,9 @@ def _make_float_function(function: str) -> _Unary:
 
 
 def _make_rounding(function: str) -> _Unary:
-    return lambda x, /: _apply(function, x) if x.dtype.kind == "f" else asarray(x, copy=True)
+    def round_floats(x: Array, /) -> Array:
+        return _apply(function, x) if x.dtype.kind == "f" else asarray(x, copy=True)
+    return round_floats
 
 
 def _make_comparison(function: str, is_swapped: bool = False) -> _Binary:

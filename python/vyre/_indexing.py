@@ -140,7 +140,6 @@ def replace(x: Array, key: Any, value: Operand) -> Array:
 
 
 def take(x: Array, indices: Array, /, *, axis: int | None = None) -> Array:
-    x, indices = asarray(x), asarray(indices)
     if indices.dtype.kind == "b":
         raise IndexError("an index must be an integer, not bool")
     return flatten(x)[indices] if axis is None else along(x, axis, indices)

@@ -52,7 +52,6 @@ def view(x: Array, shape: Shape, strides: Sequence[int], offset: int = 0) -> Arr
 
 
 def reshape(x: Array, /, shape: int | Shape, *, copy: bool | None = None) -> Array:
-    x = asarray(x)
     # An array of one repeated element checks the shape, and takes no memory.
     model = numpy.broadcast_to(False, x.size).reshape(shape)
     return Array(x._elements, model.shape)
@@ -67,7 +66,6 @@ def broadcast_shapes(*shapes: Shape) -> Shape:
 
 
 def broadcast_to(x: Array, /, shape: Shape) -> Array:
-    x = asarray(x)
     if x.shape == shape:
         return Array(x._elements, x.shape)
     shape = to_shape(shape)

@@ -35,7 +35,6 @@ def _get_accumulator(dtype: DType) -> DType:
 
 
 def _widen(x: Array, dtype: DType) -> Array:
-    x = asarray(x)
     return astype(x, _dtypes.widen(x.dtype) if dtype is None else dtype)
 
 
@@ -48,11 +47,11 @@ def prod(x: Array, /, *, axis: Axes = None, dtype: DType = None, keepdims: bool 
 
 
 def max(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
-    return _reduce("maximum", asarray(x), axis, keepdims)
+    return _reduce("maximum", x, axis, keepdims)
 
 
 def min(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
-    return _reduce("minimum", asarray(x), axis, keepdims)
+    return _reduce("minimum", x, axis, keepdims)
 
 
 def any(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> Array:
@@ -69,7 +68,6 @@ def count_nonzero(x: Array, /, *, axis: Axes = None, keepdims: bool = False) -> 
 
 def _to_floats(x: Array, axis: Axes) -> tuple[Array, DType, int]:
     """Gives the terms of a mean, its type, and how many go into each."""
-    x = asarray(x)
     dtype = x.dtype if x.dtype.kind == "f" else _dtypes.float64
     return (astype(x, _get_accumulator(dtype)), dtype,
             math.prod(x.shape[each] for each in get_axes(axis, x.ndim)))
@@ -95,7 +93,6 @@ def std(x: Array, /, *, axis: Axes = None, correction: float = 0.0,
 
 def _find_first(function: str, x: Array, axis: int | None, keepdims: bool) -> Array:
     """The index of the first extreme, or NaN."""
-    x = asarray(x)
     shape = x.shape if axis is None else x.shape[get_axis(axis, x.ndim):][:1]
     places = count_up(shape + (1,) * (0 if axis is None else x.ndim - 1 - get_axis(axis, x.ndim)),
                       x._elements.device)
@@ -179,7 +176,6 @@ def _multiply_stacks(x: Array, y: Array, stack: Shape) -> Array:
 
 
 def matmul(x1: Array, x2: Array, /) -> Array:
-    x1, x2 = asarray(x1), asarray(x2)
     if not x1.ndim or not x2.ndim or x1.shape[-1] != x2.shape[-builtins.min(x2.ndim, 2)]:
         raise ValueError(f"there is no product of the shapes {x1.shape} and {x2.shape}")
     dtype, stack = _dtypes.result_type(x1, x2), broadcast_shapes(x1.shape[:-2], x2.shape[:-2])

@@ -33,7 +33,7 @@ def _sort_rows(keys: Array, descending: bool, gives_places: bool) -> Array:
 
 
 def sort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
-    rows = moveaxis(asarray(x), axis, -1)
+    rows = moveaxis(x, axis, -1)
     # Only a sort of indices keeps zeros of either sign in their order.
     if stable and rows.dtype.kind == "f" and any_of((rows == 0) & (1 / rows < 0)):
         return moveaxis(gather(rows, _sort_rows(_to_keys(rows), descending, True)), -1, axis)
@@ -43,7 +43,7 @@ def sort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool 
 
 def argsort(x: Array, /, *, axis: int = -1, descending: bool = False,
             stable: bool = True) -> Array:
-    rows = moveaxis(asarray(x), axis, -1)
+    rows = moveaxis(x, axis, -1)
     places = _sort_rows(_to_keys(rows), descending, gives_places=True)
     return moveaxis(astype(places % rows.shape[-1], _dtypes.int64), -1, axis)
 
@@ -131,7 +131,6 @@ def unique_values(x: Array, /) -> Array:
 
 def reduce_by_key(keys: Array, values: Array, /) -> tuple[Array, Array]:
     """The key and the sum of each run of equal keys. To group by key, sort first."""
-    keys, values = asarray(keys), asarray(values)
     if keys.ndim != 1 or keys.shape != values.shape:
         raise ValueError(f"the keys are of shape {keys.shape} and the values {values.shape}; "
                          "both must be one list of one length")
@@ -143,7 +142,6 @@ def reduce_by_key(keys: Array, values: Array, /) -> tuple[Array, Array]:
 
 def top_k(x: Array, k: int, /, *, largest: bool = True) -> tuple[Array, Array]:
     """The `k` largest or smallest along the last axis, best first, and their indices."""
-    x = asarray(x)
     if not x.ndim or not 0 <= k <= x.shape[-1]:
         raise ValueError(f"an array of shape {x.shape} has no top {k}")
     if x.ndim == 1:
@@ -157,7 +155,7 @@ def top_k(x: Array, k: int, /, *, largest: bool = True) -> tuple[Array, Array]:
 def histogram(x: Array, /, bins: Any = 10,
               range: tuple[float, float] | None = None) -> tuple[Array, Array]:
     """Gives the counts and the edges, as NumPy's does. `bins` is a number, or the edges."""
-    x = flatten(asarray(x))
+    x = flatten(x)
     if isinstance(bins, int):
         low, high = range or ((float(min(x)), float(max(x))) if x.size else (0.0, 1.0))
         if bins < 1 or not -math.inf < low <= high < math.inf:

@@ -24,6 +24,8 @@ def test_takes_what_numpy_has():
         assert x.shape == host.shape
         np.testing.assert_array_equal(np.from_dlpack(x), host)
     assert vyre.asarray(b"ab").tolist() == [97, 98]
+    assert vyre.abs([-1]).tolist() == vyre.unique_values(np.array([1, 1])).tolist() == [1]
+    assert f"{vyre.sum([0.5, 1]):.2f}" == "1.50"
     with pytest.raises(TypeError, match="complex128"):
         vyre.asarray([1j])
 

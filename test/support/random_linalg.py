@@ -271,6 +271,8 @@ class Function:
 
     def pad(self, x):
         low, high = ([self.random.randint(0, 2) for _ in x.shape] for _ in range(2))
+        # Upstream refuses an empty slice at the very end of a tensor.
+        high = [after or int(size == 0) for after, size in zip(high, x.shape)]
         shape = tuple(map(sum, zip(low, x.shape, high)))
         if not shape or math.prod(shape) > MAX_ELEMENTS:
             return None
