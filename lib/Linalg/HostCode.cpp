@@ -112,9 +112,13 @@ LogicalResult Outliner::visit(Block &block) {
         return failure();
       continue;
     }
+    if (isa<linalg::LinalgOp>(op))
+      return op.emitOpError(
+          "cannot run on a device, since it has both tensors and memrefs, or "
+          "calls a function that is only declared");
     for (Region &region : op.getRegions())
       for (Block &inner : region)
-        if (!isa<gpu::LaunchOp, linalg::LinalgOp>(op) && failed(visit(inner)))
+        if (!isa<gpu::LaunchOp>(op) && failed(visit(inner)))
           return failure();
   }
   return success();

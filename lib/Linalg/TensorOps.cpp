@@ -3,6 +3,7 @@
 #include "Converter.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -373,6 +374,15 @@ Converter::Converted Converter::convertTensorOp(Operation *op) {
           })
       .Case([&](EmptyOp empty) {
         return withShape(empty.getDynamicSizes(), makeZeros);
+      })
+      // Lifting a loop of branches leaves these.
+      .Case([&](ub::PoisonOp poison) {
+        auto type = cast<ShapedType>(poison.getType());
+        return Tensors{makeZeros(
+            getSignless(type.getElementType()),
+            llvm::map_to_vector<6>(type.getShape(), [&](int64_t size) -> Value {
+              return host.constant(ShapedType::isStatic(size) ? size : 0);
+            }))};
       })
       .Case([&](bufferization::AllocTensorOp alloc) -> Converted {
         return alloc.getCopy() ? Tensors{get(alloc.getCopy())}

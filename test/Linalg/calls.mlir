@@ -104,6 +104,23 @@ func.func @pack(%x: tensor<2x3xi32>, %tile: index) -> (tensor<2x2x?xi32>, tensor
   return %packed, %plain : tensor<2x2x?xi32>, tensor<2x3xi32>
 }
 
+// RUN: %run %s --entry branches --input arg0=1,2 --param arg1=3 | FileCheck %s --check-prefix=BRANCHES
+// BRANCHES: result0 = [8, 16]
+func.func @branches(%x: tensor<2xi32>, %trips: i32) -> tensor<2xi32> {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  cf.br ^test(%x, %trips : tensor<2xi32>, i32)
+^test(%now: tensor<2xi32>, %left: i32):
+  %continues = arith.cmpi ne, %left, %zero : i32
+  cf.cond_br %continues, ^trip, ^end
+^trip:
+  %next = arith.addi %now, %now : tensor<2xi32>
+  %fewer = arith.subi %left, %one : i32
+  cf.br ^test(%next, %fewer : tensor<2xi32>, i32)
+^end:
+  return %now : tensor<2xi32>
+}
+
 // RUN: %run %s --entry tosa --input 'arg0=[[1, -2, 3], [-4, 5, 6]]' | FileCheck %s --check-prefix=TOSA
 // TOSA{LITERAL}: result0 = [[6], [15]]
 func.func @tosa(%x: tensor<2x3xf32>) -> tensor<2x1xf32> {

@@ -40,3 +40,15 @@ func.func @elided() -> tensor<100xf32> {
   %x = arith.constant dense_resource<__elided__> : tensor<100xf32>
   return %x : tensor<100xf32>
 }
+
+// -----
+
+func.func private @outside(f32) -> f32
+func.func @calls_out(%x: tensor<4xf32>) -> tensor<4xf32> {
+  // expected-error @+1 {{cannot run on a device, since it has both tensors and memrefs, or calls a function that is only declared}}
+  %y = linalg.map ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) (%in: f32, %unused: f32) {
+    %out = func.call @outside(%in) : (f32) -> f32
+    linalg.yield %out : f32
+  }
+  return %y : tensor<4xf32>
+}
