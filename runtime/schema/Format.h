@@ -33,7 +33,8 @@ constexpr const char *aliasedSuffix = ".aliased";
 
 /// In a shape, a size that may differ between runs. The scalar `X.sizeN` gives
 /// that of axis N of the parameter `X`, and the result `X.sizes` has those of
-/// the result `X`, in order.
+/// the result `X`, in order. It is absent if there is one, and the length tells
+/// it.
 constexpr int64_t dynamicSize = -1;
 constexpr const char *sizeSuffix = ".size", *sizesSuffix = ".sizes";
 

@@ -204,7 +204,8 @@ typedef struct VyreType {
 
 /// The sizes of a tensor, whose elements are in row-major order. A size of -1
 /// is dynamic. The scalar `X.sizeN` gives that of axis N of the parameter `X`,
-/// and the result `X.sizes` has those of the result `X`, in order.
+/// and the result `X.sizes` has those of the result `X`, in order. It is absent
+/// if there is one, and the length tells it.
 typedef struct VyreShape {
   size_t rank;
   const int64_t *sizes;
