@@ -1,5 +1,6 @@
 //===- Bindings.cpp - The arrays' core as the module vyre._core -----------===//
 
+#include "Helper.h"
 #include "vyre/Arrays/Core.h"
 
 #include <nanobind/nanobind.h>
@@ -13,6 +14,7 @@
 #include <nanobind/stl/vector.h>
 
 #include <future>
+#include <pthread.h>
 
 namespace nb = nanobind;
 using namespace vyre;
@@ -22,22 +24,27 @@ using namespace vyre::arrays::core;
 using Bytes = nb::ndarray<uint8_t, nb::ndim<1>, nb::c_contig, nb::device::cpu>;
 using Arguments = std::map<std::string, Tensor>;
 
-/// Runs `work` on a thread of its own, so that Ctrl-C can end the wait. The
-/// work then goes on unseen, so it must own all that it uses.
+static thread_local std::unique_ptr<python::Helper> helper;
+
+/// Runs `work` on another thread, so that Ctrl-C can end the wait. The work
+/// then goes on unseen, so it must own all that it uses.
 template <typename Work>
 static auto awaitHeedingSignals(Work work) {
-  std::packaged_task<decltype(work())()> task(std::move(work));
-  auto result = task.get_future();
-  std::thread(std::move(task)).detach();
+  auto task =
+      std::make_shared<std::packaged_task<decltype(work())()>>(std::move(work));
+  // A signal's handler may call this again, and then needs another.
+  std::unique_ptr<python::Helper> own =
+      helper ? std::move(helper) : std::make_unique<python::Helper>();
+  own->start([task] { (*task)(); });
   auto isDone = [&] {
     nb::gil_scoped_release release;
-    return result.wait_for(std::chrono::milliseconds(50)) ==
-           std::future_status::ready;
+    return own->waitFor(std::chrono::milliseconds(50));
   };
   while (!isDone())
     if (PyErr_CheckSignals() != 0)
       throw nb::python_error();
-  return result.get();
+  helper = std::move(own);
+  return task->get_future().get();
 }
 
 static void bindOps(nb::module_ &m) {
@@ -98,6 +105,8 @@ NB_MODULE(_core, m) {
   nb::exception<Error> error(m, "Error", PyExc_RuntimeError);
   // What is leaked is types that daemon threads still hold.
   nb::set_leak_warnings(false);
+  // A child has none of its parent's threads.
+  pthread_atfork(nullptr, nullptr, [] { std::ignore = helper.release(); });
   using Unlocked = nb::call_guard<nb::gil_scoped_release>;
 
   nb::class_<DeviceDescription>(m, "DeviceDescription")
@@ -117,14 +126,12 @@ NB_MODULE(_core, m) {
       .def_prop_ro("device", &Elements::getDevice)
       .def("evaluate",
            [](const Elements &elements) {
-             if (!elements.isEvaluated())
-               awaitHeedingSignals([=] { elements.evaluate(); });
+             awaitHeedingSignals([=] { elements.evaluate(); });
            })
       .def("read", [](const Elements &elements, const Bytes &bytes) {
         if (bytes.size() != elements.size() * elements.getType().size)
           throw Error("the memory to read into is of another size");
-        nb::gil_scoped_release release;
-        elements.read(bytes.data());
+        awaitHeedingSignals([=] { elements.read(bytes.data()); });
       });
 
   m.def("upload", [](size_t device, DType type,

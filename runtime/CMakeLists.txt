@@ -6,13 +6,13 @@ find_path(VYRE_VULKAN_INCLUDE_DIR vulkan/vulkan_core.h HINTS "$ENV{VULKAN_SDK}/i
 find_package(Threads REQUIRED)
 
 add_library(VyreRuntime STATIC
-  lib/Allocation.cpp
+  lib/Access.cpp
   lib/Buffer.cpp
   lib/Bundle.cpp
   lib/CAPI.cpp
   lib/Call.cpp
+  lib/Commands.cpp
   lib/Compatibility.cpp
-  lib/Constants.cpp
   lib/Context.cpp
   lib/DescriptorPools.cpp
   lib/Device.cpp
@@ -22,17 +22,19 @@ add_library(VyreRuntime STATIC
   lib/Expressions.cpp
   lib/Instance.cpp
   lib/Log.cpp
+  lib/MemoryPool.cpp
   lib/Packer.cpp
   lib/PhysicalDevice.cpp
   lib/Pipeline.cpp
+  lib/Plan.cpp
   lib/Queue.cpp
   lib/Recorder.cpp
   lib/Recording.cpp
+  lib/Region.cpp
   lib/ScratchLayout.cpp
-  lib/ScratchPool.cpp
   lib/Spirv.cpp
-  lib/Staging.cpp
   lib/Timestamps.cpp
+  lib/Transfers.cpp
   lib/Verifier.cpp
   lib/Vulkan.cpp
   lib/host/Callee.cpp

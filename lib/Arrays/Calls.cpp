@@ -66,7 +66,7 @@ Results runOp(size_t device, std::string_view name,
   Session &session = Session::get(device);
   Session::Lock lock = session.lock();
   const LibraryOpInfo &op = orThrow(session.engine.findOp(name));
-  engine::Call call{.keepsOutputs = true};
+  engine::Call call{.keepsOutputs = true, .mayBeQueued = true};
   for (const auto &[key, tensor] : arguments) {
     const Port *port = op.findPort(key);
     call.arguments[key] =

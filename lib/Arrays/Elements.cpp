@@ -14,20 +14,21 @@ DType Elements::getType() const { return node->type; }
 uint64_t Elements::size() const { return node->size; }
 size_t Elements::getDevice() const { return node->session.index; }
 
-void Elements::evaluate() const {
-  Session::Lock lock = node->session.lock();
-  node->session.evaluate(*node);
+/// Its work may still be queued.
+static std::shared_ptr<const runtime::Buffer> store(Node &node) {
+  Session::Lock lock = node.session.lock();
+  node.session.evaluate(node);
+  return node.buffer;
 }
 
-bool Elements::isEvaluated() const {
-  std::unique_lock lock(node->session.mutex, std::try_to_lock);
-  return lock && node->buffer;
+void Elements::evaluate() const {
+  orThrow(
+      engine::check(orThrow(engine::check(store(*node)->getEvent())).wait()));
 }
 
 void Elements::read(void *bytes) const {
-  Session::Lock lock = node->session.lock();
-  node->session.evaluate(*node);
-  orThrow(engine::check(node->buffer->read(0, bytes, node->buffer->size())));
+  std::shared_ptr<const runtime::Buffer> buffer = store(*node);
+  orThrow(engine::check(buffer->read(0, bytes, buffer->size())));
 }
 
 static void require(bool condition, const char *message) {
@@ -188,7 +189,7 @@ Elements slice(const Elements &x, uint64_t start, uint64_t count) {
   runtime::Buffer part = orThrow(engine::check(
       runtime::Buffer::zeroed(*session.device.vulkan, count * width)));
   orThrow(engine::check(
-      part.copyFrom(0, *x.node->buffer, start * width, count * width)));
+      part.queueCopyFrom(0, *x.node->buffer, start * width, count * width)));
   return session.adopt(x.getType(),
                        std::make_shared<runtime::Buffer>(std::move(part)));
 }
@@ -202,7 +203,7 @@ Elements concatenate(const std::vector<Elements> &parts, uint64_t outer) {
     std::vector halves = {concatenate({parts.begin(), middle}, outer),
                           concatenate({middle, parts.end()}, outer)};
     for (const Elements &half : halves)
-      half.evaluate();
+      store(*half.node);
     return concatenate(halves, outer);
   }
   Shape extents = {outer};

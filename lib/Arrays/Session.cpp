@@ -4,14 +4,17 @@
 
 #include "llvm/ADT/MapVector.h"
 
-#include <unistd.h>
+#include <pthread.h>
 
 namespace vyre::arrays::core {
 
+static bool isForkedChild = false;
+
 /// A driver's threads are not in a child, which would wait for them for ever.
 static void refuseAfterFork() {
-  static const pid_t owner = getpid();
-  if (getpid() != owner)
+  [[maybe_unused]] static int once =
+      pthread_atfork(nullptr, nullptr, [] { isForkedChild = true; });
+  if (isForkedChild)
     throw Error("a process that was forked after it used a device cannot use "
                 "one; start it with 'spawn' or exec");
 }
@@ -54,8 +57,18 @@ Session &Session::get(size_t device) {
   static auto &sessions = *new std::map<size_t, Session *>;
   std::lock_guard lock(mutex);
   Session *&session = sessions[device];
-  if (!session)
-    session = new Session(device);
+  if (session)
+    return *session;
+  session = new Session(device);
+  // A CPU driver's threads must not be running kernels as it is unloaded.
+  std::atexit([] {
+    if (isForkedChild || !mutex.try_lock())
+      return;
+    for (auto [index, open] : sessions)
+      if (open && open->device.vulkan->getInfo().kind == VYRE_DEVICE_CPU)
+        (void)open->device.vulkan->wait();
+    mutex.unlock();
+  });
   return *session;
 }
 
@@ -90,7 +103,7 @@ Session::run(const std::string &key, llvm::function_ref<std::string()> generate,
         key,
         orThrow(orThrow(engine.loadGenerated(key, generate)).getProgram()));
   }
-  engine::Call call{.keepsOutputs = true};
+  engine::Call call{.keepsOutputs = true, .mayBeQueued = true};
   for (auto [position, argument] : llvm::enumerate(arguments))
     call.arguments["arg" + std::to_string(position)] = std::move(argument);
   return orThrow(programs.at(key).run(call)).outputs.front().resident;

@@ -36,7 +36,7 @@ public:
   // The rest needs the lock.
 
   Elements adopt(DType type, std::shared_ptr<const runtime::Buffer> buffer);
-  /// Makes it a stored node.
+  /// Makes it a stored node, whose work may still be queued.
   void evaluate(Node &node);
   /// For a parameter that is a buffer. Throws if it is another session's.
   engine::Argument pass(Node &node);

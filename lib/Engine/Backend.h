@@ -17,11 +17,10 @@ struct Launch {
   /// If set, it gets a buffer for each output, and the run gives the bytes only
   /// of those that the engine reads. Only on Vulkan.
   std::vector<runtime::Buffer> *kept = nullptr;
+  bool mayBeQueued = false;
 
   // Only for the pieces of a stream, and so only on Vulkan.
 
-  /// If set, a logical device to use instead of the backend's.
-  const runtime::Device *device = nullptr;
   /// If valid, the contents of the argument at `awaitedPosition`. They come
   /// from another run, which may still be going.
   std::shared_future<std::string> awaited = {};

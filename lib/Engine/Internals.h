@@ -35,8 +35,6 @@ struct EngineState {
   Compiler compiler;
   /// Null until it is open.
   std::unique_ptr<Backend> backend;
-  /// Takes every other piece of a stream. Null until there is one.
-  runtime::Device secondDevice;
   /// Compiled ops by their keys, the one last used first.
   std::list<std::pair<std::string, std::shared_ptr<Code>>> cache;
 };

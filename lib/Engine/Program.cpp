@@ -101,6 +101,7 @@ Expected<Outcome> Program::run(const Call &call) const {
     return makeError("the interpreter has no device to keep buffers on");
   std::vector<runtime::Buffer> kept;
   launch.kept = call.keepsOutputs ? &kept : nullptr;
+  launch.mayBeQueued = call.mayBeQueued;
 
   if (call.allowsPieces && !usesDevice && takesPieces()) {
     std::optional<Outcome> joined;

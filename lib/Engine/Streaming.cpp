@@ -1,9 +1,9 @@
 //===- Streaming.cpp - An input of any size, a piece at a time ------------===//
 //
-// Two pieces are under way at once, each on a thread and a logical device of
-// its own. So one is sent or fetched while the other is computed, and meanwhile
-// the next is read. A piece that is done hands its memory to a later one, since
-// fresh pages cost the host more than copying into them does.
+// Two pieces are under way at once, each on a thread of its own. So one is sent
+// or fetched while the other is computed, and meanwhile the next is read. A
+// piece that is done hands its memory to a later one, since fresh pages cost
+// the host more than copying into them does.
 //
 //===----------------------------------------------------------------------===//
 
@@ -113,7 +113,6 @@ private:
   /// The position of the state, for an op that resumes from one.
   std::optional<size_t> resume;
   std::deque<Piece> pieces;
-  size_t numAdded = 0;
   /// The memory of pieces that are done.
   SmallVector<PieceStorage, 2> spareInputs;
   SmallVector<std::string, 2> spareOutputs;
@@ -156,11 +155,7 @@ Error Pipeline::open(const LoadedEntry &whole) {
   std::promise<std::string> none;
   none.set_value("");
   state = none.get_future();
-  EngineState &engine = *whole.state;
-  if (engine.secondDevice.get())
-    return Error::success();
-  return check(runtime::Device::open(engine.options.device))
-      .moveInto(engine.secondDevice);
+  return Error::success();
 }
 
 Error Pipeline::add(Window &window, size_t count, bool isLast) {
@@ -177,7 +172,6 @@ Error Pipeline::add(Window &window, size_t count, bool isLast) {
                                            takeSpare(spareInputs),
                                            takeSpare(spareOutputs)});
   Launch &launch = piece.launch;
-  launch.device = numAdded++ % 2 ? &loaded.state->secondDevice : nullptr;
   launch.spareOutput = &piece.spareOutput;
   Argument &input = launch.arguments.front();
   input.contents =

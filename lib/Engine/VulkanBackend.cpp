@@ -18,7 +18,7 @@ class VulkanCode : public Code {
 public:
   VulkanCode(const EngineOptions &options, const runtime::Device &device,
              runtime::Bundle bundle)
-      : options(options), ownDevice(device), bundle(std::move(bundle)) {}
+      : options(options), device(device), bundle(std::move(bundle)) {}
 
   std::vector<const VyreEntry *> getEntries() const override {
     return bundle.getEntries();
@@ -26,12 +26,15 @@ public:
   Expected<std::vector<std::string>> run(const Launch &launch) const override;
 
 private:
+  Expected<runtime::Call> takeCall(const VyreEntry &entry) const;
+  Expected<std::vector<std::string>> run(runtime::Call &call,
+                                         const Launch &launch) const;
+
   const EngineOptions &options;
-  const runtime::Device &ownDevice;
+  const runtime::Device &device;
   runtime::Bundle bundle;
-  /// A call that never runs, for each entry that has. While it lives, the
-  /// entry's constants stay on the device.
-  mutable std::map<const VyreEntry *, runtime::Call> idleCalls;
+  /// The calls that have run. They keep their entries' constants on the device.
+  mutable std::multimap<const VyreEntry *, runtime::Call> idleCalls;
   mutable std::mutex mutex;
 };
 
@@ -117,8 +120,9 @@ upload(runtime::Call &call, const runtime::Device &device,
     if (!buffer)
       return addContext(Twine("'") + parameter->name + "'", buffer.takeError());
     if (argument.resident)
-      if (Error error =
-              check(buffer->copyFrom(0, *argument.resident, 0, argument.size)))
+      if (Error error = check(buffer->queueCopyFrom(0, *argument.resident, 0,
+                                                    argument.size))
+                            .takeError())
         return error;
     if (Error error = check(call.setBuffer(parameter->name, *buffer)))
       return error;
@@ -128,28 +132,39 @@ upload(runtime::Call &call, const runtime::Device &device,
   return states;
 }
 
+Expected<runtime::Call> VulkanCode::takeCall(const VyreEntry &entry) const {
+  std::lock_guard lock(mutex);
+  if (auto idle = idleCalls.extract(&entry))
+    return std::move(idle.mapped());
+  return check(runtime::Call::create(device, bundle, entry.name));
+}
+
 Expected<std::vector<std::string>> VulkanCode::run(const Launch &launch) const {
+  Expected<runtime::Call> call = takeCall(launch.entry);
+  if (!call)
+    return call.takeError();
+  Expected<std::vector<std::string>> outputs = run(*call, launch);
+  call->releaseBuffers();
+  std::lock_guard lock(mutex);
+  idleCalls.emplace(&launch.entry, std::move(*call));
+  return outputs;
+}
+
+Expected<std::vector<std::string>> VulkanCode::run(runtime::Call &call,
+                                                   const Launch &launch) const {
   const VyreEntry &entry = launch.entry;
-  const runtime::Device &device = launch.device ? *launch.device : ownDevice;
-  runtime::Call call;
-  if (Error error = check(runtime::Call::create(device, bundle, entry.name))
-                        .moveInto(call))
-    return error;
-  if (std::lock_guard lock(mutex);
-      !launch.device && !idleCalls.contains(&entry))
-    if (Error error = check(runtime::Call::create(device, bundle, entry.name))
-                          .moveInto(idleCalls[&entry]))
-      return error;
   std::vector<runtime::Buffer> buffers;
   if (Error error = upload(call, device, launch).moveInto(buffers))
     return error;
   runtime::RunOptions settings;
   settings.timeoutSeconds = options.timeoutSeconds;
   settings.profile = bool(options.profileDevice);
-  if (Error error = check(call.run(settings)))
+  if (Error error = launch.mayBeQueued ? check(call.queue(settings)).takeError()
+                                       : check(call.run(settings)))
     return error;
   if (options.profileDevice)
-    options.profileDevice(*call.getStatistics());
+    if (const VyreRunStatistics *statistics = call.getStatistics())
+      options.profileDevice(*statistics);
 
   for (const VyreResult *result : runtime::getResults(entry))
     if (Error error = check(call.getResult(result->name))

@@ -14,6 +14,7 @@
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/Interfaces/DataLayoutInterfaces.h"
 #include "mlir/Pass/PassManager.h"
@@ -149,7 +150,7 @@ static LogicalResult checkHostStaysOut(gpu::AllocOp alloc) {
 }
 
 /// Memory spaces and async tokens can go: the runtime tells device memory from
-/// the host's by its address, and finishes each call before it returns.
+/// the host's by its address, and runs its work in the order of the calls.
 static void dropSpacesAndTokens(ModuleOp module) {
   AttrTypeReplacer replacer;
   replacer.addReplacement([](MemRefType type) -> Type {
@@ -193,6 +194,8 @@ public:
 
   /// Replaces `op`, if it is one of ours.
   LogicalResult lower(Operation *op);
+  /// Has the host wait for its launches before `op`.
+  void waitBefore(Operation *op);
 
 private:
   Values lower(InvokeOp op);
@@ -321,7 +324,7 @@ Values CallEmitter::lower(InvokeOp op) {
       *this, addGlobal("vyre_cache", getI64Type(), /*isConstant=*/false,
                        getI64IntegerAttr(0)));
   Value counts = allocate(getI64Type(), op.getNumResults());
-  call("vyreHostInvoke",
+  call("vyreHostQueue",
        {cache, getBytes("vyre_bundle", bundle), getWord(bundle.size()),
         getString(op.getCallee()), getWord(op.getMinSubgroupSize().value_or(0)),
         storeWords(words), counts});
@@ -399,6 +402,49 @@ static LogicalResult checkMemRefs(Operation *op) {
   return success();
 }
 
+void CallEmitter::waitBefore(Operation *op) {
+  setLoc(op->getLoc());
+  setInsertionPoint(op);
+  call("vyreHostWait", {});
+}
+
+/// Whether launches must have ended before `op`, since it asks for that or lets
+/// the world outside the module see what they did. The runtime itself waits
+/// before it copies to the host.
+static bool needsWait(Operation *op, SymbolTable &symbols,
+                      const DenseSet<Operation *> &escaping) {
+  if (auto wait = dyn_cast<gpu::WaitOp>(op))
+    return !wait.getAsyncToken();
+  if (op->hasTrait<OpTrait::ReturnLike>() &&
+      isa<FunctionOpInterface>(op->getParentOp()))
+    return escaping.contains(op->getParentOp());
+  auto call = dyn_cast<CallOpInterface>(op);
+  if (!call)
+    return isa<vector::PrintOp>(op);
+  auto name = dyn_cast<SymbolRefAttr>(call.getCallableForCallee());
+  auto callee =
+      name ? symbols.lookup<FunctionOpInterface>(name.getLeafReference())
+           : nullptr;
+  return !callee || callee.isExternal();
+}
+
+/// The functions that may return to code outside the module.
+static DenseSet<Operation *> findEscaping(ModuleOp module,
+                                          SymbolTable &symbols) {
+  DenseSet<Operation *> called, escaping;
+  SymbolTable::UseRange uses =
+      SymbolTable::getSymbolUses(&module.getBodyRegion())
+          .value_or(SymbolTable::UseRange({}));
+  for (const SymbolTable::SymbolUse &use : uses)
+    (isa<CallOpInterface>(use.getUser()) ? called : escaping)
+        .insert(symbols.lookup(use.getSymbolRef().getRootReference()));
+  for (auto function : module.getOps<FunctionOpInterface>())
+    if (function.isPublic() || !called.contains(function) ||
+        function->hasAttr(LLVM::LLVMDialect::getEmitCWrapperAttrName()))
+      escaping.insert(function);
+  return escaping;
+}
+
 LogicalResult CallEmitter::lower(Operation *op) {
   bool callsRuntime =
       isa<InvokeOp, gpu::AllocOp, gpu::DeallocOp, gpu::MemcpyOp, gpu::MemsetOp>(
@@ -464,6 +510,12 @@ struct ConvertVyreHostToRuntime
     SmallVector<Operation *> ops;
     module.walk([&](Operation *op) { ops.push_back(op); });
     CallEmitter emitter(module, symbols, *bundle);
+    if (!bundle->empty()) {
+      DenseSet<Operation *> escaping = findEscaping(module, symbols);
+      for (Operation *op : ops)
+        if (needsWait(op, symbols, escaping))
+          emitter.waitBefore(op);
+    }
     return success(llvm::all_of(
         ops, [&](Operation *op) { return succeeded(emitter.lower(op)); }));
   }

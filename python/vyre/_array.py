@@ -53,9 +53,9 @@ class Array:
     # NumPy's operators then leave the work to this class's.
     __array_priority__ = 100
 
-    def __init__(self, elements: _core.Elements, shape: Shape) -> None:
+    def __init__(self, elements: _core.Elements, shape: Shape, dtype: DType = None) -> None:
         self._elements, self._shape = elements, shape
-        self._dtype = _dtypes.from_core(elements.type)
+        self._dtype = _dtypes.from_core(elements.type) if dtype is None else dtype
 
     @property
     def dtype(self) -> DType:
@@ -105,7 +105,7 @@ class Array:
         if copy is False:
             raise ValueError("an array on a device can only be copied to the host")
         host = numpy.empty(self.shape, self.dtype)
-        self.evaluate()._elements.read(host.reshape(-1).view(numpy.uint8))
+        self._elements.read(host.reshape(-1).view(numpy.uint8))
         return host if dtype is None else host.astype(dtype, copy=False)
 
     def __dlpack__(self, /, *, stream: Any = None, max_version: tuple[int, int] | None = None,
@@ -210,8 +210,7 @@ def upload(host: Any, device: int) -> Array:
 
 
 def fill(shape: Shape, value: Any, dtype: DType, device: int) -> Array:
-    with numpy.errstate(over="ignore"):
-        bits = int.from_bytes(numpy.array(value, dtype).tobytes(), "little")
+    bits = _dtypes.to_bits(value, dtype)
     return Array(_core.fill(device, _dtypes.to_core(dtype), bits, math.prod(shape)), shape)
 
 
@@ -224,8 +223,8 @@ def astype(x: Array, dtype: DType, /, *, copy: bool = True, device: Device | Non
     """A float that an integer cannot hold gives the nearest that it can, and NaN gives 0."""
     if device is not None:
         x = x.to_device(device)
-    if not copy and x.dtype == dtype:
-        return x
+    if x._dtype == dtype:
+        return Array(x._elements, x._shape, x._dtype) if copy else x
     return Array(_core.convert(x._elements, _dtypes.to_core(dtype)), x.shape)
 
 

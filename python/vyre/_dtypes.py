@@ -33,6 +33,14 @@ def from_core(type: _core.DType) -> DType:
     return _FROM_CORE[type.kind, type.size]
 
 
+def to_bits(value: Any, dtype: DType) -> int:
+    # Quieting NumPy is slow, and only a large float can need it.
+    if type(value) in (int, float) and abs(value) < 2**15:
+        return int.from_bytes(numpy.array(value, dtype).tobytes(), "little")
+    with numpy.errstate(over="ignore"):
+        return int.from_bytes(numpy.array(value, dtype).tobytes(), "little")
+
+
 def to_float(dtype: DType) -> DType:
     """The least float that holds each value, as NumPy's `sin` would give."""
     return numpy.promote_types(dtype, float16)

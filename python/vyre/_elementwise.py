@@ -16,8 +16,25 @@ _Unary = Callable[[Array], Array]
 _Binary = Callable[[Operand, Operand], Array]
 
 
+def _find_model(operands: tuple[Any, ...]) -> Array | None:
+    """An operand whose type and shape plainly suit all the others, as is usual."""
+    model = operands[0] if isinstance(operands[0], Array) else operands[-1]
+    if not isinstance(model, Array):
+        return None
+    kind = model._dtype.kind
+    for x in operands:
+        if not (x._dtype is model._dtype and x._shape == model._shape if isinstance(x, Array)
+                else type(x) is int and kind != "b" or type(x) is float and kind == "f"):
+            return None
+    return model
+
+
 def unify(*operands: Any, adjust: Callable[[DType], DType] | None = None) -> list[Array]:
     """Gives them one type, which `adjust` may change, and one shape."""
+    model = _find_model(operands)
+    if model is not None and (not adjust or adjust(model._dtype) == model._dtype):
+        return [x if isinstance(x, Array)
+                else fill(model._shape, x, model._dtype, model._elements.device) for x in operands]
     device = next((x.device for x in operands if isinstance(x, Array)), None)
     given = [x if isinstance(x, (Array, int, float, numpy.generic)) else asarray(x, device=device)
              for x in operands]

@@ -14,6 +14,8 @@ def _wrap(function: Callable[..., Any]) -> Callable[..., Any]:
 
     @functools.wraps(function)
     def converting(*args: Any, **kwargs: Any) -> Any:
+        if all(isinstance(x, Array) for x in args):
+            return function(*args, **kwargs)
         device = next((x.device for x in args if isinstance(x, Array)), None)
         return function(*(asarray(x, device=device) if place in places and not isinstance(x, Array)
                           else x for place, x in enumerate(args)), **kwargs)

@@ -16,7 +16,8 @@ void vyre::rt::setErrorMessage(std::string message) {
 }
 
 /// Runs `body` unless one of `required` is null, and keeps its message. No
-/// exception may cross into C, and allocation is the only source of them.
+/// exception may cross into C, and only memory and threads that run out cause
+/// one.
 template <typename Body>
 static VyreStatus guard(std::initializer_list<const void *> required,
                         Body body) noexcept {
@@ -31,6 +32,9 @@ static VyreStatus guard(std::initializer_list<const void *> required,
   } catch (const std::bad_alloc &) {
     // Short enough to need no allocation.
     latestError = "out of memory";
+    return VYRE_OUT_OF_MEMORY;
+  } catch (const std::system_error &) {
+    latestError = "out of threads";
     return VYRE_OUT_OF_MEMORY;
   }
 }
@@ -50,6 +54,16 @@ static VyreStatus create(Handle **handle,
     *handle = new Handle{std::move(object)};
     return {};
   });
+}
+
+/// Like `create`, for an event that the caller may not want.
+template <typename Body>
+static VyreStatus queueWork(VyreEvent **event,
+                            std::initializer_list<const void *> required,
+                            Body body) {
+  return event
+             ? create(event, required, body)
+             : guard(required, [&]() -> Status { return body().getStatus(); });
 }
 
 /// Copies a struct that the caller filled, perhaps from a header of another
@@ -76,7 +90,8 @@ static StatusOr<T> readStruct(const T *given) {
 
 /// Fills as much of a struct as the caller has.
 template <typename T>
-static Status writeStruct(T &given, T value) {
+static Status writeStruct(T &given, StatusOr<T> made) {
+  VYRE_ASSIGN(T value, std::move(made));
   if (given.structSize < sizeof(given.structSize))
     return fail(VYRE_INVALID_ARGUMENT, "'structSize' is not set");
   value.structSize = given.structSize;
@@ -147,7 +162,30 @@ VyreStatus vyreDeviceGetVulkan(const VyreDevice *device,
   });
 }
 
+VyreStatus vyreDeviceWait(VyreDevice *device) {
+  return guard({device}, [&] { return device->impl->finish(); });
+}
+
 void vyreDeviceTrim(VyreDevice *device) { device->impl->trim(); }
+
+//===----------------------------------------------------------------------===//
+// Events
+//===----------------------------------------------------------------------===//
+
+VyreStatus vyreEventWait(const VyreEvent *event) {
+  return guard({event}, [&] { return event->impl.wait(); });
+}
+
+bool vyreEventIsDone(const VyreEvent *event) {
+  bool isDone = true;
+  guard({event}, [&] {
+    isDone = event->impl.isDone();
+    return Status();
+  });
+  return isDone;
+}
+
+void vyreEventDestroy(VyreEvent *event) { delete event; }
 
 //===----------------------------------------------------------------------===//
 // Buffers
@@ -157,6 +195,20 @@ VyreStatus vyreBufferCreate(VyreDevice *device, uint64_t size, const void *data,
                             VyreBuffer **buffer) {
   return create(buffer, {device},
                 [&] { return Buffer::create(device->impl, size, data); });
+}
+
+VyreStatus vyreBufferCreateOnHost(VyreDevice *device, uint64_t size,
+                                  VyreBuffer **buffer) {
+  return create(buffer, {device},
+                [&] { return Buffer::createOnHost(device->impl, size); });
+}
+
+VyreStatus vyreBufferMap(VyreBuffer *buffer, void **data) {
+  return guard({buffer, data}, [&]() -> Status {
+    *data = nullptr;
+    VYRE_ASSIGN(*data, buffer->impl.map());
+    return {};
+  });
 }
 
 VyreStatus vyreBufferLend(VyreDevice *device, const VyreVulkanBuffer *vulkan,
@@ -191,6 +243,20 @@ VyreStatus vyreBufferCopy(VyreBuffer *target, uint64_t targetOffset,
     return target->impl.copyFrom(targetOffset, source->impl, sourceOffset,
                                  size);
   });
+}
+
+VyreStatus vyreBufferQueueCopy(VyreBuffer *target, uint64_t targetOffset,
+                               const VyreBuffer *source, uint64_t sourceOffset,
+                               uint64_t size, VyreEvent **event) {
+  return queueWork(event, {target, source}, [&] {
+    return target->impl.queueCopyFrom(targetOffset, source->impl, sourceOffset,
+                                      size);
+  });
+}
+
+VyreStatus vyreBufferGetEvent(const VyreBuffer *buffer, VyreEvent **event) {
+  return create(event, {buffer},
+                [&]() -> StatusOr<Event> { return buffer->impl.getEvent(); });
 }
 
 VyreStatus vyreBufferGetVulkan(const VyreBuffer *buffer,
@@ -278,6 +344,14 @@ VyreStatus vyreCallSetResultBuffer(VyreCall *call, const char *result,
 VyreStatus vyreCallRun(VyreCall *call, const VyreRunOptions *options) {
   return guard({call}, [&] { return call->impl.run(readStruct(options)); });
 }
+
+VyreStatus vyreCallQueue(VyreCall *call, const VyreRunOptions *options,
+                         VyreEvent **event) {
+  return queueWork(event, {call},
+                   [&] { return call->impl.queue(readStruct(options)); });
+}
+
+void vyreCallReleaseBuffers(VyreCall *call) { call->impl.releaseBuffers(); }
 
 VyreStatus vyreCallGetResult(const VyreCall *call, const char *result,
                              VyreBuffer **buffer) {

@@ -2,7 +2,6 @@
 
 #include "Call.h"
 
-#include "Compatibility.h"
 #include "Recording.h"
 
 #include "Scalars.h"
@@ -19,23 +18,10 @@ StatusOr<Call> Call::create(std::shared_ptr<Device> device,
                             std::shared_ptr<const Bundle> bundle,
                             std::string_view entry) {
   Call call;
-  call.device = device;
-  call.bundle = bundle;
-  VYRE_ASSIGN(size_t index, bundle->findEntry(entry));
-  VYRE_ASSIGN(call.plan.variant, selectVariant(bundle->getContents(), index,
-                                               *device->context.physical));
-  call.signature = &bundle->getSignature(index);
-  call.plan.entry = call.plan.variant->entries()->Get(index);
-  call.plan.pipelines.resize(call.plan.variant->kernels()->size());
-  call.plan.constants =
-      Constants::get(device, bundle, *call.plan.variant, *call.plan.entry);
-  call.arguments.resize(call.signature->parameterCount);
-  call.resultBuffers.resize(call.signature->resultCount);
-  for (uint32_t kernel : listKernels(*call.plan.entry)) {
-    VYRE_ASSIGN(
-        call.plan.pipelines[kernel],
-        device->pipelines.get(*call.plan.variant->kernels()->Get(kernel)));
-  }
+  call.device = std::move(device);
+  VYRE_ASSIGN(call.plan, call.device->plans.get(std::move(bundle), entry));
+  call.arguments.resize(call.getSignature().parameterCount);
+  call.resultBuffers.resize(call.getSignature().resultCount);
   return call;
 }
 
@@ -45,22 +31,22 @@ StatusOr<Call> Call::create(std::shared_ptr<Device> device,
 
 StatusOr<uint32_t> Call::findParameter(std::string_view name,
                                        bool isScalar) const {
-  for (uint32_t i = 0; i < signature->parameterCount; ++i) {
-    const VyreParameter &parameter = *signature->parameters[i];
+  for (uint32_t i = 0; i < getSignature().parameterCount; ++i) {
+    const VyreParameter &parameter = *getSignature().parameters[i];
     if (name != parameter.name)
       continue;
     if ((parameter.kind == VYRE_PARAMETER_SCALAR) != isScalar)
       return refuse("'", name, "' is not a ", isScalar ? "scalar" : "buffer");
     return i;
   }
-  return refuse("'", signature->name, "' has no parameter '", name, "'");
+  return refuse("'", getSignature().name, "' has no parameter '", name, "'");
 }
 
 StatusOr<uint32_t> Call::findResult(std::string_view name) const {
-  for (uint32_t i = 0; i < signature->resultCount; ++i)
-    if (name == signature->results[i]->name)
+  for (uint32_t i = 0; i < getSignature().resultCount; ++i)
+    if (name == getSignature().results[i]->name)
       return i;
-  return refuse("'", signature->name, "' has no result '", name, "'");
+  return refuse("'", getSignature().name, "' has no result '", name, "'");
 }
 
 Status Call::checkDevice(std::string_view name, const Buffer &buffer) const {
@@ -71,7 +57,7 @@ Status Call::checkDevice(std::string_view name, const Buffer &buffer) const {
 
 Status Call::setScalar(std::string_view parameter, uint64_t bits) {
   VYRE_ASSIGN(uint32_t index, findParameter(parameter, /*isScalar=*/true));
-  const VyreType &type = *signature->parameters[index]->type;
+  const VyreType &type = *getSignature().parameters[index]->type;
   const VyreLeaf &leaf = *type.leaves[0];
   unsigned width = format::getScalarType(leaf.kind).width;
   if (width < 64 && bits >> width)
@@ -84,7 +70,7 @@ Status Call::setScalar(std::string_view parameter, uint64_t bits) {
 Status Call::setBuffer(std::string_view parameter, const Buffer &buffer) {
   VYRE_ASSIGN(uint32_t index, findParameter(parameter, /*isScalar=*/false));
   VYRE_TRY(checkDevice(parameter, buffer));
-  const VyreType &type = *signature->parameters[index]->type;
+  const VyreType &type = *getSignature().parameters[index]->type;
   if (buffer.size() % type.size)
     return refuse("'", parameter, "' has ", buffer.size(),
                   " bytes, which is not a whole number of ", type.spelling,
@@ -94,8 +80,9 @@ Status Call::setBuffer(std::string_view parameter, const Buffer &buffer) {
 }
 
 Status Call::setGrid(const Grid &extents) {
-  if (!signature->isKernel)
-    return refuse("'", signature->name, "' is a program, which takes no grid");
+  if (!getSignature().isKernel)
+    return refuse("'", getSignature().name,
+                  "' is a program, which takes no grid");
   grid = extents;
   return {};
 }
@@ -115,76 +102,105 @@ Status Call::setResultBuffer(std::string_view result, const Buffer *buffer) {
 // Sizes and places
 //===----------------------------------------------------------------------===//
 
-StatusOr<Expressions> Call::evaluate() const {
+Status Call::evaluate() const {
   std::vector<uint64_t> numbers;
+  numbers.reserve(arguments.size());
   for (size_t i = 0; i < arguments.size(); ++i) {
     if (!arguments[i])
-      return refuse("no value was given for '", signature->parameters[i]->name,
-                    "'");
+      return refuse("no value was given for '",
+                    getSignature().parameters[i]->name, "'");
     numbers.push_back(arguments[i]->value);
   }
-  if (signature->isKernel && !grid)
-    return refuse("no grid was given for kernel '", signature->name, "'");
-  Expressions values(*plan.entry, std::move(numbers), grid.value_or(Grid()));
+  if (getSignature().isKernel && !grid)
+    return refuse("no grid was given for kernel '", getSignature().name, "'");
+  Grid extents = grid.value_or(Grid());
+  if (sizes && sizes->numbers == numbers && sizes->grid == extents)
+    return {};
+  Expressions values(*plan->entry, numbers, extents);
   // Requirements are checked before any size is, since an unmet one may make
   // the sizes absurd.
-  VYRE_TRY(Executor::checkRequirements(*plan.entry, values));
-  return values;
+  VYRE_TRY(Executor::checkRequirements(*plan->entry, values));
+  sizes = std::make_shared<Sizes>(
+      Sizes{std::move(numbers), extents, std::move(values)});
+  return {};
 }
 
-StatusOr<uint64_t> Call::getSlotBytes(uint32_t slot,
-                                      const Expressions &values) const {
+StatusOr<uint64_t> Call::getSlotBytes(uint32_t slot) const {
+  const fb::Slot &shape = *plan->entry->slots()->Get(slot);
+  uint64_t capacity = sizes->values[shape.capacity()];
+  if (device->fitsBuffer(capacity, shape.element_size()))
+    return capacity * shape.element_size();
   std::string what = "a temporary buffer";
-  for (const fb::Result *result : *plan.entry->results())
+  for (const fb::Result *result : *plan->entry->results())
     if (result->slot() == slot)
       what = concat("result '", result->name()->str(), "'");
-  const fb::Slot &shape = *plan.entry->slots()->Get(slot);
-  uint64_t capacity = values[shape.capacity()];
-  VYRE_TRY(device->checkBufferSize(capacity, shape.element_size(), what));
-  return capacity * shape.element_size();
+  return device->checkBufferSize(capacity, shape.element_size(), what);
 }
 
 StatusOr<uint64_t> Call::getResultCapacity(std::string_view result) const {
   VYRE_ASSIGN(uint32_t index, findResult(result));
-  VYRE_ASSIGN(auto values, evaluate());
-  return getSlotBytes(plan.entry->results()->Get(index)->slot(), values);
+  VYRE_TRY(evaluate());
+  return getSlotBytes(plan->entry->results()->Get(index)->slot());
 }
 
-StatusOr<std::vector<Region>>
-Call::placeArguments(const Expressions &values) const {
-  std::vector<Region> initialRegions(plan.entry->slots()->size());
-  for (uint32_t slot = 0; slot < initialRegions.size(); ++slot) {
-    VYRE_ASSIGN(initialRegions[slot].size, getSlotBytes(slot, values));
+Status Call::sizeSlots() const {
+  std::vector<Region> regions(plan->entry->slots()->size());
+  for (uint32_t slot = 0; slot < regions.size(); ++slot) {
+    VYRE_ASSIGN(regions[slot].size, getSlotBytes(slot));
   }
+  for (const auto &[slot, memory] : plan->constants) {
+    const Region &constant = memory->getRegion();
+    VYRE_TRY(
+        checkUploadSize(constant.size / sizeof(uint32_t), regions[slot].size));
+    regions[slot] = constant.getPrefix(regions[slot].size);
+  }
+  sizes->regions = std::move(regions);
+  return {};
+}
+
+Status Call::placeArguments(std::vector<Region> &regions) const {
   for (uint32_t i = 0; i < arguments.size(); ++i) {
     const std::optional<Buffer> &buffer = arguments[i]->buffer;
     if (!buffer)
       continue;
-    Region &region = initialRegions[plan.entry->parameters()->Get(i)->slot()];
+    Region &region = regions[plan->entry->parameters()->Get(i)->slot()];
     if (buffer->size() != region.size)
-      return refuse("'", signature->parameters[i]->name, "' has ",
+      return refuse("'", getSignature().parameters[i]->name, "' has ",
                     buffer->size(), " bytes, but needs ", region.size);
     region = buffer->getRegion();
   }
-  return initialRegions;
+  return {};
 }
 
-StatusOr<std::vector<Buffer>>
-Call::placeResults(std::vector<Region> &initialRegions) const {
-  std::vector<Buffer> results;
+Status Call::placeResults(Placed &placed, MemoryPool::Reuse reuse) const {
   for (uint32_t i = 0; i < resultBuffers.size(); ++i) {
-    Region &region = initialRegions[plan.entry->results()->Get(i)->slot()];
+    Region &region = placed.regions[plan->entry->results()->Get(i)->slot()];
     std::optional<Buffer> buffer = resultBuffers[i];
     if (!buffer) {
-      VYRE_ASSIGN(buffer, Buffer::allocate(device, region.size));
+      VYRE_ASSIGN(buffer, Buffer::allocate(device, region.size, reuse));
     }
     if (buffer->size() < region.size)
-      return refuse("the buffer for '", signature->results[i]->name, "' has ",
-                    buffer->size(), " bytes, but needs ", region.size);
-    results.push_back(buffer->getPrefix(region.size));
-    region = results.back().getRegion();
+      return refuse("the buffer for '", getSignature().results[i]->name,
+                    "' has ", buffer->size(), " bytes, but needs ",
+                    region.size);
+    region =
+        placed.results.emplace_back(buffer->getPrefix(region.size)).getRegion();
   }
-  return results;
+  return {};
+}
+
+StatusOr<Call::Placed> Call::place(MemoryPool::Reuse reuse) const {
+  VYRE_TRY(evaluate());
+  if (!sizes->scratch)
+    VYRE_TRY(sizeSlots());
+  VYRE_TRY(device->context.checkUsable());
+  Placed placed{sizes->regions, {}};
+  VYRE_TRY(placeArguments(placed.regions));
+  VYRE_TRY(placeResults(placed, reuse));
+  VYRE_TRY(checkOverlaps(placed.regions));
+  if (!sizes->scratch)
+    sizes->scratch = layOutScratch(*plan->entry, placed.regions);
+  return placed;
 }
 
 Status Call::checkOverlaps(const std::vector<Region> &initialRegions) const {
@@ -194,11 +210,11 @@ Status Call::checkOverlaps(const std::vector<Region> &initialRegions) const {
     bool isWritten;
   };
   std::vector<Use> uses;
-  for (const fb::Parameter *parameter : *plan.entry->parameters())
+  for (const fb::Parameter *parameter : *plan->entry->parameters())
     if (parameter->kind() != fb::ParameterKind::Scalar)
       uses.push_back({parameter->name()->c_str(), parameter->slot(),
                       parameter->kind() == fb::ParameterKind::State});
-  for (const fb::Result *result : *plan.entry->results())
+  for (const fb::Result *result : *plan->entry->results())
     uses.push_back({result->name()->c_str(), result->slot(), true});
 
   for (const Use &written : uses)
@@ -214,39 +230,75 @@ Status Call::checkOverlaps(const std::vector<Region> &initialRegions) const {
 // Running
 //===----------------------------------------------------------------------===//
 
-Status Call::run(StatusOr<VyreRunOptions> options) {
+void Call::addBuffers(Access &access,
+                      const std::vector<Buffer> &results) const {
+  for (size_t i = 0; i < arguments.size(); ++i)
+    if (const std::optional<Buffer> &buffer = arguments[i]->buffer)
+      access.add(buffer->getAllocation(),
+                 getSignature().parameters[i]->kind == VYRE_PARAMETER_STATE
+                     ? Access::Kind::Update
+                     : Access::Kind::Read);
+  for (const Buffer &result : results)
+    access.add(result.getAllocation(), Access::Kind::Replace);
+}
+
+Status Call::start(StatusOr<VyreRunOptions> options, bool waits) {
   outcome.reset();
   VYRE_TRY(options.getStatus());
-  VYRE_ASSIGN(auto values, evaluate());
-  VYRE_ASSIGN(std::vector<Region> initialRegions, placeArguments(values));
+  VYRE_ASSIGN(Placed placed, place(MemoryPool::Reuse::InOrder));
+  auto executor = std::make_shared<Executor>(*device, plan, sizes->values,
+                                             RunSetting{*options});
+  Recorder &recorder = executor->getRecorder();
+  Access access(device->queue);
+  addBuffers(access, placed.results);
+  std::shared_ptr<Verdict> verdict = access.begin();
 
-  auto next = std::make_shared<Outcome>();
-  auto &[results, statistics] = *next;
-  VYRE_ASSIGN(Device::Lock lock, device->acquire());
-  VYRE_ASSIGN(results, placeResults(initialRegions));
-  VYRE_TRY(checkOverlaps(initialRegions));
-  Executor executor(*device, plan, values, {device->workspace, *options},
-                    statistics);
-  VYRE_TRY(executor.run(std::move(initialRegions)));
-  VYRE_TRY(executor.finish(results));
+  // A caller that waits finishes the run itself, and so prints on its thread.
+  Work::Callback onEnd;
+  if (!waits)
+    onEnd = [&device = *device, &run = *executor, verdict](const Status &end) {
+      verdict->settle(end.ok() ? run.finish() : end);
+      if (!verdict->status.ok())
+        device.noteFailure(verdict->status);
+    };
+  Status status = executor->record(std::move(placed.regions), *sizes->scratch);
+  if (status.ok())
+    status = recorder.submit(waits ? Work::Start::Now : Work::Start::Soon,
+                             std::move(onEnd));
+  executor->releaseScratch();
+  access.end(recorder.getSerial(), status.ok() && !waits ? verdict : nullptr);
+  VYRE_TRY(status);
 
-  statistics.totals.profileCount = statistics.profile.size();
-  statistics.totals.profile = statistics.profile.data();
-  outcome = std::move(next);
+  if (waits) {
+    VYRE_TRY(recorder.wait());
+    verdict->settle(executor->finish());
+    VYRE_TRY(verdict->status);
+  }
+  outcome = {{device, recorder.getSerial(), std::move(verdict)},
+             std::move(executor),
+             std::move(placed.results)};
   return {};
+}
+
+Status Call::run(StatusOr<VyreRunOptions> options) {
+  return start(std::move(options), /*waits=*/true);
+}
+
+StatusOr<Event> Call::queue(StatusOr<VyreRunOptions> options) {
+  VYRE_TRY(start(std::move(options), /*waits=*/false));
+  return outcome->event;
 }
 
 StatusOr<std::unique_ptr<Recording>>
 Call::record(VkCommandBuffer commands) const {
-  VYRE_ASSIGN(auto values, evaluate());
-  VYRE_ASSIGN(std::vector<Region> initialRegions, placeArguments(values));
-  VYRE_ASSIGN(Device::Lock lock, device->acquire());
-  VYRE_ASSIGN(std::vector<Buffer> results, placeResults(initialRegions));
-  VYRE_TRY(checkOverlaps(initialRegions));
-
-  auto recording = std::make_unique<Recording>(*this, std::move(values),
-                                               std::move(results), commands);
-  VYRE_TRY(recording->record(std::move(initialRegions)));
+  VYRE_TRY(device->queue.share());
+  VYRE_ASSIGN(Placed placed, place(MemoryPool::Reuse::WhenIdle));
+  auto executor = std::make_shared<Executor>(*device, plan, sizes->values,
+                                             RunSetting{.isLent = true});
+  VYRE_TRY(executor->record(std::move(placed.regions), *sizes->scratch));
+  auto recording = std::make_unique<Recording>(*this, std::move(executor),
+                                               std::move(placed.results));
+  VYRE_TRY(recording->record(commands));
   return recording;
 }
 
@@ -259,11 +311,18 @@ void Call::releaseBuffers() {
 StatusOr<Buffer> Call::getResult(std::string_view result) const {
   VYRE_ASSIGN(uint32_t index, findResult(result));
   if (!outcome)
-    return refuse("'", signature->name,
+    return refuse("'", getSignature().name,
                   "' has no results: it has not run, or its run failed");
-  return outcome->results[index];
+  const Buffer &whole = outcome->results[index];
+  if (plan->entry->results()->Get(index)->length_slot() < 0)
+    return whole;
+  VYRE_TRY(outcome->event.wait());
+  return whole.getPrefix(
+      outcome->executor->getResultBytes(index, whole.size()));
 }
 
 const VyreRunStatistics *Call::getStatistics() const {
-  return outcome ? &outcome->statistics.totals : nullptr;
+  return outcome && outcome->event.wait().ok()
+             ? &outcome->executor->getStatistics()
+             : nullptr;
 }

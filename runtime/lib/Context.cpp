@@ -17,13 +17,13 @@ Context::~Context() {
 }
 
 bool Context::isStalled() {
-  if (!stall)
-    return false;
-  VkResult result = vk.vkGetFenceStatus(device, stall);
-  isLost |= result == VK_ERROR_DEVICE_LOST;
-  if (result != VK_SUCCESS && !isLost)
+  std::erase_if(stalls, [&](VkFence fence) {
+    VkResult result = vk.vkGetFenceStatus(device, fence);
+    isLost |= result == VK_ERROR_DEVICE_LOST;
+    return result == VK_SUCCESS || isLost;
+  });
+  if (!stalls.empty())
     return true;
-  stall = VK_NULL_HANDLE;
   for (const auto &destroy : std::exchange(retired, {}))
     destroy();
   return false;
@@ -31,7 +31,7 @@ bool Context::isStalled() {
 
 void Context::stallOn(VkFence fence) {
   std::lock_guard lock(mutex);
-  stall = fence;
+  stalls.push_back(fence);
 }
 
 void Context::markLost() {

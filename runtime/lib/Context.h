@@ -5,6 +5,7 @@
 
 #include "PhysicalDevice.h"
 
+#include <atomic>
 #include <functional>
 #include <mutex>
 
@@ -28,6 +29,10 @@ public:
   /// Fails if the device is lost or still stalled.
   Status checkUsable();
 
+  /// Changes whenever an object is destroyed. A new one may get its handle, so
+  /// command buffers from another generation cannot be reused.
+  uint64_t getGeneration() const { return generation; }
+
   template <typename Handle>
   using Destroy = void(VKAPI_PTR *)(VkDevice, Handle,
                                     const VkAllocationCallbacks *);
@@ -36,6 +41,7 @@ public:
   template <typename Handle>
   void retire(Handle handle, Destroy<Handle> destroy) {
     std::lock_guard lock(mutex);
+    ++generation;
     if (isStalled())
       retired.push_back([=, this] { destroy(device, handle, nullptr); });
     else
@@ -52,7 +58,8 @@ private:
 
   bool isOwned;
   std::mutex mutex;
-  VkFence stall = VK_NULL_HANDLE;
+  std::atomic<uint64_t> generation = 0;
+  std::vector<VkFence> stalls;
   bool isLost = false;
   std::vector<std::function<void()>> retired;
 };

@@ -9,19 +9,26 @@ using namespace vyre::rt;
 constexpr double defaultTimeoutSeconds = 300;
 
 Device::Device(std::unique_ptr<PhysicalDevice> physical, VkDevice handle,
-               const DeviceFunctions &vk, bool isOwned,
+               VkQueue mainQueue, const DeviceFunctions &vk, bool isOwned,
                const VyreDeviceOptions &options)
     : context(std::move(physical), handle, vk, isOwned),
       timeoutSeconds(options.timeoutSeconds ? options.timeoutSeconds
                                             : defaultTimeoutSeconds),
       pipelines(context, options.cacheDirectory
                              ? options.cacheDirectory
-                             : DiskCache::getDefaultFolder()) {}
+                             : DiskCache::getDefaultFolder()),
+      queue(context, mainQueue, context.physical->queueFamily, timeoutSeconds) {
+  if (std::optional<uint32_t> family = context.physical->transferFamily) {
+    VkQueue second = VK_NULL_HANDLE;
+    vk.vkGetDeviceQueue(handle, *family, 0, &second);
+    transfers.emplace(context, second, *family, timeoutSeconds);
+  }
+}
 
-Status Device::initialize(VkQueue handle) {
-  VYRE_TRY(queue.initialize(handle));
-  VYRE_TRY(workspace.initialize());
-  return timestamps.initialize();
+Device::~Device() {
+  // Their work holds memory, which must go before its pool does.
+  queue.close();
+  transfers.reset();
 }
 
 StatusOr<std::shared_ptr<Device>>
@@ -34,11 +41,8 @@ Device::open(std::string_view selector, const VyreDeviceOptions &options) {
   VYRE_TRY(vk.load(physical->instance->vk.vkGetDeviceProcAddr, handle));
   VkQueue queue = VK_NULL_HANDLE;
   vk.vkGetDeviceQueue(handle, physical->queueFamily, 0, &queue);
-
-  auto device = std::make_shared<Device>(std::move(physical), handle, vk,
-                                         /*isOwned=*/true, options);
-  VYRE_TRY(device->initialize(queue));
-  return device;
+  return std::make_shared<Device>(std::move(physical), handle, queue, vk,
+                                  /*isOwned=*/true, options);
 }
 
 StatusOr<std::shared_ptr<Device>>
@@ -63,16 +67,17 @@ Device::adopt(const VyreVulkanDevice &vulkan,
   DeviceFunctions vk;
   VYRE_TRY(vk.load(instance->vk.vkGetDeviceProcAddr, vulkan.device));
 
-  auto device = std::make_shared<Device>(std::move(physical), vulkan.device, vk,
+  auto device = std::make_shared<Device>(std::move(physical), vulkan.device,
+                                         vulkan.queue, vk,
                                          /*isOwned=*/false, options);
-  VYRE_TRY(device->initialize(vulkan.queue));
+  VYRE_TRY(device->queue.share());
   return device;
 }
 
 Status Device::checkBufferSize(uint64_t count, uint32_t elementSize,
                                std::string_view what) const {
   const VyreDeviceInfo &info = getInfo();
-  if (count <= info.maxBufferBytes / elementSize)
+  if (fitsBuffer(count, elementSize))
     return {};
   std::string size =
       elementSize == 1 ? concat(count) : concat(count, " x ", elementSize);
@@ -81,27 +86,43 @@ Status Device::checkBufferSize(uint64_t count, uint32_t elementSize,
               info.maxBufferBytes);
 }
 
-VyreVulkanDevice Device::getHandles() const {
+StatusOr<VyreVulkanDevice> Device::getHandles() {
+  VYRE_TRY(queue.share());
   const PhysicalDevice &physical = *context.physical;
-  return {sizeof(VyreVulkanDevice),
-          physical.instance->lookUp,
-          physical.instance->handle,
-          physical.handle,
-          context.device,
-          queue.getHandle(),
-          physical.queueFamily,
-          physical.info.features,
-          physical.subgroups.canRequireFull};
+  return VyreVulkanDevice{sizeof(VyreVulkanDevice),
+                          physical.instance->lookUp,
+                          physical.instance->handle,
+                          physical.handle,
+                          context.device,
+                          queue.handle,
+                          physical.queueFamily,
+                          physical.info.features,
+                          physical.subgroups.canRequireFull};
 }
 
-StatusOr<Device::Lock> Device::acquire() {
-  Lock lock(mutex);
+Status Device::await(Serial serial) {
+  if (queue.isShared()) {
+    VYRE_ASSIGN(serial, queue.append({Commands(), Work::Start::Now}));
+  }
+  return queue.wait(serial);
+}
+
+void Device::noteFailure(const Status &status) {
+  std::lock_guard lock(mutex);
+  if (firstFailure.ok())
+    firstFailure = status;
+}
+
+Status Device::finish() {
   VYRE_TRY(context.checkUsable());
-  return lock;
+  VYRE_TRY(queue.finish());
+  std::lock_guard lock(mutex);
+  return std::exchange(firstFailure, {});
 }
 
 void Device::trim() {
+  // After a failure, there is only less to free.
+  (void)queue.finish();
   pipelines.trim();
-  Lock lock(mutex);
-  workspace.scratch.trim();
+  memory.trim();
 }

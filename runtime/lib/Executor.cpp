@@ -3,21 +3,19 @@
 #include "Executor.h"
 #include "Compatibility.h"
 #include "FailIf.h"
-#include "ScratchLayout.h"
 
 using namespace vyre;
 using namespace vyre::rt;
 
-Executor::Executor(Device &device, const Plan &plan, Expressions &values,
-                   const RunSetting &setting, RunStatistics &statistics)
-    : device(device), plan(plan), values(values),
-      scratch(setting.workspace.scratch), isProfiling(setting.options.profile),
-      isRecording(setting.lentCommands), statistics(statistics),
-      deadline(setting.options.timeoutSeconds ? setting.options.timeoutSeconds
-                                              : device.timeoutSeconds),
-      recorder(device, setting, deadline, statistics.totals),
-      log(device, *plan.variant, *plan.entry, setting, recorder),
-      packer(device, scratch, recorder) {}
+Executor::Executor(Device &device, std::shared_ptr<const Plan> sharedPlan,
+                   Expressions values, const RunSetting &setting)
+    : device(device), plan(std::move(sharedPlan)), values(std::move(values)),
+      isProfiling(setting.options.profile), isRecording(setting.isLent),
+      workspace(device.memory, isRecording ? MemoryPool::Reuse::WhenIdle
+                                           : MemoryPool::Reuse::InOrder),
+      recorder(device, setting, workspace, statistics.totals),
+      log(device, *plan, setting.options, workspace, recorder),
+      packer(device, workspace, recorder) {}
 
 static Status checkRequirement(const fb::Require &requirement,
                                const Expressions &values) {
@@ -34,49 +32,45 @@ Status Executor::checkRequirements(const fb::Entry &entry,
   return {};
 }
 
-Status Executor::run(std::vector<Region> initialRegions) {
-  if (plan.constants) {
-    // Recording submits nothing, so it may have to carry them.
-    if (!isRecording)
-      VYRE_TRY(plan.constants->send());
-    plan.constants->place(initialRegions);
-  }
-  for (const ScratchGroup &group : layOutScratch(*plan.entry, initialRegions)) {
-    VYRE_ASSIGN(Region memory, scratch.acquire(group.size));
+Status Executor::record(std::vector<Region> initialRegions,
+                        std::span<const ScratchGroup> scratch) {
+  recorder.owner = weak_from_this();
+  for (const ScratchGroup &group : scratch) {
+    VYRE_ASSIGN(Region memory, workspace.acquireScratch(group.size));
     for (uint32_t slot : group.slots)
       initialRegions[slot] = memory.getPrefix(initialRegions[slot].size);
     statistics.totals.scratchBytes += group.size;
   }
   slots = initialRegions;
-  VYRE_TRY(execute(*plan.entry->steps(), 0));
+  VYRE_TRY(execute(*plan->entry->steps(), 0));
 
-  const auto &results = *plan.entry->results();
+  const auto &results = *plan->entry->results();
   lengths.assign(results.size(), UINT32_MAX);
   for (uint32_t i = 0; i < results.size(); ++i)
     if (int32_t slot = results[i]->length_slot(); slot >= 0)
       VYRE_TRY(recorder.readWord(slots[slot], lengths[i]));
   VYRE_TRY(copyOutputsBack(initialRegions));
-  return synchronize();
+  statistics.totals.profileCount = statistics.profile.size();
+  statistics.totals.profile = statistics.profile.data();
+  return fetchFaults();
 }
 
-Status Executor::finish(std::span<Buffer> results) {
-  if (isRecording)
-    recorder.collect();
-  VYRE_TRY(checkFault());
-  for (uint32_t i = 0; i < results.size(); ++i) {
-    uint64_t elementSize = plan.entry->results()->Get(i)->type()->size();
-    results[i] = results[i].getPrefix(
-        std::min(lengths[i] * elementSize, results[i].size()));
-  }
-  return {};
+Status Executor::finish() {
+  VYRE_TRY(recorder.collect());
+  return checkFault();
+}
+
+uint64_t Executor::getResultBytes(uint32_t result, uint64_t capacity) const {
+  uint64_t elementSize = plan->entry->results()->Get(result)->type()->size();
+  return std::min(lengths[result] * elementSize, capacity);
 }
 
 Status Executor::copyOutputsBack(const std::vector<Region> &initialRegions) {
   std::vector<uint32_t> displaced;
-  for (const fb::Parameter *parameter : *plan.entry->parameters())
+  for (const fb::Parameter *parameter : *plan->entry->parameters())
     if (parameter->kind() == fb::ParameterKind::State)
       displaced.push_back(parameter->slot());
-  for (const fb::Result *result : *plan.entry->results())
+  for (const fb::Result *result : *plan->entry->results())
     displaced.push_back(result->slot());
   std::erase_if(displaced, [&](uint32_t slot) {
     return slots[slot].startsAt(initialRegions[slot]);
@@ -97,18 +91,17 @@ Status Executor::copyOutputsBack(const std::vector<Region> &initialRegions) {
     // The remaining outputs form a cycle, each in the memory where another
     // belongs. Copying one to scratch breaks it.
     Region &region = slots[displaced.front()];
-    VYRE_ASSIGN(Region aside, scratch.acquire(region.size));
+    VYRE_ASSIGN(Region aside, workspace.acquireScratch(region.size));
     VYRE_TRY(recorder.copy(region, aside));
     region = aside;
   }
   return {};
 }
 
-Status Executor::synchronize() {
+Status Executor::fetchFaults() {
   if (faultFlag)
     VYRE_TRY(recorder.readWord(*faultFlag, fault));
-  VYRE_TRY(log.fetch());
-  return recorder.flush();
+  return log.fetch();
 }
 
 Status Executor::checkFault() const {
@@ -138,7 +131,7 @@ Status Executor::execute(const fb::Step &step, unsigned depth) {
   if (const fb::Clear *clear = step.action_as_Clear())
     return recorder.clear(slots[clear->slot()]);
   if (const fb::Upload *upload = step.action_as_Upload()) {
-    if (plan.constants && plan.constants->holds(upload->slot()))
+    if (plan->constants.contains(upload->slot()))
       return {};
     return recorder.upload({upload->words()->data(), upload->words()->size()},
                            slots[upload->slot()]);
@@ -166,7 +159,7 @@ Status Executor::checkSameCapacity(uint32_t first, uint32_t second,
                                    const char *action) {
   if (slots[first].size == slots[second].size)
     return {};
-  uint32_t elementSize = plan.entry->slots()->Get(first)->element_size();
+  uint32_t elementSize = plan->entry->slots()->Get(first)->element_size();
   return fail(VYRE_INVALID_ARGUMENT, "cannot ", action, " between buffers of ",
               slots[first].size / elementSize, " and ",
               slots[second].size / elementSize, " elements");
@@ -176,14 +169,14 @@ Status Executor::repeat(const fb::Repeat &repeat, unsigned depth) {
   for (uint64_t trip = 0, count = values[repeat.count()]; trip < count;
        ++trip) {
     // A body that records nothing would otherwise never meet the deadline.
-    VYRE_TRY(deadline.check());
+    VYRE_TRY(recorder.checkDeadline());
     values.setTrip(depth, trip);
     VYRE_TRY(execute(*repeat.body(), depth + 1));
     if (!repeat.batch() || (trip + 1) % repeat.batch() || trip + 1 == count)
       continue;
     if (isRecording) {
       if (repeat.flag() >= 0)
-        return fail(VYRE_UNSUPPORTED, "'", plan.entry->name()->str(),
+        return fail(VYRE_UNSUPPORTED, "'", plan->entry->name()->str(),
                     "' cannot be recorded: it repeats until the host finds a "
                     "flag clear");
       continue;
@@ -191,7 +184,8 @@ Status Executor::repeat(const fb::Repeat &repeat, unsigned depth) {
     uint32_t flag = 1;
     if (repeat.flag() >= 0)
       VYRE_TRY(recorder.readWord(slots[repeat.flag()], flag));
-    VYRE_TRY(synchronize());
+    VYRE_TRY(fetchFaults());
+    VYRE_TRY(recorder.flush());
     VYRE_TRY(checkFault());
     checks.clear();
     if (!flag)
@@ -226,14 +220,13 @@ static Status checkUniform(const fb::Kernel &kernel, const Region &region) {
   return {};
 }
 
-StatusOr<Launch> Executor::prepareLaunch(const fb::Dispatch &dispatch,
-                                         const Grid &grid) {
-  const fb::Kernel &kernel = *plan.variant->kernels()->Get(dispatch.kernel());
-  Launch launch;
-  launch.pipeline = plan.pipelines[dispatch.kernel()].get();
+Status Executor::prepareLaunch(const fb::Dispatch &dispatch, const Grid &grid) {
+  const fb::Kernel &kernel = *plan->variant->kernels()->Get(dispatch.kernel());
+  launch.indirect = nullptr;
+  launch.pipeline = plan->pipelines[dispatch.kernel()].get();
   format::KernelLayout layout = getLayout(kernel);
-  launch.bindings.resize(layout.getNumBindings());
-  launch.constants.resize(layout.numWords);
+  launch.bindings.assign(layout.getNumBindings(), {});
+  launch.constants.assign(layout.numWords, 0);
   std::ranges::copy(grid, &launch.constants[layout.gridSizeWord]);
 
   for (uint32_t i = 0; i < kernel.bindings()->size(); ++i) {
@@ -255,7 +248,7 @@ StatusOr<Launch> Executor::prepareLaunch(const fb::Dispatch &dispatch,
     VYRE_TRY(log.attach(kernel, layout, launch));
   if (layout.loopCheck) {
     if (!faultFlag) {
-      VYRE_ASSIGN(faultFlag, scratch.acquire(sizeof(uint32_t)));
+      VYRE_ASSIGN(faultFlag, workspace.acquireScratch(sizeof(uint32_t)));
       VYRE_TRY(recorder.clear(*faultFlag));
     }
     launch.bindings[layout.loopCheck->faultBinding] = {*faultFlag, true};
@@ -270,7 +263,7 @@ StatusOr<Launch> Executor::prepareLaunch(const fb::Dispatch &dispatch,
       time->boundBytes += binding.region.size;
     launch.time = time;
   }
-  return launch;
+  return {};
 }
 
 Status Executor::dispatch(const fb::Dispatch &dispatch) {
@@ -279,16 +272,15 @@ Status Executor::dispatch(const fb::Dispatch &dispatch) {
     grid[axis] = values[dispatch.grid()->Get(axis)];
   if (std::ranges::count(grid, uint64_t{0}))
     return {};
-  const fb::Kernel &kernel = *plan.variant->kernels()->Get(dispatch.kernel());
+  const fb::Kernel &kernel = *plan->variant->kernels()->Get(dispatch.kernel());
   VYRE_TRY(checkGrid(kernel, grid));
-  VYRE_ASSIGN(Launch launch, prepareLaunch(dispatch, grid));
+  VYRE_TRY(prepareLaunch(dispatch, grid));
   VYRE_TRY(packer.pack(kernel, launch));
-  VYRE_TRY(launchGrid(dispatch, launch, grid));
+  VYRE_TRY(launchGrid(dispatch, grid));
   return packer.unpack();
 }
 
-Status Executor::launchGrid(const fb::Dispatch &dispatch, Launch &launch,
-                            Grid grid) {
+Status Executor::launchGrid(const fb::Dispatch &dispatch, Grid grid) {
   // An indirect dispatch only saves idle workgroups, so a grid that must be
   // split can ignore it.
   const auto &limits = device.context.physical->limits.maxComputeWorkGroupCount;
@@ -301,12 +293,12 @@ Status Executor::launchGrid(const fb::Dispatch &dispatch, Launch &launch,
       return recorder.launch(launch);
     }
   }
-  const fb::Kernel &kernel = *plan.variant->kernels()->Get(dispatch.kernel());
+  const fb::Kernel &kernel = *plan->variant->kernels()->Get(dispatch.kernel());
   grid[0] = (grid[0] - 1) / std::max(kernel.widened_by(), 1u) + 1;
-  return launchInPieces(launch, grid);
+  return launchInPieces(grid);
 }
 
-Status Executor::launchInPieces(Launch &launch, const Grid &grid) {
+Status Executor::launchInPieces(const Grid &grid) {
   const auto &limits = device.context.physical->limits.maxComputeWorkGroupCount;
   Grid base;
   for (base[2] = 0; base[2] < grid[2]; base[2] += limits[2])

@@ -15,6 +15,9 @@ struct VyreDevice {
 struct VyreBuffer {
   vyre::rt::Buffer impl;
 };
+struct VyreEvent {
+  vyre::rt::Event impl;
+};
 struct VyreBundle {
   std::shared_ptr<const vyre::rt::Bundle> impl;
 };

@@ -44,13 +44,8 @@ Status Log::allocate() {
     words += bytes / sizeof(uint32_t);
   }
   VYRE_TRY(device.checkBufferSize(words, sizeof(uint32_t), "the log"));
-  VYRE_ASSIGN(region, workspace.scratch.acquire(words * sizeof(uint32_t)));
-  if (workspace.log.getRegion().size < region->size) {
-    VYRE_ASSIGN(Allocation copy,
-                Allocation::create(workspace.context, region->size,
-                                   Allocation::Place::Host));
-    std::swap(workspace.log, copy);
-  }
+  VYRE_ASSIGN(hostCopy, workspace.acquireOnHost(words * sizeof(uint32_t)));
+  VYRE_ASSIGN(region, workspace.acquireScratch(hostCopy.size));
   return {};
 }
 
@@ -73,10 +68,8 @@ Status Log::fetch() {
   if (!isFetched)
     return {};
   // A recording may be finished before it is ever submitted.
-  std::memset(workspace.log.getMapping(), 0,
-              LogHeader::numWords * sizeof(uint32_t));
-  return recorder.copy(*region,
-                       workspace.log.getRegion().getPrefix(region->size));
+  std::memset(hostCopy.mapping, 0, LogHeader::numWords * sizeof(uint32_t));
+  return recorder.copy(*region, hostCopy);
 }
 
 const fb::Message *Log::find(uint32_t number) const {
@@ -117,9 +110,8 @@ static Status describeFailure(const fb::Message &assertion,
 Status Log::deliver() const {
   if (!isFetched)
     return {};
-  std::span words(
-      reinterpret_cast<const uint32_t *>(workspace.log.getMapping()),
-      region->size / sizeof(uint32_t));
+  std::span words(reinterpret_cast<const uint32_t *>(hostCopy.mapping),
+                  region->size / sizeof(uint32_t));
   std::span records = words.subspan(LogHeader::numWords);
   std::string text = formatRecords(records.first(
       std::min<size_t>(words[LogHeader::usedWord], records.size())));

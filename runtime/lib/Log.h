@@ -14,11 +14,10 @@ namespace vyre::rt {
 /// memory until one of them has any.
 class Log {
 public:
-  Log(Device &device, const fb::Variant &variant, const fb::Entry &entry,
-      const RunSetting &setting, Recorder &recorder)
-      : device(device), variant(variant), entry(entry),
-        workspace(setting.workspace), options(setting.options),
-        recorder(recorder) {}
+  Log(Device &device, const Plan &plan, const VyreRunOptions &options,
+      Workspace &workspace, Recorder &recorder)
+      : device(device), variant(*plan.variant), entry(*plan.entry),
+        workspace(workspace), options(options), recorder(recorder) {}
 
   /// Gives the log to a launch of `kernel`, whose layout has one.
   Status attach(const fb::Kernel &kernel, const format::KernelLayout &layout,
@@ -43,6 +42,7 @@ private:
   Recorder &recorder;
 
   std::optional<Region> region;
+  Region hostCopy;
   /// Whether a launch has had the log since it was last fetched.
   bool isInUse = false;
   /// Whether the last fetch recorded a copy.

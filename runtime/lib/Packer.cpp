@@ -9,7 +9,7 @@ using namespace vyre::rt;
 
 Status Packer::reserve(Region &region, uint64_t size) {
   if (region.size < size) {
-    VYRE_ASSIGN(region, scratch.acquire(size));
+    VYRE_ASSIGN(region, workspace.acquireScratch(size));
   }
   return {};
 }

@@ -13,8 +13,8 @@ namespace vyre::rt {
 /// that the kernel has. The launches of one run share the memory for that.
 class Packer {
 public:
-  Packer(Device &device, ScratchPool &scratch, Recorder &recorder)
-      : device(device), scratch(scratch), recorder(recorder) {}
+  Packer(Device &device, Workspace &workspace, Recorder &recorder)
+      : device(device), workspace(workspace), recorder(recorder) {}
 
   /// Records what fills the pool and the spill, and binds them. It does nothing
   /// for a kernel that has neither.
@@ -27,7 +27,7 @@ private:
   Status reserve(Region &region, uint64_t size);
 
   Device &device;
-  ScratchPool &scratch;
+  Workspace &workspace;
   Recorder &recorder;
   Region pool, spill;
   std::vector<Recorder::Part> written;

@@ -123,6 +123,11 @@ Status PhysicalDevice::queryQueue(std::optional<uint32_t> family) {
   enumerate(handle, &count, nullptr);
   std::vector<VkQueueFamilyProperties> families(count);
   enumerate(handle, &count, families.data());
+  // An application's device has only the queue that it lends.
+  for (uint32_t i = 0; i < count && !family && !transferFamily; ++i)
+    if ((families[i].queueFlags & ~VK_QUEUE_SPARSE_BINDING_BIT) ==
+        VK_QUEUE_TRANSFER_BIT)
+      transferFamily = i;
   for (uint32_t i = 0; i < count; ++i) {
     if (family.value_or(i) != i ||
         !(families[i].queueFlags & VK_QUEUE_COMPUTE_BIT))
@@ -288,6 +293,25 @@ void PhysicalDevice::queryMemory() {
        std::span(memory.memoryHeaps, memory.memoryHeapCount))
     if (heap.flags & VK_MEMORY_HEAP_DEVICE_LOCAL_BIT)
       info.memoryBytes = std::max(info.memoryBytes, heap.size);
+  reportsBudget = hasExtension(VK_EXT_MEMORY_BUDGET_EXTENSION_NAME);
+  constexpr VkMemoryPropertyFlags unified =
+      fastForHost | VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  if (info.kind == VYRE_DEVICE_INTEGRATED_GPU || info.kind == VYRE_DEVICE_CPU)
+    for (const VkMemoryType &type :
+         std::span(memory.memoryTypes, memory.memoryTypeCount))
+      info.hasUnifiedMemory |= (type.propertyFlags & unified) == unified;
+}
+
+PhysicalDevice::Budget PhysicalDevice::getBudget(uint32_t heap) const {
+  if (!reportsBudget)
+    return {memory.memoryHeaps[heap].size, 0};
+  auto all = makeStruct<VkPhysicalDeviceMemoryProperties2>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_PROPERTIES_2);
+  auto budget = makeStruct<VkPhysicalDeviceMemoryBudgetPropertiesEXT>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MEMORY_BUDGET_PROPERTIES_EXT);
+  chain(all, budget);
+  instance->vk.vkGetPhysicalDeviceMemoryProperties2(handle, &all);
+  return {budget.heapBudget[heap], budget.heapUsage[heap]};
 }
 
 StatusOr<VkDevice> PhysicalDevice::createDevice() const {
@@ -349,11 +373,13 @@ StatusOr<VkDevice> PhysicalDevice::createDevice() const {
   queue.queueFamilyIndex = queueFamily;
   queue.queueCount = 1;
   queue.pQueuePriorities = &priority;
+  std::vector queues(transferFamily ? 2 : 1, queue);
+  queues.back().queueFamilyIndex = transferFamily.value_or(queueFamily);
   auto create =
       makeStruct<VkDeviceCreateInfo>(VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO);
   create.pNext = &wanted.core;
-  create.queueCreateInfoCount = 1;
-  create.pQueueCreateInfos = &queue;
+  create.queueCreateInfoCount = queues.size();
+  create.pQueueCreateInfos = queues.data();
   create.enabledExtensionCount = names.size();
   create.ppEnabledExtensionNames = names.data();
 

@@ -45,13 +45,28 @@ public:
   PhysicalDevice() = default;
   PhysicalDevice(const PhysicalDevice &) = delete;
 
-  /// Makes a logical device with one queue and all of `info.features`.
+  /// Makes a logical device with all of `info.features`, and a queue of each of
+  /// the two families.
   StatusOr<VkDevice> createDevice() const;
+
+  struct Budget {
+    /// What the process can expect to be given, and what it has.
+    uint64_t limit, usage;
+  };
+  Budget getBudget(uint32_t heap) const;
+
+  /// The host reads uncached memory many times more slowly.
+  static constexpr VkMemoryPropertyFlags fastForHost =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+      VK_MEMORY_PROPERTY_HOST_COHERENT_BIT | VK_MEMORY_PROPERTY_HOST_CACHED_BIT;
 
   std::shared_ptr<Instance> instance;
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   VkPhysicalDeviceMemoryProperties memory{};
+  bool reportsBudget = false;
   uint32_t queueFamily = 0;
+  /// That of the copy engines, which work beside the rest of the device.
+  std::optional<uint32_t> transferFamily;
   uint32_t timestampBits = 0;
   /// Differs between devices and drivers that cannot share compiled pipelines.
   std::string cacheIdentity;

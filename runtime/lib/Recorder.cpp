@@ -6,55 +6,51 @@
 
 using namespace vyre::rt;
 
-Status Recorder::begin() {
-  if (lentCommands) {
-    commands = lentCommands;
-    recordEntryBarrier(vk, commands);
-    return {};
-  }
-  VYRE_ASSIGN(commands, device.queue.begin(0, deadline));
-  VYRE_TRY(workspace.descriptors.reset());
-  if (isTimed) {
-    device.timestamps.reset(commands, isProfiling ? Timestamps::capacity : 2);
-    device.timestamps.record(commands);
-  }
-  return {};
+Recorder::Recorder(Device &device, const RunSetting &setting,
+                   Workspace &workspace, VyreRunStatistics &totals)
+    : device(device), workspace(workspace),
+      timeoutSeconds(setting.options.timeoutSeconds
+                         ? setting.options.timeoutSeconds
+                         : device.timeoutSeconds),
+      deadline(timeoutSeconds), isProfiling(setting.options.profile),
+      isTimed(isProfiling || setting.options.timed), isLent(setting.isLent),
+      totals(totals) {
+  if (isLent)
+    commands.orderAll();
 }
 
 Status Recorder::prepare() {
   // A timed launch takes two timestamps, and the submission's end a third.
-  bool isFull =
-      commandCount == maxCommands ||
-      readbacks.size() == Workspace::readbackWords ||
-      (isTimed && device.timestamps.size() + 3 > Timestamps::capacity);
-  if (isFull && lentCommands)
-    return fail(VYRE_LIMIT_EXCEEDED, "a recording holds at most ", maxCommands,
-                " commands and ", Workspace::readbackWords,
+  bool isFull = commandCount == Queue::maxCommands ||
+                readbacks.size() == maxReadbacks ||
+                (timestamps && timestamps->size() + 3 > Timestamps::capacity);
+  if (isFull && isLent)
+    return fail(VYRE_LIMIT_EXCEEDED, "a recording holds at most ",
+                Queue::maxCommands, " commands and ", maxReadbacks,
                 " lengths that the device computes");
   if (isFull)
     VYRE_TRY(flush());
-  if (!commands)
-    VYRE_TRY(begin());
-  ++commandCount;
+  if (commandCount++ || !isTimed)
+    return {};
+  VYRE_ASSIGN(QueryPools::Pool pool, device.queryPools.take());
+  timestamps.emplace(device.context, std::move(pool));
+  timestamps->reset(commands, isProfiling ? Timestamps::capacity : 2);
+  timestamps->record(commands);
   return {};
 }
 
-void Recorder::recordFullBarrier() {
-  constexpr VkPipelineStageFlags stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT |
-                                          VK_PIPELINE_STAGE_TRANSFER_BIT |
-                                          VK_PIPELINE_STAGE_DRAW_INDIRECT_BIT;
-  recordBarrier(vk, commands, stages, stages,
-                VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT);
+void Recorder::addBarrier() {
+  commands.orderSteps();
   unordered.clear();
 }
 
-void Recorder::order(const std::vector<Launch::Binding> &accesses) {
+void Recorder::order(std::span<const Launch::Binding> accesses) {
   auto conflicts = [&](const Launch::Binding &access) {
     auto earlier = unordered.find({access.region.buffer, access.region.offset});
     return earlier != unordered.end() && (earlier->second || access.isWritten);
   };
   if (std::ranges::any_of(accesses, conflicts)) {
-    recordFullBarrier();
+    addBarrier();
     ++totals.barriers;
   }
   for (const auto &[region, isWritten] : accesses)
@@ -65,27 +61,18 @@ Status Recorder::clear(const Region &target) {
   if (!target.size)
     return {};
   VYRE_TRY(prepare());
-  order({{target, true}});
-  vk.vkCmdFillBuffer(commands, target.buffer, target.offset,
-                     getPaddedSize(target.size), 0);
+  order({{{target, true}}});
+  commands.clear(target);
   return {};
 }
 
 Status Recorder::upload(std::span<const uint32_t> words, const Region &target) {
-  if (words.size() != (target.size + 3) / sizeof(uint32_t))
-    return fail(VYRE_INVALID_ARGUMENT, "cannot fill a buffer of ", target.size,
-                " bytes with constants of ", words.size_bytes());
+  VYRE_TRY(checkUploadSize(words.size(), target.size));
   if (words.empty())
     return {};
   VYRE_TRY(prepare());
-  order({{target, true}});
-  // Vulkan's limit for one update.
-  constexpr size_t maxWords = 65536 / sizeof(uint32_t);
-  for (size_t first = 0; first < words.size(); first += maxWords)
-    vk.vkCmdUpdateBuffer(
-        commands, target.buffer, target.offset + first * sizeof(uint32_t),
-        std::min(words.size() - first, maxWords) * sizeof(uint32_t),
-        &words[first]);
+  order({{{target, true}}});
+  commands.update(words, target);
   return {};
 }
 
@@ -94,9 +81,8 @@ Status Recorder::copy(const Region &source, const Region &target) {
   if (!source.size || source.startsAt(target))
     return {};
   VYRE_TRY(prepare());
-  order({{source, false}, {target, true}});
-  VkBufferCopy range{source.offset, target.offset, source.size};
-  vk.vkCmdCopyBuffer(commands, source.buffer, target.buffer, 1, &range);
+  order({{{source, false}, {target, true}}});
+  commands.copy(source, target);
   return {};
 }
 
@@ -113,9 +99,8 @@ Status Recorder::copyParts(std::span<const Part> parts, const Region &whole,
     Region source = region, target = whole.getSlice(offset, region.size);
     if (!isIntoWhole)
       std::swap(source, target);
-    VkBufferCopy range{source.offset, target.offset, region.size};
-    if (range.size)
-      vk.vkCmdCopyBuffer(commands, source.buffer, target.buffer, 1, &range);
+    if (region.size)
+      commands.copy(source, target);
   }
   return {};
 }
@@ -125,117 +110,95 @@ Status Recorder::readWord(const Region &source, uint32_t &word) {
   if (!source.size)
     return {};
   VYRE_TRY(prepare());
-  order({{source, false}});
-  VkBufferCopy range{source.offset, readbacks.size() * sizeof(word),
-                     std::min<uint64_t>(source.size, sizeof(word))};
-  std::memset(workspace.readback.getMapping() + range.dstOffset, 0,
-              sizeof(word));
-  vk.vkCmdCopyBuffer(commands, source.buffer,
-                     workspace.readback.getRegion().buffer, 1, &range);
-  readbacks.push_back(&word);
-  return {};
-}
-
-Status Recorder::bind(const Launch &launch) {
-  const Pipeline &pipeline = *launch.pipeline;
-  vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                       pipeline.handle.get());
-  vk.vkCmdPushConstants(
-      commands, pipeline.layout.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0,
-      launch.constants.size() * sizeof(uint32_t), launch.constants.data());
-  uint32_t count = launch.bindings.size();
-  if (!count)
-    return {};
-
-  VYRE_ASSIGN(VkDescriptorSet set,
-              workspace.descriptors.allocate(pipeline.setLayout.get(), count));
-  std::vector<VkDescriptorBufferInfo> ranges(count);
-  std::vector writes(count, makeStruct<VkWriteDescriptorSet>(
-                                VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET));
-  for (uint32_t i = 0; i < count; ++i) {
-    const Region &region = launch.bindings[i].region;
-    ranges[i] = {region.buffer, region.offset, getPaddedSize(region.size)};
-    writes[i].dstSet = set;
-    writes[i].dstBinding = i;
-    writes[i].descriptorCount = 1;
-    writes[i].descriptorType = pipeline.bindings[i];
-    writes[i].pBufferInfo = &ranges[i];
+  if (!readbackMemory) {
+    VYRE_ASSIGN(readbackMemory,
+                workspace.acquireOnHost(maxReadbacks * sizeof(word)));
   }
-  vk.vkUpdateDescriptorSets(device.context.device, count, writes.data(), 0,
-                            nullptr);
-  vk.vkCmdBindDescriptorSets(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
-                             pipeline.layout.get(), 0, 1, &set, 0, nullptr);
+  order({{{source, false}}});
+  Region target =
+      readbackMemory->getSlice(readbacks.size() * sizeof(word), sizeof(word));
+  std::memset(target.mapping, 0, target.size);
+  commands.copy(source.getPrefix(std::min(source.size, target.size)), target);
+  readbacks.push_back(&word);
   return {};
 }
 
 Status Recorder::launch(const Launch &launch) {
   VYRE_TRY(prepare());
-  VYRE_TRY(bind(launch));
   if (launch.time) {
-    recordFullBarrier();
-    timedLaunches.emplace_back(launch.time, device.timestamps.record(commands));
+    addBarrier();
+    timedLaunches.emplace_back(launch.time, timestamps->record(commands));
   }
-
-  std::vector<Launch::Binding> accesses = launch.bindings;
-  if (launch.indirect)
+  if (launch.indirect) {
+    std::vector<Launch::Binding> accesses = launch.bindings;
     accesses.push_back({*launch.indirect, false});
-  order(accesses);
-  auto [x, y, z] = launch.workgroups;
-  if (launch.indirect)
-    vk.vkCmdDispatchIndirect(commands, launch.indirect->buffer,
-                             launch.indirect->offset);
-  else
-    vk.vkCmdDispatch(commands, x, y, z);
+    order(accesses);
+  } else {
+    order(launch.bindings);
+  }
+  commands.launch(launch);
   ++totals.dispatches;
-
   if (launch.time) {
-    recordFullBarrier();
-    device.timestamps.record(commands);
+    addBarrier();
+    timestamps->record(commands);
   }
   return {};
 }
 
-void Recorder::collect() const {
-  for (size_t i = 0; i < readbacks.size(); ++i)
-    std::memcpy(readbacks[i],
-                workspace.readback.getMapping() + i * sizeof(uint32_t),
-                sizeof(uint32_t));
+/// Adds the time that `action` takes to `seconds`.
+template <typename Action>
+static auto addTime(double &seconds, Action action) {
+  using Clock = std::chrono::steady_clock;
+  ScopeExit stop([&, start = Clock::now()] {
+    seconds += std::chrono::duration<double>(Clock::now() - start).count();
+  });
+  return action();
 }
 
-Status Recorder::submitAndWait() {
-  using Clock = std::chrono::steady_clock;
-  using Seconds = std::chrono::duration<double>;
-  Timestamps &timestamps = device.timestamps;
-  uint32_t end = isTimed ? timestamps.record(commands) : 0;
+Status Recorder::submit(Work::Start start, Work::Callback onEnd) {
   VYRE_TRY(deadline.check());
-  Clock::time_point start = Clock::now();
-  VYRE_TRY(device.queue.submit(0));
-  Clock::time_point submitted = Clock::now();
-  VYRE_TRY(device.queue.wait(0, deadline));
-  ++totals.submissions;
-  totals.submitSeconds += Seconds(submitted - start).count();
-  totals.waitSeconds += Seconds(Clock::now() - submitted).count();
-  if (!isTimed)
-    return {};
+  if (timestamps)
+    timestamps->record(commands);
+  totals.submissions += !commands.empty();
+  VYRE_ASSIGN(serial, addTime(totals.submitSeconds, [&] {
+                return device.queue.append(
+                    {commands, start, timeoutSeconds,
+                     [kept = owner.lock(),
+                      onEnd = std::move(onEnd)](const Status &status) {
+                       if (onEnd)
+                         onEnd(status);
+                     }});
+              }));
+  return {};
+}
 
-  VYRE_TRY(timestamps.fetch());
-  totals.deviceSeconds += timestamps.getSecondsBetween(0, end);
+Status Recorder::wait() {
+  return addTime(totals.waitSeconds, [&] { return device.queue.wait(serial); });
+}
+
+Status Recorder::collect() {
+  for (size_t i = 0; i < readbacks.size(); ++i)
+    std::memcpy(readbacks[i], readbackMemory->mapping + i * sizeof(uint32_t),
+                sizeof(uint32_t));
+  if (!timestamps)
+    return {};
+  VYRE_TRY(timestamps->fetch());
+  totals.deviceSeconds +=
+      timestamps->getSecondsBetween(0, timestamps->size() - 1);
   for (auto [time, first] : timedLaunches)
-    time->seconds += timestamps.getSecondsBetween(first, first + 1);
+    time->seconds += timestamps->getSecondsBetween(first, first + 1);
+  timestamps.reset();
   return {};
 }
 
 Status Recorder::flush() {
-  if (!commands)
+  if (commands.empty())
     return {};
-  if (lentCommands) {
-    recordExitBarrier(vk, commands);
-    return {};
-  }
-  VYRE_TRY(submitAndWait());
-  collect();
+  VYRE_TRY(submit(Work::Start::Now, nullptr));
+  VYRE_TRY(wait());
+  VYRE_TRY(collect());
 
-  commands = VK_NULL_HANDLE;
+  commands.truncate({});
   commandCount = 0;
   readbacks.clear();
   timedLaunches.clear();

@@ -4,51 +4,24 @@
 #define VYRE_RUNTIME_LIB_RECORDER_H
 
 #include "Device.h"
-
-#include <map>
+#include "Workspace.h"
 
 namespace vyre::rt {
 
-/// One vkCmdDispatch or vkCmdDispatchIndirect.
-struct Launch {
-  struct Binding {
-    Region region;
-    bool isWritten;
-  };
-
-  const Pipeline *pipeline;
-  std::vector<Binding> bindings;
-  std::vector<uint32_t> constants;
-  std::array<uint32_t, 3> workgroups{};
-  /// If set, holds the workgroup counts instead.
-  const Region *indirect = nullptr;
-  /// If set, the launch runs alone and its time is added here.
-  VyreDispatchTime *time = nullptr;
-};
-
 /// Where a run's commands go, and how they are timed.
 struct RunSetting {
-  Workspace &workspace;
   VyreRunOptions options{};
-  /// The application's command buffer, or null for the device's own queue.
-  VkCommandBuffer lentCommands = VK_NULL_HANDLE;
+  /// They are for the application's command buffer, and not the device's queue.
+  bool isLent = false;
 };
 
-/// Records commands, with a barrier wherever one depends on an earlier one. On
+/// Lists commands, with a barrier wherever one depends on an earlier one. For
 /// the device's own queue, it submits when told to, and by itself before a
 /// submission grows unreasonably.
-/// The caller holds the device's lock.
 class Recorder {
 public:
-  /// Bounds the memory behind a command buffer and its descriptor sets.
-  static constexpr unsigned maxCommands = 8192;
-
-  Recorder(Device &device, const RunSetting &setting, const Deadline &deadline,
-           VyreRunStatistics &totals)
-      : device(device), vk(device.context.vk), workspace(setting.workspace),
-        deadline(deadline), isProfiling(setting.options.profile),
-        isTimed(isProfiling || setting.options.timed),
-        lentCommands(setting.lentCommands), totals(totals) {}
+  Recorder(Device &device, const RunSetting &setting, Workspace &workspace,
+           VyreRunStatistics &totals);
 
   Status clear(const Region &target);
   Status upload(std::span<const uint32_t> words, const Region &target);
@@ -65,32 +38,45 @@ public:
   /// Has `collect` store the first word of `source`, zero-extended, in `word`.
   Status readWord(const Region &source, uint32_t &word);
 
-  /// Submits what has been recorded, waits for it and collects its words. In a
-  /// lent command buffer, it only orders later work after it.
+  const Commands &getCommands() const { return commands; }
+  /// Gives the commands to the queue.
+  Status submit(Work::Start start, Work::Callback onEnd);
+  /// Waits for the latest submission.
+  Status wait();
+  /// Stores the words that were to be read and the times, once the commands
+  /// have run.
+  Status collect();
+  /// Does all three, and starts a new list.
   Status flush();
-  /// Stores the words that were to be read, once the commands have run.
-  void collect() const;
+  /// That of the latest submission, or 0.
+  Serial getSerial() const { return serial; }
+  Status checkDeadline() const { return deadline.check(); }
+
+  /// What the queue must keep alive for as long as it has the commands.
+  std::weak_ptr<const void> owner;
 
 private:
+  /// The words that one submission can bring back to the host.
+  static constexpr uint32_t maxReadbacks = 256;
+
   /// Makes room for one more command.
   Status prepare();
-  Status begin();
-  Status submitAndWait();
   /// Orders the next command after those that its accesses depend on.
-  void order(const std::vector<Launch::Binding> &accesses);
-  void recordFullBarrier();
-  Status bind(const Launch &launch);
+  void order(std::span<const Launch::Binding> accesses);
+  void addBarrier();
 
   Device &device;
-  const DeviceFunctions &vk;
   Workspace &workspace;
-  const Deadline &deadline;
-  bool isProfiling, isTimed;
-  VkCommandBuffer lentCommands;
+  double timeoutSeconds;
+  Deadline deadline;
+  bool isProfiling, isTimed, isLent;
   VyreRunStatistics &totals;
+  std::optional<Timestamps> timestamps;
+  std::optional<Region> readbackMemory;
+  Serial serial = 0;
 
-  // The submission being recorded.
-  VkCommandBuffer commands = VK_NULL_HANDLE;
+  // The submission being listed.
+  Commands commands;
   unsigned commandCount = 0;
   std::vector<uint32_t *> readbacks;
   /// Each timed launch and the first of its two timestamps.

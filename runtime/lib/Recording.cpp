@@ -4,33 +4,30 @@
 
 using namespace vyre::rt;
 
-Recording::Recording(const Call &original, Expressions evaluated,
-                     std::vector<Buffer> results, VkCommandBuffer commands)
-    : call(original), values(std::move(evaluated)),
-      wholeResults(std::move(results)), workspace(call.device->context),
-      executor(*call.device, call.plan, values, {workspace, {}, commands},
-               statistics) {
+Recording::Recording(const Call &original, std::shared_ptr<Executor> executor,
+                     std::vector<Buffer> results)
+    : call(original), executor(std::move(executor)),
+      results(std::move(results)), descriptors(call.device->context) {
   call.outcome.reset();
 }
 
-Status Recording::record(std::vector<Region> initialRegions) {
-  VYRE_TRY(workspace.initialize());
-  return executor.run(std::move(initialRegions));
+Status Recording::record(VkCommandBuffer commands) {
+  return executor->getRecorder().getCommands().record(call.device->context,
+                                                      commands, descriptors);
 }
 
 Status Recording::finish() {
-  results.reset();
-  std::vector<Buffer> cut = wholeResults;
-  VYRE_TRY(executor.finish(cut));
-  results = std::move(cut);
-  return {};
+  Status status = executor->finish();
+  isFinished = status.ok();
+  return status;
 }
 
 StatusOr<Buffer> Recording::getResult(std::string_view result) const {
   VYRE_ASSIGN(uint32_t index, call.findResult(result));
-  if (!results)
+  if (!isFinished)
     return fail(
         VYRE_INVALID_ARGUMENT,
         "the recording has no results: it is not finished, or its run failed");
-  return (*results)[index];
+  const Buffer &whole = results[index];
+  return whole.getPrefix(executor->getResultBytes(index, whole.size()));
 }

@@ -10,23 +10,20 @@ namespace vyre::rt {
 class Recording {
 public:
   /// `results` are as large as their capacities.
-  Recording(const Call &call, Expressions values, std::vector<Buffer> results,
-            VkCommandBuffer commands);
+  Recording(const Call &call, std::shared_ptr<Executor> executor,
+            std::vector<Buffer> results);
 
-  /// The argument is that of Executor::run. Needs the device's lock.
-  Status record(std::vector<Region> initialRegions);
+  Status record(VkCommandBuffer commands);
   Status finish();
   StatusOr<Buffer> getResult(std::string_view result) const;
 
 private:
   /// A copy, which keeps the device, the pipelines and the arguments alive.
   Call call;
-  Expressions values;
-  std::vector<Buffer> wholeResults;
-  std::optional<std::vector<Buffer>> results;
-  Workspace workspace;
-  RunStatistics statistics;
-  Executor executor;
+  std::shared_ptr<Executor> executor;
+  std::vector<Buffer> results;
+  DescriptorPools descriptors;
+  bool isFinished = false;
 };
 
 } // namespace vyre::rt

@@ -3,8 +3,8 @@
 #ifndef VYRE_RUNTIME_LIB_SCRATCHLAYOUT_H
 #define VYRE_RUNTIME_LIB_SCRATCHLAYOUT_H
 
-#include "Allocation.h"
 #include "Bundle_generated.h"
+#include "Region.h"
 
 namespace vyre::rt {
 

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <chrono>
 #include <deque>
+#include <list>
 #include <span>
 #include <sstream>
 #include <vector>
@@ -46,6 +47,22 @@ Status fail(VyreStatus code, const Parts &...parts) {
   if (!VYRE_JOIN(tried, __LINE__).ok())                                        \
     return VYRE_JOIN(tried, __LINE__).getStatus();                             \
   target = std::move(*VYRE_JOIN(tried, __LINE__))
+
+/// Calls a function at the end of a scope, unless it is dismissed.
+template <typename Function>
+class ScopeExit {
+public:
+  explicit ScopeExit(Function function) : function(std::move(function)) {}
+  ScopeExit(const ScopeExit &) = delete;
+  ~ScopeExit() {
+    if (function)
+      (*function)();
+  }
+  void dismiss() { function.reset(); }
+
+private:
+  std::optional<Function> function;
+};
 
 /// The time by which a run or a transfer must end.
 class Deadline {
@@ -88,7 +105,7 @@ public:
   const T *const *data() const { return pointers.data(); }
 
 private:
-  std::deque<T> items;
+  std::list<T> items;
   std::vector<const T *> pointers;
 };
 

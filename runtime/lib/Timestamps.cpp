@@ -4,40 +4,44 @@
 
 using namespace vyre::rt;
 
-Status Timestamps::initialize() {
+StatusOr<QueryPools::Pool> QueryPools::take() {
   if (!context.physical->info.hasTimestamps)
-    return {};
+    return Pool();
+  std::lock_guard lock(mutex);
+  for (const Pool &pool : pools)
+    if (pool.use_count() == 1)
+      return pool;
   auto info = makeStruct<VkQueryPoolCreateInfo>(
       VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO);
   info.queryType = VK_QUERY_TYPE_TIMESTAMP;
-  info.queryCount = capacity;
-  VYRE_ASSIGN(pool,
+  info.queryCount = Timestamps::capacity;
+  VYRE_ASSIGN(auto pool,
               createOwned<VkQueryPool>(context, context.vk.vkCreateQueryPool,
                                        context.vk.vkDestroyQueryPool, info,
                                        "create a query pool"));
-  return {};
+  return pools.emplace_back(
+      std::make_shared<Owned<VkQueryPool>>(std::move(pool)));
 }
 
-void Timestamps::reset(VkCommandBuffer commands, uint32_t count) {
+void Timestamps::reset(Commands &commands, uint32_t count) {
   ticks.clear();
-  if (pool.get())
-    context.vk.vkCmdResetQueryPool(commands, pool.get(), 0, count);
+  if (pool)
+    commands.resetQueries(pool->get(), count);
 }
 
-uint32_t Timestamps::record(VkCommandBuffer commands) {
+uint32_t Timestamps::record(Commands &commands) {
   assert(size() < capacity && "the submission should have been split");
-  if (pool.get())
-    context.vk.vkCmdWriteTimestamp(
-        commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, pool.get(), size());
+  if (pool)
+    commands.writeTimestamp(pool->get(), size());
   ticks.push_back(0);
   return size() - 1;
 }
 
 Status Timestamps::fetch() {
-  if (!pool.get())
+  if (!pool)
     return {};
   VkResult result = context.vk.vkGetQueryPoolResults(
-      context.device, pool.get(), 0, size(), size() * sizeof(uint64_t),
+      context.device, pool->get(), 0, size(), size() * sizeof(uint64_t),
       ticks.data(), sizeof(uint64_t), VK_QUERY_RESULT_64_BIT);
   if (result == VK_ERROR_DEVICE_LOST)
     context.markLost();

@@ -18,6 +18,7 @@
   X(vkGetDeviceProcAddr)                                                       \
   X(vkGetPhysicalDeviceFeatures2)                                              \
   X(vkGetPhysicalDeviceMemoryProperties)                                       \
+  X(vkGetPhysicalDeviceMemoryProperties2)                                      \
   X(vkGetPhysicalDeviceProperties)                                             \
   X(vkGetPhysicalDeviceProperties2)                                            \
   X(vkGetPhysicalDeviceQueueFamilyProperties)
@@ -33,11 +34,11 @@
   X(vkCmdCopyBuffer)                                                           \
   X(vkCmdDispatch)                                                             \
   X(vkCmdDispatchIndirect)                                                     \
-  X(vkCmdUpdateBuffer) \
   X(vkCmdFillBuffer)                                                           \
   X(vkCmdPipelineBarrier)                                                      \
   X(vkCmdPushConstants)                                                        \
   X(vkCmdResetQueryPool)                                                       \
+  X(vkCmdUpdateBuffer)                                                         \
   X(vkCmdWriteTimestamp)                                                       \
   X(vkCreateBuffer)                                                            \
   X(vkCreateCommandPool)                                                       \

@@ -3,32 +3,36 @@
 #ifndef VYRE_RUNTIME_LIB_WORKSPACE_H
 #define VYRE_RUNTIME_LIB_WORKSPACE_H
 
-#include "DescriptorPools.h"
-#include "ScratchPool.h"
+#include "MemoryPool.h"
 
 namespace vyre::rt {
 
-/// A device has one for its own runs, and each recording has another.
 class Workspace {
 public:
-  /// The words that one submission can bring back to the host.
-  static constexpr uint32_t readbackWords = 256;
+  Workspace(MemoryPool &pool, MemoryPool::Reuse reuse)
+      : pool(pool), reuse(reuse) {}
 
-  explicit Workspace(Context &context) : context(context) {}
-
-  Status initialize() {
-    VYRE_ASSIGN(readback,
-                Allocation::create(context, readbackWords * sizeof(uint32_t),
-                                   Allocation::Place::Host));
-    return {};
+  /// Gives `size` undefined bytes until `releaseScratch`.
+  StatusOr<Region> acquireScratch(uint64_t size) {
+    VYRE_ASSIGN(auto memory, pool.allocate(size, Placement::Device, reuse));
+    return scratch.emplace_back(std::move(memory))->getRegion();
+  }
+  /// Gives mapped memory for as long as the workspace lasts.
+  StatusOr<Region> acquireOnHost(uint64_t size) {
+    VYRE_ASSIGN(auto memory, pool.allocate(size, Placement::Host,
+                                           MemoryPool::Reuse::WhenIdle));
+    return mapped.emplace_back(std::move(memory))->getRegion();
+  }
+  /// Lets the work that follows submission `lastUse` have the scratch.
+  void releaseScratch(Serial lastUse) {
+    for (const std::shared_ptr<Allocation> &memory : std::exchange(scratch, {}))
+      memory->lastUse = std::max(memory->lastUse, lastUse);
   }
 
-  Context &context;
-  ScratchPool scratch{context};
-  DescriptorPools descriptors{context};
-  Allocation readback;
-  /// The host's copy of the log, once a run has had one.
-  Allocation log;
+private:
+  MemoryPool &pool;
+  MemoryPool::Reuse reuse;
+  std::vector<std::shared_ptr<Allocation>> scratch, mapped;
 };
 
 } // namespace vyre::rt

@@ -18,7 +18,7 @@ func.func @calls(%pairs: memref<?x2xf32>, %value: f32, %groups: index, %words: m
 // One bundle serves all three calls, and one program both scans.
 // CALLS-NOT:     vyre.
 // CALLS:         func.func @calls({{.*}}memref<8xindex>) -> index
-// CALLS-COUNT-3: llvm.call @vyreHostInvoke
+// CALLS-COUNT-3: llvm.call @vyreHostQueue
 // CALLS:         llvm.mlir.global private constant @vyre_bundle(
 // CALLS-NOT:     @vyre_bundle
 // CALLS:         ("scan.prefix_sum\00")

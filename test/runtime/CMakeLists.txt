@@ -10,6 +10,7 @@ add_executable(vyre-runtime-tests
   FaultTest.cpp
   FaultyDriver.cpp
   InteropTest.cpp
+  MemoryTest.cpp
   PlanBuilder.cpp
   PlanTest.cpp
   Testing.cpp)
@@ -36,7 +37,7 @@ if(VYRE_BUILD_COMPILER)
 endif()
 if(bundle)
   target_sources(vyre-runtime-tests PRIVATE
-    FaultSweepTest.cpp KernelTest.cpp RecordingTest.cpp StressTest.cpp SubgroupTest.cpp)
+    FaultSweepTest.cpp KernelTest.cpp QueueTest.cpp RecordingTest.cpp StressTest.cpp SubgroupTest.cpp)
   target_compile_definitions(vyre-runtime-tests PRIVATE "VYRE_TEST_BUNDLE=\"${bundle}\"")
 endif()
 

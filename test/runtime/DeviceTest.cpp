@@ -1,9 +1,7 @@
 //===- DeviceTest.cpp - Devices and their buffers -------------------------===//
 
-#include "Staging.h"
 #include "Testing.h"
 
-#include <numeric>
 #include <thread>
 
 using namespace vyre::test;
@@ -82,15 +80,6 @@ TEST(Buffer, IsReadAndWrittenByTheByte) {
   std::string text(5, ' ');
   ASSERT_OK(buffer.read(2, text.data(), 5));
   EXPECT_EQ(text, "cXYZg");
-}
-
-TEST(Buffer, MovesDataLargerThanItsStaging) {
-  constexpr size_t chunk = vyre::rt::Staging::chunkBytes / 4;
-  for (size_t size : {chunk, chunk + 1, 3 * chunk + 5}) {
-    Words words(size);
-    std::iota(words.begin(), words.end(), size);
-    EXPECT_TRUE(download(upload(words)) == words) << size;
-  }
 }
 
 TEST(Buffer, RefusesAnAccessOutOfBounds) {

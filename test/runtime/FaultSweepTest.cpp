@@ -62,6 +62,42 @@ TEST_P(AtEachCall, AFaultIsAnErrorThatLeaksNothing) {
   });
 }
 
+/// Queues calls and transfers that depend on each other, and frees their
+/// buffers while they may be busy.
+static Status queueEverything(const Device &device, const Bundle &bundle) {
+  Words words(20000, 7);
+  VYRE_ASSIGN(Buffer mapped, Buffer::onHost(device, 4 * words.size()));
+  {
+    VYRE_ASSIGN(Buffer values, Buffer::copyOf(device, words));
+    VYRE_ASSIGN(Call add, Call::create(device, bundle, "add"));
+    VYRE_TRY(add.setBuffer("values", values));
+    VYRE_TRY(add.setScalar("step", 1));
+    VYRE_TRY(add.setGrid(1));
+    for (int i = 0; i < 3; ++i)
+      VYRE_TRY(add.queue().getStatus());
+    VYRE_TRY(values.write(0, words.data(), 4));
+    VYRE_TRY(mapped.queueCopyFrom(0, values, 0, values.size()).getStatus());
+  }
+  VYRE_ASSIGN(std::span<uint32_t> got, mapped.map<uint32_t>());
+  std::fill_n(&words[1], 63, 10);
+  EXPECT_TRUE(std::ranges::equal(got, words));
+  return {};
+}
+
+TEST_P(AtEachCall, AFaultInQueuedWorkIsAnErrorThatLeaksNothing) {
+  Bundle bundle = loadKernels();
+  tryEach([&] {
+    Faults planned = std::exchange(faults, {});
+    Device device = openFaulty(app);
+    faults = planned;
+    Status status = queueEverything(device, bundle);
+    // The runtime's own thread is now done with the driver.
+    (void)device.wait();
+    faults.stop();
+    return status;
+  });
+}
+
 INSTANTIATE_TEST_SUITE_P(
     , AtEachCall,
     testing::Values(

@@ -40,25 +40,18 @@ TEST_F(Fault, ScratchIsReusedUntilItIsTrimmed) {
   EXPECT_EQ(faults.frees, 1u);
 }
 
-TEST_F(Fault, ScratchThatLiesIdleIsFreed) {
-  ASSERT_OK(run(100000));
-  for (unsigned i = 0; i < 20; ++i)
-    ASSERT_OK(run());
-  EXPECT_EQ(faults.frees, 1u);
-}
-
-TEST_F(Fault, IdleScratchMakesWayWhenMemoryRunsOut) {
+TEST_F(Fault, IdleMemoryMakesWayWhenMemoryRunsOut) {
   ASSERT_OK(run());
   failAllocations(1);
-  ASSERT_OK(run(100000));
+  ASSERT_OK(run(1 << 20));
   EXPECT_EQ(faults.frees, 1u);
 }
 
 TEST_F(Fault, ExhaustedMemoryIsAnErrorThatPasses) {
   failAllocations(4);
   EXPECT_FAILS(run(), VYRE_OUT_OF_MEMORY, "the device is out of memory");
-  EXPECT_FAILS(Buffer::zeroed(device, 100), VYRE_OUT_OF_MEMORY,
-               "cannot allocate 100 bytes");
+  EXPECT_FAILS(Buffer::zeroed(device, 1024), VYRE_OUT_OF_MEMORY,
+               "cannot allocate 1024 bytes");
   ASSERT_OK(run());
 }
 
@@ -75,9 +68,11 @@ TEST_F(Fault, NothingIsFreedUntilWorkThatTimedOutEnds) {
   EXPECT_FAILS(run(), VYRE_TIMED_OUT, "timed out after 300 s");
   EXPECT_FAILS(run(), VYRE_TIMED_OUT, "still busy");
   buffer = Buffer();
+  device.trim();
   EXPECT_EQ(faults.frees, 0u);
 
   faults.stop();
   ASSERT_OK(run());
+  device.trim();
   EXPECT_EQ(faults.frees, 1u);
 }

@@ -1,12 +1,15 @@
 //===- FaultyDriver.cpp - A driver that fails on demand -------------------===//
 
 #include "FaultyDriver.h"
-#include "Vulkan.h"
+#include "Handles.h"
 
 using namespace vyre;
 using namespace vyre::test;
 
 Faults test::faults;
+/// The runtime calls the driver from several threads.
+static std::mutex faultsMutex;
+static uint64_t pretendedBudget;
 
 static bool isWait(std::string_view function) {
   return function == "vkWaitForFences" || function == "vkGetFenceStatus";
@@ -37,6 +40,9 @@ static VkResult takeFault(std::string_view function) {
 
 static void countObjects(std::string_view function) {
   faults.allocations += function == "vkAllocateMemory";
+  faults.recordings += function == "vkBeginCommandBuffer";
+  faults.submissions += function == "vkQueueSubmit";
+  faults.copies += function == "vkCmdCopyBuffer";
   faults.frees += function == "vkFreeMemory";
   faults.liveObjects +=
       function.starts_with("vkCreate") || function == "vkAllocateMemory";
@@ -54,6 +60,7 @@ struct Wrapper;
 template <typename Tag, typename Result, typename... Arguments>
 struct Wrapper<Tag, Result (*)(Arguments...)> {
   static Result call(Arguments... arguments) {
+    std::unique_lock lock(faultsMutex);
     if constexpr (std::is_same_v<Result, VkResult>) {
       if (VkResult fault = takeFault(name)) {
         // The work has in truth ended, as it has on a device that is lost.
@@ -63,6 +70,12 @@ struct Wrapper<Tag, Result (*)(Arguments...)> {
       }
     }
     countObjects(name);
+    if constexpr (std::is_same_v<decltype(real), PFN_vkAllocateMemory>)
+      faults.allocatedBytes +=
+          std::get<1>(std::tuple(arguments...))->allocationSize;
+    // No other thread may use the queue while the device is awaited above.
+    if (name != "vkQueueSubmit")
+      lock.unlock();
     return real(arguments...);
   }
 
@@ -95,4 +108,32 @@ PFN_vkVoidFunction test::lookUpFaulty(VkInstance instance, const char *name) {
   PFN_vkVoidFunction real = vkGetInstanceProcAddr(instance, name);
   VYRE_INSTANCE_FUNCTIONS(VYRE_WRAP)
   return real;
+}
+
+Device test::openFaulty(const Application &app, const Disguise &disguise) {
+  const VyreVulkanDevice &handles = app.handles;
+  auto instance = must(rt::Instance::adopt(lookUpFaulty, handles.instance));
+  auto physical = must(rt::PhysicalDevice::query(
+      instance, handles.physicalDevice, handles.queueFamily));
+  physical->info.features &= VYRE_FEATURE_SUBGROUPS | VYRE_FEATURE_FMA;
+  physical->info.hasUnifiedMemory &= disguise.hasUnifiedMemory;
+  physical->limits.maxMemoryAllocationCount = disguise.maxAllocations;
+  if ((pretendedBudget = disguise.budget)) {
+    physical->reportsBudget = true;
+    instance->vk.vkGetPhysicalDeviceMemoryProperties2 =
+        [](VkPhysicalDevice, VkPhysicalDeviceMemoryProperties2 *all) {
+          std::ranges::fill(
+              static_cast<VkPhysicalDeviceMemoryBudgetPropertiesEXT *>(
+                  all->pNext)
+                  ->heapBudget,
+              pretendedBudget);
+        };
+  }
+  DeviceOptions options;
+  options.cacheDirectory = "";
+  rt::DeviceFunctions vk;
+  EXPECT_TRUE(vk.load(instance->vk.vkGetDeviceProcAddr, handles.device).ok());
+  return Device(new VyreDevice{std::make_shared<rt::Device>(
+      std::move(physical), handles.device, handles.queue, vk,
+      /*isOwned=*/false, options)});
 }

@@ -26,7 +26,9 @@ struct Faults {
 
   /// The last function that failed.
   std::string_view failed = {};
-  unsigned allocations = 0, frees = 0;
+  unsigned allocations = 0, frees = 0, recordings = 0, submissions = 0,
+           copies = 0;
+  uint64_t allocatedBytes = 0;
   /// Objects made, less those destroyed.
   int liveObjects = 0;
 
@@ -42,6 +44,18 @@ struct Faults {
 extern Faults faults;
 
 PFN_vkVoidFunction lookUpFaulty(VkInstance instance, const char *name);
+
+/// How a device should seem to the runtime.
+struct Disguise {
+  bool hasUnifiedMemory = false;
+  uint32_t maxAllocations = 4096;
+  /// If not 0, the budget of each heap.
+  uint64_t budget = 0;
+};
+
+/// The application's device behind the faulty driver. Unlike one that is
+/// adopted, the runtime has its queue to itself.
+Device openFaulty(const Application &app, const Disguise &disguise = {});
 
 } // namespace vyre::test
 

@@ -48,8 +48,9 @@ Status VulkanLaunch::bind(const fb::Kernel &kernel,
   write.descriptorCount = 1;
   write.descriptorType = VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
   for (const runtime::Buffer &buffer : buffers) {
-    VkDescriptorBufferInfo range{buffer.get()->impl.getRegion().buffer, 0,
-                                 VK_WHOLE_SIZE};
+    // This also ends the work that fills it.
+    VYRE_ASSIGN(VyreVulkanBuffer handles, buffer.get()->impl.getHandles());
+    VkDescriptorBufferInfo range{handles.buffer, handles.offset, handles.size};
     write.pBufferInfo = &range;
     vk.vkUpdateDescriptorSets(device.context.device, 1, &write, 0, nullptr);
     ++write.dstBinding;
@@ -88,9 +89,13 @@ Status VulkanLaunch::record(bool isReused) {
   VYRE_TRY(
       checkVk(vk.vkBeginCommandBuffer(commands, &info), "record commands"));
   // The kernel reads what the launch before it wrote.
-  recordBarrier(vk, commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
-                VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT);
+  auto barrier = makeStruct<VkMemoryBarrier>(VK_STRUCTURE_TYPE_MEMORY_BARRIER);
+  barrier.srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT;
+  barrier.dstAccessMask =
+      VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_SHADER_WRITE_BIT;
+  vk.vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                          VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1, &barrier,
+                          0, nullptr, 0, nullptr);
   VkPipelineLayout layout = pipeline->layout.get();
   vk.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE,
                        pipeline->handle.get());
@@ -107,7 +112,7 @@ Status VulkanLaunch::submitAndWait() {
   auto info = makeStruct<VkSubmitInfo>(VK_STRUCTURE_TYPE_SUBMIT_INFO);
   info.commandBufferCount = 1;
   info.pCommandBuffers = &commands;
-  VYRE_TRY(checkVk(vk.vkQueueSubmit(device.queue.getHandle(), 1, &info, done),
+  VYRE_TRY(checkVk(vk.vkQueueSubmit(device.queue.handle, 1, &info, done),
                    "submit work"));
   VYRE_TRY(checkVk(
       vk.vkWaitForFences(device.context.device, 1, &done, VK_TRUE,

@@ -127,7 +127,8 @@ static llvm::StringMap<void *> getRuntimeSymbols() {
   }
   return {VYRE_SYMBOL(vyreHostAlloc), VYRE_SYMBOL(vyreHostAssert),
           VYRE_SYMBOL(vyreHostCopy),  VYRE_SYMBOL(vyreHostFill),
-          VYRE_SYMBOL(vyreHostFree),  VYRE_SYMBOL(vyreHostInvoke)};
+          VYRE_SYMBOL(vyreHostFree),  VYRE_SYMBOL(vyreHostQueue),
+          VYRE_SYMBOL(vyreHostWait)};
 #undef VYRE_SYMBOL
 }
 

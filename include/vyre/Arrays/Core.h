@@ -64,10 +64,9 @@ public:
   DType getType() const;
   uint64_t size() const;
   size_t getDevice() const;
-  /// Computes it now, so that nothing which uses it computes it again.
+  /// Computes it now and waits for that, so that nothing which uses it computes
+  /// it again.
   void evaluate() const;
-  /// It may say no while another thread uses the device.
-  bool isEvaluated() const;
   /// `bytes` must have room for all of it.
   void read(void *bytes) const;
 

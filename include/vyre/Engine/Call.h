@@ -85,6 +85,9 @@ struct Call {
   /// The outputs stay on the device, but for statuses. It needs a Vulkan
   /// device, and takes the input whole.
   bool keepsOutputs = false;
+  /// With `keepsOutputs`: the run may still be queued when it returns, and a
+  /// failure then shows when an output is read.
+  bool mayBeQueued = false;
 };
 
 /// A writable parameter or a result, back on the host.

@@ -2,10 +2,13 @@
 //
 // Loads .vyre bundles and runs them on a Vulkan device. See docs/runtime.md.
 //
-// Every call is synchronous. Devices, buffers and bundles may be shared between
-// threads; a VyreCall belongs to one thread at a time. An object keeps alive
-// what it needs, so handles may be destroyed in any order, and destroying NULL
-// does nothing.
+// A function with `Queue` in its name returns before its work has run. All else
+// acts as if the work that was queued before it had ended.
+//
+// Devices, buffers, bundles and events may be shared between threads; a
+// VyreCall belongs to one thread at a time. An object keeps alive what it
+// needs, and so does queued work. So handles may be destroyed at any time and
+// in any order. Destroying NULL does nothing.
 //
 // Structs only ever gain fields at the end. Those that the runtime returns are
 // reached by pointer, and those that the caller fills start with `structSize`.
@@ -112,6 +115,8 @@ typedef struct VyreDeviceInfo {
   /// The subgroup sizes to which a kernel can be pinned, which are the powers
   /// of two within these. Both are 0 if the driver promises no size.
   uint32_t minSubgroupSize, maxSubgroupSize;
+  /// The host reads and writes the device's memory directly, with no staging.
+  bool hasUnifiedMemory;
 } VyreDeviceInfo;
 
 /// Lists the devices. Finding none is VYRE_NOT_FOUND.
@@ -142,8 +147,27 @@ VyreStatus vyreDeviceOpen(const char *selector,
 void vyreDeviceDestroy(VyreDevice *device);
 /// Lives as long as `device`.
 const VyreDeviceInfo *vyreDeviceGetInfo(const VyreDevice *device);
-/// Frees the scratch memory and the pipelines that are kept between runs.
+/// Waits for all queued work. It gives the failure of the first queued run that
+/// has failed since the last such wait.
+VyreStatus vyreDeviceWait(VyreDevice *device);
+/// Waits for all queued work, and frees the memory and the pipelines that are
+/// kept for later use.
 void vyreDeviceTrim(VyreDevice *device);
+
+//===----------------------------------------------------------------------===//
+// Events
+//===----------------------------------------------------------------------===//
+
+/// The end of a piece of queued work.
+typedef struct VyreEvent VyreEvent;
+
+/// Waits for the work. It gives the work's failure, or that of any earlier work
+/// whose output it read, each time that it is called.
+VyreStatus vyreEventWait(const VyreEvent *event);
+/// Whether vyreEventWait would return at once.
+bool vyreEventIsDone(const VyreEvent *event);
+/// Neither waits for the work nor cancels it.
+void vyreEventDestroy(VyreEvent *event);
 
 //===----------------------------------------------------------------------===//
 // Buffers
@@ -155,16 +179,31 @@ typedef struct VyreBuffer VyreBuffer;
 /// copy of `data`, or zeros if that is NULL.
 VyreStatus vyreBufferCreate(VyreDevice *device, uint64_t size, const void *data,
                             VyreBuffer **buffer);
+/// Makes a buffer of zeros in the host's memory, which the device can reach. A
+/// copy to or from it needs no staging, but kernels read it across the bus.
+VyreStatus vyreBufferCreateOnHost(VyreDevice *device, uint64_t size,
+                                  VyreBuffer **buffer);
+/// Waits for the work that uses such a buffer, and gives its bytes. They stay
+/// at that address, but may not be touched while later work uses them. If the
+/// work that wrote them failed, this gives that failure, once.
+VyreStatus vyreBufferMap(VyreBuffer *buffer, void **data);
 void vyreBufferDestroy(VyreBuffer *buffer);
 uint64_t vyreBufferGetSize(const VyreBuffer *buffer);
 VyreStatus vyreBufferWrite(VyreBuffer *buffer, uint64_t offset,
                            const void *data, uint64_t size);
+/// Fails if the queued work that wrote the buffer did.
 VyreStatus vyreBufferRead(const VyreBuffer *buffer, uint64_t offset, void *data,
                           uint64_t size);
 /// Copies on the device. The two ranges may not overlap.
 VyreStatus vyreBufferCopy(VyreBuffer *target, uint64_t targetOffset,
                           const VyreBuffer *source, uint64_t sourceOffset,
                           uint64_t size);
+/// Queues such a copy. `event` may be NULL.
+VyreStatus vyreBufferQueueCopy(VyreBuffer *target, uint64_t targetOffset,
+                               const VyreBuffer *source, uint64_t sourceOffset,
+                               uint64_t size, VyreEvent **event);
+/// Gives the event of the work that last wrote the buffer.
+VyreStatus vyreBufferGetEvent(const VyreBuffer *buffer, VyreEvent **event);
 
 //===----------------------------------------------------------------------===//
 // Bundles
@@ -268,8 +307,8 @@ const VyreEntry *vyreBundleGetEntry(const VyreBundle *bundle, size_t index);
 /// It may run any number of times.
 typedef struct VyreCall VyreCall;
 
-/// Picks the first variant in which `device` can run the entry, and builds its
-/// pipelines.
+/// Picks the first variant in which `device` can run the entry, builds its
+/// pipelines and sends its constants.
 VyreStatus vyreCallCreate(VyreDevice *device, const VyreBundle *bundle,
                           const char *entry, VyreCall **call);
 void vyreCallDestroy(VyreCall *call);
@@ -306,7 +345,8 @@ typedef struct VyreRunOptions {
   /// Times the whole run by the device's clock, as `profile` also does.
   bool timed;
   /// Takes what kernels print, which otherwise goes to standard output. It may
-  /// not use the device.
+  /// not use the device. For a queued run, any thread may call it, until the
+  /// run's event has been awaited.
   void (*print)(void *context, const char *text, size_t size);
   void *printContext;
   /// The room for what kernels print in one submission. By default it is the
@@ -320,9 +360,19 @@ typedef struct VyreRunOptions {
 /// Runs the entry to its end. `options` may be NULL. After a failure there are
 /// no results, and what the writable buffers hold is unspecified.
 VyreStatus vyreCallRun(VyreCall *call, const VyreRunOptions *options);
+/// Queues a run with the arguments that the call has now. The call can then be
+/// changed, run again or destroyed. `options` and `event` may be NULL. A
+/// program that repeats until a flag is clear runs most of its way before this
+/// returns.
+VyreStatus vyreCallQueue(VyreCall *call, const VyreRunOptions *options,
+                         VyreEvent **event);
+/// Unsets the arguments and drops the results, so that a call which is kept for
+/// later holds no buffer.
+void vyreCallReleaseBuffers(VyreCall *call);
 
 /// A new handle to a result of the latest run. Its size is the result's length
 /// in bytes, and it shares its memory with any buffer that the caller supplied.
+/// This waits for a queued run only if a kernel computes that length.
 VyreStatus vyreCallGetResult(const VyreCall *call, const char *result,
                              VyreBuffer **buffer);
 
@@ -352,7 +402,8 @@ typedef struct VyreRunStatistics {
   double waitSeconds;
 } VyreRunStatistics;
 
-/// NULL unless the latest run succeeded. Valid until the next run.
+/// Waits for the latest run, and gives NULL unless it succeeded. Valid until
+/// the next run.
 const VyreRunStatistics *vyreCallGetStatistics(const VyreCall *call);
 
 #ifdef __cplusplus

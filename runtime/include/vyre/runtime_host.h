@@ -85,6 +85,15 @@ void vyreHostInvoke(const char *where, void **cache, const void *bundle,
                     int64_t bundleSize, const char *entry,
                     int64_t minSubgroupSize, const int64_t *words,
                     int64_t *lengths);
+/// The same, but it waits only if it must copy an output to the host's memory.
+/// Any later function here may report its failure, and `where` must last until
+/// vyreHostWait.
+void vyreHostQueue(const char *where, void **cache, const void *bundle,
+                   int64_t bundleSize, const char *entry,
+                   int64_t minSubgroupSize, const int64_t *words,
+                   int64_t *lengths);
+/// Waits for all that this thread has queued.
+void vyreHostWait(const char *where);
 
 /// Makes `size` zeros on the device or, if `isShared`, on the host.
 void *vyreHostAlloc(const char *where, int64_t size, int64_t isShared);

@@ -17,7 +17,6 @@ public:
   Call *getDeviceCall() override { return &call; }
 
   StatusOr<Bytes> allocate(uint64_t size) override {
-    VYRE_ASSIGN(Device::Lock lock, device->acquire());
     return keep(Buffer::allocate(device, size));
   }
   Status setGrid(const Grid &extents) override { return call.setGrid(extents); }
@@ -27,8 +26,9 @@ public:
   Status setBuffer(std::string_view parameter, Bytes bytes) override {
     return call.setBuffer(parameter, *bytes.place.buffer);
   }
-  Status run(const VyreRunOptions &options) override {
-    return call.run(options);
+  StatusOr<std::optional<Event>> start(const VyreRunOptions &options) override {
+    VYRE_ASSIGN(Event event, call.queue(options));
+    return std::optional(std::move(event));
   }
   StatusOr<Bytes> getResult(size_t position) override {
     return keep(call.getResult(getSignature().results[position]->name));
@@ -72,10 +72,12 @@ public:
     return set(parameter,
                {0, reinterpret_cast<void *>(bytes.place.offset), bytes.size});
   }
-  Status run(const VyreRunOptions &) override {
+  StatusOr<std::optional<Event>> start(const VyreRunOptions &) override {
     const char *problem =
         runner.run(runner.context, &entry, grid.data(), values.data());
-    return problem ? fail(VYRE_DRIVER_ERROR, problem) : Status();
+    if (problem)
+      return fail(VYRE_DRIVER_ERROR, problem);
+    return std::optional<Event>();
   }
   StatusOr<Bytes> getResult(size_t position) override {
     const VyreHostValue &result = values[entry.parameterCount + position];

@@ -35,7 +35,9 @@ public:
   virtual Status setGrid(const Grid &extents) = 0;
   virtual Status setScalar(std::string_view parameter, uint64_t bits) = 0;
   virtual Status setBuffer(std::string_view parameter, Bytes bytes) = 0;
-  virtual Status run(const VyreRunOptions &options) = 0;
+  /// Gives an event if the run is only queued.
+  virtual StatusOr<std::optional<Event>>
+  start(const VyreRunOptions &options) = 0;
   virtual StatusOr<Bytes> getResult(size_t position) = 0;
   virtual void release() = 0;
 };

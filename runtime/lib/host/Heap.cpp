@@ -44,6 +44,12 @@ void Heap::freeSince(uint64_t count) {
   }
 }
 
+void Heap::forgetFailures() const {
+  for (const auto &[address, block] : blocks)
+    if (block.buffer)
+      block.buffer->forgetFailure();
+}
+
 const Heap::Block *Heap::findOnDevice(uintptr_t address) const {
   auto next = blocks.upper_bound(address);
   if (next == blocks.begin())

@@ -31,6 +31,8 @@ public:
   uint64_t countAllocations() const { return numAllocations; }
   /// Frees what this thread has allocated since there were `count` allocations.
   void freeSince(uint64_t count);
+  /// Lets every block be used again, after a launch has failed.
+  void forgetFailures() const;
   /// The block on the device that has `address` in it or at its end, or null.
   const Block *findOnDevice(uintptr_t address) const;
 

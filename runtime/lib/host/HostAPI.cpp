@@ -48,6 +48,26 @@ struct Attempt {
 
 static thread_local Attempt *innermostAttempt;
 
+/// This thread's launches that are not known to have succeeded, and where each
+/// is in the source. The oldest is first.
+static thread_local std::list<std::pair<const char *, Event>> pendingLaunches;
+
+/// Forgets the pending launches that have ended, or with `waits` all of them.
+/// If one has failed, this gives its failure and sets `where`.
+static Status settleLaunches(const char *&where, bool waits) {
+  Status first;
+  for (; !pendingLaunches.empty(); pendingLaunches.pop_front()) {
+    const auto &[place, event] = pendingLaunches.front();
+    if (!waits && first.ok() && !event.device->queue.hasEnded(event.serial))
+      break;
+    if (Status status = event.wait(); first.ok() && !status.ok()) {
+      first = std::move(status);
+      where = place;
+    }
+  }
+  return first;
+}
+
 /// Never destroyed: by then a driver may have run its own exit handlers.
 static Host &getHost() {
   static auto *host = new Host;
@@ -100,7 +120,14 @@ static void runOrLeave(const char *where, Body body) noexcept {
   try {
     Host &host = getHost();
     std::lock_guard lock(host.mutex);
-    code = report(where, body(host));
+    Status status = body(host);
+    // An earlier launch's failure comes first, and may be the cause.
+    if (Status earlier = settleLaunches(where, /*waits=*/!status.ok());
+        !earlier.ok()) {
+      status = std::move(earlier);
+      host.heap.forgetFailures();
+    }
+    code = report(where, status);
   } catch (const std::exception &) {
     code =
         report(where, Status(VYRE_OUT_OF_MEMORY, "the host is out of memory"));
@@ -168,10 +195,10 @@ static Status checkLanes(const Site &site, int64_t needed) {
                                      : "no fixed size");
 }
 
-void vyreHostInvoke(const char *where, void **cache, const void *bundle,
-                    int64_t bundleSize, const char *entry,
-                    int64_t minSubgroupSize, const int64_t *words,
-                    int64_t *lengths) {
+void vyreHostQueue(const char *where, void **cache, const void *bundle,
+                   int64_t bundleSize, const char *entry,
+                   int64_t minSubgroupSize, const int64_t *words,
+                   int64_t *lengths) {
   runOrLeave(where, [&](Host &host) -> Status {
     std::span bytes(static_cast<const uint8_t *>(bundle), bundleSize);
     VYRE_ASSIGN(Site * site, host.getSite(*cache, bytes, entry));
@@ -179,11 +206,29 @@ void vyreHostInvoke(const char *where, void **cache, const void *bundle,
     VyreRunOptions options{};
     options.profile = host.profiler;
     Invocation invocation(*site);
-    VYRE_TRY(invocation.run(words, host.heap, options, lengths));
-    if (host.profiler && site->device)
-      host.profiler(where, &invocation.getStatistics());
-    return {};
+    Status status = invocation.run(words, host.heap, options, lengths);
+    if (const std::optional<Event> &event = invocation.getEvent()) {
+      pendingLaunches.emplace_back(where, *event);
+      if (host.profiler && status.ok() && event->wait().ok())
+        host.profiler(where, &invocation.getStatistics());
+    }
+    return status;
   });
+}
+
+void vyreHostWait(const char *where) {
+  if (!pendingLaunches.empty())
+    runOrLeave(where,
+               [](Host &) { return pendingLaunches.back().second.wait(); });
+}
+
+void vyreHostInvoke(const char *where, void **cache, const void *bundle,
+                    int64_t bundleSize, const char *entry,
+                    int64_t minSubgroupSize, const int64_t *words,
+                    int64_t *lengths) {
+  vyreHostQueue(where, cache, bundle, bundleSize, entry, minSubgroupSize, words,
+                lengths);
+  vyreHostWait(where);
 }
 
 void *vyreHostAlloc(const char *where, int64_t size, int64_t isShared) {

@@ -280,7 +280,7 @@ Status Invocation::run(const int64_t *words, const Heap &heap,
   VYRE_ASSIGN(callee, site.getCallee(needsAliasedKernel()));
   VYRE_TRY(bindArguments());
   VYRE_TRY(bindResults());
-  VYRE_TRY(callee->run(options));
+  VYRE_ASSIGN(event, callee->start(options));
   return bringBack(lengths);
 }
 

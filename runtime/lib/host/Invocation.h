@@ -44,7 +44,9 @@ public:
   /// `words` and `lengths` are those of vyreHostInvoke.
   Status run(const int64_t *words, const Heap &heap,
              const VyreRunOptions &options, int64_t *lengths);
-  /// After a run on a device.
+  /// That of a run that was queued, even if `run` then failed.
+  const std::optional<Event> &getEvent() const { return event; }
+  /// After a run on a device has succeeded.
   const VyreRunStatistics &getStatistics() const {
     return *callee->getDeviceCall()->getStatistics();
   }
@@ -87,6 +89,7 @@ private:
 
   Site &site;
   Callee *callee = nullptr;
+  std::optional<Event> event;
   Grid grid{};
   std::vector<std::pair<const char *, uint64_t>> scalars;
   std::vector<Operand> operands, results;

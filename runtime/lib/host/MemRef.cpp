@@ -13,8 +13,9 @@ Status rt::copyBytes(Place target, Place source, uint64_t size) {
   if (!size)
     return {};
   if (target.buffer && source.buffer)
-    return target.buffer->copyFrom(target.offset, *source.buffer, source.offset,
-                                   size);
+    return target.buffer
+        ->queueCopyFrom(target.offset, *source.buffer, source.offset, size)
+        .getStatus();
   if (target.buffer)
     return target.buffer->write(target.offset, from, size);
   if (source.buffer)

@@ -121,3 +121,26 @@ vyre.kernel @greet(%most: i32) workgroup_size(1) {
   %is_allowed = arith.cmpi ult, %i, %most : i32
   cf.assert %is_allowed, "too many"
 }
+
+vyre.kernel @blend(%a: !in, %b: !in, %to: !out) workgroup_size(64) {
+  %i = vyre.global_id x
+  %three = arith.constant 3 : i32
+  %x = vyre.load %a[%i] : !in
+  %y = vyre.load %b[%i] : !in
+  %thrice = arith.muli %x, %three : i32
+  %sum = arith.addi %thrice, %y : i32
+  vyre.store %sum, %to[%i] : !out
+}
+
+// Gives 3a + b + 1, through scratch. It fails if `fault` starts with other than 0.
+vyre.program @mix(%a: !in, %b: !in, %fault: !in) -> (mixed: !in) {
+  %width = arith.constant 64 : i64
+  %n = vyre.capacity %a : !in
+  %grid = arith.ceildivui %n, %width : i64
+  %spare = vyre.alloc uninit %n : !in
+  %blended = vyre.dispatch @blend[%grid](%a, %b, inout %spare) : !in, !in, !in
+  %fresh = vyre.alloc uninit %n : !in
+  %mixed = vyre.dispatch @successor[%grid](%blended, inout %fresh) : !in, !in
+  vyre.fail_if %fault, "told to fail"
+  vyre.return %mixed : !in
+}

@@ -76,7 +76,16 @@ public:
     return makeHandle<Device>(vyreDeviceOpen, selector.c_str(), &options);
   }
   const VyreDeviceInfo &getInfo() const { return *vyreDeviceGetInfo(get()); }
+  Status wait() const { return toStatus(vyreDeviceWait(get())); }
   void trim() const { vyreDeviceTrim(get()); }
+};
+
+class Event : public Handle<VyreEvent, vyreEventDestroy> {
+public:
+  using Handle::Handle;
+
+  Status wait() const { return toStatus(vyreEventWait(get())); }
+  bool isDone() const { return vyreEventIsDone(get()); }
 };
 
 class Buffer : public Handle<VyreBuffer, vyreBufferDestroy> {
@@ -93,6 +102,9 @@ public:
     return makeHandle<Buffer>(vyreBufferCreate, device.get(), view.size_bytes(),
                               view.data());
   }
+  static StatusOr<Buffer> onHost(const Device &device, uint64_t size) {
+    return makeHandle<Buffer>(vyreBufferCreateOnHost, device.get(), size);
+  }
 
   /// In bytes.
   uint64_t size() const { return vyreBufferGetSize(get()); }
@@ -106,6 +118,21 @@ public:
                   uint64_t size) const {
     return toStatus(
         vyreBufferCopy(get(), offset, source.get(), sourceOffset, size));
+  }
+  StatusOr<Event> queueCopyFrom(uint64_t offset, const Buffer &source,
+                                uint64_t sourceOffset, uint64_t size) const {
+    return makeHandle<Event>(vyreBufferQueueCopy, get(), offset, source.get(),
+                             sourceOffset, size);
+  }
+  StatusOr<Event> getEvent() const {
+    return makeHandle<Event>(vyreBufferGetEvent, get());
+  }
+  template <typename T>
+  StatusOr<std::span<T>> map() const {
+    void *data = nullptr;
+    if (VyreStatus code = vyreBufferMap(get(), &data))
+      return toStatus(code);
+    return std::span(static_cast<T *>(data), size() / sizeof(T));
   }
   template <typename T>
   StatusOr<std::vector<T>> readAll() const {
@@ -187,6 +214,10 @@ public:
   Status run(const RunOptions &options = {}) {
     return toStatus(vyreCallRun(get(), &options));
   }
+  StatusOr<Event> queue(const RunOptions &options = {}) {
+    return makeHandle<Event>(vyreCallQueue, get(), &options);
+  }
+  void releaseBuffers() { vyreCallReleaseBuffers(get()); }
   StatusOr<Buffer> getResult(const std::string &result) const {
     return makeHandle<Buffer>(vyreCallGetResult, get(), result.c_str());
   }

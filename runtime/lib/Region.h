@@ -1,17 +1,20 @@
-//===- Allocation.h - Device memory and ranges of it ------------*- C++ -*-===//
+//===- Region.h - A range of a VkBuffer -------------------------*- C++ -*-===//
 
-#ifndef VYRE_RUNTIME_LIB_ALLOCATION_H
-#define VYRE_RUNTIME_LIB_ALLOCATION_H
+#ifndef VYRE_RUNTIME_LIB_REGION_H
+#define VYRE_RUNTIME_LIB_REGION_H
 
-#include "Context.h"
 #include "Format.h"
+#include "Vulkan.h"
 
 namespace vyre::rt {
 
+constexpr uint64_t roundUp(uint64_t size, uint64_t step) {
+  return (size + step - 1) / step * step;
+}
+
 /// The range that is bound for a buffer of `size` bytes.
 constexpr uint64_t getPaddedSize(uint64_t size) {
-  constexpr uint64_t padding = format::bufferPadding;
-  return std::max((size + padding - 1) / padding * padding, padding);
+  return roundUp(std::max<uint64_t>(size, 1), format::bufferPadding);
 }
 
 /// `size` bytes of a VkBuffer, followed by their padding.
@@ -23,11 +26,14 @@ struct Region {
   /// Where `buffer` is bound, if that is known.
   VkDeviceMemory memory = VK_NULL_HANDLE;
   uint64_t memoryOffset = 0;
+  /// The first byte, if the host can reach it.
+  uint8_t *mapping = nullptr;
 
   Region getSlice(uint64_t start, uint64_t bytes) const {
     Region slice = *this;
     slice.offset += start;
     slice.size = bytes;
+    slice.mapping = mapping ? mapping + start : nullptr;
     return slice;
   }
   Region getPrefix(uint64_t bytes) const { return getSlice(0, bytes); }
@@ -38,25 +44,6 @@ struct Region {
   bool overlaps(const Region &other, bool countsPadding = true) const;
 };
 
-/// A VkBuffer with memory of its own, whose contents start undefined.
-class Allocation {
-public:
-  enum class Place { Device, Host };
-
-  static StatusOr<Allocation> create(Context &context, uint64_t size,
-                                     Place place);
-
-  const Region &getRegion() const { return region; }
-  /// The coherent mapping of an allocation on the host.
-  uint8_t *getMapping() const { return static_cast<uint8_t *>(mapping); }
-
-private:
-  Owned<VkDeviceMemory> memory;
-  Owned<VkBuffer> buffer;
-  Region region;
-  void *mapping = nullptr;
-};
-
 } // namespace vyre::rt
 
-#endif // VYRE_RUNTIME_LIB_ALLOCATION_H
+#endif // VYRE_RUNTIME_LIB_REGION_H
