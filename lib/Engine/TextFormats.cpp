@@ -14,8 +14,9 @@ namespace vyre::engine {
 const LibraryOpInfo *findDecompressor(ArrayRef<const LibraryOpInfo *> ops,
                                       StringRef head) {
   for (const LibraryOpInfo *op : ops)
-    if (!op->magic.empty() && head.starts_with(op->magic))
-      return op;
+    for (StringRef magic : op->magics)
+      if (head.starts_with(fromHex(magic)))
+        return op;
   return nullptr;
 }
 

@@ -51,14 +51,14 @@ let summary = "Decompresses zlib streams (RFC 1950)" in
 def Vyre_DecompressZlibOp : Vyre_DecompressOp<
     "zlib", "expandZlib", "The checksum is verified.">;
 
-let summary = "Decompresses gzip files (RFC 1952)", magic = "\\x1f\\x8b" in
+let summary = "Decompresses gzip files (RFC 1952)", magics = ["1f8b"] in
 def Vyre_DecompressGzipOp : Vyre_DecompressOp<
     "gzip", "expandGzip",
     "A file may have several members, and zeros after each. Names, comments and "
     "extra fields are skipped, and each must be under 64 KiB. Checksums and lengths "
     "are verified.">;
 
-let summary = "Decompresses LZ4 frames or blocks", magic = "\\x04\\x22\\x4d\\x18" in
+let summary = "Decompresses LZ4 frames or blocks", magics = ["04224d18"] in
 def Vyre_DecompressLz4Op : Vyre_DecompressOp<
     "lz4", "expandLz4",
     "A stream is one or more frames, which may be skippable, with linked or "

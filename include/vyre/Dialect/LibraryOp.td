@@ -315,8 +315,8 @@ class Vyre_PortedOp<string mnemonic, string expansion,
   string explain = "nullptr";
   // See LibraryOpInfo.
   string findCut = "nullptr";
-  // In the escapes of a C++ string.
-  string magic = "";
+  list<string> magics = [];
+  string pieceOp = "";
   bit takesRegions = !not(!empty(regions));
 
   let arguments = !con(
@@ -356,7 +356,7 @@ class Vyre_PortedOp<string mnemonic, string expansion,
           # "\", \"" # port.enabledBy # "\"}"), ",\n") # "}, " # explain
       # ", " # Vyre_Strings<elementTypes>.braced # ", "
       # !if(takesRegions, "true", "false") # ", " # findCut
-      # ", \"" # magic # "\"" # [{};
+      # ", " # Vyre_Strings<magics>.braced # ", \"" # pieceOp # "\"" # [{};
       return &info;
     }
 

@@ -66,10 +66,11 @@ struct Port {
     Bounds,
     /// The output that has a hash of each message, or a state to resume.
     Digest,
-    /// The flag that says that more of the first input follows in a later run.
-    /// The `Digest` is then a state.
+    /// The flag or the scalar that says that more of the first input follows in
+    /// a later run. The `Digest` is then a state.
     Partial,
-    /// The input that takes the state from a `Partial` run.
+    /// The input that takes the state from a `Partial` run, and the output that
+    /// gives it, if no other does.
     Resume,
     /// The flag that makes a search select lines. The first output then has the
     /// offsets of their ends, ascending, and perhaps with repeats.
@@ -174,8 +175,13 @@ struct LibraryOpInfo {
   /// more follow, it says how many make a piece. The pieces' outputs are then
   /// joined, unless the op has a `Resume` port and a `Partial` flag.
   size_t (*findCut)(std::span<const uint8_t> bytes);
-  /// For a decompressor, the magic number that starts its files; or else empty.
-  std::string_view magic = {};
+  /// For a decompressor, the bytes that its files may start with, in
+  /// hexadecimal.
+  std::vector<std::string_view> magics = {};
+  /// For a decompressor, the op that takes one of its streams in pieces. That
+  /// op's one choice is the last part of this op's name, and its detail is how
+  /// many bytes of a piece it took.
+  std::string_view pieceOp = {};
 };
 
 } // namespace vyre
