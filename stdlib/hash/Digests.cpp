@@ -7,8 +7,8 @@ namespace vyre::hash {
 
 static BlockHash findDigest(const Target &target, std::string_view name) {
   for (auto *get :
-       {getMd5, getSha1, getSha256, getSha384, getSha512, getSha3With256,
-        getSha3With512, getRipemd160, getBlake2b, getBlake2s})
+       {getMd5, getSha1, getSha224, getSha256, getSha384, getSha512,
+        getSha3With256, getSha3With512, getRipemd160, getBlake2b, getBlake2s})
     if (BlockHash hash = get(target); hash.name == name)
       return hash;
   return getBlake3(target);

@@ -26,6 +26,8 @@ void expandAdler32(dsl::Expansion &e);
 void expandDigest(dsl::Expansion &e);
 void expandHmac(dsl::Expansion &e);
 void expandBlake3(dsl::Expansion &e);
+void expandKeyedBlake3(dsl::Expansion &e);
+void expandBlake3DeriveKey(dsl::Expansion &e);
 
 /// Leaves enough for any hash's last piece.
 template <size_t blockSize>

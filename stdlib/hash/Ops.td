@@ -100,6 +100,7 @@ defvar Vyre_NotEmpty = "A last piece that resumes is not empty. ";
 
 def Vyre_HashMd5Op : Vyre_DigestOp<"md5", 64, "MD5", 16>;
 def Vyre_HashSha1Op : Vyre_DigestOp<"sha1", 64, "SHA-1", 20>;
+def Vyre_HashSha224Op : Vyre_DigestOp<"sha224", 64, "SHA-224", 28>;
 def Vyre_HashSha256Op : Vyre_DigestOp<"sha256", 64, "SHA-256", 32>;
 def Vyre_HashSha384Op : Vyre_DigestOp<"sha384", 128, "SHA-384", 48>;
 def Vyre_HashSha512Op : Vyre_DigestOp<"sha512", 128, "SHA-512", 64>;
@@ -115,8 +116,8 @@ def Vyre_HashHmacOp : Vyre_PortedOp<
     "hash.hmac", "hash::expandHmac",
     [Vyre_Messages, Vyre_Input<"key", Vyre_I8, "Of any length">, Vyre_Offsets],
     [Vyre_Choice<"algorithm",
-                 ["sha256", "md5", "sha1", "sha384", "sha512", "sha3_256",
-                  "sha3_512", "ripemd160", "blake2b", "blake2s", "blake3"],
+                 ["sha256", "md5", "sha1", "sha224", "sha384", "sha512",
+                  "sha3_256", "sha3_512", "ripemd160", "blake2b", "blake2s", "blake3"],
                  "The hash">],
     [Vyre_Digest<Vyre_I8, "The code of each message">]> {
   let summary = "The HMAC of one message or a batch (RFC 2104)";
@@ -140,6 +141,19 @@ def Vyre_HashBlake3Op : Vyre_HashOp<
     !strconcat("A digest has 32 bytes. ", Vyre_NotEmpty, "One message alone is "
                "spread over the device, with a sixteenth of its size in scratch. "
                "In a batch, each takes one invocation.")>;
+
+let summary = "Hashes one message or a batch with BLAKE3 and a key" in
+def Vyre_HashKeyedBlake3Op : Vyre_HashOp<
+    "blake3_keyed", "expandKeyedBlake3", Vyre_I8, 1024,
+    "It runs as `vyre.hash.blake3` does. Every piece of a message needs the same key.",
+    [Vyre_Input<"key", Vyre_I8, "32 bytes">]>;
+
+let summary = "Derives a key from one message or each of a batch with BLAKE3" in
+def Vyre_HashBlake3DeriveKeyOp : Vyre_HashOp<
+    "blake3_derive_key", "expandBlake3DeriveKey", Vyre_I8, 1024,
+    "The message is the key material. It runs as `vyre.hash.blake3` does. Every piece "
+    "of a message needs the same context.",
+    [Vyre_Input<"context", Vyre_I8, "A fixed text that names the key's purpose">]>;
 
 class Vyre_ChecksumOp<string name, string expansion, string title>
     : Vyre_HashOp<name, expansion, Vyre_I32, 1,

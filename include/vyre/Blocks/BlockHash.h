@@ -77,6 +77,7 @@ struct BlockReader {
 
 BlockHash getMd5(const Target &target);
 BlockHash getSha1(const Target &target);
+BlockHash getSha224(const Target &target);
 BlockHash getSha256(const Target &target);
 BlockHash getSha384(const Target &target);
 BlockHash getSha512(const Target &target);

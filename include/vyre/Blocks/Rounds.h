@@ -104,9 +104,25 @@ constexpr uint32_t blockSize = 64, chunkSize = 1024, chainWords = 8;
 using Chain = std::vector<U32>;
 
 Chain getInitialChain();
+
+struct Mode {
+  enum Flag : uint32_t {
+    Plain = 0,
+    Keyed = 16,
+    HashesContext = 32,
+    DerivesKey = 64
+  };
+
+  Flag flag = Plain;
+  /// Emits the code that gives the chain with which every node starts.
+  std::function<Chain()> getKey = getInitialChain;
+};
+
 /// Adds a block to its chunk's chain.
-Chain absorb(const Chain &chain, const Block &block);
-Chain merge(const Chain &left, const Chain &right, Bool isRoot);
+Chain absorb(const Chain &chain, const Block &block, const Mode &mode = {});
+Chain merge(const Chain &left, const Chain &right, Bool isRoot,
+            const Mode &mode = {});
+BlockHash getHash(const Mode &mode);
 } // namespace blake3
 
 } // namespace vyre::dsl

@@ -160,11 +160,14 @@ class Vyre_OperandPort<string kind, string name, string type, string summary,
   defvar constraint = Vyre_TypeFor<operandType, summary>;
   OpVariable variable = !if(optional, Arg<Optional<constraint>, summary>,
                                       Arg<constraint, summary>);
+  // Its name in ODS. Every op already has a getContext and a getInfo.
+  string operand =
+      name # !if(!or(!eq(name, "context"), !eq(name, "info")), "_bytes", "");
   // What stands for it after the first input.
-  string format = !if(optional, "(`" # name # "` `(` $" # name # "^ `)`)?",
+  string format = !if(optional, "(`" # name # "` `(` $" # operand # "^ `)`)?",
                       !if(!eq(kind, "Scalar"),
-                          "`" # name # "` `(` $" # name # " `)`",
-                          "`,` $" # name));
+                          "`" # name # "` `(` $" # operand # " `)`",
+                          "`,` $" # operand));
 }
 
 class Vyre_Input<string name, Vyre_Element element, string summary,
@@ -321,7 +324,7 @@ class Vyre_PortedOp<string mnemonic, string expansion,
 
   let arguments = !con(
       !dag(ins, !foreach(port, inputs, port.variable),
-           !foreach(port, inputs, port.name)),
+           !foreach(port, inputs, port.operand)),
       !dag(ins, !foreach(port, flags,
                          Vyre_AttrFor<port.attribute, port.summary # port.remark>),
            !foreach(port, flags, port.name)));

@@ -118,25 +118,26 @@ static Bool endsChunk(const Block &block) {
   return block.isLast || getOffsetInChunk(block) == chunkSize - blockSize;
 }
 
-Chain absorb(const Chain &chain, const Block &block) {
-  U32 flags = U32(getOffsetInChunk(block) == 0) * chunkStart +
+Chain absorb(const Chain &chain, const Block &block, const Mode &mode) {
+  U32 flags = mode.flag + U32(getOffsetInChunk(block) == 0) * chunkStart +
               U32(endsChunk(block)) * chunkEnd +
               U32(block.isLast && getChunk(block) == 0) * root;
   return compress(chain, block.words, getChunk(block), block.size, flags);
 }
 
-Chain merge(const Chain &left, const Chain &right, Bool isRoot) {
+Chain merge(const Chain &left, const Chain &right, Bool isRoot,
+            const Mode &mode) {
   std::vector<U32> message = left;
   message.insert(message.end(), right.begin(), right.end());
-  return compress(getInitialChain(), message, 0, blockSize,
-                  parent + U32(isRoot) * root);
+  return compress(mode.getKey(), message, 0, blockSize,
+                  mode.flag + parent + U32(isRoot) * root);
 }
 
 /// The state has the chunk's chain. The stack has a complete subtree for each
 /// set bit of the number of chunks.
-static void absorbInOrder(HashState state, Buffer<U32> stacks, U32 first,
-                          const Block &block) {
-  storeWords(state, absorb(loadWords(state, chainWords), block));
+static void absorbInOrder(const Mode &mode, HashState state, Buffer<U32> stacks,
+                          U32 first, const Block &block) {
+  storeWords(state, absorb(loadWords(state, chainWords), block, mode));
   If(endsChunk(block), [&] {
     U32 chunk(getChunk(block)), depth = popCount(chunk);
     U32 numMerges = select(block.isLast, depth, trailingZeros(~chunk));
@@ -144,34 +145,36 @@ static void absorbInOrder(HashState state, Buffer<U32> stacks, U32 first,
       storeWords(state, merge(loadWords(stacks, chainWords,
                                         first + (depth - 1 - i) * chainWords),
                               loadWords(state, chainWords),
-                              block.isLast && i + 1 == depth));
+                              block.isLast && i + 1 == depth, mode));
     });
     If(!block.isLast, [&] {
       storeWords(stacks, loadWords(state, chainWords),
                  first + (depth - numMerges) * chainWords);
-      storeWords(state, getInitialChain());
+      storeWords(state, mode.getKey());
     });
   });
 }
 
-} // namespace blake3
-
-BlockHash getBlake3(const Target &) {
+BlockHash getHash(const Mode &mode) {
   // A buffer has fewer than 2^22 chunks.
-  constexpr uint32_t maxDepth = 22, size = 4 * blake3::chainWords;
+  constexpr uint32_t maxDepth = 22, size = 4 * chainWords;
   return {"blake3",
-          blake3::blockSize,
+          blockSize,
           (1 + maxDepth) * size,
           size,
           /*minPadding=*/0,
-          [](HashState state) { storeWords(state, blake3::getInitialChain()); },
-          [](Kernel &, HashState state, const Block &block) {
-            blake3::absorbInOrder(state, state, blake3::chainWords, block);
+          [=](HashState state) { storeWords(state, mode.getKey()); },
+          [=](Kernel &, HashState state, const Block &block) {
+            absorbInOrder(mode, state, state, chainWords, block);
           },
           takeFirstBytes(size),
           /*minLastPiece=*/1,
-          BlockHash::Tree{blake3::chunkSize / blake3::blockSize,
-                          blake3::chainWords, blake3::absorbInOrder}};
+          BlockHash::Tree{chunkSize / blockSize, chainWords,
+                          std::bind_front(absorbInOrder, mode)}};
 }
+
+} // namespace blake3
+
+BlockHash getBlake3(const Target &) { return blake3::getHash({}); }
 
 } // namespace vyre::dsl

@@ -220,10 +220,24 @@ std::vector<Word> Sha2<Word>::operator()(Kernel &k, const Words &state,
   return addTo(state, v);
 }
 
+static Sha2<U32> getNarrowSha2() {
+  return {64, 8, {2, 13, 22}, {6, 11, 25}, {7, 18, 3}, {17, 19, 10}};
+}
+
+BlockHash getSha224(const Target &) {
+  // It starts from the low halves of SHA-384's first words.
+  std::vector<uint64_t> roots = getRootsOfPrimes(16, 2);
+  return Construction<U32>{"sha224",
+                           Endian::Big,
+                           {roots.begin() + 8, roots.end()},
+                           getNarrowSha2(),
+                           /*digestSize=*/28};
+}
+
 BlockHash getSha256(const Target &) {
-  return Construction<U32>{
-      "sha256", Endian::Big, takeTopBits<U32>(getRootsOfPrimes(8, 2)),
-      Sha2<U32>{64, 8, {2, 13, 22}, {6, 11, 25}, {7, 18, 3}, {17, 19, 10}}};
+  return Construction<U32>{"sha256", Endian::Big,
+                           takeTopBits<U32>(getRootsOfPrimes(8, 2)),
+                           getNarrowSha2()};
 }
 
 static Sha2<U64> getWideSha2(const Target &target) {

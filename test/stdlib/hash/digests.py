@@ -72,13 +72,14 @@ def siphash13(data, key=KEY):
     return v[0] ^ v[1] ^ v[2] ^ v[3]
 
 
-def blake3(messages):
+def blake3(messages, *options):
     with tempfile.TemporaryDirectory() as folder:
         files = {message: Path(folder, str(index)) for index, message in enumerate(messages)}
         for message, file in files.items():
             file.write_bytes(message)
-        lines = subprocess.check_output(["b3sum", "--no-names", *files.values()], text=True)
-    digests = dict(zip(files, lines.split()))
+        lines = subprocess.check_output(["b3sum", "--no-names", *options, *files.values()],
+                                        input=KEY * 2)
+    digests = dict(zip(files, lines.decode().split()))
     return bytes.fromhex("".join(digests[message] for message in messages))
 
 
@@ -104,7 +105,7 @@ expect("the models", [crc32c(b"123456789"), fnv1a(b"foobar"), murmur3(b"Hello, w
        [0xe3069283, 0xbf9cf968, 0xfaf6cdb3, int(python_hash)])
 
 BLOCKS = {"md5": 64, "sha1": 64, "sha256": 64, "sha384": 128, "sha512": 128, "sha3_256": 136,
-          "sha3_512": 72, "ripemd160": 64, "blake2b": 128, "blake2s": 64}
+          "sha3_512": 72, "ripemd160": 64, "blake2b": 128, "blake2s": 64, "sha224": 64}
 # Each has its result's type, its block's size, its other operands and its oracle.
 HASHES = {
     **{name: ("i8", block, "", of_bytes(lambda data, name=name: hashlib.new(name, data).digest()))
@@ -169,6 +170,13 @@ check_pieces("adler32", (0, 300_001), 7)
 for size in 0, 1024, 1025, 131 * 1024:
     check_batch("blake3", rng.randbytes(size), None)
 check_batch("adler32", b"\xff" * 270_000, None)
+
+CONTEXT = "a purpose " * 120
+for cuts in offsets, None:
+    check_batch("blake3_keyed", data, cuts, {"key": KEY * 2},
+                lambda messages: blake3(messages, "--keyed"))
+check_batch("blake3_derive_key", data[:3000], None, {"context": CONTEXT.encode()},
+            lambda messages: blake3(messages, "--derive-key", CONTEXT))
 
 # Two messages that overlap, each longer than a slice.
 if not has_feature("interpreter"):
