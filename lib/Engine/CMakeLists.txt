@@ -10,6 +10,7 @@ add_vyre_library(VyreEngine PCH
     Arguments.cpp
     BuildIdentity.cpp
     Configure.cpp
+    Decompression.cpp
     DeviceTarget.cpp
     Elements.cpp
     Engine.cpp

@@ -2,9 +2,9 @@
 
 #include "vyre/Engine/LineSearcher.h"
 
+#include "Decompression.h"
 #include "LineBatcher.h"
 #include "TextFormats.h"
-#include "llvm/Support/FormatVariadic.h"
 
 #include <chrono>
 
@@ -76,55 +76,61 @@ Error LineSearcher::Feeder::readMore(Source &source) {
   return Error::success();
 }
 
+static Expected<std::string> inflateMore(Decompression &stream) {
+  if (Error error = stream.read())
+    return error;
+  Expected<std::vector<std::string>> results = stream.run();
+  if (!results)
+    return results.takeError();
+  Expected<std::string> bytes = stream.retire(std::move(*results));
+  if (bytes && stream.outcome && stream.outcome->failure)
+    return makeError(stream.outcome->failure->message);
+  return bytes;
+}
+
 Error LineSearcher::Feeder::feedInflated(const LibraryOpInfo &decompressor,
                                          const Source &source) {
-  auto fail = [&](const Twine &cause) {
-    source.text->fault = cause.str();
+  if (source.isInflated) {
+    source.text->fault = "it is compressed twice; decompress it into a pipe";
     return Error::success();
-  };
-  constexpr StringLiteral advice = "; decompress it into a pipe";
-  if (source.isInflated)
-    return fail("it is compressed twice" + advice);
+  }
   // The batcher's run must end before the device is used for another.
   if (Error error = batcher.flush())
     return error;
-  BufferLimit limit = state->backend->info.limit;
-  SmallVector<char, 0> compressed = block;
-  if (!source.hasEnded)
-    if (Error error =
-            readUpTo(source.read, compressed, limit.bytes + 1).takeError())
-      return fail(toString(std::move(error)));
-  if (compressed.size() > limit.bytes)
-    return fail(formatv("it is compressed, and has more than {0} bytes, the "
-                        "limit for a buffer on {1}",
-                        limit.bytes, limit.device) +
-                advice);
-
   Expected<LoadedEntry> loaded =
       loadOpEntry(state, decompressor, configureOp(decompressor, {}));
   if (!loaded)
     return loaded.takeError();
-  Call call;
-  call.arguments[decompressor.ports.front().name] =
-      Argument::view({compressed.data(), compressed.size()});
-  Expected<Outcome> outcome =
-      Program(std::make_shared<LoadedEntry>(std::move(*loaded))).run(call);
-  if (!outcome)
-    return outcome.takeError();
-  if (const std::optional<OpFailure> &failure = outcome->failure)
-    return failure->code == Failure::outputFull
-               ? fail("it inflates to more than 1 GiB, or than a buffer on " +
-                      limit.device + " holds" + advice)
-               : fail(failure->message);
+  std::string head(block.begin(), block.end());
+  ReadFunction readHead = readFrom(head);
+  Decompression stream(*loaded,
+                       std::vector<Argument>(loaded->entry.parameterCount),
+                       [&](MutableArrayRef<char> room) -> Expected<size_t> {
+                         Expected<size_t> count = readHead(room);
+                         if (!count || *count != 0 || source.hasEnded)
+                           return count;
+                         return source.read(room);
+                       });
 
-  StringRef rest = outcome->outputs.front().bytes;
-  auto read = [&](MutableArrayRef<char> bytes) {
-    StringRef next = rest.take_front(bytes.size());
+  // An error of the batcher ends the whole search, and not only this text.
+  Error searchError = Error::success();
+  std::string inflated;
+  StringRef rest;
+  auto read = [&](MutableArrayRef<char> room) -> Expected<size_t> {
+    while (rest.empty() && !stream.outcome) {
+      searchError = joinErrors(std::move(searchError), batcher.flush());
+      if (searchError)
+        return makeError("the search has failed");
+      if (Error error = inflateMore(stream).moveInto(inflated))
+        return error;
+      rest = inflated;
+    }
+    StringRef next = rest.take_front(room.size());
     rest = rest.drop_front(next.size());
-    copy(next, bytes.begin());
-    return next.size();
+    return readFrom(next)(room);
   };
-  return feed({read, nullptr, source.text, /*isInflated=*/true});
+  Error error = feed({read, nullptr, source.text, /*isInflated=*/true});
+  return joinErrors(std::move(searchError), std::move(error));
 }
 
 Error LineSearcher::Feeder::feed(Source source) {

@@ -1,6 +1,6 @@
 //===- Program.cpp - Running an entry: once, growing or in pieces ---------===//
 
-#include "Internals.h"
+#include "Decompression.h"
 
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
@@ -23,7 +23,13 @@ const LibraryOpInfo *Program::getOp() const { return loaded->op; }
 bool Program::takesPieces() const {
   const LibraryOpInfo *op = loaded->op;
   const EngineOptions &options = loaded->state->options;
-  if (!op || !op->findCut || options.interprets || options.profileDevice)
+  if (!op || options.profileDevice)
+    return false;
+  if (!op->pieceOp.empty())
+    return !loaded->findParameter(Port::Role::Offsets) &&
+           none_of(loaded->configuration.flags,
+                   [](const auto &flag) { return flag.second; });
+  if (!op->findCut || options.interprets)
     return false;
   // These speak of the input as a whole, or of the caller's own pieces.
   const Port *partial = op->findPort(Port::Role::Partial);
@@ -102,7 +108,13 @@ Expected<Outcome> Program::run(const Call &call) const {
   std::vector<runtime::Buffer> kept;
   launch.kept = call.keepsOutputs ? &kept : nullptr;
 
-  if (call.allowsPieces && !usesDevice && takesPieces()) {
+  std::optional<size_t> capacity = loaded->findParameter(Port::Role::Capacity);
+  bool findsCapacity = capacity && !call.arguments.contains(
+                                       getEntry().parameters[*capacity]->name);
+  bool streams = call.allowsPieces && !usesDevice && takesPieces();
+  if (streams && findsCapacity)
+    return decompressInPieces(*loaded, call, std::move(arguments));
+  if (streams && !capacity) {
     std::optional<Outcome> joined;
     if (Error error = runInPieces(*loaded, call, arguments).moveInto(joined))
       return error;
@@ -117,10 +129,8 @@ Expected<Outcome> Program::run(const Call &call) const {
     if (Error error = checkSize(*getEntry().parameters[0], arguments.front()))
       return error;
 
-  std::optional<size_t> capacity = loaded->findParameter(Port::Role::Capacity);
   Expected<Outcome> outcome =
-      capacity &&
-              !call.arguments.contains(getEntry().parameters[*capacity]->name)
+      capacity && findsCapacity
           ? runGrowing(*loaded, launch, arguments[*capacity].bits)
           : runOnce(*loaded, launch);
   if (outcome && call.write && !outcome->outputs.empty())

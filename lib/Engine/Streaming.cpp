@@ -37,6 +37,15 @@ Expected<bool> readUpTo(const ReadFunction &read, SmallVectorImpl<char> &bytes,
   return false;
 }
 
+ReadFunction readFrom(StringRef bytes) {
+  return [rest = bytes](MutableArrayRef<char> room) mutable {
+    StringRef next = rest.take_front(room.size());
+    rest = rest.drop_front(next.size());
+    copy(next, room.begin());
+    return next.size();
+  };
+}
+
 namespace {
 /// Host memory that a piece is read into.
 using PieceStorage = SmallVector<char, 0>;

@@ -22,14 +22,11 @@ const LibraryOpInfo *findDecompressor(ArrayRef<const LibraryOpInfo *> ops,
 
 /// The program that decompresses a format for which there is no op, or empty.
 static StringRef findOutsideDecompressor(StringRef head) {
-  if (head.starts_with("\x28\xb5\x2f\xfd"))
-    return "zstd";
   if (head.starts_with("\xfd\x37zXZ"))
     return "xz";
   if (head.starts_with("BZh") && head.substr(4).starts_with("1AY&SY"))
     return "bzip2";
-  // LZ4's legacy frame.
-  return head.starts_with("\x02\x21\x4c\x18") ? "lz4" : "";
+  return "";
 }
 
 static bool startsAsUtf16(StringRef head) {

@@ -1,113 +1,78 @@
 //===- Containers.cpp - zlib (RFC 1950) and gzip (RFC 1952) ---------------===//
 
-#include "Expansions.h"
-#include "Inflate.h"
-#include "vyre/Blocks/Checksum.h"
+#include "Containers.h"
+#include "vyre/Blocks/Quads.h"
 
 namespace vyre::decompress {
 
-namespace {
-/// A header, a stream, and a trailer with the checksum of its output.
-class Container : public Inflater {
-protected:
-  using Inflater::Inflater;
-  enum OuterPhase : uint32_t { Trailer = NumPhases, Header };
+Trailer Trailer::ofZlib() {
+  return {Checksum::getAdler32(), /*isBigEndian=*/true, /*hasLength=*/false};
+}
 
-  virtual const Checksum &getChecksum() const = 0;
-  virtual void readHeader() = 0;
-  virtual void readTrailer() = 0;
+Trailer Trailer::ofGzip() {
+  return {Checksum::getCrc32(), /*isBigEndian=*/false, /*hasLength=*/true};
+}
 
-  void start() override {
-    Inflater::start();
-    phase = Header;
+U32 Trailer::findFault(Bytes data, U32 offset, U32 sum, U32 length) const {
+  Bool isBadSum =
+      loadUnaligned(data, offset) != (isBigEndian ? swapBytes(sum) : sum);
+  Bool isBadLength = loadUnaligned(data, offset + 4) != length && hasLength;
+  return select(isBadSum, offset, select(isBadLength, offset + 4, nowhere));
+}
+
+void Container::start() {
+  Inflater::start();
+  phase = Header;
+}
+
+void Container::deferChecks(std::function<void(U32)> check) {
+  deferCheck = std::move(check);
+  registers.leaveUnsaved(checksum);
+  registers.leaveUnsaved(summed);
+}
+
+void Container::endMember() {
+  U32 offset = bits.getNextByte();
+  if (deferCheck) {
+    deferCheck(offset);
+  } else {
+    U32 fault = trailer.findFault(data, offset, checksum,
+                                  out.count.get() - windowStart);
+    failIf(fault != nowhere, BadChecksum, fault);
   }
-  std::vector<emit::Body> getOuterPhases() override {
-    return {[&] { sumOutput(); },
-            [&] {
-              bits.seek(bits.getNextByte());
-              readTrailer();
-            },
-            [&] {
-              windowStart = out.count;
-              summed = out.count;
-              checksum = getChecksum().getInitial();
-              phase = BlockHeader;
-              readHeader();
-            }};
-  }
+  bits.seek(addSaturating(offset, U32(trailer.hasLength ? 8 : 4)));
+  afterTrailer();
+}
 
-  Var<U32> &checksum = registers.add();
+std::vector<emit::Body> Container::getOuterPhases() {
+  return {[&] {
+            Bool isSummed = deferCheck ? Bool(true)
+                                       : sumOutput(k, out, trailer.checksum,
+                                                   summed, checksum);
+            If(isSummed, [&] { phase = MemberEnd; });
+          },
+          [&] { endMember(); },
+          [&] {
+            windowStart = out.count;
+            summed = out.count;
+            checksum = trailer.checksum.getInitial();
+            phase = BlockHeader;
+            readHeader();
+          }};
+}
 
-private:
-  void sumOutput();
+void Zlib::readHeader() {
+  constexpr uint32_t deflate = 8, largestWindow = 7, hasDictionary = 0x20;
+  U32 method = bits.read(8), flags = bits.read(8);
+  failIf(method % 16 != deflate || method / 16 > largestWindow ||
+             (flags & hasDictionary) != 0 || (method << 8 | flags) % 31 != 0,
+         BadHeader, input.start);
+}
 
-  Var<U32> &summed = registers.add();
-  Buffer<Checksum::Part> parts =
-      k.shared<Checksum::Part>(workgroupSize, uninit);
-};
-
-class Zlib : public Container {
-public:
-  Zlib(Kernel &k, Bytes data, Range input, Buffer<U8> bytes, Range room)
-      : Container(k, data, input, bytes, room) {}
-
-private:
-  const Checksum &getChecksum() const override {
-    return Checksum::getAdler32();
-  }
-
-  void readHeader() override {
-    constexpr uint32_t deflate = 8, largestWindow = 7, hasDictionary = 0x20;
-    U32 method = bits.read(8), flags = bits.read(8);
-    failIf(method % 16 != deflate || method / 16 > largestWindow ||
-               (flags & hasDictionary) != 0 || (method << 8 | flags) % 31 != 0,
-           BadHeader, input.start);
-  }
-
-  void readTrailer() override {
-    failIf(swapBytes(bits.peek()) != checksum, BadChecksum, bits.getOffset());
-    bits.skip(32);
-    finish();
-  }
-};
-
-class Gzip : public Container {
-public:
-  Gzip(Kernel &k, Bytes data, Range input, Buffer<U8> bytes, Range room)
-      : Container(k, data, input, bytes, room) {}
-
-private:
-  static constexpr uint32_t betweenMembers = Header + 1;
-
-  const Checksum &getChecksum() const override { return Checksum::getCrc32(); }
-  void readHeader() override;
-  void readTrailer() override;
-  void findNextMember();
-
-  std::vector<emit::Body> getOuterPhases() override {
-    std::vector<emit::Body> phases = Container::getOuterPhases();
-    phases.emplace_back([&] { findNextMember(); });
-    return phases;
-  }
-};
-} // namespace
-
-/// Extends the checksum over some more of the output, with a part for each
-/// invocation.
-void Container::sumOutput() {
-  constexpr uint32_t partSize = 512;
-  const Checksum &kind = getChecksum();
-  Range piece =
-      Range{out.room.start, out.count}.slice(summed, workgroupSize * partSize);
-  Range mine = piece.slice(k.localIndex() * partSize, partSize);
-  parts[k.localIndex()] = Checksum::Part{kind.sumAlone(out.bytes, mine),
-                                         kind.getSpan(k, mine.length)};
-  k.barrier(Ordered::Workgroup);
-  For(0, divideCeil(piece.length, partSize), [&](U32 i) {
-    checksum = kind.append(checksum, k.assumeUniform(parts[i]));
-  });
-  summed += piece.length;
-  If(summed.get() == out.count, [&] { phase = Trailer; });
+std::vector<emit::Body> Gzip::getOuterPhases() {
+  std::vector<emit::Body> phases = Container::getOuterPhases();
+  phases.emplace_back([&] { findNextMember(); });
+  return phases;
 }
 
 void Gzip::readHeader() {
@@ -117,13 +82,13 @@ void Gzip::readHeader() {
   constexpr uint32_t hasChecksum = 2, hasExtra = 4, hasName = 8,
                      hasComment = 16, reserved = 0xe0;
   U32 first = bits.getOffset(), flags = bits.peek() >> 24;
-  failIf(input.length < fixedSize, Truncated, input.getEnd());
+  Bool isFirst = isFirstMember();
+  failIf(isFirst && input.length < fixedSize, Truncated, input.getEnd());
   failIf(endsWithin(first, bits.peek(), magicAndMethod, 3), Truncated,
          input.getEnd());
   Bool isHeader =
       (bits.peek() & 0xffffff) == magicAndMethod && (flags & reserved) == 0;
-  failIf(!isHeader, select(first == input.start, U32(BadHeader), TrailingData),
-         first);
+  failIf(!isHeader, select(isFirst, U32(BadHeader), TrailingData), first);
   If(isHeader, [&] {
     Var<U32> at = addSaturating(first, U32(fixedSize));
     auto readShort = [&] { return U32(data[at]) | U32(data[at + 1]) << 8; };
@@ -137,7 +102,7 @@ void Gzip::readHeader() {
       at = addSaturating(at.get(), U32(1));
     });
     If((flags & hasChecksum) != 0, [&] {
-      const Checksum &crc = getChecksum();
+      const Checksum &crc = trailer.checksum;
       Range header = {first, min(at.get(), input.getEnd()) - first};
       U32 wanted = crc.append(
           0, {crc.sumAlone(data, header), crc.getSpan(k, header.length)});
@@ -146,14 +111,6 @@ void Gzip::readHeader() {
     });
     bits.seek(at);
   });
-}
-
-void Gzip::readTrailer() {
-  for (const U32 &wanted : {checksum.get(), out.count.get() - windowStart}) {
-    failIf(bits.peek() != wanted, BadChecksum, bits.getOffset());
-    bits.skip(32);
-  }
-  phase = betweenMembers;
 }
 
 /// Tapes and archives pad a file with zeros.
@@ -167,18 +124,6 @@ void Gzip::findNextMember() {
     bits.skip(8);
   });
   If(bits.getOffset() == input.getEnd(), [&] { finish(); });
-}
-
-void expandDeflate(Expansion &e) {
-  replaceWithDecoder(e, "deflate", construct<Inflater>);
-}
-
-void expandZlib(Expansion &e) {
-  replaceWithDecoder(e, "zlib", construct<Zlib>);
-}
-
-void expandGzip(Expansion &e) {
-  replaceWithDecoder(e, "gzip", construct<Gzip>);
 }
 
 } // namespace vyre::decompress

@@ -2,18 +2,52 @@
 
 #include "Decoder.h"
 
+#include "Quirks.h"
+
 namespace vyre::decompress {
 
-void Registers::load(Kernel &k, Input<U32> memory, U32 first) const {
-  for (uint32_t i = 0; i < vars.size(); ++i)
-    *vars[i] = k.assumeUniform(memory[first + i]);
+void Registers::leaveUnsaved(const Var<U32> &var) {
+  auto owner = std::ranges::find(vars, &var, &std::unique_ptr<Var<U32>>::get);
+  unsaved.push_back(std::move(*owner));
+  vars.erase(owner);
 }
 
-void Registers::store(Buffer<U32> memory, U32 first) const {
-  if (vars.size() > capacity)
-    emit::error("a decoder has too many registers");
+void Registers::loadVariables(const SavedWords &saved) const {
   for (uint32_t i = 0; i < vars.size(); ++i)
-    memory[first + i] = vars[i]->get();
+    *vars[i] = k.assumeUniform(saved.memory[saved.first + i]);
+}
+
+void Registers::storeVariables(const SavedWords &saved) const {
+  for (uint32_t i = 0; i < vars.size(); ++i)
+    saved.memory[saved.first + i] = vars[i]->get();
+}
+
+void Registers::forEachWord(
+    const SavedWords &saved,
+    const std::function<void(Buffer<U32>, U32, U32)> &visit) const {
+  uint32_t used = vars.size();
+  for (const auto &[array, length] : arrays) {
+    For(k.localIndex(), length, workgroupSize,
+        [&](U32 i) { visit(array, i, saved.first + used + i); });
+    used += length;
+  }
+  if (used > saved.capacity)
+    emit::error("a decoder saves " + std::to_string(used) +
+                " words, which is too many");
+}
+
+void Registers::loadArrays(const SavedWords &saved) const {
+  forEachWord(saved, [&](Buffer<U32> array, U32 i, U32 place) {
+    array[i] = saved.memory[place];
+  });
+  if (!arrays.empty())
+    k.barrier(Ordered::Workgroup);
+}
+
+void Registers::storeArrays(const SavedWords &saved) const {
+  forEachWord(saved, [&](Buffer<U32> array, U32 i, U32 place) {
+    saved.memory[place] = array[i];
+  });
 }
 
 //===----------------------------------------------------------------------===//
@@ -22,10 +56,16 @@ void Registers::store(Buffer<U32> memory, U32 first) const {
 
 static constexpr uint32_t backlogPerFlush = 4096;
 
-Writer::Writer(Kernel &k, Registers &registers, Bytes data, Buffer<U8> bytes,
-               Range room)
-    : bytes(bytes), room(room), count(registers.add()), k(k), data(data),
-      inputFrom(registers.add()), inputLeft(registers.add()),
+Writer::Writer(Kernel &k, Registers &registers, const Stream &stream)
+    : bytes(stream.bytes), room(stream.room), count(registers.add()),
+      readInput([data = stream.data](U32 from) { return U32(data[from]); }),
+      recall([this](U32 offset, U32 back) {
+        return U32(bytes[room.start + offset - back]);
+      }),
+      store([this](U32 offset, U32 value) {
+        bytes[room.start + offset] = U8(value);
+      }),
+      k(k), inputFrom(registers.add()), inputLeft(registers.add()),
       matchDistance(registers.add()), matchLeft(registers.add()) {}
 
 void Writer::copyInput(U32 from, U32 length) {
@@ -41,22 +81,32 @@ void Writer::copyMatch(U32 distance, U32 length) {
 }
 
 void Writer::copyBacklog() {
-  U32 place = getPlace() - matchLeft - inputLeft;
+  U32 offset = count.get() - matchLeft - inputLeft;
   Bool isInput = inputLeft != 0;
   U32 length =
       min(select(isInput, inputLeft.get(), matchLeft), backlogPerFlush);
   For(k.localIndex(), length, workgroupSize, [&](U32 i) {
-    If(isInput, [&] { bytes[place + i] = data[inputFrom + i]; }).Else([&] {
-      bytes[place + i] = bytes[place - matchDistance + i % matchDistance];
+    Var<U32> value;
+    If(isInput, [&] { value = readInput(inputFrom + i); }).Else([&] {
+      value = recall(offset, matchDistance - i % matchDistance);
     });
+    store(offset + i, value);
   });
   inputFrom += length;
   inputLeft -= select(isInput, length, 0);
   matchLeft -= select(isInput, 0, length);
 }
 
+void Writer::rewind(U32 length) {
+  count = length;
+  inputLeft = 0;
+  matchLeft = 0;
+}
+
 void Writer::flush() {
   k.barrier();
+  if (onlyCounts)
+    return rewind(count);
   If(hasBacklog(), [&] {
     copyBacklog();
     k.barrier();
@@ -77,12 +127,15 @@ void Decoder::dispatchPhase(const std::vector<emit::Body> &bodies) {
   U32 current = phase;
   for (uint32_t i = 0; i < bodies.size(); ++i)
     If(current == i, bodies[i]);
+  // Only a damaged state has another phase.
+  failIf(current >= bodies.size(), BadData, input.start);
 }
 
-void Decoder::run(Buffer<U32> saved, U32 first, Bool isResumed,
-                  uint32_t numSteps) {
+void Decoder::run(const SavedWords &saved, Bool isResumed, uint32_t numSteps) {
+  auto isUnfinished = [&] { return isRunning() || code == Paused; };
   If(isResumed, [&] {
-    registers.load(k, saved, first);
+    registers.loadVariables(saved);
+    If(isUnfinished(), [&] { registers.loadArrays(saved); });
     resume();
   }).Else([&] {
     code = Running;
@@ -96,7 +149,27 @@ void Decoder::run(Buffer<U32> saved, U32 first, Bool isResumed,
   // Every invocation must have loaded the saved registers before one overwrites
   // them.
   k.barrier();
-  If(k.localIndex() == 0, [&] { registers.store(saved, first); });
+  If(k.localIndex() == 0, [&] { registers.storeVariables(saved); });
+  If(isUnfinished(), [&] { registers.storeArrays(saved); });
+}
+
+void runDecoders(Expansion &e, std::string_view name, U64 numStreams,
+                 std::vector<std::reference_wrapper<AnyArray>> carry,
+                 const std::function<Bool(Kernel &, Bool, uint32_t)> &decode) {
+  // The steps in one dispatch, which write up to a few MiB. A driver that cuts
+  // loops short allows far fewer.
+  uint32_t numSteps = e.getTarget().heeds(format::Quirk::CutsLoops) ? 16 : 4096;
+  Array<U32> goesOn = e.alloc<U32>(1);
+  carry.emplace_back(goesOn);
+  e.repeat(UINT64_MAX, {.carry = carry, .whileSet = &goesOn}, [&](U64 trip) {
+    Bool isFirst = trip == 0;
+    goesOn = e.alloc<U32>(1);
+    e.launch({name, {workgroupSize}}, numStreams, [&](Kernel &k) {
+      Bool isRunning = decode(k, capture(isFirst), numSteps);
+      If(k.localIndex() == 0 && isRunning,
+         [&] { goesOn.write().atomicStore(0, 1); });
+    });
+  });
 }
 
 } // namespace vyre::decompress

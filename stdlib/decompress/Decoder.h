@@ -29,30 +29,67 @@ enum Code : uint32_t {
   BadHeader = 3,
   BadChecksum = 4,
   TrailingData = 6,
-  Running = UINT32_MAX
+  /// The rest never reach a status. A paused decoder goes on in the stream's
+  /// next piece, and a joined one has come to where another started.
+  Paused = UINT32_MAX - 2,
+  Joined,
+  Running
+};
+
+/// What a decoder works on.
+struct Stream {
+  Bytes data;
+  Range input;
+  Buffer<U8> bytes;
+  Range room;
+  /// Only for a format that asks for them.
+  std::optional<Buffer<U8>> scratch = std::nullopt;
+  U32 scratchStart = 0;
+  std::optional<Bytes> dictionary = std::nullopt;
+};
+
+/// A range of the words in which a decoder waits between dispatches.
+struct SavedWords {
+  Buffer<U32> memory;
+  U32 first;
+  uint32_t capacity;
 };
 
 /// The variables that outlive a dispatch. Each starts as 0.
 class Registers {
 public:
-  static constexpr uint32_t capacity = 32;
+  explicit Registers(Kernel &k) : k(k) {}
 
   Var<U32> &add() { return *vars.emplace_back(std::make_unique<Var<U32>>()); }
-  void load(Kernel &k, Input<U32> memory, U32 first) const;
-  void store(Buffer<U32> memory, U32 first) const;
+  /// For one that is never read, and so need take no room.
+  void leaveUnsaved(const Var<U32> &var);
+  /// Words of workgroup memory.
+  Buffer<U32> addArray(uint32_t length) {
+    return arrays.emplace_back(k.shared<U32>(length), length).first;
+  }
+
+  void loadVariables(const SavedWords &saved) const;
+  void storeVariables(const SavedWords &saved) const;
+  /// The whole workgroup calls these.
+  void loadArrays(const SavedWords &saved) const;
+  void storeArrays(const SavedWords &saved) const;
 
 private:
-  std::vector<std::unique_ptr<Var<U32>>> vars;
+  void forEachWord(const SavedWords &saved,
+                   const std::function<void(Buffer<U32>, U32 index, U32 place)>
+                       &visit) const;
+
+  Kernel &k;
+  std::vector<std::unique_ptr<Var<U32>>> vars, unsaved;
+  std::vector<std::pair<Buffer<U32>, uint32_t>> arrays;
 };
 
 /// Appends copies of any length to a range of a buffer, over several steps.
 class Writer {
 public:
-  Writer(Kernel &k, Registers &registers, Bytes data, Buffer<U8> bytes,
-         Range room);
+  Writer(Kernel &k, Registers &registers, const Stream &stream);
 
   U32 getLeft() const { return room.length - count; }
-  U32 getPlace() const { return room.start + count; }
 
   /// Each queues a copy. The caller must have checked that the output has room,
   /// and that a match has `distance` bytes before it. A step may call each
@@ -63,17 +100,26 @@ public:
   Bool hasBacklog() const { return (inputLeft.get() | matchLeft) != 0; }
   /// Copies some of any backlog. All that has been written can then be read.
   void flush();
+  /// Forgets any backlog, and all bytes after the first `length`.
+  void rewind(U32 length);
 
   Buffer<U8> bytes;
   Range room;
   /// The bytes so far, whether or not they are in memory yet.
   Var<U32> &count;
 
+  /// A decoder may replace these. An offset counts from the room's start, and
+  /// `recall` gives what lies `back` bytes before one.
+  std::function<U32(U32 from)> readInput;
+  std::function<U32(U32 offset, U32 back)> recall;
+  std::function<void(U32 offset, U32 value)> store;
+  /// If true, bytes are counted and never stored.
+  bool onlyCounts = false;
+
 private:
   void copyBacklog();
 
   Kernel &k;
-  Bytes data;
   /// The backlog: a copy from the input and then a match, which together end at
   /// `count`.
   Var<U32> &inputFrom, &inputLeft, &matchDistance, &matchLeft;
@@ -81,16 +127,24 @@ private:
 
 class Decoder {
 public:
-  Decoder(Kernel &k, Bytes data, Range input, Buffer<U8> bytes, Range room)
-      : k(k), data(data), input(input), out(k, registers, data, bytes, room) {}
+  Decoder(Kernel &k, const Stream &stream)
+      : k(k), data(stream.data), input(stream.input),
+        out(k, registers, stream) {}
   Decoder(const Decoder &) = delete;
   virtual ~Decoder() = default;
 
-  /// The first words of a stream's saved registers.
-  enum Saved : uint32_t { SavedCode, SavedPlace, SavedPhase, SavedCount };
+  /// The first words of a stream's saved registers. A subclass's own start at
+  /// `NumSaved`.
+  enum Saved : uint32_t {
+    SavedCode,
+    SavedPlace,
+    SavedPhase,
+    SavedCount,
+    NumSaved = 9
+  };
 
-  /// Takes up to `numSteps`, from the start or from the registers at `first`.
-  void run(Buffer<U32> saved, U32 first, Bool isResumed, uint32_t numSteps);
+  /// Takes up to `numSteps`, from the start or from the saved registers.
+  void run(const SavedWords &saved, Bool isResumed, uint32_t numSteps);
   Bool isRunning() const { return code == Running; }
 
 protected:
@@ -114,7 +168,7 @@ protected:
   Kernel &k;
   Bytes data;
   Range input;
-  Registers registers;
+  Registers registers{k};
   Var<U32> &code = registers.add(), &place = registers.add(),
            &phase = registers.add();
   Writer out;
@@ -122,18 +176,12 @@ protected:
   Var<U32> &windowStart = registers.add();
 };
 
-using MakeDecoder = std::function<std::unique_ptr<Decoder>(
-    Kernel &, Bytes, Range input, Buffer<U8>, Range room)>;
-
-template <typename Concrete>
-std::unique_ptr<Decoder> construct(Kernel &k, Bytes data, Range input,
-                                   Buffer<U8> bytes, Range room) {
-  return std::make_unique<Concrete>(k, data, input, bytes, room);
-}
-
-/// The whole expansion of an op.
-void replaceWithDecoder(Expansion &e, std::string_view name,
-                        const MakeDecoder &make);
+/// Launches `decode` with a workgroup for each of `numStreams`, and again for
+/// as long as it says that one of them goes on. It may take `numSteps`.
+void runDecoders(Expansion &e, std::string_view name, U64 numStreams,
+                 std::vector<std::reference_wrapper<AnyArray>> carry,
+                 const std::function<Bool(Kernel &, Bool isFirstDispatch,
+                                          uint32_t numSteps)> &decode);
 
 } // namespace vyre::decompress
 

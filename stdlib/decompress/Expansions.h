@@ -15,6 +15,9 @@ void expandLz4(dsl::Expansion &e);
 void expandDeflate(dsl::Expansion &e);
 void expandZlib(dsl::Expansion &e);
 void expandGzip(dsl::Expansion &e);
+void expandSnappy(dsl::Expansion &e);
+void expandZstd(dsl::Expansion &e);
+void expandPiece(dsl::Expansion &e);
 std::string explain(const Failure &failure);
 
 } // namespace vyre::decompress

@@ -4,9 +4,6 @@
 
 namespace vyre::decompress {
 
-static constexpr uint32_t endOfBlock = 256, maxLiterals = 286,
-                          maxDistances = 30;
-
 /// A Huffman entry holds, from the bottom up, its code's length, a kind and a
 /// byte. A kind from 1 to 14 is a match's length or distance: the byte has its
 /// high bits, and `kind - 1` extra bits from the stream are its low ones.
@@ -58,7 +55,8 @@ struct Symbol {
 } // namespace
 
 void Inflater::endBlock() {
-  phase = select(isLastBlock != 0, U32(AfterLastBlock), BlockHeader);
+  Bool isLast = (U32(data[headerOffset]) >> headerBit) % 2 != 0;
+  phase = select(isLast, U32(AfterLastBlock), BlockHeader);
 }
 
 void Inflater::readStoredBlock() {
@@ -73,8 +71,7 @@ void Inflater::readStoredBlock() {
 }
 
 void Inflater::readCodeLengths(Var<U32> &numLiterals, Var<U32> &numDistances) {
-  constexpr std::array<uint8_t, 19> order = {16, 17, 18, 0, 8,  7, 9,  6, 10, 5,
-                                             11, 4,  12, 3, 13, 2, 14, 1, 15};
+  constexpr auto order = orderOfLengths;
   U32 me = k.localIndex();
   numLiterals = 257 + bits.read(5);
   numDistances = 1 + bits.read(5);
@@ -115,8 +112,7 @@ void Inflater::readBlockHeader() {
   constexpr uint32_t stored = 0, fixed = 1, dynamic = 2;
   headerOffset = bits.getOffset();
   headerBit = bits.getBitInByte();
-  isLastBlock = bits.read(1);
-  U32 type = bits.read(2);
+  U32 type = bits.read(3) / 2;
   failIf(type > dynamic, BadData, headerOffset);
   If(type == stored, [&] { readStoredBlock(); });
 
@@ -157,7 +153,7 @@ Token Inflater::peekToken(U32 ahead) const {
 void Inflater::readSymbols() {
   TokenFormat format = {/*scratch=*/lengths,
                         [&](U32 ahead) { return peekToken(ahead); },
-                        [](U32 value) { return U8(value); }};
+                        [](U32 value) { return value; }};
   U32 history = out.count.get() - windowStart;
   U32 size = writeTokens(k, format, out, out.getLeft(), history);
   bits.skipMany(size);

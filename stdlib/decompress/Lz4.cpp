@@ -1,6 +1,7 @@
 //===- Lz4.cpp - LZ4's blocks and frames ----------------------------------===//
 
 #include "Expansions.h"
+#include "Frames.h"
 #include "Tokens.h"
 #include "vyre/Blocks/Quads.h"
 #include "vyre/Blocks/XXHash.h"
@@ -15,9 +16,9 @@ namespace vyre::decompress {
 constexpr uint32_t minMatch = 4, minTail = 6;
 
 namespace {
-class Lz4Block : public Decoder {
+class Lz4Block : public FrameDecoder {
 public:
-  using Decoder::Decoder;
+  using FrameDecoder::FrameDecoder;
 
 protected:
   enum Phase : uint32_t { Sequences, AfterBlock, NumPhases };
@@ -27,19 +28,15 @@ protected:
     blockEnd = input.getEnd();
     mostOutput = out.room.length;
   }
-  void step() override {
-    dispatchPhase(
-        {[&] { readSequences(Truncated); }, [&] { failIf(true, Success, 0); }});
+  std::vector<emit::Body> getPhases() override {
+    return {[&] { readSequences(Truncated); },
+            [&] { failIf(true, Success, 0); }};
   }
 
   /// `overrun` is the code for a sequence that the block's end cuts short.
   void readSequences(Code overrun);
   /// Whether a match may reach into a dictionary, which no op is given.
   virtual Bool hasDictionary() const { return false; }
-
-  Var<U32> &at = registers.add(), &blockEnd = registers.add();
-  /// The offset in the output that this block may not pass.
-  Var<U32> &mostOutput = registers.add();
 
 private:
   Token peekSequence(U32 ahead) const;
@@ -119,7 +116,7 @@ void Lz4Block::readOneSequence(Code overrun) {
 void Lz4Block::readSequences(Code overrun) {
   TokenFormat format = {k.shared<U32>(5 * workgroupSize, uninit),
                         [&](U32 ahead) { return peekSequence(ahead); },
-                        [&](U32 offset) -> U8 { return data[offset]; }};
+                        [&](U32 offset) { return U32(data[offset]); }};
   U32 size = writeTokens(k, format, out, mostOutput.get() - out.count,
                          out.count.get() - windowStart);
   at += size;
@@ -129,6 +126,8 @@ void Lz4Block::readSequences(Code overrun) {
 //===----------------------------------------------------------------------===//
 // Frames
 //===----------------------------------------------------------------------===//
+
+constexpr uint32_t legacyBlockSize = 8 << 20;
 
 namespace {
 /// XXH32 with a seed of 0. Every invocation computes all of it.
@@ -148,8 +147,9 @@ public:
   }
   /// Takes the whole stripes of `piece`.
   void absorb(Kernel &k, Bytes bytes, Range piece);
-  /// `piece` ends the `total` bytes, and has been absorbed.
-  U32 finish(Kernel &k, Bytes bytes, Range piece, U32 total) const;
+  /// The `total` bytes end at `end`, and their whole stripes have been
+  /// absorbed.
+  U32 finish(Kernel &k, Bytes bytes, U32 end, U64 total) const;
 
 private:
   std::array<Var<U32> *, 4> lanes;
@@ -167,36 +167,38 @@ private:
     HasContentChecksum = 4,
     HasContentSize = 8,
     HasBlockChecksums = 16,
-    HasIndependentBlocks = 32
+    HasIndependentBlocks = 32,
+    /// No descriptor has this one.
+    IsLegacy = 256
   };
 
   void start() override {
     at = input.start;
     phase = FrameHeader;
   }
-  void step() override {
-    dispatchPhase({[&] { readSequences(BadData); }, [&] { endBlock(); },
-                   [&] { readFrameHeader(); }, [&] { readBlockHeader(); },
-                   [&] { sumContent(); }});
+  std::vector<emit::Body> getPhases() override {
+    return {[&] { readSequences(BadData); }, [&] { endBlock(); },
+            [&] { readFrameHeader(); }, [&] { readBlockHeader(); },
+            [&] { sumContent(); }};
   }
+  Bool isBetweenBlocks() const override {
+    return phase == FrameHeader || phase == BlockHeader;
+  }
+  U32 getWindowSize() const override { return 1 << 16; }
 
   Bool hasDictionary() const override { return has(HasDictionary); }
   Bool has(Flag flag) const { return (flags & flag) != 0; }
-  U32 peek(U32 ahead = 0) const { return loadUnaligned(data, at + ahead); }
-  void need(U32 count) {
-    failIf(count > input.getEnd() - at, Truncated, input.getEnd());
-  }
   U32 hashInput(Range range);
 
   void readFrameHeader();
   void readDescriptor();
   void readBlockHeader();
+  void readBlock(U32 size, Bool isStored);
   void endBlock();
+  void endFrame();
   void sumContent();
 
-  Var<U32> &flags = registers.add(), &maxBlockSize = registers.add(),
-           &contentSize = registers.add();
-  Var<U32> &frameStart = registers.add(), &summed = registers.add();
+  Var<U32> &flags = registers.add(), &maxBlockSize = registers.add();
   XXHash32 hash{registers};
 };
 } // namespace
@@ -213,12 +215,13 @@ void XXHash32::absorb(Kernel &k, Bytes bytes, Range piece) {
   });
 }
 
-U32 XXHash32::finish(Kernel &k, Bytes bytes, Range piece, U32 total) const {
+U32 XXHash32::finish(Kernel &k, Bytes bytes, U32 end, U64 wideTotal) const {
   using namespace xxhash;
+  U32 total(wideTotal);
   U32 merged = rotl(lanes[0]->get(), 1) + rotl(lanes[1]->get(), 7) +
                rotl(lanes[2]->get(), 12) + rotl(lanes[3]->get(), 18);
-  Var<U32> hash = total + select(total < stripeSize, shortPrime5, merged);
-  U32 end = piece.getEnd(), firstByte = end - total % 4;
+  Var<U32> hash = total + select(wideTotal < stripeSize, shortPrime5, merged);
+  U32 firstByte = end - total % 4;
   For(end - total % stripeSize, firstByte, 4, [&](U32 at) {
     hash =
         rotl(hash + loadUnaligned(bytes, at) * shortPrime3, 17) * shortPrime4;
@@ -232,9 +235,11 @@ U32 XXHash32::finish(Kernel &k, Bytes bytes, Range piece, U32 total) const {
 }
 
 U32 Lz4Frames::hashInput(Range range) {
-  hash.reset();
-  hash.absorb(k, data, range);
-  return hash.finish(k, data, range, range.length);
+  Registers unsaved(k);
+  XXHash32 own(unsaved);
+  own.reset();
+  own.absorb(k, data, range);
+  return own.finish(k, data, range.getEnd(), U64(range.length));
 }
 
 void Lz4Frames::readDescriptor() {
@@ -249,85 +254,89 @@ void Lz4Frames::readDescriptor() {
   failIf(hashInput({at + 4, length}) / 256 % 256 != U32(data[at + 4 + length]),
          BadChecksum, at + 4 + length);
   maxBlockSize = U32(1) << (8 + sizes / 8);
-  // A declared size beyond 32 bits becomes 2^32 - 1, which no output can match.
-  contentSize = select(peek(10) == 0, peek(6), UINT32_MAX);
+  declared.set(peek(6), peek(10));
   at += 4 + length + 1;
-  for (Var<U32> *mark : {&windowStart, &frameStart, &summed})
-    *mark = out.count;
-  phase = BlockHeader;
 }
 
 void Lz4Frames::readFrameHeader() {
-  constexpr uint32_t magic = 0x184d2204, skippableMagic = 0x184d2a50;
-  Bool isFirst = at.get() == input.start, isWhole = input.getEnd() - at >= 4;
-  Bool isFrame = isWhole && peek() == magic,
-       isSkippable = isWhole && (peek() & ~15U) == skippableMagic;
-  failIf(!isFirst && at.get() == input.getEnd(), Success, 0);
-  failIf(endsWithin(at, peek(), magic, 4) ||
-             endsWithin(at, peek() & ~15U, skippableMagic, 4),
-         Truncated, input.getEnd());
-  failIf(!isFirst && !isFrame && !isSkippable, TrailingData, at);
-  need(4);
-  failIf(!isFrame && !isSkippable, BadHeader, at);
-  If(isSkippable, [&] {
-    need(addSaturating(peek(4), U32(8)));
-    at += peek(4) + 8;
+  constexpr uint32_t magic = 0x184d2204, legacyMagic = 0x184c2102;
+  findFrame({magic, legacyMagic}, [&] {
+    If(peek() == magic, [&] { readDescriptor(); }).Else([&] {
+      flags = IsLegacy | HasIndependentBlocks;
+      maxBlockSize = legacyBlockSize;
+      at += 4;
+    });
+    hash.reset();
+    phase = BlockHeader;
   });
-  If(isFrame, [&] { readDescriptor(); });
 }
 
-void Lz4Frames::readBlockHeader() {
-  need(4);
-  U32 first = at, header = peek(), size = header & INT32_MAX;
+void Lz4Frames::endFrame() {
+  failIf(has(HasContentSize) && declared.get() != produced.get(), BadChecksum,
+         at);
+  If(has(HasContentChecksum), [&] {
+    need(8);
+    failIf(hash.finish(k, out.bytes, out.room.start + out.count,
+                       produced.get()) != peek(4),
+           BadChecksum, at + 4);
+    at += 4;
+  });
   at += 4;
-  If(header == 0, [&] {
-    failIf(has(HasContentSize) &&
-               contentSize.get() != out.count.get() - frameStart,
-           BadChecksum, first);
-    hash.reset();
-    phase = select(has(HasContentChecksum), U32(Summing), FrameHeader);
+  phase = FrameHeader;
+}
+
+void Lz4Frames::readBlock(U32 size, Bool isStored) {
+  U32 first = at;
+  at += 4;
+  need(size + U32(has(HasBlockChecksums)) * 4);
+  beginBlock(size, maxBlockSize);
+  If(has(HasBlockChecksums) && isRunning(), [&] {
+    failIf(hashInput({at, size}) != peek(size), BadChecksum, blockEnd);
+  });
+  windowStart = select(has(HasIndependentBlocks), out.count.get(), windowStart);
+  phase = Sequences;
+  If(isStored, [&] {
+    failIf(size > out.getLeft(), OutputFull, first);
+    If(isRunning(), [&] { out.copyInput(at, size); });
+    phase = AfterBlock;
+  });
+}
+
+/// A legacy frame has no end mark. It lasts until the input ends, or until a
+/// size is too large to be one, as every magic number is.
+void Lz4Frames::readBlockHeader() {
+  constexpr uint32_t largestLegacy =
+      legacyBlockSize + legacyBlockSize / 255 + 16;
+  failIf(has(IsLegacy) && at.get() == input.getEnd(), Success, 0);
+  need(4);
+  U32 header = peek(), size = header & INT32_MAX;
+  If(select(has(IsLegacy), header > largestLegacy, header == 0), [&] {
+    If(has(IsLegacy), [&] { phase = FrameHeader; }).Else([&] { endFrame(); });
   }).Else([&] {
-    failIf(size > maxBlockSize, BadData, first);
-    need(size + U32(has(HasBlockChecksums)) * 4);
-    blockEnd = at + size;
-    If(has(HasBlockChecksums) && isRunning(), [&] {
-      failIf(hashInput({at, size}) != peek(size), BadChecksum, blockEnd);
-    });
-    windowStart =
-        select(has(HasIndependentBlocks), out.count.get(), windowStart);
-    mostOutput = out.count + min(out.getLeft(), maxBlockSize);
-    phase = Sequences;
-    If(header != size, [&] {
-      failIf(size > out.getLeft(), OutputFull, first);
-      If(isRunning(), [&] { out.copyInput(at, size); });
-      phase = AfterBlock;
-    });
+    failIf(!has(IsLegacy) && size > maxBlockSize, BadData, at);
+    readBlock(size, /*isStored=*/header != size);
   });
 }
 
 void Lz4Frames::endBlock() {
   at = blockEnd + U32(has(HasBlockChecksums)) * 4;
-  phase = BlockHeader;
+  countBlock();
+  phase = select(has(HasContentChecksum), U32(Summing), BlockHeader);
 }
 
 void Lz4Frames::sumContent() {
   constexpr uint32_t bytesPerStep = 4096;
   Range piece = Range{out.room.start, out.count}.slice(summed, bytesPerStep);
   hash.absorb(k, out.bytes, piece);
-  summed += piece.length;
-  If(summed.get() == out.count, [&] {
-    need(4);
-    failIf(hash.finish(k, out.bytes, piece, out.count.get() - frameStart) !=
-               peek(),
-           BadChecksum, at);
-    at += 4;
-    phase = FrameHeader;
-  });
+  summed += piece.length & -XXHash32::stripeSize;
+  If(piece.length < bytesPerStep, [&] { phase = BlockHeader; });
 }
 
+Format getLz4Frames() { return {"lz4", construct<Lz4Frames>}; }
+
 void expandLz4(Expansion &e) {
-  replaceWithDecoder(
-      e, "lz4", e.flag("block") ? construct<Lz4Block> : construct<Lz4Frames>);
+  replaceWithDecoder(e, e.flag("block") ? Format{"lz4", construct<Lz4Block>}
+                                        : getLz4Frames());
 }
 
 } // namespace vyre::decompress

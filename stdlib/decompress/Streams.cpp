@@ -1,17 +1,27 @@
 //===- Streams.cpp - Running a decoder on each stream ---------------------===//
 
-#include "Decoder.h"
+#include "Streams.h"
 #include "Expansions.h"
 #include "vyre/Blocks/Batch.h"
 #include "vyre/Blocks/Device.h"
 #include "vyre/Blocks/Quads.h"
 
-#include "Quirks.h"
-
 namespace vyre::decompress {
 
-static U32 readSaved(const Array<U32> &saved, U32 stream, Decoder::Saved word) {
-  return saved.read()[stream * Registers::capacity + uint32_t(word)];
+using ReadSaved = std::function<U32(U32 stream, Decoder::Saved word)>;
+
+U64 Format::getScratchSize(U32 capacity) const {
+  return divideCeil(U64(min(capacity, scratchSize)), quadSize) * quadSize;
+}
+
+void Format::complete(Stream &stream, Expansion &e, Array<U8> &scratch,
+                      U32 scratchStart) const {
+  if (scratchSize) {
+    stream.scratch = scratch.write();
+    stream.scratchStart = scratchStart;
+  }
+  if (takesDictionary && e.anyInput("dictionary"))
+    stream.dictionary = e.input<U8>("dictionary").read();
 }
 
 /// Closes the gaps between the streams' outputs, which start `stride` apart.
@@ -35,14 +45,13 @@ static Array<U8> pack(Program &p, const Array<U8> &spread, U32 stride,
 
 /// Gives the n + 1 bounds of the outputs, and notes the first stream that
 /// failed.
-static Array<U32> survey(Expansion &e, const Array<U32> &saved, U64 capacity,
+static Array<U32> survey(Expansion &e, const ReadSaved &readSaved, U64 capacity,
                          const std::function<U32()> &countStreams,
                          Array<U32> &note) {
   Array<U32> bounds = e.alloc<U32>(capacity + 1, uninit);
   auto read = [&](U32 stream, Decoder::Saved word) {
     Var<U32> value;
-    If(stream < countStreams(),
-       [&] { value = readSaved(saved, stream, word); });
+    If(stream < countStreams(), [&] { value = readSaved(stream, word); });
     return value.get();
   };
   scanPieces(
@@ -62,8 +71,7 @@ static Array<U32> survey(Expansion &e, const Array<U32> &saved, U64 capacity,
   return bounds;
 }
 
-void replaceWithDecoder(Expansion &e, std::string_view name,
-                        const MakeDecoder &make) {
+void replaceWithDecoder(Expansion &e, const Format &format) {
   Array<U8> data = e.input<U8>("data");
   Messages streams = Messages::of(e);
   U32 capacity = e.requiredScalar<U32>("capacity");
@@ -72,32 +80,32 @@ void replaceWithDecoder(Expansion &e, std::string_view name,
   U64 roundedCapacity = divideCeil(U64(capacity), quadSize) * quadSize;
   U32 stride(roundedCapacity);
   Array<U8> bytes = e.alloc<U8>(streams.capacity * roundedCapacity);
-  Array<U32> saved =
-      e.alloc<U32>(streams.capacity * Registers::capacity, uninit);
-  Array<U32> goesOn = e.alloc<U32>(1);
-  // The steps in one dispatch, which write up to a few MiB. A driver that cuts
-  // loops short allows far fewer.
-  uint32_t numSteps = e.getTarget().heeds(format::Quirk::CutsLoops) ? 16 : 4096;
-  e.repeat(UINT64_MAX, {.carry = {bytes, saved, goesOn}, .whileSet = &goesOn},
-           [&](U64 trip) {
-             Bool isResumed = trip != 0;
-             goesOn = e.alloc<U32>(1);
-             e.launch(
-                 {name, {workgroupSize}}, streams.capacity, [&](Kernel &k) {
-                   U32 stream = k.workgroupId();
-                   If(stream >= streams.count(), [] { Return(); });
-                   std::unique_ptr<Decoder> decoder =
-                       make(k, data.read(), streams.get(stream), bytes.write(),
-                            {stream * capture(stride), capture(capacity)});
-                   decoder->run(saved.write(), stream * Registers::capacity,
-                                capture(isResumed), numSteps);
-                   If(k.localIndex() == 0 && decoder->isRunning(),
-                      [&] { goesOn.write().atomicStore(0, 1); });
-                 });
-           });
+  Array<U32> saved = e.alloc<U32>(streams.capacity * format.savedWords, uninit);
+  U32 scratchEach(format.getScratchSize(capacity));
+  Array<U8> scratch = e.alloc<U8>(streams.capacity * U64(scratchEach), uninit);
+  runDecoders(e, format.name, streams.capacity, {bytes, saved, scratch},
+              [&](Kernel &k, Bool isFirstDispatch, uint32_t numSteps) {
+                U32 index = k.workgroupId();
+                If(index >= streams.count(), [] { Return(); });
+                Stream stream = {data.read(),
+                                 streams.get(index),
+                                 bytes.write(),
+                                 {index * capture(stride), capture(capacity)}};
+                format.complete(stream, e, scratch,
+                                index * capture(scratchEach));
+                std::unique_ptr<Decoder> decoder = format.make(k, stream);
+                decoder->run({saved.write(), index * format.savedWords,
+                              format.savedWords},
+                             !isFirstDispatch, numSteps);
+                return decoder->isRunning();
+              });
 
+  auto readSaved = [&](U32 stream, Decoder::Saved word) {
+    return saved.read()[stream * format.savedWords + uint32_t(word)];
+  };
   Array<U32> note = e.alloc<U32>(1);
-  Array<U32> bounds = survey(e, saved, streams.capacity, streams.count, note);
+  Array<U32> bounds =
+      survey(e, readSaved, streams.capacity, streams.count, note);
   if (e.anyInput("offsets"))
     bytes = pack(e, bytes, stride, bounds);
   Array<U32> status = conclude(e, {&bytes}, [&] {
@@ -105,8 +113,8 @@ void replaceWithDecoder(Expansion &e, std::string_view name,
         length = bounds.read()[streams.count()];
     Var<Status> verdict = Status{Success, length};
     If(failed != nowhere, [&] {
-      verdict = Status{readSaved(saved, failed, Decoder::SavedCode),
-                       readSaved(saved, failed, Decoder::SavedPlace)};
+      verdict = Status{readSaved(failed, Decoder::SavedCode),
+                       readSaved(failed, Decoder::SavedPlace)};
     });
     return Verdict{verdict, length};
   });

@@ -71,28 +71,37 @@ static Origin trace(Input<U32> scratch, U32 target) {
   return {isLiteral, offset};
 }
 
-static void copyTokens(Kernel &k, const TokenFormat &format, Writer &out,
-                       U32 count) {
-  U32 place = out.getPlace();
+void placeToken(Kernel &k, Buffer<U32> scratch, const Token &token, U32 start) {
+  scratch[k.localIndex()] = start;
+  Placed placed = {start + token.numLiterals, token.distance,
+                   token.firstLiteral - start};
+  placed.store(scratch, k.localIndex());
+}
+
+void copyTokens(Kernel &k, Input<U32> scratch, const GetLiteral &getLiteral,
+                Writer &out, U32 count) {
+  U32 offset = out.count;
+  out.count += count;
+  if (out.onlyCounts)
+    return;
   For(k.localIndex(), count, bytesPerTrip * workgroupSize, [&](U32 first) {
     // All of the loads are issued before one is used.
     std::vector<Origin> origins;
     for (uint32_t i = 0; i < bytesPerTrip; ++i)
       origins.push_back(
-          trace(format.scratch, min(first + i * workgroupSize, count - 1)));
-    std::vector<U8> loaded;
+          trace(scratch, min(first + i * workgroupSize, count - 1)));
+    std::vector<U32> loaded;
     for (const Origin &origin : origins) {
-      Var<U8> byte;
-      If(origin.isLiteral, [&] {
-        byte = format.getLiteral(origin.index);
-      }).Else([&] { byte = out.bytes[place + origin.index]; });
-      loaded.push_back(byte);
+      Var<U32> value;
+      If(origin.isLiteral, [&] { value = getLiteral(origin.index); }).Else([&] {
+        value = out.recall(offset, -origin.index);
+      });
+      loaded.push_back(value);
     }
     for (uint32_t i = 0; i < bytesPerTrip; ++i)
       If(first + i * workgroupSize < count,
-         [&] { out.bytes[place + first + i * workgroupSize] = loaded[i]; });
+         [&] { out.store(offset + first + i * workgroupSize, loaded[i]); });
   });
-  out.count += count;
 }
 
 U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
@@ -118,9 +127,7 @@ U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
   k.barrier(Ordered::Workgroup);
   Token token = format.read(getPosition(mine));
   U32 start = getCount(mine), matchStart = start + token.numLiterals;
-  scratch[me] = start;
-  Placed placed = {matchStart, token.distance, token.firstLiteral - start};
-  placed.store(scratch, me);
+  placeToken(k, scratch, token, start);
   Bool isTooFar = token.length != 0 &&
                   token.distance - 1 >= addSaturating(history, matchStart);
   If(isTooFar || matchStart + token.length > room,
@@ -128,7 +135,7 @@ U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
   k.barrier(Ordered::Workgroup);
 
   U32 end = k.assumeUniform(min(cursor, firstBad[0].get()));
-  copyTokens(k, format, out, getCount(end));
+  copyTokens(k, scratch, format.getLiteral, out, getCount(end));
   return getPosition(end);
 }
 

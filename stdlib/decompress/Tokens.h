@@ -7,13 +7,18 @@
 
 namespace vyre::decompress {
 
-/// Some literals and then a match: at least one byte, and at most 1,024.
+/// Some literals and then a match: at least one byte, and at most 1,024. The
+/// distance is at most 2^31.
 struct Token {
   /// The token's size in the input, or 0 if it is a special case that the
   /// decoder must read by itself.
   U32 size;
   U32 numLiterals, firstLiteral, length, distance;
 };
+
+/// The byte of a literal. A token's literals are numbered from its
+/// `firstLiteral` up.
+using GetLiteral = std::function<U32(U32)>;
 
 struct TokenFormat {
   /// Workgroup memory, with a word for each position at which to try reading a
@@ -23,9 +28,7 @@ struct TokenFormat {
   Buffer<U32> scratch;
   /// The token that would start at a position, whatever is really there.
   std::function<Token(U32 position)> read;
-  /// The byte of a literal. A token's literals are numbered from its
-  /// `firstLiteral` up.
-  std::function<U8(U32)> getLiteral;
+  GetLiteral getLiteral;
 };
 
 /// Writes the tokens from position 0 on, and gives the position after them. It
@@ -33,6 +36,13 @@ struct TokenFormat {
 /// `history` bytes that precede the first.
 U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
                 U32 history);
+
+/// For a format whose tokens are found one by one. Each invocation places one,
+/// which starts `start` bytes into the step's output, in four words of
+/// `scratch`. After a barrier, `copyTokens` writes their first `count` bytes.
+void placeToken(Kernel &k, Buffer<U32> scratch, const Token &token, U32 start);
+void copyTokens(Kernel &k, Input<U32> scratch, const GetLiteral &getLiteral,
+                Writer &out, U32 count);
 
 } // namespace vyre::decompress
 

@@ -1,31 +1,23 @@
 # RUN: %python %s
 # REQUIRES: whole-library
-"""The decompressors against zlib and liblz4, on good streams and on mutations of them."""
+"""DEFLATE and LZ4 against zlib and liblz4, on good streams and on mutations of them."""
 import ctypes
 import gzip
-import os
-import random
 import struct
 import zlib
 
-from each import check_each
-from harness import bound, expect, has_feature, pack, run, unpack
+from compressed import (CAPACITY, REFUSED, check, embed, flip, make_legacy_lz4, make_prose,
+                        make_text, rng)
+from harness import NONE, bound, expect, has_feature, pack, run, unpack
 
-NUM_MUTATIONS = int(os.environ.get("VYRE_TEST_MUTATIONS", 60))
-CAPACITY = 100_000
-REFUSED = None, None, b""
-rng = random.Random(1)
+CUT, DAMAGED, HEADER, CHECKSUM, TRAILING = 1, 2, 3, 4, 6
 lz4 = ctypes.CDLL("liblz4.so.1")
 lz4.LZ4F_compressFrame.restype = lz4.LZ4F_decompress.restype = ctypes.c_ssize_t
 
 
-def make_text(size):
-    words = [rng.randbytes(rng.randrange(1, 9)) for _ in range(40)] + [b"ab" * 50, b"z" * 9]
-    return b"".join(rng.choices(words, k=size))[:size]
-
-
-def deflate(data, bits, level=6, strategy=zlib.Z_DEFAULT_STRATEGY):
-    stream = zlib.compressobj(level, wbits=bits, strategy=strategy)
+def deflate(data, bits, level=6, strategy=zlib.Z_DEFAULT_STRATEGY, memory=8):
+    """The less memory, the shorter the blocks."""
+    stream = zlib.compressobj(level, wbits=bits, memLevel=memory, strategy=strategy)
     half = len(data) // 2
     return (stream.compress(data[:half]) + stream.flush(zlib.Z_SYNC_FLUSH)
             + stream.compress(data[half:]) + stream.flush())
@@ -116,21 +108,25 @@ def read_frames(text):
     return (0, len(data), data) if wanted == 0 and len(data) <= CAPACITY else REFUSED
 
 
-def mutate(stream):
-    stream, at = bytearray(stream), rng.randrange(len(stream))
-    kind = rng.randrange(8)
-    if kind < 5:
-        stream[at] ^= 1 << rng.randrange(8)
-    else:
-        stream[at:at + 1 if kind < 7 else None] = rng.randbytes(2 * (kind == 5))
-    return bytes(stream)
+def read_legacy(text):
+    """The frames are read by hand, since liblz4 has only their blocks."""
+    magic, data = make_legacy_lz4(), b""
+    if not text.startswith(magic):
+        return REFUSED
+    while text := text.removeprefix(magic):
+        size = int.from_bytes(text[:4], "little")
+        code, _, part = read_block(text[4:4 + size])
+        if code != 0 or len(text) < 4 + size:
+            return REFUSED
+        data, text = data + part, text[4 + size:]
+    return 0, len(data), data
 
 
-def check(op, model, small, large):
-    mutants = [mutate(rng.choice(small)) for _ in range(NUM_MUTATIONS)]
-    name, _, flags = op.partition(" ")
-    op = f"%bytes, %bounds, %status = vyre.decompress.{name} %text capacity(%capacity) {flags}"
-    check_each(op, [b"", *small, *mutants, *large], model, CAPACITY)
+def check_both(name, *arguments):
+    """One stream alone is cut into segments, and one of a batch is not."""
+    check(name, *arguments)
+    check(name + " offsets(%all_of_it)", *arguments,
+          prologue=embed("all_of_it", pack("i32", [0, NONE]), "i32"))
 
 
 texts = [b"", b"a", make_text(300), b"ab" * 700]
@@ -138,54 +134,60 @@ noise = rng.randbytes(5000)
 long_text = make_text(3000 if has_feature("interpreter") else 70_000) + noise + bytes(9000)
 bomb = bytes(CAPACITY + 1)
 
-check("deflate", inflate(-15),
-      [deflate(text, -15, level, strategy) for text in texts[1:]
-       for level, strategy in [(6, 0), (0, 0), (6, zlib.Z_FIXED), (6, zlib.Z_HUFFMAN_ONLY)]],
-      [deflate(long_text, -15), deflate(noise, -15, 0), deflate(bomb, -15), deflate(bomb[1:], -15)])
-check("zlib", inflate(15), [deflate(text, 15) for text in texts], [deflate(long_text, 15)])
-check("gzip", inflate(31),
-      [make_decorated_gzip(texts[2]), b"\0\0".join(map(gzip.compress, texts)) + bytes(9)],
-      [gzip.compress(long_text)])
+prose = make_prose(6000 if has_feature("interpreter") else 90_000)
+
+check_both("deflate", inflate(-15),
+           [deflate(text, -15, level, strategy) for text in texts[1:]
+            for level, strategy in [(6, 0), (0, 0), (6, zlib.Z_FIXED), (6, zlib.Z_HUFFMAN_ONLY)]],
+           [deflate(long_text, -15), deflate(noise, -15, 0), deflate(bomb, -15),
+            deflate(bomb[1:], -15), deflate(prose, -15, memory=1)])
+good = zlib.compress(texts[2])
+check("zlib", inflate(15), [deflate(text, 15) for text in texts],
+      [deflate(long_text, 15), deflate(prose, 15, memory=2)],
+      {good[:-1]: (CUT, len(good) - 1), good[:2] + b"\7" + good[3:]: (DAMAGED, 2),
+       flip(good, 1): (HEADER, 0), good + b"?": (TRAILING, len(good)),
+       flip(good, len(good) - 1): (CHECKSUM, len(good) - 4),
+       flip(good, len(good) - 1) + b"?": (CHECKSUM, len(good) - 4)})
+good, short_blocks = gzip.compress(texts[2]), deflate(prose[:9000], 31, memory=1)
+# Its second member reaches back into the first, from a block that starts a segment.
+borrower = zlib.compressobj(wbits=-15, memLevel=1, zdict=prose[:2000])
+borrowed = borrower.compress(prose[2000:6000].upper() + prose[:2000]) + borrower.flush()
+check_both("gzip", inflate(31),
+           [make_decorated_gzip(texts[2]), b"\0\0".join(map(gzip.compress, texts)) + bytes(9),
+            short_blocks],
+           [gzip.compress(long_text), short_blocks + good + short_blocks,
+            *(deflate(prose, 31, level, memory=level) for level in range(1, 10)),
+            # Stored blocks, which hold other blocks that are no part of the stream.
+            deflate(short_blocks * 5, 31, 0), deflate(noise * 2 + short_blocks, 31, memory=1),
+            deflate(prose + prose[:CAPACITY + 1 - len(prose)], 31, memory=1),
+            gzip.compress(prose[:2000]) + good[:10] + borrowed + bytes(8)],
+           {good[:5]: (CUT, 5), flip(good, 0): (HEADER, 0),
+            **{good + good[:size]: (CUT, len(good) + size) for size in (1, 2, 3)},
+            good + b"\x1f?": (TRAILING, len(good)), short_blocks[:-999]: (CUT, None),
+            flip(good, len(good) - 8) + short_blocks[:-999]: (CHECKSUM, len(good) - 8),
+            flip(good, len(good) - 4): (CHECKSUM, len(good) - 4)})
+
 check("lz4 {block}", read_block, [make_block(text) for text in texts + [make_text(600)]],
       [make_block(long_text), make_block(bomb), b"\xf0" + b"\xff" * 9000]
       + [b"\x1fa\1\0" + extra + bytes([16 * last]) + b"z" * last
          for extra in (b"\7", b"\xff" * 4 + b"\0") for last in (0, 4, 5)])
-check("lz4", read_frames,
-      [make_frame(texts[2]), make_frame(texts[3], has_sums=0), make_frame(noise[:40], 1),
-       make_frame(b"") + struct.pack("<II3x", 0x184d2a57, 3) + make_frame(b"abc")],
-      [make_frame(long_text), make_frame(long_text, 1, 0)])
-
-
-def flip(stream, at):
-    return stream[:at] + bytes([stream[at] ^ 1]) + stream[at + 1:]
-
-
-def check_faults(name, faults):
-    """The libraries do not say where a fault is, so `faults` has each text's code and offset."""
-    op = f"%bytes, %bounds, %status = vyre.decompress.{name} %text capacity(%capacity)"
-    check_each(op, list(faults), lambda text: (*faults[text], b""), CAPACITY)
-
-
-CUT, DAMAGED, HEADER, CHECKSUM, TRAILING = 1, 2, 3, 4, 6
-good = zlib.compress(texts[2])
-check_faults("zlib", {good[:-1]: (CUT, len(good) - 1), good[:2] + b"\7" + good[3:]: (DAMAGED, 2),
-                      flip(good, 1): (HEADER, 0), good + b"?": (TRAILING, len(good)),
-                      flip(good, len(good) - 1): (CHECKSUM, len(good) - 4)})
-good = gzip.compress(texts[2])
-check_faults("gzip", {good[:5]: (CUT, 5), flip(good, 0): (HEADER, 0),
-                      **{good + good[:size]: (CUT, len(good) + size) for size in (1, 2, 3)},
-                      good + b"\x1f?": (TRAILING, len(good)),
-                      flip(good, len(good) - 8): (CHECKSUM, len(good) - 8),
-                      flip(good, len(good) - 4): (CHECKSUM, len(good) - 4)})
 good = make_frame(texts[2])
 # Its match starts 8 bytes before the output.
 reaching = b"\x10a\x09\0\x50abcde"
-check_faults("lz4", {good[:-1]: (CUT, len(good) - 1), flip(good, 0): (HEADER, 0),
-                     good + good[:3]: (CUT, len(good) + 3),
-                     wrap_block(b"\x60\x40", reaching): (DAMAGED, 11),
-                     wrap_block(b"\x61\x40" + b"dict", reaching): (HEADER, 15),
-                     wrap_block(b"\x68\x40" + bytes(8), b"\x30abc"): (CHECKSUM, 23),
-                     flip(good, len(good) - 1): (CHECKSUM, len(good) - 4)})
+check("lz4", read_frames,
+      [make_frame(texts[2]), make_frame(texts[3], has_sums=0), make_frame(noise[:40], 1),
+       make_frame(b"") + struct.pack("<II3x", 0x184d2a57, 3) + make_frame(b"abc")],
+      [make_frame(long_text), make_frame(long_text, 1, 0)],
+      {good[:-1]: (CUT, len(good) - 1), flip(good, 0): (HEADER, 0),
+       good + good[:3]: (CUT, len(good) + 3), wrap_block(b"\x60\x40", reaching): (DAMAGED, 11),
+       wrap_block(b"\x61\x40" + b"dict", reaching): (HEADER, 15),
+       wrap_block(b"\x68\x40" + bytes(8), b"\x30abc"): (CHECKSUM, 23),
+       flip(good, len(good) - 1): (CHECKSUM, len(good) - 4)})
+mixed = good + make_legacy_lz4(b"abc") + good
+check("lz4", lambda text: (0, 603, b"abc".join([texts[2]] * 2)) if text == mixed
+      else read_legacy(text),
+      [make_legacy_lz4(texts[2], texts[3]) + make_legacy_lz4(texts[1])],
+      [make_legacy_lz4(), make_legacy_lz4(long_text), mixed])
 
 
 def check_batch(streams, status, **params):

@@ -8,6 +8,7 @@ import random
 import subprocess
 from pathlib import Path
 
+from compressed import make_framed_snappy, make_legacy_lz4, make_zstd
 from shell import save
 
 os.environ["LC_ALL"] = "C"
@@ -130,6 +131,10 @@ save("lz4", bytes.fromhex("04224d1860408205000080") + b"b\nac\n" + bytes(4))
 assert search(PATTERN, "--lines", "tree/c", "gz", "lz4", "-", *INTERPRETER, stdin=packed) == (
     0, b"tree/c:1:ac\ngz:1:ac\ngz:3:abc\nlz4:2:ac\n(standard input):1:ac\n(standard input):3:abc\n",
     b"")
+for path, contents in {"zstd": make_zstd(b"b\nac"), "legacy": make_legacy_lz4(b"b\nac"),
+                       "snappy": make_framed_snappy(b"b\nac")}.items():
+    save(path, contents)
+    assert search(PATTERN, "--lines", path, *INTERPRETER) == (0, path.encode() + b":2:ac\n", b"")
 hidden = {"cut": (packed[:-3], "decompress.gzip: the stream is cut short"),
           "nested": (gzip.compress(packed), "it is compressed twice"),
           "xz": (lzma.compress(b"ac"), "'xz -dc'"), "bz2": (bz2.compress(b"ac"), "'bzip2 -dc'"),

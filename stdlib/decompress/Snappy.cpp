@@ -1,0 +1,212 @@
+//===- Snappy.cpp - Snappy's raw and framed formats -----------------------===//
+
+#include "Expansions.h"
+#include "Frames.h"
+#include "Sums.h"
+#include "Tokens.h"
+#include "vyre/Blocks/Quads.h"
+
+namespace vyre::decompress {
+
+namespace {
+/// A run of literals, or a copy.
+struct SnappyElement {
+  SnappyElement(Bytes data, U32 offset);
+
+  Bool isLiteral;
+  /// The bytes of its tag and its fields.
+  U32 size;
+  U32 length, distance;
+};
+
+class Snappy : public FrameDecoder {
+public:
+  using FrameDecoder::FrameDecoder;
+
+private:
+  enum Phase : uint32_t { Start, ChunkHeader, Elements, Summing };
+
+  void start() override { at = input.start; }
+  std::vector<emit::Body> getPhases() override {
+    return {[&] { readStart(); }, [&] { readChunkHeader(); },
+            [&] { readElements(); }, [&] { checkChunk(); }};
+  }
+  Bool isBetweenBlocks() const override { return phase <= ChunkHeader; }
+
+  /// Whether as much of the identifier is here as the input has room for.
+  Bool seemsIdentifier() const;
+  void readStart();
+  void readChunkHeader();
+  /// The raw block has `size` bytes, and may give `most`.
+  void readLength(U32 size, U32 most);
+  Token peekToken(U32 ahead) const;
+  void readElements();
+  void readOneElement();
+  void checkChunk();
+  /// For what the end of the block cuts short.
+  void failIfCut(Bool condition, U32 offset) {
+    failIf(condition && isFramed == 0, Truncated, input.getEnd());
+    failIf(condition, BadData, offset);
+  }
+
+  Var<U32> &isFramed = registers.add(), &checksumOffset = registers.add(),
+           &checksum = registers.add();
+};
+} // namespace
+
+constexpr std::string_view identifier("\xff\6\0\0sNaPpY", 10);
+constexpr uint32_t maxChunkOutput = 1 << 16;
+
+SnappyElement::SnappyElement(Bytes data, U32 offset) {
+  constexpr uint32_t longestInTag = 60;
+  U32 tag(data[offset]), kind = tag % 4, upper = tag / 4;
+  isLiteral = kind == 0;
+  U32 numExtra =
+      select(isLiteral, subtractSaturating(upper + 1, U32(longestInTag)),
+             select(kind == 3, 4, kind));
+  U32 field = loadUnaligned(data, offset + 1) & getLowMask(8 * numExtra);
+  size = 1 + numExtra;
+  length = select(isLiteral && numExtra != 0, addSaturating(field, U32(1)),
+                  select(kind == 1, 4 + upper % 8, upper + 1));
+  distance = select(kind == 1, upper / 8 << 8 | field, field);
+}
+
+Bool Snappy::seemsIdentifier() const {
+  Bool isSame = true;
+  for (uint32_t i = 0; i < identifier.size(); ++i)
+    isSame &=
+        i >= input.getEnd() - at || data[at + i] == uint8_t(identifier[i]);
+  return isSame;
+}
+
+void Snappy::readStart() {
+  isFramed = U32(seemsIdentifier());
+  If(isFramed != 0, [&] {
+    need(identifier.size());
+    phase = ChunkHeader;
+  }).Else([&] {
+    if (piece)
+      failIf(piece->hasMoreInput, Truncated, input.getEnd());
+    readLength(input.length, UINT32_MAX);
+  });
+}
+
+void Snappy::readChunkHeader() {
+  constexpr uint32_t compressed = 0, stored = 1, firstSkippable = 0x80,
+                     identifies = 0xff;
+  failIf(at.get() == input.getEnd(), Success, 0);
+  need(4);
+  U32 first = at, type = peek() % 256, size = peek() >> 8;
+  failIf(select(type == identifies, !seemsIdentifier(),
+                type > stored && type < firstSkippable),
+         BadHeader, first);
+  failIf(type <= stored && size < 4, BadData, first);
+  need(4 + size);
+  If(type >= firstSkippable, [&] { at += 4 + size; });
+  If(type <= stored && isRunning(), [&] {
+    checksumOffset = first + 4;
+    checksum = Checksum::getCrc32c().getInitial();
+    summed = out.count;
+    at += 8;
+    If(type == compressed, [&] {
+      readLength(size - 4, maxChunkOutput);
+    }).Else([&] {
+      failIf(size - 4 > maxChunkOutput, BadData, first);
+      failIf(size - 4 > out.getLeft(), OutputFull, first);
+      If(isRunning(), [&] { out.copyInput(at, size - 4); });
+      at += size - 4;
+      phase = Summing;
+    });
+  });
+}
+
+void Snappy::readLength(U32 size, U32 most) {
+  constexpr uint32_t maxDigits = 5;
+  U32 first = at;
+  Var<U32> length, numDigits, digit = 0x80;
+  While([&] { return digit >= 0x80 && numDigits < maxDigits; },
+        [&] {
+          digit = U32(data[first + numDigits]);
+          length |= digit % 0x80 << 7 * numDigits;
+          numDigits += 1;
+        });
+  failIfCut(numDigits > size, first);
+  failIf((numDigits == maxDigits && digit >= 16) || length > most, BadData,
+         first);
+  // No element gives more than 64 bytes for every three, so a wild length need
+  // not be given room.
+  failIfCut(length / 32 > size, first);
+  failIf(length > out.getLeft(), OutputFull, first);
+  at += numDigits;
+  beginBlock(size - numDigits, length);
+  windowStart = out.count;
+  phase = Elements;
+}
+
+/// A copy, with any run of literals before it; or else such a run alone. What
+/// is very long or far is left to `readOneElement`.
+Token Snappy::peekToken(U32 ahead) const {
+  constexpr uint32_t longestRun = 256;
+  SnappyElement first(data, at + ahead);
+  U32 numLiterals = select(first.isLiteral, min(first.length, longestRun), 0),
+      runSize = select(first.isLiteral, first.size + numLiterals, 0);
+  SnappyElement second(data, at + ahead + runSize);
+  U32 left = subtractSaturating(blockEnd.get() - at, ahead);
+  Bool hasCopy = !second.isLiteral && runSize + second.size <= left &&
+                 second.distance <= INT32_MAX;
+  U32 size = runSize + select(hasCopy, second.size, 0);
+  return {select(first.length <= longestRun && size <= left, size, 0),
+          numLiterals, at + ahead + first.size,
+          select(hasCopy, second.length, 0), second.distance};
+}
+
+void Snappy::readOneElement() {
+  U32 first = at, left = blockEnd.get() - at;
+  SnappyElement element(data, first);
+  U32 size =
+      addSaturating(element.size, select(element.isLiteral, element.length, 0));
+  failIfCut(size > left, first);
+  failIf(element.length > mostOutput.get() - out.count ||
+             (!element.isLiteral &&
+              element.distance - 1 >= out.count.get() - windowStart),
+         BadData, first);
+  If(isRunning(), [&] {
+    If(element.isLiteral, [&] {
+      out.copyInput(first + element.size, element.length);
+    }).Else([&] { out.copyMatch(element.distance, element.length); });
+    at += size;
+  });
+}
+
+void Snappy::readElements() {
+  If(out.count.get() == mostOutput, [&] {
+    failIf(at.get() != blockEnd,
+           select(isFramed != 0, U32(BadData), TrailingData), at);
+    failIf(isFramed == 0, Success, 0);
+    phase = Summing;
+  }).Else([&] {
+    TokenFormat format = {k.shared<U32>(4 * workgroupSize, uninit),
+                          [&](U32 ahead) { return peekToken(ahead); },
+                          out.readInput};
+    U32 size = writeTokens(k, format, out, mostOutput.get() - out.count,
+                           out.count.get() - windowStart);
+    at += size;
+    If(size == 0, [&] { readOneElement(); });
+  });
+}
+
+void Snappy::checkChunk() {
+  constexpr uint32_t mask = 0xa282ead8;
+  If(sumOutput(k, out, Checksum::getCrc32c(), summed, checksum), [&] {
+    failIf(rotr(checksum.get(), 15) + mask !=
+               loadUnaligned(data, checksumOffset),
+           BadChecksum, checksumOffset);
+    phase = ChunkHeader;
+  });
+}
+
+Format getSnappy() { return {"snappy", construct<Snappy>}; }
+
+void expandSnappy(Expansion &e) { replaceWithDecoder(e, getSnappy()); }
+
+} // namespace vyre::decompress

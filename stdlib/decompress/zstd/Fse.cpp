@@ -1,0 +1,206 @@
+//===- Fse.cpp - Tables of finite state entropy ---------------------------===//
+
+#include "Fse.h"
+
+namespace vyre::decompress::zstd {
+
+using Bounds = std::array<uint32_t, NumAlphabets + 1>;
+
+/// Where each alphabet's symbols start, and where its states do.
+constexpr Bounds firstSymbols = {0, 36, 68, 121, 133},
+                 firstStates = {0, 512, 768, 1280, 1344};
+constexpr uint32_t leastLog = 5;
+
+static Range getRange(Kernel &k, const Bounds &bounds, U32 alphabet) {
+  return Range::read(k.table(bounds), alphabet, UINT32_MAX);
+}
+
+/// A list of values, from pairs of a count and a value.
+static std::vector<uint32_t>
+expandRuns(std::initializer_list<std::pair<size_t, int>> runs) {
+  std::vector<uint32_t> values;
+  for (auto [count, value] : runs)
+    values.insert(values.end(), count, value);
+  return values;
+}
+
+/// The default distributions, in the form of the RFC's section 3.1.1.3.2.2.
+static std::vector<uint32_t> getPredefined() {
+  return expandRuns({// Lengths of literals.
+                     {1, 4},
+                     {1, 3},
+                     {11, 2},
+                     {3, 1},
+                     {9, 2},
+                     {1, 3},
+                     {1, 2},
+                     {5, 1},
+                     {4, -1},
+                     // Offsets.
+                     {6, 1},
+                     {3, 2},
+                     {15, 1},
+                     {5, -1},
+                     {3, 0},
+                     // Lengths of matches.
+                     {1, 1},
+                     {1, 4},
+                     {1, 3},
+                     {6, 2},
+                     {37, 1},
+                     {7, -1}});
+}
+
+/// For each symbol, the bits of the stream that are added to its baseline.
+static std::vector<uint32_t> getValueBits() {
+  std::vector<uint32_t> bits;
+  auto append = [&](std::initializer_list<std::pair<size_t, int>> runs,
+                    uint32_t first, uint32_t last) {
+    std::ranges::copy(expandRuns(runs), std::back_inserter(bits));
+    for (uint32_t count = first; count <= last; ++count)
+      bits.push_back(count);
+  };
+  append({{16, 0}, {4, 1}, {2, 2}, {2, 3}, {1, 4}}, 6, 16);
+  append({}, 0, 31);
+  append({{32, 0}, {4, 1}, {2, 2}, {2, 3}, {2, 4}, {1, 5}}, 7, 16);
+  return bits;
+}
+
+/// Each symbol's values start where those of the one before end.
+static std::vector<uint32_t> getBaselines(Alphabet alphabet) {
+  constexpr uint32_t leastValues[] = {0, 1, 3};
+  std::vector<uint32_t> bits = getValueBits(),
+                        baselines = {leastValues[alphabet]};
+  for (uint32_t i = firstSymbols[alphabet]; i + 1 < firstSymbols[alphabet + 1];
+       ++i)
+    baselines.push_back(baselines.back() + (1U << bits[i]));
+  return baselines;
+}
+
+FseTables::FseTables(Kernel &k, Registers &registers)
+    : k(k), logs(registers.add()),
+      shares(registers.addArray(firstSymbols.back())),
+      states(k.shared<U32>(firstStates.back(), uninit)) {}
+
+void FseTables::setLog(U32 alphabet, U32 log) {
+  logs = (logs & ~(U32(0xff) << 8 * alphabet)) | (log + 1) << 8 * alphabet;
+}
+
+void FseTables::fill(U32 alphabet, const std::function<U32(U32)> &getShare) {
+  Range symbols = getRange(k, firstSymbols, alphabet);
+  For(k.localIndex(), symbols.length, workgroupSize,
+      [&](U32 symbol) { shares[symbols.start + symbol] = getShare(symbol); });
+}
+
+void FseTables::usePredefined(U32 alphabet) {
+  U32 first = getRange(k, firstSymbols, alphabet).start;
+  fill(alphabet, [&](U32 symbol) {
+    return k.table(getPredefined())[first + symbol] + 1;
+  });
+  setLog(alphabet, select(alphabet == Offsets, U32(5), 6));
+}
+
+Bool FseTables::useSingle(U32 alphabet, U32 symbol) {
+  fill(alphabet, [&](U32 other) { return 1 + U32(other == symbol); });
+  setLog(alphabet, 0);
+  return symbol < getRange(k, firstSymbols, alphabet).length;
+}
+
+U32 FseTables::readDistribution(U32 alphabet, const Bits &bits) {
+  Range symbols = getRange(k, firstSymbols, alphabet);
+  U32 log = leastLog + bits.peek(0, 4);
+  Var<U32> position = 4, numFree = U32(1) << log, numZeros;
+  auto readZeros = [&] {
+    Loop([&] {
+      U32 more = bits.peek(position, 2);
+      position += 2;
+      numZeros += more;
+      If(more != 3 || numZeros > symbols.length, [] { Break(); });
+    });
+  };
+  For(symbols.start, symbols.getEnd(), [&](U32 symbol) {
+    Var<U32> share = 1;
+    If(numZeros == 0 && numFree != 0, [&] {
+      // The share is at most `numFree + 1`. The codes that this leaves unused
+      // let the smallest shares take a bit less.
+      U32 width = findTopBit(numFree + 1), half = U32(1) << width;
+      U32 numShort = 2 * half - 2 - numFree,
+          wide = bits.peek(position, width + 1);
+      Bool isShort = wide % half < numShort;
+      share = select(isShort, wide % half,
+                     wide - select(wide >= half, numShort, 0));
+      position += width + U32(!isShort);
+      numFree -= select(share == 0, 1, share - 1);
+      If(share == 1, readZeros);
+    }).Else([&] { numZeros -= U32(numZeros != 0); });
+    If(k.localIndex() == 0, [&] { shares[symbol] = share; });
+  });
+  setLog(alphabet, log);
+  U32 size = (position + 7) / 8;
+  Bool isValid = numFree == 0 && size <= bits.range.length &&
+                 (U32(1) << log) <= getRange(k, firstStates, alphabet).length;
+  return select(isValid, size, nowhere);
+}
+
+/// Gives each state its symbol, and above that its number: the symbol's count
+/// of states, plus how many of them come before it.
+void FseTables::spreadSymbols(U32 alphabet, Buffer<U32> counters) {
+  Range symbols = getRange(k, firstSymbols, alphabet);
+  U32 first = getRange(k, firstStates, alphabet).start,
+      size = U32(1) << getLog(alphabet);
+  Var<U32> end = size, state;
+  For(0, symbols.length, [&](U32 symbol) {
+    U32 share = shares[symbols.start + symbol];
+    counters[symbol] = max(share, 2) - 1;
+    If(share == 0, [&] {
+      end -= 1;
+      states[first + end] = symbol;
+    });
+  });
+  // The stride is odd, so this comes to each state once.
+  Var<U32> symbol = nowhere, numLeft;
+  For(0, size, [&](U32) {
+    If(state < end.get(), [&] {
+      While([&] { return numLeft == 0 && symbol + 1 < symbols.length; },
+            [&] {
+              symbol += 1;
+              numLeft = max(shares[symbols.start + symbol].get(), 1) - 1;
+            });
+      states[first + state] = symbol;
+      numLeft -= 1;
+    });
+    state = (state + size / 2 + size / 8 + 3) & (size - 1);
+  });
+  For(first, first + size, [&](U32 i) {
+    U32 own = states[i], number = counters[own];
+    counters[own] = number + 1;
+    states[i] = own | number << 8;
+  });
+}
+
+void FseTables::build(U32 alphabet, Buffer<U32> scratch) {
+  If(k.localIndex() == 0, [&] { spreadSymbols(alphabet, scratch); });
+  k.barrier(Ordered::Workgroup);
+  U32 first = getRange(k, firstStates, alphabet).start, log = getLog(alphabet),
+      firstSymbol = getRange(k, firstSymbols, alphabet).start;
+  For(k.localIndex(), U32(1) << log, workgroupSize, [&](U32 i) {
+    U32 spread = states[first + i], symbol = spread & 0xff,
+        number = spread >> 8;
+    U32 stateBits = log - findTopBit(number);
+    states[first + i] = symbol | stateBits << 8 |
+                        k.table(getValueBits())[firstSymbol + symbol] << 12 |
+                        ((number << stateBits) - (U32(1) << log)) << 20;
+  });
+}
+
+FseState FseTables::lookUp(Alphabet alphabet, U32 state) const {
+  return {k.assumeUniform(states[firstStates[alphabet] + state])};
+}
+
+U32 FseTables::getBaseline(Alphabet alphabet, const FseState &state) const {
+  if (alphabet == Offsets)
+    return U32(1) << state.getSymbol();
+  return k.table(getBaselines(alphabet))[state.getSymbol()];
+}
+
+} // namespace vyre::decompress::zstd

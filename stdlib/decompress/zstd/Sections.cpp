@@ -1,0 +1,159 @@
+//===- Sections.cpp - A compressed block's literals and tables ------------===//
+
+#include "Zstd.h"
+
+namespace vyre::decompress::zstd {
+
+/// A code's first byte is the size of its compressed weights, or from this on
+/// counts plain ones.
+constexpr uint32_t firstPlainHeader = 128;
+constexpr uint32_t jumpTableSize = 6;
+
+namespace {
+enum Mode : uint32_t { Predefined, Single, Described, Kept };
+} // namespace
+
+void Zstd::readLiteralsHeader() {
+  constexpr uint32_t stored = 0, repeated = 1, withCode = 2;
+  U32 word = peek(), type = word % 4, form = word / 4 % 4;
+  If(type < withCode, [&] {
+    U32 size = select(form % 2 == 0, 1, 2 + form / 2);
+    numLiterals = (word & getLowMask(8 * size)) >> select(size == 1, U32(3), 4);
+    at += size;
+    source =
+        select(type == stored, U32(FromInput), Repeated | peek() % 256 << 8);
+    nextLiteral = at;
+    section = at + select(type == repeated, U32(1), numLiterals);
+    at = section;
+    phase = SequencesHeader;
+  }).Else([&] {
+    U32 size = 2 + max(form, 1), width = 4 * size - 2;
+    Bits bits = getBits({at, size});
+    numLiterals = bits.peek(4, width);
+    at += size;
+    section = at + bits.peek(4 + width, width);
+    set(HasFourStreams, form != 0);
+    source = FromScratch;
+    nextLiteral = 0;
+    progress = 0;
+    refuseIf(type != withCode && !literalCode.exists());
+    phase = select(type == withCode, U32(CodeHeader), Literals);
+  });
+  refuseIf(section.get() - (header + 3) >= blockEnd.get() - (header + 3));
+  needRoom(numLiterals);
+}
+
+/// This leaves the weights from `at` up to `progress`, and in `numSequences`
+/// how many there are if they are plain.
+void Zstd::readCodeHeader() {
+  Bits rest = getDescription(section);
+  U32 first = rest.peek(0, 8);
+  numSequences = subtractSaturating(first + 1, U32(firstPlainHeader));
+  U32 size = select(numSequences != 0, (numSequences + 1) / 2, first);
+  refuseIf(size >= rest.range.length);
+  at += 1;
+  progress = at + size;
+  If(numSequences == 0, [&] {
+    U32 taken = tables.readDistribution(Weights, getDescription(progress));
+    refuseIf(taken == nowhere);
+    at += taken;
+    unbuilt = 1 << Weights;
+  });
+  phase = CodeWeights;
+}
+
+void Zstd::readCodeWeights() {
+  refuseIf(
+      !literalCode.readWeights(getDescription(progress), numSequences, tables));
+  unbuilt = literalCodeBit;
+  at = progress;
+  progress = 0;
+  phase = Literals;
+  If(has(IsInDictionary), [&] {
+    section = Described * 0b01010100;
+    progress = Offsets;
+    phase = Table;
+  });
+}
+
+void Zstd::readLiterals() {
+  constexpr uint32_t literalsPerStep = 1024;
+  U32 me = k.localIndex(),
+      numStreams = select(has(HasFourStreams), U32(maxStreams), 1);
+  // The jump table has the sizes of all streams but the last.
+  Var<U32> first = at + U32(has(HasFourStreams)) * jumpTableSize, size;
+  U32 used = first;
+  for (uint32_t i = 0; i + 1 < maxStreams; ++i) {
+    U32 stated = select(has(HasFourStreams), peek(2 * i) & 0xffff, 0);
+    first += select(i < me, stated, 0);
+    size = select(i == me, stated, size);
+    used += stated;
+  }
+  U32 share = divideCeil(numLiterals.get(), numStreams);
+  refuseIf(used - at >= section.get() - at ||
+           share * (numStreams - 1) > numLiterals);
+
+  If(me < numStreams && isRunning(), [&] {
+    Bits bits = getBits(
+        {first, select(me + 1 == numStreams, section.get() - first, size)});
+    Var<U32> position =
+        select(progress == 0, bits.findEnd(), positions[me].get());
+    literalCode.decode(bits, position, literals,
+                       Range{literalsStart, numLiterals}
+                           .slice(me * share, share)
+                           .slice(progress, literalsPerStep));
+    positions[me] = position;
+  });
+  k.barrier(Ordered::Workgroup);
+  progress += literalsPerStep;
+  If(progress >= share, [&] {
+    For(0, numStreams,
+        [&](U32 i) { refuseIf(k.assumeUniform(positions[i]) != 0); });
+    at = section;
+    phase = SequencesHeader;
+  });
+}
+
+void Zstd::readSequencesHeader() {
+  constexpr uint32_t firstOfTwoBytes = 128, firstOfThreeBytes = 255;
+  U32 word = peek(), first = word % 256;
+  U32 size =
+      1 + U32(first >= firstOfTwoBytes) + U32(first == firstOfThreeBytes);
+  numSequences = select(
+      size == 1, first,
+      select(size == 2, (first - firstOfTwoBytes) << 8 | getByte(word, 1),
+             0x7f00 + (word >> 8 & 0xffff)));
+  U32 left = blockEnd.get() - at;
+  section = word >> 8 * size & 0xff;
+  refuseIf(select(numSequences == 0, size != left,
+                  size >= left || section % 4 != 0));
+  at += size + 1;
+  progress = LiteralLengths;
+  phase = select(numSequences == 0, U32(LastLiterals), Table);
+}
+
+void Zstd::readTable() {
+  U32 alphabet = progress, mode = section >> (6 - 2 * alphabet) & 3;
+  Bits rest = getDescription(blockEnd);
+  If(mode == Predefined, [&] { tables.usePredefined(alphabet); });
+  If(mode == Single, [&] {
+    refuseIf(!tables.useSingle(alphabet, rest.peek(0, 8)) ||
+             rest.range.length == 0);
+    at += 1;
+  });
+  If(mode == Described, [&] {
+    U32 taken = tables.readDistribution(alphabet, rest);
+    refuseIf(taken == nowhere);
+    at += taken;
+  });
+  refuseIf(!tables.has(alphabet));
+  unbuilt = U32(mode != Kept) << alphabet;
+  // A dictionary has the same tables in turn, but starts with the offsets.
+  progress = (alphabet + 1) % Weights;
+  If(progress == LiteralLengths && !has(IsInDictionary),
+     [&] { phase = FirstStates; });
+  if (dictionary)
+    If(progress == Offsets && has(IsInDictionary), [&] { closeDictionary(); });
+}
+
+} // namespace vyre::decompress::zstd

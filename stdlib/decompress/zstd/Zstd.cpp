@@ -1,0 +1,217 @@
+//===- Zstd.cpp - Zstandard's frames, dictionaries and blocks -------------===//
+
+#include "Zstd.h"
+#include "../Expansions.h"
+#include "vyre/Blocks/Quads.h"
+
+namespace vyre::decompress::zstd {
+
+constexpr uint32_t frameMagic = 0xfd2fb528, dictionaryMagic = 0xec30a437;
+constexpr uint32_t maxWindowLog = 31;
+
+Zstd::Zstd(Kernel &k, const Stream &stream)
+    : FrameDecoder(k, stream), literals(stream.scratch.value_or(stream.bytes)),
+      literalsStart(stream.scratchStart), dictionary(stream.dictionary) {
+  out.readInput = [this](U32 from) -> U32 {
+    Var<U32> byte = source >> 8;
+    If(source == FromInput, [&] { byte = U32(data[from]); });
+    If(source == FromScratch,
+       [&] { byte = U32(literals[literalsStart + from]); });
+    return byte;
+  };
+  if (dictionary)
+    out.recall = [this, words = *dictionary,
+                  recall = out.recall](U32 offset, U32 back) -> U32 {
+      U32 own = offset - windowStart;
+      Var<U32> byte;
+      If(back <= own, [&] { byte = recall(offset, back); }).Else([&] {
+        byte = U32(words[words.length() - (back - own)]);
+      });
+      return byte;
+    };
+}
+
+Bits Zstd::getBits(Range range) const {
+  return {[this](U32 offset) { return data.loadWords<U32>(offset & ~3U); },
+          range};
+}
+
+Bits Zstd::getDescription(U32 end) const {
+  Bits bits = getBits({at, subtractSaturating(end, at.get())});
+  if (dictionary)
+    bits.load = [this, words = *dictionary, load = bits.load](U32 offset) {
+      return select(has(IsInDictionary), words.loadWords<U32>(offset & ~3U),
+                    load(offset));
+    };
+  return bits;
+}
+
+void Zstd::refuseIf(Bool condition) {
+  failIf(condition, select(has(IsInDictionary), U32(BadHeader), BadData),
+         header);
+}
+
+void Zstd::needRoom(U32 count) {
+  refuseIf(count > min(windowSize.get(), maxBlockSize) -
+                       (out.count.get() - blockStart));
+  failIf(count > out.getLeft(), OutputFull, header);
+}
+
+void Zstd::resume() {
+  FrameDecoder::resume();
+  unbuilt = U32(literalCode.exists()) * literalCodeBit;
+  for (uint32_t alphabet = 0; alphabet < NumAlphabets; ++alphabet)
+    unbuilt |= U32(tables.has(alphabet)) << alphabet;
+}
+
+void Zstd::step() {
+  If(unbuilt != 0, [&] {
+    U32 next = trailingZeros(unbuilt.get());
+    If(next < NumAlphabets, [&] { tables.build(next, scratch); }).Else([&] {
+      literalCode.build(scratch);
+    });
+    unbuilt &= unbuilt - 1;
+  }).Else([&] { FrameDecoder::step(); });
+}
+
+std::vector<emit::Body> Zstd::getPhases() {
+  return {[&] { findFrame({frameMagic}, [&] { readFrameHeader(); }); },
+          [&] { readBlockHeader(); },
+          [&] { endFrame(); },
+          [&] { readLiteralsHeader(); },
+          [&] { readCodeHeader(); },
+          [&] { readCodeWeights(); },
+          [&] { readLiterals(); },
+          [&] { readSequencesHeader(); },
+          [&] { readTable(); },
+          [&] { readFirstStates(); },
+          [&] { readSequences(); },
+          [&] { copyLastLiterals(); },
+          [&] { endBlock(); }};
+}
+
+void Zstd::readFrameHeader() {
+  header = at;
+  flags = peek(4) % 256;
+  U32 idOffset = 5 + U32(!has(IsSingleSegment)),
+      idSize = U32(1) << flags % 4 >> 1;
+  U32 sizeOffset = idOffset + idSize, sizeSize = U32(has(HasContentSize))
+                                                 << flags / 64;
+  need(sizeOffset + sizeSize);
+
+  U32 low = (peek(sizeOffset) & getLowMask(8 * sizeSize)) +
+            U32(sizeSize == 2) * 256,
+      high = select(sizeSize == 8, peek(sizeOffset + 4), 0);
+  declared.set(low, high);
+  U32 windowLog = 10 + peek(5) % 256 / 8;
+  failIf(has(Reserved) || (!has(IsSingleSegment) && windowLog > maxWindowLog),
+         BadHeader, at);
+  U32 stated = select(has(IsSingleSegment), select(high == 0, low, UINT32_MAX),
+                      (8 + peek(5) % 8) << (windowLog - 3));
+  windowSize = min(stated, 1U << maxWindowLog);
+
+  tables.forget();
+  literalCode.forget();
+  hash.reset();
+  for (uint32_t i = 0; uint32_t distance : {1, 4, 8})
+    *recent[i++] = distance;
+  U32 id = peek(idOffset) & getLowMask(8 * idSize);
+  at += sizeOffset + sizeSize;
+  phase = BlockHeader;
+  openDictionary(id);
+}
+
+/// A dictionary with the magic number describes its tables as a block does, so
+/// the same phases read them. Meanwhile `blockStart` keeps the input's offset.
+void Zstd::openDictionary(U32 id) {
+  constexpr uint32_t headerSize = 8;
+  if (!dictionary)
+    return failIf(id != 0, BadHeader, header);
+  Bool hasTables = dictionary->length() >= headerSize &&
+                   dictionary->loadWords<U32>(0) == dictionaryMagic;
+  failIf(id != 0 && !(hasTables && id == dictionary->loadWords<U32>(4)),
+         BadHeader, header);
+  If(hasTables, [&] {
+    set(IsInDictionary, true);
+    blockStart = at;
+    at = headerSize;
+    blockEnd = dictionary->length();
+    section = blockEnd;
+    phase = CodeHeader;
+  });
+}
+
+void Zstd::closeDictionary() {
+  Bits bits = getDescription(blockEnd);
+  uint32_t size = 4 * recent.size();
+  refuseIf(bits.range.length < size);
+  for (uint32_t i = 0; i < recent.size(); ++i) {
+    *recent[i] = bits.peek(32 * i);
+    refuseIf(*recent[i] - 1 >= bits.range.length - size);
+  }
+  dictionaryStart = at + size;
+  at = blockStart;
+  set(IsInDictionary, false);
+  phase = BlockHeader;
+}
+
+void Zstd::readBlockHeader() {
+  constexpr uint32_t stored = 0, repeated = 1, compressed = 2;
+  header = at;
+  need(3);
+  U32 word = peek(), type = word / 2 % 4, size = (word & 0xffffff) / 8;
+  refuseIf(type > compressed || size > maxBlockSize);
+  set(IsLastBlock, word % 2 != 0);
+  at += 3;
+  U32 inputSize = select(type == repeated, 1, size);
+  need(inputSize);
+  beginBlock(inputSize, min(windowSize.get(), maxBlockSize));
+  source = select(type == stored, U32(FromInput), Repeated | word >> 24 << 8);
+  nextLiteral = at;
+  numLiterals = size;
+  phase = select(type == compressed, U32(LiteralsHeader), LastLiterals);
+}
+
+/// Each step sums some more of the block.
+void Zstd::endBlock() {
+  constexpr uint32_t bytesPerStep = 1 << 14;
+  Range unsummed = Range{out.room.start, out.count}.slice(summed, bytesPerStep);
+  If(has(HasChecksum), [&] {
+    hash.absorb(out.bytes, unsummed);
+    summed += unsummed.length & -ContentHash::stripeSize;
+  });
+  If(!has(HasChecksum) || unsummed.length < bytesPerStep, [&] {
+    countBlock();
+    at = blockEnd;
+    phase = select(has(IsLastBlock), U32(FrameEnd), BlockHeader);
+  });
+}
+
+void Zstd::endFrame() {
+  failIf(has(HasContentSize) && declared.get() != produced.get(), BadChecksum,
+         at);
+  If(has(HasChecksum), [&] {
+    need(4);
+    failIf(hash.finish(out.bytes, out.room.start + out.count, produced.get()) !=
+               peek(),
+           BadChecksum, at);
+    at += 4;
+  });
+  phase = FrameHeader;
+}
+
+} // namespace vyre::decompress::zstd
+
+namespace vyre::decompress {
+
+Format getZstd() {
+  return {.name = "zstd",
+          .make = construct<zstd::Zstd>,
+          .savedWords = 224,
+          .scratchSize = zstd::maxBlockSize,
+          .takesDictionary = true};
+}
+
+void expandZstd(Expansion &e) { replaceWithDecoder(e, getZstd()); }
+
+} // namespace vyre::decompress
