@@ -22,11 +22,8 @@ constexpr uint32_t maxStatesForSize = automata::maxSharedStates;
 /// level.
 constexpr uint32_t minRunsForPairs = 4, maxPairsSize = 8 << 20;
 
-/// Applies `count` maps from state to state in order, from the start state, and
-/// gives the state before each.
-static Array<U32> composeMaps(Program &p, const Table &table,
-                              const Array<U32> &maps, U64 count,
-                              unsigned numLevels) {
+Array<U32> composeMaps(Program &p, const Array<U32> &maps, U64 count,
+                       U32 numStates, U32 start, unsigned numLevels) {
   // The top level is one group, of any size.
   U32 groupSize = numLevels ? U32(fanIn) : U32(count), outerCount(count);
   U64 numGroups = divideCeil(count, U64(groupSize));
@@ -37,25 +34,24 @@ static Array<U32> composeMaps(Program &p, const Table &table,
     Var<U32> state = first;
     For(members.start, members.getEnd(), [&](U32 member) {
       visit(member, state);
-      state = maps.read()[member * capture(table.numStates) + state];
+      state = maps.read()[member * capture(numStates) + state];
     });
     return state.get();
   };
 
   std::optional<Array<U32>> above;
   if (numLevels) {
-    Array<U32> composed =
-        p.alloc<U32>(numGroups * U64(table.numStates), uninit);
+    Array<U32> composed = p.alloc<U32>(numGroups * U64(numStates), uninit);
     p.launchEach("match_compose", composed.capacity(), [&](Kernel &, U32 i) {
-      U32 numStates = capture(table.numStates);
-      composed.write()[i] =
-          walkGroup(i / numStates, i % numStates, [](U32, U32) {});
+      U32 width = capture(numStates);
+      composed.write()[i] = walkGroup(i / width, i % width, [](U32, U32) {});
     });
-    above = composeMaps(p, table, composed, numGroups, numLevels - 1);
+    above =
+        composeMaps(p, composed, numGroups, numStates, start, numLevels - 1);
   }
   Array<U32> states = p.alloc<U32>(count, uninit);
   p.launchEach("match_starts", numGroups, [&](Kernel &, U32 group) {
-    walkGroup(group, above ? above->read()[group] : capture(table.start),
+    walkGroup(group, above ? above->read()[group] : capture(start),
               [&](U32 member, U32 state) { states.write()[member] = state; });
   });
   return states;
@@ -63,15 +59,16 @@ static Array<U32> composeMaps(Program &p, const Table &table,
 
 // Chunks grow with the work of finding their first states, which keeps both
 // that and its scratch in proportion to the text.
-Chunks::Chunks(Expansion &e, const Table &table)
-    : table(table), text(e.input<U8>("text")),
+Chunks::Chunks(Expansion &e, const Table &table, const Array<U8> &text)
+    : table(table), text(text),
       runUp((table.memory + blockSize - 1) / blockSize * blockSize),
       size(max(table.memory
                    ? U32(4 * runUp)
                    : bytesPerState * min(table.numStates, maxStatesForSize),
                minChunkSize)) {
   if (!table.memory)
-    starts = composeMaps(e, table, map(e), getCapacity(), /*numLevels=*/2);
+    starts =
+        composeMaps(e, map(e), getCapacity(), table.numStates, table.start);
 }
 
 Array<U32> Chunks::map(Expansion &e) const {

@@ -7,11 +7,16 @@
 
 namespace vyre::match {
 
-/// The op's `text`, cut so that an invocation can walk each chunk. The last is
+/// Applies `count` maps from state to state in order, from `start`, and gives
+/// the state before each.
+Array<U32> composeMaps(Program &p, const Array<U32> &maps, U64 count,
+                       U32 numStates, U32 start, unsigned numLevels = 2);
+
+/// A text, cut so that an invocation can walk each chunk. The last is
 /// not full.
 class Chunks {
 public:
-  Chunks(Expansion &e, const Table &table);
+  Chunks(Expansion &e, const Table &table, const Array<U8> &text);
 
   U64 getCapacity() const { return text.capacity() / U64(size) + 1; }
 

@@ -14,6 +14,7 @@ namespace vyre::match {
 void expandSubstring(dsl::Expansion &e);
 void expandAhoCorasick(dsl::Expansion &e);
 void expandRegex(dsl::Expansion &e);
+void expandRegexSpans(dsl::Expansion &e);
 void expandGlob(dsl::Expansion &e);
 std::string explainMatches(const Failure &failure);
 

@@ -121,7 +121,7 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
     | `\a \t \n \v \f \r \xHH`; `\` before punctuation | one byte |
     | `\x{H...} \uHHHH \UHHHHHHHH` | the character with that code point |
     | `xy`, `x\|y`, `(x)`, `(?:x)`, `(?<name>x)`, `(?P<name>x)` | groups nest up to 64 deep, and capture nothing |
-    | `x? x* x+ x{m} x{m,} x{m,n}` | counts are up to 1,000; a lazy `?` after one changes nothing |
+    | `x? x* x+ x{m} x{m,} x{m,n}` | counts are up to 1,000; a lazy `?` after one matters only to `match.regex_spans` |
     | `^ $` | the start and the end of a line, which only a line feed ends |
     | `\A \z` | the start and the end of the text |
     | `\b \B \< \>` | a boundary of a word of ASCII, none, a word's start, and its end |
@@ -134,7 +134,7 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
     | `s` | `.` takes a line feed too. |
     | `x` | Outside classes, white space is passed over, and so is a comment from `#` to the line's end. |
     | `R` | CR and CRLF end a line too, for `^`, `$` and `.`. A lone `(?R)` may follow only other flags, since elsewhere PCRE reads it as recursion. |
-    | `U` | Swaps greedy and lazy, and so changes nothing. |
+    | `U` | Swaps greedy and lazy. |
     | `u` | `.` and negated classes take one character of valid UTF-8, `\xHH` is a code point, and `\s` is Unicode's white space. No empty match of the pattern lies inside a character. `\d`, `\w` and the boundaries of words are refused, since they would need Unicode properties: write `[0-9]` or `(?-u:\w)`. |
 
     Rust's regex crate gives a meaning to some spellings that are plain bytes in POSIX
@@ -185,6 +185,37 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
         {patterns = ["^From: .*$", "\\b\\d{1,3}(\\.\\d{1,3}){3}\\b"]}
     ```
   }];
+}
+
+def Vyre_RegexSpansOp : Vyre_PortedOp<
+    "match.regex_spans", "match::expandRegexSpans", [Vyre_Haystack, Vyre_MatchCapacity],
+    [Vyre_TextList<"patterns", "Regular expressions">, Vyre_IgnoreCase],
+    [Vyre_Output<"starts", Vyre_I32, "Where each match starts, ascending">, Vyre_Ends,
+     Vyre_Output<"ids", Vyre_I32, "The index of each match's pattern">, Vyre_MatchStatus]> {
+  let summary = "Finds where the matches of some regular expressions start and end";
+  let description = [{
+    The matches are those of `rg -o`, and they do not overlap. Each starts as far left
+    as one can. Of those that start there, it is the one that Perl would find: the
+    earlier pattern wins, and so does the earlier side of a `|`; a greedy repeat takes
+    all that it can, and a lazy one as little. An empty match counts, unless it is where
+    the last match ended. The syntax is that of `match.regex`, so unlike ripgrep's, a
+    match may cross lines.
+
+    The time is linear in the text for any pattern. An automaton first reads the text
+    backwards, and learns at each offset which ways through the patterns can still
+    succeed. A match then never has to back up. Scratch is about twice the text, and
+    the op is fastest where matches are few.
+
+    All the patterns must fit one such automaton, of 32,768 states. Patterns with gaps
+    multiply each other's states, and since it reads backwards, each byte of the gap in
+    `.{14}a` doubles them.
+
+    ```mlir
+    %starts, %ends, %ids, %status = vyre.match.regex_spans %text capacity(%n)
+        {patterns = ["\\d+ ms", "\".*?\""]}
+    ```
+  }];
+  let explain = "match::explainMatches";
 }
 
 def Vyre_GlobOp : Vyre_PatternsOp<

@@ -67,7 +67,7 @@ U32 Scanner::markRest(U32 first, U32 start) {
 }
 
 Array<U32> Scanner::markText() {
-  Chunks chunks(e, table);
+  Chunks chunks(e, table, text);
   Array<U32> finalState = e.alloc<U32>(1, uninit);
   e.launchEach("match_mark", chunks.getCapacity(), [&](Kernel &, U32 chunk) {
     If(chunk > chunks.getLast(), [] { Return(); });

@@ -10,23 +10,14 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Nfa.h"
+#include "Alphabet.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
-#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Allocator.h"
 
-#include <map>
-#include <unordered_set>
-
 using namespace vyre::automata;
-
-/// The limit on the words that the states and their rows take together.
-constexpr size_t maxStateWords = 1 << 25;
-/// What it costs to look a state up, in the steps of a Budget.
-constexpr uint64_t stepsPerLookup = 8;
 
 namespace {
 struct State {
@@ -47,8 +38,6 @@ public:
   std::variant<Automaton, Excess> run(uint32_t maxStates);
 
 private:
-  void findAlikeSides();
-  void findClasses();
   void follow(llvm::ArrayRef<uint32_t> from, Side before, Side after,
               bool isWithinCharacter, Closure &closure);
   void close(const State &state, Side after, Closure &closure);
@@ -60,13 +49,8 @@ private:
   std::span<const Pattern> patterns;
   const Nfa &nfa;
   Budget &budget;
-  bool isUnicode;
+  Alphabet alphabet;
   Automaton automaton;
-  /// A byte of each class.
-  std::vector<uint8_t> examples;
-  /// For each Side, the first that the patterns treat like it, before a
-  /// position and after one. Using those saves states and closures.
-  std::array<Side, numSides> alikeBefore, alikeAfter;
 
   llvm::BumpPtrAllocator keyStorage;
   llvm::DenseMap<llvm::ArrayRef<uint32_t>, uint32_t> numbers;
@@ -82,85 +66,12 @@ private:
 };
 } // namespace
 
-void vyre::automata::classifyBytes(Automaton &automaton,
-                                   std::span<const ByteSet> sets) {
-  std::map<std::string, uint8_t> classes;
-  for (auto [byte, byteClass] : llvm::enumerate(automaton.classes)) {
-    std::string memberships;
-    for (const ByteSet &set : sets)
-      memberships.push_back(set[byte]);
-    byteClass = classes.emplace(memberships, classes.size()).first->second;
-  }
-  automaton.numClasses = classes.size();
-}
-
-static Side getSide(uint8_t byte) {
-  if (byte == '\n')
-    return Side::Newline;
-  if (byte == '\r')
-    return Side::CarriageReturn;
-  if (llvm::isAlnum(byte) || byte == '_')
-    return Side::Word;
-  return (byte & 0xc0) == 0x80 ? Side::Continuation : Side::Other;
-}
-
 Determinizer::Determinizer(std::span<const Pattern> patterns, const Nfa &nfa,
                            Budget &budget)
     : patterns(patterns), nfa(nfa), budget(budget),
-      isUnicode(std::ranges::any_of(patterns, &Pattern::isUnicode)),
+      alphabet(patterns, nfa, budget), automaton(alphabet.makeAutomaton()),
       marks(nfa.nodes.size()) {
   automaton.looksAhead = true;
-  findAlikeSides();
-  findClasses();
-}
-
-void Determinizer::findAlikeSides() {
-  std::vector<Assertion> assertions;
-  for (const Node &node : nfa.nodes)
-    if (node.kind == Node::Kind::Assert &&
-        !llvm::is_contained(assertions, node.assertion))
-      assertions.push_back(node.assertion);
-  if (isUnicode)
-    assertions.emplace_back(
-        [](Side, Side after) { return after != Side::Continuation; });
-  auto findAlike = [&](Side side, bool isBefore) {
-    auto differs = [&](Side other) {
-      for (const Assertion &test : assertions)
-        for (size_t far : llvm::seq(numSides))
-          if (isBefore
-                  ? test.holds(side, Side(far)) != test.holds(other, Side(far))
-                  : test.holds(Side(far), side) != test.holds(Side(far), other))
-            return true;
-      return false;
-    };
-    unsigned first = 0;
-    while (differs(Side(first)))
-      ++first;
-    return Side(first);
-  };
-  for (size_t side : llvm::seq(numSides)) {
-    alikeBefore[side] = findAlike(Side(side), /*isBefore=*/true);
-    alikeAfter[side] = findAlike(Side(side), /*isBefore=*/false);
-  }
-}
-
-void Determinizer::findClasses() {
-  std::unordered_set<ByteSet> sets;
-  for (const Node &node : nfa.nodes)
-    sets.insert(node.bytes);
-  std::array<ByteSet, numSides> bytesOfSide;
-  for (unsigned byte : llvm::seq(256))
-    bytesOfSide[size_t(getSide(byte))].set(byte);
-  for (size_t side : llvm::seq(numSides))
-    if (size_t other = size_t(Side::Other);
-        side < other || alikeBefore[side] != alikeBefore[other] ||
-        alikeAfter[side] != alikeAfter[other])
-      sets.insert(bytesOfSide[side]);
-  classifyBytes(automaton, std::vector(sets.begin(), sets.end()));
-  budget.spend(automaton.classes.size() * (sets.size() + stepsPerLookup));
-  examples.resize(automaton.numClasses);
-  for (auto [byte, byteClass] : llvm::enumerate(automaton.classes))
-    examples[byteClass] = byte;
 }
 
 void Determinizer::follow(llvm::ArrayRef<uint32_t> from, Side before,
@@ -251,18 +162,19 @@ uint32_t Determinizer::intern(NodeIds &ids, llvm::ArrayRef<uint32_t> matches,
 void Determinizer::addRow(State state) {
   automaton.matches.push_back(state.matches);
   for (size_t after : llvm::seq(numSides))
-    if (alikeAfter[after] == Side(after))
+    if (alphabet.alikeAfter[after] == Side(after))
       close(state, Side(after), closures[after]);
   NodeIds next;
-  for (uint8_t byte : examples) {
+  for (uint8_t byte : alphabet.examples) {
     auto side = size_t(getSide(byte));
-    const Closure &closure = closures[size_t(alikeAfter[side])];
+    const Closure &closure = closures[size_t(alphabet.alikeAfter[side])];
     next.clear();
     for (uint32_t id : closure.byteNodes)
       if (nfa.nodes[id].bytes[byte])
         next.push_back(nfa.nodes[id].next.front());
     budget.spend(closure.byteNodes.size() / 4);
-    automaton.next.push_back(intern(next, closure.matches, alikeBefore[side]));
+    automaton.next.push_back(
+        intern(next, closure.matches, alphabet.alikeBefore[side]));
   }
   next.clear();
   automaton.next.push_back(

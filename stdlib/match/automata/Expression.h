@@ -62,6 +62,8 @@ struct Expression {
   Kind kind;
   std::vector<Expression> parts = {};
   uint32_t least = 0, most = 0;
+  /// Whether a repeat prefers fewer copies.
+  bool isLazy = false;
   CharacterSet set = {};
   Assertion assertion = {};
 };

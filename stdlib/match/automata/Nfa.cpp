@@ -3,6 +3,7 @@
 #include "Nfa.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/ConvertUTF.h"
 
 #include <map>
@@ -16,8 +17,8 @@ namespace {
 /// Each `build` gives the node from which its subject leads to `next`.
 class NfaBuilder {
 public:
-  NfaBuilder(std::vector<Node> &nodes, Budget &budget)
-      : nodes(nodes), budget(budget) {}
+  NfaBuilder(std::vector<Node> &nodes, Budget &budget, bool isOrdered)
+      : nodes(nodes), budget(budget), isOrdered(isOrdered) {}
 
   uint32_t build(const Expression &expression, uint32_t next);
   bool mustStop() const {
@@ -31,9 +32,11 @@ private:
   void addUtf8(uint32_t first, uint32_t last, uint32_t next, NodeIds &choices);
   uint32_t buildCharacter(const CharacterSet &set, uint32_t next);
   uint32_t buildRepeat(const Expression &repeat, uint32_t next);
+  uint32_t buildOrderedRepeat(const Expression &repeat, uint32_t next);
 
   std::vector<Node> &nodes;
   Budget &budget;
+  bool isOrdered;
   uint32_t numSeries = 0;
   /// The encodings of a set's members share their last bytes. This has the
   /// node for each first byte, last byte and next node.
@@ -143,6 +146,32 @@ uint32_t NfaBuilder::buildRepeat(const Expression &repeat, uint32_t next) {
   return entry;
 }
 
+/// A loop tests after its part, so `x*` is `(x+)?`. Then a copy that matches
+/// nothing leaves the loop, as in Perl.
+uint32_t NfaBuilder::buildOrderedRepeat(const Expression &repeat,
+                                        uint32_t next) {
+  const Expression &part = repeat.parts.front();
+  auto order = [&](uint32_t more) {
+    return repeat.isLazy ? decltype(Node::next){next, more}
+                         : decltype(Node::next){more, next};
+  };
+  uint32_t entry = next, numCopies = repeat.most;
+  if (repeat.most == Expression::unbounded) {
+    uint32_t test = add({Node::Kind::Fork});
+    entry = build(part, test);
+    nodes[test].next = order(entry);
+    if (repeat.least == 0)
+      return addChoice(order(entry));
+    numCopies = repeat.least - 1;
+  }
+  for (uint32_t copy = numCopies; copy-- > 0 && !mustStop();) {
+    entry = build(part, entry);
+    if (copy >= repeat.least)
+      entry = addChoice(order(entry));
+  }
+  return entry;
+}
+
 uint32_t NfaBuilder::build(const Expression &expression, uint32_t next) {
   budget.spend(stepsPerExpression);
   if (mustStop())
@@ -159,25 +188,24 @@ uint32_t NfaBuilder::build(const Expression &expression, uint32_t next) {
       next = build(part, next);
     return next;
   case Expression::Kind::Choice: {
-    NodeIds choices;
-    for (const Expression &part : expression.parts)
-      choices.push_back(build(part, next));
     // A fork's size must not escape the limit on nodes.
-    llvm::sort(choices);
-    choices.erase(llvm::unique(choices), choices.end());
-    return addChoice(choices);
+    llvm::SmallSetVector<uint32_t, 8> choices;
+    for (const Expression &part : expression.parts)
+      choices.insert(build(part, next));
+    return addChoice(choices.getArrayRef());
   }
   case Expression::Kind::Repeat:
-    return buildRepeat(expression, next);
+    return isOrdered ? buildOrderedRepeat(expression, next)
+                     : buildRepeat(expression, next);
   }
   llvm_unreachable("an expression of no kind");
 }
 
 std::variant<Nfa, Excess> Nfa::build(std::span<const Pattern> patterns,
-                                     Budget &budget) {
+                                     Budget &budget, bool isOrdered) {
   Nfa nfa;
   nfa.nodes.resize(patterns.size(), {Node::Kind::End});
-  NfaBuilder builder(nfa.nodes, budget);
+  NfaBuilder builder(nfa.nodes, budget, isOrdered);
   for (auto [index, pattern] : llvm::enumerate(patterns))
     nfa.starts.push_back(builder.build(pattern.expression, index));
   if (builder.mustStop())

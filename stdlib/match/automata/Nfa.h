@@ -32,8 +32,11 @@ struct Node {
 struct Nfa {
   static constexpr size_t maxNodes = 1 << 17;
 
+  /// If `isOrdered`, each fork lists its nodes from the most preferred down,
+  /// and no node is in a series.
   static std::variant<Nfa, Excess> build(std::span<const Pattern> patterns,
-                                         Budget &budget);
+                                         Budget &budget,
+                                         bool isOrdered = false);
 
   /// Node i, for i below the number of patterns, is the end of pattern i.
   std::vector<Node> nodes;

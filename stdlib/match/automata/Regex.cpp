@@ -136,9 +136,11 @@ bool RegexParser::setFlag(char letter, bool value) {
     flags.hasRustSyntax = true;
     usesUnicode |= value;
     return true;
+  case 'U':
+    flags.swapsGreed = value;
+    return true;
   default:
-    // `U` swaps greedy and lazy, which report the same ends.
-    return letter == 'U';
+    return false;
   }
 }
 
@@ -292,11 +294,11 @@ Expression RegexParser::parseRepeat() {
     skipBlanks();
     if (rest.starts_with("+"))
       fail(rest, "a possessive quantifier is not supported");
-    // Every end is reported, so being lazy changes nothing.
-    rest.consume_front("?");
+    bool isLazy = rest.consume_front("?") != flags.swapsGreed;
     skipBlanks();
     expression = Expression::repeat(std::move(expression), counts->first,
                                     counts->second);
+    expression.isLazy = isLazy;
   }
 }
 
@@ -319,6 +321,10 @@ Expression RegexParser::parse() {
   if (!rest.empty())
     fail(rest, "this ')' was not opened");
   return expression;
+}
+
+Parsed vyre::automata::parseRegexes(Patterns patterns, bool ignoresCase) {
+  return parseAll<RegexParser>(patterns, ignoresCase);
 }
 
 Compiled vyre::automata::compileRegexes(Patterns patterns, bool ignoresCase) {

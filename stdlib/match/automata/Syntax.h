@@ -13,6 +13,7 @@ namespace vyre::automata {
 struct Flags {
   bool ignoresCase = false, isMultiLine = true, dotTakesLineBreaks = false,
        isCrlf = false, isVerbose = false, isUnicode = false;
+  bool swapsGreed = false;
   /// Rust's regex crate gives a meaning to some spellings that are plain bytes
   /// in POSIX and PCRE, such as `&&` in a class. Naming the flag `u`, to set it
   /// or to clear it, chooses the crate's meaning.
@@ -84,8 +85,11 @@ private:
 /// An error if there is no pattern, or an empty one.
 std::optional<std::string> findEmpty(Patterns patterns);
 
+using Parsed = std::variant<std::vector<Pattern>, std::string>;
+
+/// A pattern's id is its index.
 template <typename Language>
-Compiled compileWith(Patterns patterns, bool ignoresCase) {
+Parsed parseAll(Patterns patterns, bool ignoresCase) {
   if (patterns.empty())
     return "there is no pattern";
   std::vector<Pattern> parsed;
@@ -102,7 +106,17 @@ Compiled compileWith(Patterns patterns, bool ignoresCase) {
       return "pattern " + std::to_string(id) + ", " + parser.error;
     parsed.push_back({std::move(expression), id, parser.usesUnicode});
   }
-  return buildAutomata(parsed);
+  return parsed;
+}
+
+Parsed parseRegexes(Patterns patterns, bool ignoresCase);
+
+template <typename Language>
+Compiled compileWith(Patterns patterns, bool ignoresCase) {
+  Parsed parsed = parseAll<Language>(patterns, ignoresCase);
+  if (const auto *error = std::get_if<std::string>(&parsed))
+    return *error;
+  return buildAutomata(std::get<std::vector<Pattern>>(parsed));
 }
 
 } // namespace vyre::automata

@@ -2,6 +2,8 @@
 """What match.regex does not support is refused by name and offset."""
 import subprocess
 
+from shell import refuses
+
 for pattern, message in [
     (r"(a)\1", "offset 3: a backreference"), ("a(?=b)", "offset 1: lookahead"),
     ("(?<!a)b", "offset 0: lookbehind"), ("(?>a)", "an atomic group"), ("a++", "a possessive"),
@@ -36,3 +38,7 @@ for pattern, message in [
                            "--input", "text=0", "--param", f"patterns={pattern}"],
                           capture_output=True, text=True)
     assert done.returncode == 1 and message in done.stderr, (pattern[:40], done.stderr[:300])
+
+for pattern, message in [("a(", "this '(' is not closed"), (".{20}a", "more than 32768 states"),
+                         ("(a{999}){999}", "too large once their repeats are written out")]:
+    refuses(f"--op match.regex_spans --param 'patterns={pattern}'", message)
