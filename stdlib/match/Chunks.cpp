@@ -10,6 +10,7 @@
 
 #include "Chunks.h"
 #include "Columns.h"
+#include "vyre/Blocks/Status.h"
 
 namespace vyre::match {
 
@@ -57,21 +58,34 @@ Array<U32> composeMaps(Program &p, const Array<U32> &maps, U64 count,
   return states;
 }
 
-// Chunks grow with the work of finding their first states, which keeps both
-// that and its scratch in proportion to the text.
-Chunks::Chunks(Expansion &e, const Table &table, const Array<U8> &text)
-    : table(table), text(text),
-      runUp((table.memory + blockSize - 1) / blockSize * blockSize),
-      size(max(table.memory
-                   ? U32(4 * runUp)
-                   : bytesPerState * min(table.numStates, maxStatesForSize),
-               minChunkSize)) {
-  if (!table.memory)
-    starts =
-        composeMaps(e, map(e), getCapacity(), table.numStates, table.start);
+static uint32_t getRunUp(const Table &table) {
+  return (table.memory + blockSize - 1) / blockSize * blockSize;
 }
 
-Array<U32> Chunks::map(Expansion &e) const {
+// Chunks grow with the work of finding their first states, which keeps both
+// that and its scratch in proportion to the text.
+U32 Chunks::chooseSize(const Table &table) {
+  return max(table.memory
+                 ? U32(4 * getRunUp(table))
+                 : bytesPerState * min(table.numStates, maxStatesForSize),
+             minChunkSize);
+}
+
+Chunks::Chunks(Expansion &e, const Table &table, const Array<U8> &text,
+               const std::optional<Array<U32>> &knownEnds)
+    : table(table), text(text), runUp(getRunUp(table)),
+      size(chooseSize(table)) {
+  if (!table.memory)
+    starts = composeMaps(e, map(e, knownEnds), getCapacity(), table.numStates,
+                         table.start);
+}
+
+Array<U32> Chunks::map(Expansion &e,
+                       const std::optional<Array<U32>> &knownEnds) const {
+  auto getKnownEnd = [&](U32 run) -> U32 {
+    return knownEnds ? knownEnds->read()[run / capture(table.numStates)]
+                     : nowhere;
+  };
   U64 capacity = (getCapacity() - 1) * U64(table.numStates);
   Array<U32> heads = e.alloc<U32>(capacity), tails = e.alloc<U32>(capacity);
   Array<U32> runs = e.alloc<U32>(capacity, uninit), numRuns = e.alloc<U32>(1);
@@ -89,7 +103,9 @@ Array<U32> Chunks::map(Expansion &e) const {
     return run - state + columns.walk(state, text.read(), bytes);
   };
   e.launchEach("match_heads", capacity, [&](Kernel &, U32 run) {
-    If(run >= getLast() * capture(table.numStates), [] { Return(); });
+    If(run >= getLast() * capture(table.numStates) ||
+           getKnownEnd(run) != nowhere,
+       [] { Return(); });
     U32 next = advance(singles, run, 0, blockSize);
     heads.write()[run] = next;
     If(tails.write().atomicExchange(next, 1) == 0,
@@ -107,7 +123,8 @@ Array<U32> Chunks::map(Expansion &e) const {
   });
   e.launchEach("match_maps", capacity, [&](Kernel &, U32 run) {
     heads.write()[run] =
-        tails.read()[heads.write()[run]] % capture(table.numStates);
+        select(getKnownEnd(run) != nowhere, getKnownEnd(run),
+               tails.read()[heads.write()[run]] % capture(table.numStates));
   });
   return heads;
 }

@@ -16,7 +16,12 @@ Array<U32> composeMaps(Program &p, const Array<U32> &maps, U64 count,
 /// not full.
 class Chunks {
 public:
-  Chunks(Expansion &e, const Table &table, const Array<U8> &text);
+  /// `knownEnds` has the state after each chunk, or `nowhere` if that depends
+  /// on the state before it.
+  Chunks(Expansion &e, const Table &table, const Array<U8> &text,
+         const std::optional<Array<U32>> &knownEnds = std::nullopt);
+
+  static U32 chooseSize(const Table &table);
 
   U64 getCapacity() const { return text.capacity() / U64(size) + 1; }
 
@@ -31,7 +36,8 @@ public:
 
 private:
   /// For each chunk but the last, the state that each state leads to.
-  Array<U32> map(Expansion &e) const;
+  Array<U32> map(Expansion &e,
+                 const std::optional<Array<U32>> &knownEnds) const;
 
   const Table &table;
   Array<U8> text;

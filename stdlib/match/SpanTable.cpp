@@ -19,12 +19,18 @@ enum HeaderWord : uint32_t {
   FirstBound,
   FirstRow
 };
-enum RowField : uint32_t { ViableStart, ViableLength, KindAfter, Starts };
+enum RowField : uint32_t { ViableStart, ViableLength, KindAfter, Step, Starts };
 } // namespace
 
 /// With room for a start after every kind of byte.
 constexpr uint32_t rowWords = Starts + 6;
 constexpr uint32_t leastWidth = 16, classesPerSize = 32;
+
+static uint32_t makeStep(const SpanFinder &finder, uint32_t state) {
+  bool mayStart =
+      std::ranges::any_of(finder.states[state].starts, std::identity());
+  return state | (mayStart ? SpanFinder::maxStates : 0);
+}
 
 static Table embedBackward(Program &p, const SpanFinder &finder) {
   const automata::Automaton &automaton = finder.backward;
@@ -33,16 +39,12 @@ static Table embedBackward(Program &p, const SpanFinder &finder) {
                      classesPerSize * classesPerSize;
   uint32_t numClasses =
       rounded < Table::numBytes ? rounded : automaton.numClasses;
-  auto getStep = [&](uint32_t state) {
-    bool mayStart =
-        std::ranges::any_of(finder.states[state].starts, std::identity());
-    return state | (mayStart ? SpanFinder::maxStates : 0);
-  };
   std::vector<uint16_t> steps(automaton.classes.begin(),
                               automaton.classes.end());
   for (uint32_t state = 0; state < automaton.countStates(); ++state) {
-    std::ranges::transform(automaton.getRow(state), std::back_inserter(steps),
-                           getStep);
+    std::ranges::transform(
+        automaton.getRow(state), std::back_inserter(steps),
+        [&](uint32_t next) { return makeStep(finder, next); });
     steps.resize(steps.size() + numClasses - automaton.numClasses);
   }
   Array<U16> embedded = p.embed(steps);
@@ -55,10 +57,20 @@ static Table embedBackward(Program &p, const SpanFinder &finder) {
           .stateMask = SpanFinder::maxStates - 1};
 }
 
-static std::vector<uint32_t> layOut(const SpanFinder &finder) {
+static bool resets(const automata::Automaton &automaton, uint32_t column) {
+  for (uint32_t state = 1; state < automaton.countStates(); ++state)
+    if (automaton.getRow(state)[column] != automaton.getRow(0)[column])
+      return false;
+  return true;
+}
+
+std::vector<uint32_t> SpanTable::layOut(const SpanFinder &finder) {
   uint32_t firstBound = FirstRow + finder.states.size() * rowWords;
   std::vector<uint32_t> words(finder.kindsBefore.begin(),
                               finder.kindsBefore.end());
+  for (uint32_t byte = 0; byte < Table::numBytes; ++byte)
+    words[byte] |=
+        resets(finder.backward, finder.backward.classes[byte]) ? resetBit : 0;
   words.insert(words.end(),
                {finder.numKindsBefore, finder.numKindsAfter, firstBound});
   words.resize(firstBound + finder.choices.size() + 1);
@@ -67,13 +79,15 @@ static std::vector<uint32_t> layOut(const SpanFinder &finder) {
     std::ranges::copy(finder.choices[i], std::back_inserter(words));
   }
   words[firstBound + finder.choices.size()] = words.size();
-  for (size_t row = FirstRow; const SpanFinder::State &state : finder.states) {
+  for (size_t number = 0; number < finder.states.size(); ++number) {
+    const SpanFinder::State &state = finder.states[number];
+    size_t row = FirstRow + number * rowWords;
+    words[row + Step] = makeStep(finder, number);
     words[row + ViableStart] = words.size();
     words[row + ViableLength] = state.viable.size();
     words[row + KindAfter] = state.after;
     std::ranges::copy(state.starts, &words[row + Starts]);
     std::ranges::copy(state.viable, std::back_inserter(words));
-    row += rowWords;
   }
   return words;
 }
@@ -89,6 +103,8 @@ SpanTable::SpanTable(Program &p, const SpanFinder &finder)
 U32 SpanTable::readState(U32 state, U32 field) const {
   return words.read()[FirstRow + state * rowWords + field];
 }
+
+U32 SpanTable::getStep(U32 state) const { return readState(state, Step); }
 
 Range SpanTable::getViable(U32 state) const {
   return {readState(state, ViableStart), readState(state, ViableLength)};

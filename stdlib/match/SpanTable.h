@@ -17,7 +17,11 @@ public:
   SpanTable(Program &p, const automata::SpanFinder &finder);
 
   /// For the start of the text, `byte` is 256.
-  U32 getKindBefore(U32 byte) const { return words.read()[byte]; }
+  U32 getKindBefore(U32 byte) const { return words.read()[byte] % resetBit; }
+  /// Whether a byte leads to the same state from every state.
+  Bool isReset(U32 byte) const { return words.read()[byte] >= resetBit; }
+  /// A step that leads to `state`.
+  U32 getStep(U32 state) const;
   /// These give a choice, at a position that has this backward state.
   U32 chooseStart(U32 state, U32 kindBefore) const;
   U32 chooseNext(U32 node, U32 state, U32 kindBefore) const;
@@ -33,6 +37,9 @@ public:
   uint32_t width;
 
 private:
+  static constexpr uint32_t resetBit = 256;
+
+  static std::vector<uint32_t> layOut(const automata::SpanFinder &finder);
   U32 readState(U32 state, U32 field) const;
   Range getViable(U32 state) const;
   /// The index in `words` of the first of `viable` that is not below `node`.

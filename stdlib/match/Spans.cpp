@@ -16,7 +16,7 @@
 #include "Spans.h"
 #include "Chunks.h"
 #include "Expansions.h"
-#include "SpanTable.h"
+#include "SpanMarks.h"
 #include "vyre/Blocks/Lists.h"
 #include "vyre/Blocks/Quads.h"
 #include "vyre/Blocks/Scalars.h"
@@ -67,7 +67,6 @@ public:
   void appendTo(Spans &spans);
 
 private:
-  void markQuads();
   /// Gives the number of each segment's first node. It leaves in `counts` the
   /// matches that start in each, if it has none.
   Array<U32> findEntries(Array<U32> &counts);
@@ -96,8 +95,6 @@ private:
   SpanTable table;
   uint32_t segmentQuads;
   U64 numSegments;
-  /// For each quad, a bit for each position at which a match may start, and
-  /// above those the backward state at its lowest position.
   Array<U32> marks;
 };
 } // namespace
@@ -115,35 +112,7 @@ SpanSearch::SpanSearch(Expansion &e, const Array<U8> &text,
     : e(e), text(text), table(e, finder),
       segmentQuads(chooseSegmentSize(e.getTarget(), table.width) / quadSize),
       numSegments(text.capacity() / quadSize / segmentQuads + 1),
-      marks(e.alloc<U32>(
-          (text.capacity() / blockSize + 1) * (blockSize / quadSize), uninit)) {
-}
-
-void SpanSearch::markQuads() {
-  const Table &backward = table.backward;
-  Chunks chunks(e, backward, text);
-  e.launchEach("spans_mark", chunks.getCapacity(), [&](Kernel &, U32 chunk) {
-    If(chunk > chunks.getLast(), [] { Return(); });
-    // The start of the text is a position too.
-    Range blocks = chunks.get(chunk);
-    blocks.length =
-        (blocks.length + U32(chunk == chunks.getLast()) * blockSize) &
-        -blockSize;
-    // A state alone does not say whether it accepts, and a false alarm is
-    // harmless.
-    Var<U32> step = chunks.findStart(chunk) | backward.firstAccepting;
-    auto markQuad = [&](const U32x4 &quad) {
-      U32 word = backward.getState(step) << 16;
-      for (uint32_t i = 0; i < quadSize; ++i) {
-        word |= U32(backward.accepts(step)) << i;
-        step = backward.follow(step,
-                               backward.classify(getByte(quad[i / 4], i % 4)));
-      }
-      return Mark{word};
-    };
-    visitBlocks(text.read(), blocks, markQuad, marks.write());
-  });
-}
+      marks(markQuads(e, table, text)) {}
 
 void SpanSearch::walkQuad(Kernel &k, U32 quad, Var<U32> &node,
                           const Visitor &visitor) const {
@@ -252,7 +221,6 @@ Array<U32> SpanSearch::findEntries(Array<U32> &counts) {
 }
 
 void SpanSearch::appendTo(Spans &spans) {
-  markQuads();
   Array<U32> counts = e.alloc<U32>(numSegments), entries = findEntries(counts);
   e.launchEach("spans_count", numSegments, [&](Kernel &k, U32 segment) {
     U32 entry = entries.read()[segment];

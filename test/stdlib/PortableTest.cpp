@@ -20,7 +20,7 @@ static std::vector<OpConfiguration> configure(const LibraryOpInfo &op) {
   std::vector<OpConfiguration> all(1);
   for (const Port &port : op.ports)
     if (port.isText())
-      all[0].texts[port.name] = {"abcdef"};
+      all[0].texts[port.name] = {port.name == "rules" ? "$0" : "abcdef"};
     // A batch cannot be resumed.
     else if (port.isOptional && port.kind != Port::Kind::Flag &&
              port.name != "resume")

@@ -173,7 +173,7 @@ static std::vector<OpConfiguration> vary(const LibraryOpInfo &op) {
   OpConfiguration plain;
   for (const Port &port : op.ports)
     if (port.isText())
-      plain.texts[port.name] = {"abcdef"};
+      plain.texts[port.name] = {port.name == "rules" ? "$0" : "abcdef"};
   OpConfiguration full = plain;
   for (const Port &port : op.ports)
     // A batch cannot be resumed.

@@ -64,6 +64,9 @@ check_op("too many", "match.regex_spans", {"text": log[:SIZE]},
 
 # Matches that cross many segments, and tries that never fall into step.
 check(["<(?s:.*?)>", "aaa", "b*"], b"bb" + b"a" * SIZE + b"<" + log[:SIZE] + b">>b")
+# No byte leads this automaton to one state from all, and then only the rare `!` does.
+check(["a(?s:.*?)b"], make_text("a" + "c" * 300 + "b", SIZE))
+check(["a[^!]*b"], make_text("!" + "ab" * 9 + "c" * 3000, SIZE))
 if not has_feature("native"):
     raise SystemExit
 # A search that backs up would take time that is quadratic in this text.
