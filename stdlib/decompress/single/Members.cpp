@@ -67,29 +67,46 @@ CheckedMembers checkMembers(Program &p, const Trailer &trailer,
   const Checksum &kind = trailer.checksum;
   Array<Part> tiles = sumTiles(p, kind, bytes);
   CheckedMembers checked = {p.alloc<U32>(1), p.alloc<OpenMember>(1, uninit)};
-  // The last workgroup takes what follows the last member.
-  Array<U32> count =
-      computeWord(p, [&] { return members.read().length() + 1; });
-  p.launch(
-      {"inflate_check", {summerSize}, /*fullSubgroups=*/true},
-      Grid(members.capacity() + 1).limitedTo(count), [&](Kernel &k) {
-        U32 i = k.workgroupId();
-        Bool isOpen = i == members.read().length();
-        Member member = members.read()[i];
-        U32 start = members.read()[i - 1].end,
-            length = select(isOpen, bytes.read().length(), member.end) - start;
-        OpenMember before =
-            select(i == 0, getEarlier(), OpenMember{kind.getInitial(), 0});
-        OpenMember sum = {extendChecksum(k, kind, before.checksum, bytes.read(),
-                                         {start, length}, tiles.read()),
-                          before.length + length};
-        If(k.localIndex() != 0, [] { Return(); });
-        If(isOpen, [&] { checked.open.write()[0] = sum; }).Else([&] {
-          checked.fault.write().atomicMax(
-              0, ~trailer.findFault(data.read(), member.trailerOffset,
-                                    sum.checksum, sum.length));
-        });
-      });
+  // The number after the last member's stands for what follows it.
+  auto check = [&](Kernel &k, U32 i) {
+    Bool isOpen = i == members.read().length();
+    Member member = members.read()[i];
+    U32 start = members.read()[i - 1].end,
+        length = select(isOpen, bytes.read().length(), member.end) - start;
+    OpenMember before =
+        select(i == 0, getEarlier(), OpenMember{kind.getInitial(), 0});
+    OpenMember sum = {extendChecksum(k, kind, before.checksum, bytes.read(),
+                                     {start, length}, tiles.read()),
+                      before.length + length};
+    If(k.localIndex() != 0, [] { Return(); });
+    If(isOpen, [&] { checked.open.write()[0] = sum; }).Else([&] {
+      checked.fault.write().atomicMax(
+          0, ~trailer.findFault(data.read(), member.trailerOffset, sum.checksum,
+                                sum.length));
+    });
+  };
+  // There is room for far more members than most files have, and a workgroup
+  // for each would cost more than all the sums.
+  constexpr uint32_t membersPerTrip = 4096;
+  Array<U32> goesOn = p.alloc<U32>(1);
+  p.repeat(members.capacity() / membersPerTrip + 1,
+           {.carry = {checked.fault, checked.open, goesOn},
+            .whileSet = &goesOn,
+            .batch = 1},
+           [&](U64 trip) {
+             U32 first = U32(trip) * membersPerTrip;
+             auto countLeft = [&] {
+               return subtractSaturating(members.read().length() + 1,
+                                         capture(first));
+             };
+             p.launch({"inflate_check", {summerSize}, /*fullSubgroups=*/true},
+                      Grid(membersPerTrip).limitedTo(computeWord(p, countLeft)),
+                      [&](Kernel &k) {
+                        check(k, capture(first) + k.workgroupId());
+                      });
+             goesOn = computeWord(
+                 p, [&] { return U32(countLeft() > membersPerTrip); });
+           });
   return checked;
 }
 

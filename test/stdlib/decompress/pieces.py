@@ -3,6 +3,7 @@
 """Compressed streams in many pieces, against zlib and what the reference libraries were given."""
 import ctypes
 import gzip
+import os
 import struct
 import subprocess
 import sys
@@ -15,8 +16,8 @@ from harness import expect, has_feature, unpack
 
 status_file, dictionary_file = Path(sys.argv[1] + ".status"), Path(sys.argv[1] + ".dictionary")
 SCALE = 1 if has_feature("interpreter") else 10
-# Each format takes a driver seconds to compile, and all but gzip and zstd repeat their ways.
-IS_THOROUGH = has_feature("native") and not has_feature("interpreter")
+# Each format takes a CPU driver seconds to compile, and the others go the way of gzip or zstd.
+IS_THOROUGH = any(map(has_feature, ["interpreter", "gpu"])) or "VYRE_TEST_MUTATIONS" in os.environ
 
 
 def decompress(name, stream, *flags):
@@ -81,7 +82,7 @@ dictionary_file.write_bytes(prose[:5000])
 check("zstd", make_zstd(*parts, dictionary=prose[:5000]), text,
       "--input", f"dictionary=@{dictionary_file}")
 
-check("lz4", make_lz4(text * 2) + skippable + make_legacy_lz4(*parts[:3]), text * 2 + text[:5997])
+check("lz4", make_lz4(text * 5) + skippable + make_legacy_lz4(*parts[:3]), text * 5 + text[:5997])
 check("snappy", make_framed_snappy(*parts), text)
 check("snappy", make_raw_snappy(text), text)
 

@@ -206,6 +206,13 @@ batch = [zlib.compress(text) for text in texts + [bytes(70_001), b"xyz"]]
 check_batch(batch, [0, sum(map(len, texts)) + 70_004])
 check_batch([batch[1], batch[2][:-1], b"??"], [1, len(batch[1]) + len(batch[2]) - 1], capacity=999)
 
+# More members than one dispatch checks, of which the last is wrong.
+if has_feature("native") and not has_feature("interpreter"):
+    member = gzip.compress(b"a")
+    stream = member * 4096 + flip(member, len(member) - 8)
+    got = run(None, ["status"], {"data": stream}, flags=["--op", "decompress.gzip"], exits=[3])
+    expect("many members", unpack("i32", got["status"]), [CHECKSUM, len(stream) - 8])
+
 # More steps than one dispatch takes, with a block that spans the break.
 if not has_feature("interpreter"):
     data = b"".join(bytes([rng.randrange(9)]) * 70 for _ in range(9000))

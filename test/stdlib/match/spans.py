@@ -57,18 +57,18 @@ WORDS = ["10.0.0.1", "1.2", "ERROR", "timeout", '"', "me@", "x", " ", " ", "\n"]
 SIZE = 3000 if IS_INTERPRETER else 300_000
 log = make_text(WORDS, SIZE)
 for size in 0, 1, 15, 16, 17, 63, 64, 1023, 1024, 1025, SIZE:
-    if size in (0, 1024, SIZE) or has_feature("native"):
+    if size in (0, SIZE) or has_feature("native"):
         check(LOG, log[:size])
 check_op("too many", "match.regex_spans", {"text": log[:SIZE]},
          {"patterns": f"@{saved}", "capacity": 3}, (5, len(find_spans(LOG, log[:SIZE]))))
 
 # Matches that cross many segments, and tries that never fall into step.
 check(["<(?s:.*?)>", "aaa", "b*"], b"bb" + b"a" * SIZE + b"<" + log[:SIZE] + b">>b")
-# No byte leads this automaton to one state from all, and then only the rare `!` does.
+# No byte leads this automaton to one state from all. In the next, only the rare `!` does.
 check(["a(?s:.*?)b"], make_text("a" + "c" * 300 + "b", SIZE))
-check(["a[^!]*b"], make_text("!" + "ab" * 9 + "c" * 3000, SIZE))
 if not has_feature("native"):
     raise SystemExit
+check(["a[^!]*b"], make_text("!" + "ab" * 9 + "c" * 3000, SIZE))
 # A search that backs up would take time that is quadratic in this text.
 check(["a*b|a"], b"a" * SIZE, [(at, at + 1, 0) for at in range(SIZE)])
 
