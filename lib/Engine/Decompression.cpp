@@ -193,11 +193,12 @@ Expected<Outcome> decompressInPieces(const LoadedEntry &loaded,
       return error;
     if (Error error = stream.retire(std::move(*results)).moveInto(spare))
       return error;
-    // NOLINTNEXTLINE(bugprone-use-after-move): any contents will do
+    // NOLINTBEGIN(bugprone-use-after-move): any contents will do
     if (call.write || bytes.empty())
       bytes.swap(spare);
     else
       bytes += spare;
+    // NOLINTEND(bugprone-use-after-move)
     if (call.progress && !stream.outcome)
       call.progress(stream.countTaken());
   }

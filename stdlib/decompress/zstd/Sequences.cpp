@@ -64,7 +64,7 @@ Token Zstd::readSequence(const Bits &bits) {
                          offset.countStateBits());
   fields = bits.peek(progress);
   U32 next = 0;
-  for (auto [alphabet, state] :
+  for (const auto &[alphabet, state] :
        {std::pair(Offsets, offset), std::pair(MatchLengths, match),
         std::pair(LiteralLengths, run)})
     next |= (state.getBase() + take(state.countStateBits()))
