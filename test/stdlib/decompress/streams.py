@@ -124,7 +124,9 @@ def read_legacy(text):
 
 def check_both(name, *arguments):
     """One stream alone is cut into segments, and one of a batch is not."""
-    check(name, *arguments)
+    # SwiftShader is slow to compile the segments, which differ little between the formats.
+    if has_feature("native") or name == "gzip":
+        check(name, *arguments)
     check(name + " offsets(%all_of_it)", *arguments,
           prologue=embed("all_of_it", pack("i32", [0, NONE]), "i32"))
 
@@ -142,12 +144,12 @@ check_both("deflate", inflate(-15),
            [deflate(long_text, -15), deflate(noise, -15, 0), deflate(bomb, -15),
             deflate(bomb[1:], -15), deflate(prose, -15, memory=1)])
 good = zlib.compress(texts[2])
-check("zlib", inflate(15), [deflate(text, 15) for text in texts],
-      [deflate(long_text, 15), deflate(prose, 15, memory=2)],
-      {good[:-1]: (CUT, len(good) - 1), good[:2] + b"\7" + good[3:]: (DAMAGED, 2),
-       flip(good, 1): (HEADER, 0), good + b"?": (TRAILING, len(good)),
-       flip(good, len(good) - 1): (CHECKSUM, len(good) - 4),
-       flip(good, len(good) - 1) + b"?": (CHECKSUM, len(good) - 4)})
+check_both("zlib", inflate(15), [deflate(text, 15) for text in texts],
+           [deflate(long_text, 15), deflate(prose, 15, memory=2)],
+           {good[:-1]: (CUT, len(good) - 1), good[:2] + b"\7" + good[3:]: (DAMAGED, 2),
+            flip(good, 1): (HEADER, 0), good + b"?": (TRAILING, len(good)),
+            flip(good, len(good) - 1): (CHECKSUM, len(good) - 4),
+            flip(good, len(good) - 1) + b"?": (CHECKSUM, len(good) - 4)})
 good, short_blocks = gzip.compress(texts[2]), deflate(prose[:9000], 31, memory=1)
 # Its second member reaches back into the first, from a block that starts a segment.
 borrower = zlib.compressobj(wbits=-15, memLevel=1, zdict=prose[:2000])
