@@ -160,11 +160,14 @@ class Vyre_OperandPort<string kind, string name, string type, string summary,
   defvar constraint = Vyre_TypeFor<operandType, summary>;
   OpVariable variable = !if(optional, Arg<Optional<constraint>, summary>,
                                       Arg<constraint, summary>);
+  // Its name in ODS. Every op already has a getContext and a getInfo.
+  string operand =
+      name # !if(!or(!eq(name, "context"), !eq(name, "info")), "_bytes", "");
   // What stands for it after the first input.
-  string format = !if(optional, "(`" # name # "` `(` $" # name # "^ `)`)?",
+  string format = !if(optional, "(`" # name # "` `(` $" # operand # "^ `)`)?",
                       !if(!eq(kind, "Scalar"),
-                          "`" # name # "` `(` $" # name # " `)`",
-                          "`,` $" # name));
+                          "`" # name # "` `(` $" # operand # " `)`",
+                          "`,` $" # operand));
 }
 
 class Vyre_Input<string name, Vyre_Element element, string summary,
@@ -315,13 +318,13 @@ class Vyre_PortedOp<string mnemonic, string expansion,
   string explain = "nullptr";
   // See LibraryOpInfo.
   string findCut = "nullptr";
-  // In the escapes of a C++ string.
-  string magic = "";
+  list<string> magics = [];
+  string pieceOp = "";
   bit takesRegions = !not(!empty(regions));
 
   let arguments = !con(
       !dag(ins, !foreach(port, inputs, port.variable),
-           !foreach(port, inputs, port.name)),
+           !foreach(port, inputs, port.operand)),
       !dag(ins, !foreach(port, flags,
                          Vyre_AttrFor<port.attribute, port.summary # port.remark>),
            !foreach(port, flags, port.name)));
@@ -356,7 +359,7 @@ class Vyre_PortedOp<string mnemonic, string expansion,
           # "\", \"" # port.enabledBy # "\"}"), ",\n") # "}, " # explain
       # ", " # Vyre_Strings<elementTypes>.braced # ", "
       # !if(takesRegions, "true", "false") # ", " # findCut
-      # ", \"" # magic # "\"" # [{};
+      # ", " # Vyre_Strings<magics>.braced # ", \"" # pieceOp # "\"" # [{};
       return &info;
     }
 
