@@ -78,7 +78,7 @@ def time_vyre(bindings: list[Binding], scratch: Path) -> Timing:
 def time_wgpu(bindings: list[Binding]) -> Timing:
     adapter = importlib.import_module("wgpu").gpu.request_adapter_sync(
         power_preference="high-performance")
-    wanted = {"timestamp-query", "subgroup", "shader-int64"}
+    wanted = {"timestamp-query", "subgroup", "shader-f16", "shader-int64"}
     device = adapter.request_device_sync(required_features=list(wanted & adapter.features))
     # wgpu has subgroups, but does not know this directive.
     code = options.shader.read_text().replace("enable subgroups;", "")

@@ -124,7 +124,9 @@ Term formulas::refract(Terms x, const Type *) {
   Term cosine = dotOf(normal, incident);
   Term k = 1 - ratio * ratio * (1 - cosine * cosine);
   Term root = apply(Primitive::Sqrt, max(k, 0));
-  return choose(k < 0, 0, ratio * incident - (ratio * cosine + root) * normal);
+  // As a constant, the result that is not chosen must not overflow.
+  Term bend = choose(k < 0, 0, ratio);
+  return choose(k < 0, 0, bend * incident - (bend * cosine + root) * normal);
 }
 
 Term formulas::transpose(Terms x, const Type *result) {

@@ -2,6 +2,7 @@
 
 #include "Resolver.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
 namespace vyre::wgsl {
@@ -135,7 +136,15 @@ bool Resolver::parseOverride(const syntax::Variable &declaration,
   const Type *type = variable.type;
   if (type->isBool() && (digits == "0" || digits == "1"))
     digits = digits == "1" ? "true" : "false";
-  const Constant *value = evaluator.parseLiteral(digits);
+  // A whole number may fit the override, and yet not an abstract integer.
+  std::string literal = digits.str();
+  uint64_t whole = 0;
+  if (type->kind == Type::U64 && !isNegative && !digits.getAsInteger(0, whole))
+    literal += "lu";
+  else if (type->isFloat() && !digits.empty() &&
+           llvm::all_of(digits, llvm::isDigit))
+    literal += ".0";
+  const Constant *value = evaluator.parseLiteral(literal);
   bool fits =
       isConvertible(value->type, type) &&
       !(isNegative && (value->type->isBool() || value->type->isUnsigned()));
