@@ -123,7 +123,7 @@ static Expected<Workload> prepareHistogram(const Setting &setting) {
                    ++bins[byte];
                  counts = packWords(bins);
                });
-  work.peer = findPeer(setting, cuda::Primitive::Histogram);
+  work.peer = findPeer(setting, cuda::Primitive::ByteHistogram);
   return compileOp(setting, "stats.byte_histogram", std::move(work));
 }
 

@@ -21,14 +21,17 @@ add_vyre_tool(vyre-bench
     DecompressCases.cpp
     GraphCases.cpp
     HashCases.cpp
+    KeyedCases.cpp
     Launch.cpp
     Measure.cpp
     OptimizerCases.cpp
     Peer.cpp
     Repeatability.cpp
     Report.cpp
+    SortCases.cpp
     TextCases.cpp
     Timing.cpp
+    Transfer.cpp
     TreeCases.cpp
     UnionFindCases.cpp
     vyre-bench.cpp

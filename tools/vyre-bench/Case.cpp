@@ -37,6 +37,14 @@ Expected<Workload> bench::compileOp(const Setting &setting, StringRef name,
   return work;
 }
 
+Expected<Workload> bench::compileProgram(const Setting &setting,
+                                         StringRef source, Workload work) {
+  if (Error error =
+          setting.engine.compile({source, "case"}).moveInto(work.bundle))
+    return error;
+  return work;
+}
+
 Expected<Bytes> bench::readText(const Setting &setting) {
   std::set<std::string> paths;
   std::error_code error;
@@ -82,10 +90,10 @@ Rival bench::makeHostRival(
     std::string name, std::function<void(const Bytes &, Bytes &)> compute) {
   return {std::move(name),
           [compute = std::move(compute)](const Bytes &input, Bytes &output) {
-            return measureOnHost([&] {
+            return RivalSeconds{cantFail(measureOnHost([&] {
               compute(input, output);
               return Error::success();
-            });
+            }))};
           }};
 }
 

@@ -18,12 +18,18 @@ struct Data {
   Bytes bytes;
 };
 
+/// Median times.
+struct RivalSeconds {
+  double work = 0;
+  /// For work on a GPU, the whole call by the host's clock.
+  double call = 0;
+};
+
 /// Another implementation of a workload. It maps the first input to the first
 /// output, and its result is checked as ours is.
 struct Rival {
   std::string name;
-  /// Returns the median time in seconds.
-  std::function<llvm::Expected<double>(const Bytes &input, Bytes &output)>
+  std::function<llvm::Expected<RivalSeconds>(const Bytes &input, Bytes &output)>
       measure;
 };
 
@@ -72,6 +78,8 @@ std::vector<Case> getCodecCases();
 std::vector<Case> getBufferCases();
 std::vector<Case> getDecompressCases();
 std::vector<Case> getArrayCases();
+std::vector<Case> getSortCases();
+std::vector<Case> getKeyedCases();
 std::vector<Case> getHashCases();
 std::vector<Case> getGraphCases();
 Case getUnionFindCase();
@@ -83,6 +91,10 @@ std::vector<Case> getOptimizerCases();
 llvm::Expected<Workload> compileOp(const Setting &setting, llvm::StringRef name,
                                    Workload work,
                                    OpConfiguration configuration = {});
+
+/// Gives `work` the program in `source`.
+llvm::Expected<Workload> compileProgram(const Setting &setting,
+                                        llvm::StringRef source, Workload work);
 
 llvm::Expected<Bytes> readText(const Setting &setting);
 
@@ -107,6 +119,20 @@ auto viewAs(Storage &bytes) {
 
 /// The same bytes in every run.
 Bytes makeRandomBytes(uint64_t size);
+
+/// As many of them as `size` bytes hold.
+template <typename T>
+std::vector<T> makeRandom(uint64_t size) {
+  Bytes bytes = makeRandomBytes(size);
+  std::span elements = viewAs<T>(bytes);
+  return {elements.begin(), elements.end()};
+}
+
+template <typename T>
+Bytes toBytes(const std::vector<T> &elements) {
+  const auto *first = reinterpret_cast<const uint8_t *>(elements.data());
+  return {first, first + elements.size() * sizeof(T)};
+}
 
 Bytes packWords(llvm::ArrayRef<uint32_t> words);
 

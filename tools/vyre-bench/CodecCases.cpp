@@ -61,14 +61,14 @@ static Rival makeOpenSSLDecoder(bool wrap) {
             for (uint8_t &digit : text)
               digit = digit == '-' ? '+' : digit == '_' ? '/' : digit;
             size_t length = wrap ? lineLength : 1 << 20;
-            return measureOnHost([&] {
+            return RivalSeconds{cantFail(measureOnHost([&] {
               uint8_t *next = data.data();
               for (size_t i = 0; i < text.size(); i += length + wrap)
                 next += std::max(
                     0, EVP_DecodeBlock(next, &text[i],
                                        std::min(length, text.size() - i)));
               return Error::success();
-            });
+            }))};
           }};
 }
 

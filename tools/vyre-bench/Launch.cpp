@@ -3,6 +3,8 @@
 #include "Launch.h"
 
 #include "BareLaunch.h"
+#include "Measure.h"
+#include "Timing.h"
 #include "support/Errors.h"
 #include "vyre/runtime_host.h"
 
@@ -106,6 +108,38 @@ takeTurns(ArrayRef<std::function<runtime::Status()>> launches) {
   return medians;
 }
 
+static Expected<double> measureQueuedSums(const Setting &setting) {
+  constexpr uint32_t numSums = 1000, numValues = 4096;
+  Workload work;
+  work.add("values", packWords(Words(numValues, step)));
+  Resident resident;
+  if (Error error = compileOp(setting, "reduce.sum", work).moveInto(work))
+    return error;
+  if (Error error = Resident::create(setting.device, work).moveInto(resident))
+    return error;
+  runtime::Call &call = resident.getCall();
+  std::vector<runtime::Buffer> sums(numSums);
+  Expected<double> seconds = measureOnHost([&]() -> Error {
+    for (runtime::Buffer &sum : sums) {
+      if (Error error = check(call.queue()).takeError())
+        return error;
+      if (Error error = check(call.getResult("sum")).moveInto(sum))
+        return error;
+    }
+    return check(setting.device.wait());
+  });
+  if (!seconds)
+    return seconds;
+  for (const runtime::Buffer &sum : sums) {
+    Words words;
+    if (Error error = check(sum.readAll<uint32_t>()).moveInto(words))
+      return error;
+    if (words != Words{numValues * step})
+      return makeError("a queued sum is wrong");
+  }
+  return *seconds / numSums;
+}
+
 Expected<LaunchTimes> bench::measureLaunches(const Setting &setting) {
   BundleBytes bytes;
   runtime::Bundle bundle;
@@ -167,5 +201,8 @@ Expected<LaunchTimes> bench::measureLaunches(const Setting &setting) {
   constexpr uint32_t each = (warmUpRounds + rounds) * step;
   if (sums != Words(length, 3 * each) || host.getSums() != Words(length, each))
     return makeError("the sums are wrong");
-  return LaunchTimes{times[0], times[1], times[2], times[3]};
+  Expected<double> queuedSum = measureQueuedSums(setting);
+  if (!queuedSum)
+    return queuedSum.takeError();
+  return LaunchTimes{times[0], times[1], times[2], times[3], *queuedSum};
 }

@@ -19,9 +19,11 @@ struct LaunchTimes {
   double call;
   /// What a `gpu.launch_func` in compiled host code calls.
   double host;
+  /// A thousandth of the time for 1,000 queued sums of 4,096 `u32`.
+  double queuedSum;
 };
 
-/// The four take turns, so that they meet the same conditions.
+/// The first four take turns, so that they meet the same conditions.
 llvm::Expected<LaunchTimes> measureLaunches(const Setting &setting);
 
 } // namespace vyre::bench

@@ -113,6 +113,17 @@ Expected<double> bench::measureResident(const Workload &work,
   return seconds;
 }
 
+static Expected<double> measureCall(const Workload &work, Resident &resident,
+                                    Resident &copy) {
+  runtime::Call &call = resident.getCall();
+  for (const Data &output : work.outputs)
+    if (Error error = check(call.setResultBuffer(output.name, {})))
+      return error;
+  if (Error error = warmUp([&] { return copy.run().takeError(); }))
+    return error;
+  return measureOnHost([&] { return check(call.run()); });
+}
+
 static Expected<double> measureWithTransfers(const Workload &work,
                                              Resident &resident) {
   std::vector<Bytes> outputs;
@@ -131,7 +142,7 @@ static Error measureRival(const std::optional<Rival> &rival,
   if (!rival)
     return Error::success();
   Bytes output(work.outputs[0].bytes.size());
-  time = {rival->name, 0};
+  time = {rival->name, {}};
   if (Error error =
           rival->measure(work.inputs[0].bytes, output).moveInto(time->seconds))
     return error;
@@ -140,9 +151,12 @@ static Error measureRival(const std::optional<Rival> &rival,
 
 Expected<Measurement> bench::measure(const Case &subject, const Workload &work,
                                      Resident &resident, Resident &copy) {
-  Measurement result{subject, work.units, work.countBytes(), 0, 0, {}, {}};
+  Measurement result{subject, work.units, work.countBytes(), 0, 0, 0, {}, {}};
   if (Error error =
           measureResident(work, resident, copy).moveInto(result.seconds))
+    return error;
+  if (Error error =
+          measureCall(work, resident, copy).moveInto(result.callSeconds))
     return error;
   if (Error error = measureRival(work.peer, work, result.peer))
     return error;

@@ -30,7 +30,7 @@ private:
 
 struct RivalTime {
   std::string name;
-  double seconds;
+  RivalSeconds seconds;
 };
 
 /// Times are medians, in seconds.
@@ -40,6 +40,8 @@ struct Measurement {
   /// Read plus written.
   uint64_t bytes;
   double seconds;
+  /// By the host's clock: a call that waits, and allocates its results.
+  double callSeconds;
   /// By the host's clock, with the inputs sent and the outputs brought back.
   double secondsWithTransfers;
   std::optional<RivalTime> host, peer;

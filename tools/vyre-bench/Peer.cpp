@@ -10,44 +10,74 @@ using namespace vyre;
 using namespace vyre::bench;
 
 #ifdef VYRE_HAVE_CUDA
-static Expected<double> measurePeer(cuda::Primitive primitive,
-                                    const Bytes &extra, const Bytes &input,
-                                    Bytes &output) {
-  cuda::Runner runner(primitive, input, extra, output.size());
-  auto checkCuda = [&] {
-    return runner.getError()
-               ? tools::makeError(Twine("CUDA: ") + runner.getError())
-               : Error::success();
-  };
+static bool selectPeerDevice(const Setting &setting) {
+  return cuda::selectDevice(setting.device.getInfo().name);
+}
+
+static Error checkCuda(const cuda::Runner &runner) {
+  return runner.getError()
+             ? tools::makeError(Twine("CUDA: ") + runner.getError())
+             : Error::success();
+}
+
+static Expected<RivalSeconds> measurePeer(cuda::Job job, const Bytes &extra,
+                                          const Bytes &input, Bytes &output) {
+  cuda::Runner runner(job, input, extra, output.size());
   auto sample = [&]() -> Expected<double> {
     double seconds = runner.run();
-    if (Error error = checkCuda())
+    if (Error error = checkCuda(runner))
       return error;
     return seconds;
   };
-  double seconds = 0;
-  if (Error error = warmUp([&] { return sample().takeError(); }))
+  auto call = [&] {
+    runner.call();
+    return checkCuda(runner);
+  };
+  RivalSeconds seconds;
+  if (Error error = warmUp(call))
     return error;
-  if (Error error = getMedian(sample).moveInto(seconds))
+  if (Error error = getMedian(sample).moveInto(seconds.work))
+    return error;
+  if (Error error = measureOnHost(call).moveInto(seconds.call))
     return error;
   runner.download(output.data());
-  if (Error error = checkCuda())
+  if (Error error = checkCuda(runner))
     return error;
   return seconds;
 }
 
-std::optional<Rival> bench::findPeer(const Setting &setting,
-                                     cuda::Primitive primitive,
+std::optional<Rival> bench::findPeer(const Setting &setting, cuda::Job job,
                                      const Bytes &extra) {
-  if (!cuda::selectDevice(
-          StringRef(setting.device.getInfo().name).str().c_str()))
+  if (!selectPeerDevice(setting))
     return std::nullopt;
-  return Rival{primitive == cuda::Primitive::Copy ? "cudaMemcpy" : "CUB",
-               std::bind_front(measurePeer, primitive, extra)};
+  return Rival{job.primitive == cuda::Primitive::Copy ? "cudaMemcpy" : "CUB",
+               std::bind_front(measurePeer, job, extra)};
+}
+
+Expected<std::optional<TransferTimes::Pair>>
+bench::measurePeerTransfers(const Setting &setting, Bytes &bytes) {
+  if (!selectPeerDevice(setting))
+    return std::nullopt;
+  cuda::Runner runner(cuda::Primitive::Copy, bytes, {}, bytes.size());
+  runner.call();
+  return TransferTimes::Pair::measure(
+      [&] {
+        runner.upload(bytes.data());
+        return checkCuda(runner);
+      },
+      [&] {
+        runner.download(bytes.data());
+        return checkCuda(runner);
+      });
 }
 #else
-std::optional<Rival> bench::findPeer(const Setting &, cuda::Primitive,
+std::optional<Rival> bench::findPeer(const Setting &, cuda::Job,
                                      const Bytes &) {
+  return std::nullopt;
+}
+
+Expected<std::optional<TransferTimes::Pair>>
+bench::measurePeerTransfers(const Setting &, Bytes &) {
   return std::nullopt;
 }
 #endif

@@ -5,12 +5,17 @@
 
 #include "Case.h"
 #include "Cuda.h"
+#include "Transfer.h"
 
 namespace vyre::bench {
 
 /// Nothing unless the build had nvcc and CUDA has the device.
-std::optional<Rival> findPeer(const Setting &setting, cuda::Primitive primitive,
+std::optional<Rival> findPeer(const Setting &setting, cuda::Job job,
                               const Bytes &extra = {});
+
+/// Times cudaMemcpy on `bytes`. It gives nothing where `findPeer` does.
+llvm::Expected<std::optional<TransferTimes::Pair>>
+measurePeerTransfers(const Setting &setting, Bytes &bytes);
 
 } // namespace vyre::bench
 

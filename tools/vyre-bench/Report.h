@@ -5,6 +5,7 @@
 
 #include "Launch.h"
 #include "Measure.h"
+#include "Transfer.h"
 
 namespace vyre::bench {
 
@@ -16,6 +17,7 @@ struct Report {
   double copyBytesPerSecond = 0;
   std::vector<Measurement> results;
   std::optional<LaunchTimes> launch = std::nullopt;
+  std::optional<TransferTimes> transfer = std::nullopt;
 
   void printTable(llvm::raw_ostream &os) const;
   void printJson(llvm::raw_ostream &os) const;

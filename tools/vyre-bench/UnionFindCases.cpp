@@ -59,12 +59,10 @@ static Expected<Workload> prepareCommands(const Setting &setting) {
                                      pick(capacity), pick(capacity)});
   work.inputs.push_back({"commands", packWords(commands)});
   work.outputs.push_back({"results", packWords(answerOnHost(commands))});
-  work.host = {"plain C++", [commands](const Bytes &, Bytes &results) {
-                 return measureOnHost([&] {
-                   results = packWords(answerOnHost(commands));
-                   return Error::success();
-                 });
-               }};
+  work.host =
+      makeHostRival("plain C++", [commands](const Bytes &, Bytes &results) {
+        results = packWords(answerOnHost(commands));
+      });
   return compileOp(setting, "workgroup.union_find", std::move(work));
 }
 

@@ -51,13 +51,15 @@ struct Prepared {
 };
 } // namespace
 
-/// The one case that has no workload.
-constexpr StringLiteral launchCase = "launch";
+/// The cases that have no workload.
+constexpr StringLiteral launchCase = "launch", transferCase = "transfer";
 
 static std::vector<Case> getAllCases() {
   std::vector<Case> cases = {getCopyCase()};
   append_range(cases, getCodecCases());
   append_range(cases, getArrayCases());
+  append_range(cases, getSortCases());
+  append_range(cases, getKeyedCases());
   append_range(cases, getBufferCases());
   append_range(cases, getHashCases());
   append_range(cases, getDecompressCases());
@@ -73,7 +75,7 @@ static Expected<std::vector<Case>> selectCases(ArrayRef<std::string> names) {
   std::vector<Case> cases = getAllCases();
   auto known = to_vector(
       map_range(cases, [](const Case &subject) { return subject.name; }));
-  known.push_back(launchCase);
+  known.append({launchCase, transferCase});
   for (StringRef name : names)
     if (!is_contained(known, name))
       return makeUnknownNameError("case", name, known);
@@ -189,6 +191,9 @@ static Error run(const Options &options) {
   if (options.cases.empty() || is_contained(options.cases, launchCase))
     if (Error error = measureLaunches(setting).moveInto(report.launch))
       return addContext(launchCase, std::move(error));
+  if (options.cases.empty() || is_contained(options.cases, transferCase))
+    if (Error error = measureTransfers(setting).moveInto(report.transfer))
+      return addContext(transferCase, std::move(error));
   options.json ? report.printJson(outs()) : report.printTable(outs());
   outs().flush();
   return addContext("cannot write to standard output",
@@ -201,7 +206,7 @@ int main(int argc, char **argv) {
   std::string overview = "checks and times these cases:\n";
   for (const Case &subject : getAllCases())
     overview += ("  " + subject.name + "\n").str();
-  overview += ("  " + launchCase + "\n").str();
+  overview += ("  " + launchCase + "\n  " + transferCase + "\n").str();
   cl::HideUnrelatedOptions(options.category);
   cl::ParseCommandLineOptions(argc, argv, overview);
   if (options.once)
