@@ -95,12 +95,17 @@ static Value combineLongs(Emitter &e, SubgroupOp op, const Target &target) {
     return e.i64(combineLanes(e, op, value.low()),
                  combineLanes(e, op, value.high()));
   case Combiner::Add: {
-    // The sums of the low word's halves cannot overflow.
-    auto sum = [&](Expr part, unsigned shift) {
-      return combineLanes(e, op, part).resize(64) << shift;
+    // A lane's low word carries if the running sum wraps there.
+    auto scan = [&](Expr part) {
+      return e(
+          SubgroupOp::create(e, Lanes::InclusiveScan, Combiner::Add, part));
     };
-    Expr low = sum(value.low() & 0xffff, 0) + sum(value.low() >> 16, 16);
-    return low + sum(value.high(), 32);
+    Expr low = scan(value.low());
+    Expr high = value.high() + (low < value.low()).resize(32);
+    if (op.getLanes() == Lanes::Reduce)
+      return e.i64(combineLanes(e, op, value.low()), combineLanes(e, op, high));
+    Expr sum = e.i64(low, scan(high));
+    return op.getLanes() == Lanes::InclusiveScan ? sum : sum - value;
   }
   default:
     return combineSerially(e, op, value, target);

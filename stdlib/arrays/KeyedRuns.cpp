@@ -59,13 +59,20 @@ void KeyedRuns::scan(const Visit &visit) const {
                        }};
 
   Source shorter = getShorter();
-  auto getTerms = [&](U32 first, uint32_t count) {
-    Value previous = keys[first - 1];
-    Run terms = values.loadRun(first, count);
-    for (uint32_t i = 0; Value key : keys.loadRun(first, count)) {
-      Bool starts = haveDifferentBits(key, std::exchange(previous, key));
-      terms[i] = pack(terms[i], U32(i == 0 ? starts || first == 0 : starts));
-      ++i;
+  auto getTerms = [&](std::span<const U32> starts, uint32_t count) {
+    std::vector<U32> before;
+    for (const U32 &start : starts)
+      before.push_back(start - 1);
+    Runs given = keys.load(starts, count), terms = values.load(starts, count),
+         earlier = keys.load(before, 1);
+    for (size_t row = 0; row < starts.size(); ++row) {
+      Value previous = earlier[row].front();
+      for (uint32_t i = 0; i < count; ++i) {
+        Value key = given[row][i];
+        Bool isNew = haveDifferentBits(key, std::exchange(previous, key));
+        terms[row][i] = pack(terms[row][i],
+                             U32(i == 0 ? isNew || starts[row] == 0 : isNew));
+      }
     }
     return terms;
   };

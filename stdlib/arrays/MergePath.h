@@ -20,17 +20,6 @@ void mergeInto(dsl::Program &p, const Target &target, const dsl::Source &a,
 dsl::AnyArray sortByMerging(dsl::Program &p, const Target &target,
                             const dsl::Source &values, const dsl::Less &less);
 
-using StoreElement = std::function<void(dsl::U32 place, dsl::Value element)>;
-
-/// The most elements that one workgroup can sort.
-uint32_t getSmallSortLimit(const Target &target, dsl::Type element);
-
-/// A stable sort in one dispatch of one workgroup. It does nothing if the
-/// capacity of `values` is above that limit.
-void sortIfSmall(dsl::Program &p, const Target &target,
-                 const dsl::Source &values, const dsl::Less &less,
-                 const StoreElement &store);
-
 } // namespace vyre::arrays
 
 #endif // VYRE_STDLIB_ARRAYS_MERGEPATH_H

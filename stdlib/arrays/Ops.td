@@ -323,13 +323,13 @@ def Vyre_RadixSortOp : Vyre_PairSortOp<"radix", "expandRadixSort"> {
     it is `i32`. Those of other than four bytes are moved once, after their indices
     have been sorted.
 
-    Scratch is one more copy of the results, and 2 KiB for each tile. For 32-bit
-    keys alone, that is a twentieth of their size with 48 KiB of workgroup memory,
-    and a seventh on `portable`.
+    Keys are sorted a byte at a time, and a byte that all of them share is skipped.
+    Scratch is one more copy of the results, and 2 KiB for each tile of a few
+    thousand keys.
 
     If the capacity is small, one workgroup does the whole sort in one dispatch. For
-    32-bit keys alone, that is up to 5,632 with 48 KiB of workgroup memory, and 1,792
-    on `portable`; with values, 2,560 and 768.
+    32-bit keys, with or without values, that is up to 4,608 with 48 KiB of workgroup
+    memory.
 
     ```mlir
     %keys, %none = vyre.sort.radix %scores {descending} : !vyre.buffer<f32>
@@ -364,8 +364,8 @@ def Vyre_SegmentedSortOp : Vyre_PairSortOp<
     or from the last on, stay where they are. The run fails if an offset is below the
     one before it, or past the end of the keys.
 
-    All keys are sorted together, and then by their segments, so the work is that of
-    two sorts of pairs, however uneven the segments are.
+    A workgroup merges neighbouring short segments in its own memory. The long ones
+    share the passes of one radix sort, so the work is even however uneven they are.
 
     ```mlir
     %keys, %none = vyre.sort.segmented %scores, %rows : !vyre.buffer<f32>

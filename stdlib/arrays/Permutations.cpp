@@ -3,8 +3,8 @@
 #include "Permutations.h"
 #include "Expansions.h"
 #include "KeyedRuns.h"
-#include "vyre/Blocks/Records.h"
 #include "vyre/Blocks/Select.h"
+#include "vyre/Blocks/Status.h"
 
 namespace vyre::arrays {
 
@@ -13,8 +13,13 @@ using namespace dsl;
 SortedPairs sortByFlags(Expansion &e, const AnyArray &keys, Value values) {
   std::vector<std::string_view> flags = {"is_signed", "descending"};
   std::erase_if(flags, [&](std::string_view flag) { return !e.flag(flag); });
-  std::vector<AnyArray> sorted = e.call(
-      "sort.radix", {{"keys", keys.toValue()}, {"values", values}}, flags);
+  std::map<std::string_view, Value> operands = {{"keys", keys.toValue()},
+                                                {"values", values}};
+  bool hasSegments = e.getName().ends_with("sort.segmented");
+  if (hasSegments)
+    operands["offsets"] = e.getOperand("offsets");
+  std::vector<AnyArray> sorted =
+      e.call(hasSegments ? "sort.segmented" : "sort.radix", operands, flags);
   return {sorted[0], sorted[1]};
 }
 
@@ -34,31 +39,6 @@ AnyArray gather(Expansion &e, const AnyArray &values, const AnyArray &indices) {
 
 void expandArgSort(Expansion &e) {
   e.replaceWith({sortIndices(e, e.input("keys")).values});
-}
-
-/// The second sort is by where each key's segment starts. It is stable, so each
-/// segment keeps the order that the first sort gave it.
-void expandSegmentedSort(Expansion &e) {
-  AnyArray keys = e.input("keys");
-  std::optional<AnyArray> values = e.anyInput("values");
-  if (values)
-    e.require(values->capacity() == keys.capacity(),
-              "sort.segmented needs one value for each key");
-  Records segments = Records::of(e, "keys");
-  e.failIf(segments.fault,
-           "sort.segmented: element {place} of 'offsets' is below the one "
-           "before it, or past the end of 'keys'");
-
-  AnyArray byKey = sortIndices(e, keys).values;
-  AnyArray starts = e.map(byKey, [&](Value given) {
-    // A key in no segment is one of its own.
-    U32 index = U32::fromValue(given), segment = segments.find(index);
-    return select(segment == nowhere, index, segments[segment].start).toValue();
-  });
-  AnyArray order = e.call("sort.radix", {{"keys", starts.toValue()},
-                                         {"values", byKey.toValue()}})[1];
-  e.replaceWith({gather(e, keys, order),
-                 values ? gather(e, *values, order) : e.alloc<U32>(0, uninit)});
 }
 
 static AnyArray dropRepeats(Expansion &e, const AnyArray &sorted) {

@@ -11,8 +11,8 @@ struct SortedPairs {
   dsl::AnyArray keys, values;
 };
 
-/// `vyre.sort.radix` with the op's flags `is_signed` and `descending`. `values`
-/// may be null.
+/// `vyre.sort.radix` with the op's flags `is_signed` and `descending`, or the
+/// op itself if that is `vyre.sort.segmented`. `values` may be null.
 SortedPairs sortByFlags(dsl::Expansion &e, const dsl::AnyArray &keys,
                         dsl::Value values);
 

@@ -120,13 +120,14 @@ void TopK<Rank>::expand() {
   AnyArray winners =
       e.allocAny(keys.getElementType(), capacity, /*isZeroed=*/false);
   Array<U32> indices = e.alloc<U32>(capacity, uninit);
-  auto compare = [&](U32 first, uint32_t runLength) {
+  auto compare = [&](std::span<const U32> starts, uint32_t runLength) {
     Rank worst = cutoff.read()[0].rank;
-    Run terms = keys.loadRun(first, runLength);
-    for (Value &term : terms) {
-      Rank rank = getRankOf(term);
-      term = TwoCounts{U32(rank < worst), U32(rank == worst)}.toValue();
-    }
+    Runs terms = keys.load(starts, runLength);
+    for (Run &run : terms)
+      for (Value &term : run) {
+        Rank rank = getRankOf(term);
+        term = TwoCounts{U32(rank < worst), U32(rank == worst)}.toValue();
+      }
     return terms;
   };
   // The keys that tie with the cutoff go last, where those that are not wanted

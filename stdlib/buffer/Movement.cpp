@@ -1,7 +1,6 @@
 //===- Movement.cpp - Copying and rearranging elements --------------------===//
 
 #include "Expansions.h"
-#include "vyre/Blocks/Placement.h"
 #include "vyre/Blocks/Scalars.h"
 #include "vyre/Blocks/Select.h"
 #include "vyre/Blocks/Status.h"
@@ -93,47 +92,14 @@ void expandPartition3(Expansion &e) {
   Source values = Source::of(e, "values"), classes = Source::of(e, "classes");
   e.require(values.capacity() == classes.capacity(),
             "data.partition3 needs one class for each value");
-  std::vector<AnyArray> parts;
-  while (parts.size() < 3)
-    parts.push_back(e.allocAny(values.getElementType(), values.capacity(),
-                               /*isZeroed=*/false));
-  // A note of the first class that is out of range, and then each part's
-  // length.
-  Array<U32> tally = e.alloc<U32>(4);
-  auto countClasses = [&](U32 first, uint32_t count) {
-    Run terms = classes.loadRun(first, count);
-    for (Value &term : terms) {
-      U8 kind = U8::fromValue(term);
-      term = TwoCounts{U32(kind == 0), U32(kind == 1)}.toValue();
-    }
-    return terms;
-  };
-  auto place = [&](Kernel &k, const ScannedRun &run) {
-    U32 length = min(values.length(), classes.length());
-    Run items = values.loadRun(run.first, run.terms.size());
-    Run kinds = classes.loadRun(run.first, run.terms.size());
-    Var<U32> firstBad = nowhere;
-    for (uint32_t i = 0; i < items.size(); ++i) {
-      U32 index = run.first + i, kind(U8::fromValue(kinds[i]));
-      auto [first, second] = TwoCounts::fromValue(run.totals[i + 1]);
-      std::array ends = {first, second, index + 1 - first - second};
-      If(index < length, [&] {
-        for (uint32_t part = 0; part < 3; ++part)
-          storeAny(parts[part].writeAny(),
-                   select(kind == part, ends[part] - 1, nowhere), items[i]);
-        firstBad = min(firstBad.get(), select(kind > 2, index, nowhere));
-        If(index + 1 == length, [&] { tally.write().store(1, ends); });
-      });
-    }
-    noteFirst(k, tally.write(), 0, firstBad);
-  };
-  scanAndVisit(e, e.getTarget(), "partition3", classes, TwoCounts::getSum(),
-               countClasses, place);
-  e.failIf(tally,
+  Source kinds = classes.map(U32::getType(), [](Value kind, U32) {
+    return U32(U8::fromValue(kind)).toValue();
+  });
+  Array<U32> fault = e.alloc<U32>(1);
+  std::vector<AnyArray> parts =
+      partitionInThree(e, e.getTarget(), values, kinds, fault);
+  e.failIf(fault,
            "data.partition3: element {place} of 'classes' is not 0, 1 or 2");
-  for (uint32_t part = 0; part < 3; ++part)
-    parts[part].setLength(
-        computeWord(e, [&] { return tally.read()[1 + part]; }));
   e.replaceWith(parts);
 }
 

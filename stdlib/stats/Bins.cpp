@@ -21,59 +21,108 @@ static Value convertNumber(Value x, Sign sign, Type type) {
   return emit::convert(x, sign, type, sign);
 }
 
-/// With even bins, a guess from the number's distance is nearly always right,
-/// which two edges confirm.
-static U32 findBin(Value x, Value edges, Sign sign, bool isEven) {
+namespace {
+/// Finds the bins of numbers, in a kernel.
+class Binner {
+public:
+  Binner(Value edges, Sign sign, bool isEven);
+
+  /// Gives `nowhere` for a number outside the edges.
+  U32 find(Value x) const;
+
+private:
+  F32 approximate(Value x) const {
+    return F32::fromValue(convertNumber(x, sign, F32::getType()));
+  }
+
+  Value edges;
+  Sign sign;
+  bool isEven;
+  U32 numBins;
+  Value low, high;
+  /// For even bins: an estimate of a number's place, in bins, is off by less
+  /// than `margin`. That is large or NaN if the range is too much for an f32.
+  F32 start, scale, margin;
+};
+} // namespace
+
+Binner::Binner(Value edges, Sign sign, bool isEven)
+    : edges(edges), sign(sign), isEven(isEven),
+      numBins(countRanges(lengthOf(edges))), low(loadAny(edges, 0)),
+      high(loadAny(edges, numBins)) {
+  if (!isEven)
+    return;
+  start = approximate(low);
+  F32 end = approximate(high), width = end - start;
+  scale = F32(numBins) / width;
+  // These cover the rounding of the edges and of the estimate several times
+  // over, and subnormals that are flushed.
+  bool isNarrow = low.getType().getSize() < 4;
+  F32 relative = isNarrow ? 0x1p-5f : 0x1p-19f,
+      absolute = isNarrow ? 0x1p-22f : 0x1p-120f;
+  margin = select(width < 0x1p100f,
+                  ((abs(start) + abs(end)) * relative + absolute) * scale, 1);
+}
+
+U32 Binner::find(Value x) const {
   Less less = orderNumbers(sign);
-  U32 numBins = countRanges(lengthOf(edges));
-  Value low = loadAny(edges, 0), high = loadAny(edges, numBins);
+  auto isPast = [&](U32 i) { return !less(x, loadAny(edges, i + 1)); };
   Var<U32> bin = nowhere;
-  If(numBins != 0 && !less(x, low) && !less(high, x), [&] {
-    auto isPast = [&](U32 i) { return !less(x, loadAny(edges, i + 1)); };
-    auto search = [&] { bin = findBoundary(0, numBins - 1, isPast); };
-    if (!isEven)
-      return search();
-    auto approximate = [&](Value y) {
-      return F32::fromValue(convertNumber(y, sign, F32::getType()));
-    };
-    FastMath fast({.afn = true});
-    F32 start = approximate(low), at = approximate(x);
-    F32 scale = F32(numBins) / (approximate(high) - start);
-    U32 guess = min(U32((at - start) * scale), numBins - 1);
-    bin = guess;
-    If(less(x, loadAny(edges, guess)) || isPast(guess), search);
+  auto search = [&] {
+    If(numBins != 0 && !less(x, low) && !less(high, x),
+       [&] { bin = findBoundary(0, numBins - 1, isPast); });
+  };
+  if (!isEven) {
+    search();
+    return bin;
+  }
+  // Only a number that is near an edge needs to be compared with any.
+  F32 place = (approximate(x) - start) * scale;
+  bin = U32(place);
+  If(!(abs(place - floor(place) - 0.5) + margin < 0.5 && place > 0), [&] {
+    U32 guess = bin;
+    If(guess >= numBins || less(x, loadAny(edges, guess)) || isPast(guess),
+       [&] {
+         bin = nowhere;
+         search();
+       });
   });
-  return bin;
+  return select(bin < numBins, bin.get(), nowhere);
 }
 
 /// A workgroup counts in its own memory for as many bins as fit there.
 static Array<U32> countInBins(Expansion &e, const Source &values,
                               const AnyArray &edges, bool isEven) {
-  constexpr uint32_t workgroupSize = 256, tileSize = 64 * workgroupSize,
-                     maxLocalBins = 4096;
+  constexpr uint32_t workgroupSize = 256, maxLocalBins = 4096;
+  constexpr uint32_t runLength = 4, tileSize = 128 * workgroupSize;
   uint32_t numLocalBins =
       std::min(e.getTarget().maxSharedBytes / 4, maxLocalBins);
   Array<U32> counts = e.alloc<U32>(countRanges(edges.capacity()));
-  e.launch({"histogram", {workgroupSize}},
-           divideCeil(values.capacity(), tileSize), [&](Kernel &k) {
-             auto local = k.shared<U32>(numLocalBins);
-             Range tile = Range{0, values.length()}.slice(
-                 k.workgroupId() * tileSize, tileSize);
-             For(k.localIndex(), tile.length, workgroupSize, [&](U32 i) {
-               U32 bin = findBin(values[tile.start + i], edges.readAny(),
-                                 getSign(e), isEven);
-               If(bin < numLocalBins, [&] {
-                 local.atomicAdd(bin, 1);
-               }).Else([&] { counts.write().atomicAdd(bin, 1); });
-             });
-             k.barrier(Ordered::Workgroup);
-             For(k.localIndex(), min(counts.write().length(), numLocalBins),
-                 workgroupSize, [&](U32 bin) {
-                   U32 count = local[bin];
-                   If(count != 0,
-                      [&] { counts.write().atomicAdd(bin, count); });
-                 });
-           });
+  e.launch(
+      {"histogram", {workgroupSize}}, divideCeil(values.capacity(), tileSize),
+      [&](Kernel &k) {
+        auto local = k.shared<U32>(numLocalBins);
+        Range tile = Range{0, values.length()}.slice(k.workgroupId() * tileSize,
+                                                     tileSize);
+        Binner binner(edges.readAny(), getSign(e), isEven);
+        For(k.localIndex() * runLength, tile.length, workgroupSize * runLength,
+            [&](U32 offset) {
+              for (uint32_t i = 0;
+                   Value x : values.loadRun(tile.start + offset, runLength)) {
+                U32 bin =
+                    select(offset + i++ < tile.length, binner.find(x), nowhere);
+                If(bin < numLocalBins, [&] {
+                  local.atomicAdd(bin, 1);
+                }).Else([&] { counts.write().atomicAdd(bin, 1); });
+              }
+            });
+        k.barrier(Ordered::Workgroup);
+        For(k.localIndex(), min(counts.write().length(), numLocalBins),
+            workgroupSize, [&](U32 bin) {
+              U32 count = local[bin];
+              If(count != 0, [&] { counts.write().atomicAdd(bin, count); });
+            });
+      });
   return counts;
 }
 

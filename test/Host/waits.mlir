@@ -12,7 +12,7 @@ func.func private @outside()
 // CHECK:         call @vyreHostQueue
 func.func private @launch(%data: memref<4xi32>) {
   %one = arith.constant 1 : index
-  vyre.invoke @touch[%one](%data) : memref<4xi32>
+  vyre.invoke @touch grid(%one) (%data : memref<4xi32>)
   return
 }
 

@@ -38,7 +38,8 @@ gpu.module @m {
 
   // CHECK-LABEL: @in_parts
   // CHECK-COUNT-2: vyre.subgroup reduce xor %{{.*}} : i32
-  // CHECK-COUNT-3: vyre.subgroup reduce add %{{.*}} : i32
+  // CHECK: vyre.subgroup inclusive_scan add %{{.*}} : i32
+  // CHECK-COUNT-2: vyre.subgroup reduce add %{{.*}} : i32
   // CHECK-NOT: vyre.subgroup
   gpu.func @in_parts(%long: i64) {
     %0 = vyre.subgroup reduce xor %long : i64

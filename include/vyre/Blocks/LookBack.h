@@ -6,6 +6,10 @@
 // a bounded wait it computes a missing total itself (Smith, Levien and Owens,
 // 2025).
 //
+// Floats must be added one tile after another, which is too slow for all tiles.
+// So for them, tiles form groups of one for each lane of a subgroup. A tile
+// scans the totals within its group, and looks back over whole groups.
+//
 //===----------------------------------------------------------------------===//
 
 #ifndef VYRE_BLOCKS_LOOKBACK_H
@@ -22,19 +26,30 @@ U32 takeTicket(Kernel &k, const Target &target, Buffer<U32> counter);
 
 class LookBack {
 public:
-  LookBack(Type valueType, const Target &target);
+  /// States are at least `minStride` cells apart.
+  LookBack(Type valueType, const Target &target, uint32_t minStride = 1);
 
   /// The tiles' states, zeroed. A kernel takes them as a writable buffer.
   AnyArray allocate(Program &p, U64 numTiles) const;
 
-  /// Publishes a tile's `total`, and gives the combination of all tiles before
-  /// it. One full subgroup calls it. `recompute` is called by the same
-  /// subgroup, and must give exactly the total that an earlier tile publishes.
-  ///
-  /// With floats the result is that of combining from left to right, so it is
-  /// the same in every run.
-  Value run(Kernel &k, const Monoid &monoid, Value states, U32 tile,
-            Value total, const std::function<Value(U32 tile)> &recompute) const;
+  /// One invocation calls these. A prefix includes the tile itself.
+  void publishTotal(Value states, U32 tile, Value total) const;
+  void publishPrefix(Value states, U32 tile, Value prefix) const;
+
+  /// It is called by one full subgroup, and must give exactly the total that
+  /// the tile publishes.
+  using Recompute = std::function<Value(U32 tile)>;
+
+  // One full subgroup calls these.
+
+  /// The total of tile `first + lane` in each lane below `count`, and the
+  /// identity in the rest.
+  Value gatherTotals(Kernel &k, const Monoid &monoid, Value states, U32 first,
+                     U32 count, const Recompute &recompute) const;
+  /// The combination of all tiles before `tile`. With floats it is that from
+  /// left to right, so it is the same in every run.
+  Value findPrefix(Kernel &k, const Monoid &monoid, Value states, U32 tile,
+                   const Recompute &recompute) const;
 
 private:
   struct State;
@@ -42,34 +57,39 @@ private:
 
   void publish(Value states, U32 tile, uint32_t flag, Value value) const;
   State read(Value states, U32 tile) const;
-  Window readWindow(Kernel &k, const Monoid &monoid, Value states, U32 end,
-                    const std::function<Value(U32)> &recompute) const;
+  Window readWindow(Kernel &k, const Monoid &monoid, Value states, U32 first,
+                    Bool isWanted, U32 otherFlag,
+                    const Recompute &recompute) const;
 
   Type valueType;
   /// A tile's state is `numCells` atomic cells. Each holds `pieceBits` bits of
   /// the value with the state's flag above them, so no fence has to order flag
   /// and value. A later state has a higher flag, so an atomic maximum stores
   /// it.
-  uint32_t pieceBits, numCells;
+  uint32_t pieceBits, numCells, stride;
 };
 
-/// A single-pass scan across the workgroups of one `launch`: `takeTicket` and a
-/// LookBack, with the scratch that they need.
+/// A single-pass scan across the workgroups of one `launch`: `takeTicket` and
+/// a look-back, with the scratch that they need.
 class ChainedScan {
 public:
   ChainedScan(Program &p, const Target &target, Monoid monoid, U64 numTiles);
 
   /// The whole workgroup calls each once, and each ends with a barrier.
-  U32 takeTile(Kernel &k) { return takeTicket(k, target, tickets.write()); }
+  U32 takeTile(Kernel &k);
   Value findPrefix(Kernel &k, U32 tile, Value total,
-                   const std::function<Value(U32 tile)> &recompute);
+                   const LookBack::Recompute &recompute);
 
 private:
+  Value findPrefixByGroups(Kernel &k, U32 tile, Value total,
+                           const LookBack::Recompute &recompute);
+
   const Target &target;
   Monoid monoid;
-  LookBack lookBack;
-  AnyArray states;
+  LookBack tiles, groups;
+  AnyArray tileStates;
   Array<U32> tickets;
+  std::optional<AnyArray> groupStates;
 };
 
 } // namespace vyre::dsl

@@ -3,8 +3,7 @@
 #ifndef VYRE_BLOCKS_PLACEMENT_H
 #define VYRE_BLOCKS_PLACEMENT_H
 
-#include "vyre/Blocks/Monoid.h"
-#include "vyre/Blocks/Streams.h"
+#include "vyre/Blocks/Tiles.h"
 
 namespace vyre::dsl {
 
@@ -20,12 +19,13 @@ struct ScannedRun {
 
 /// A single-pass scan of a term for each element, whose results go to `visit`
 /// and not to memory, so that it can scatter the elements. `getTerms` gives
-/// `count` terms from `first` on, which may be anything past the end of
-/// `elements`. `visit` is called there too.
+/// `count` terms from each of `starts` on, which may be anything past the end
+/// of `elements`. `visit` is called there too.
 void scanAndVisit(
     Program &p, const Target &target, std::string_view name,
     const Source &elements, const Monoid &monoid,
-    const std::function<Run(U32 first, uint32_t count)> &getTerms,
+    const std::function<Runs(std::span<const U32> starts, uint32_t count)>
+        &getTerms,
     const std::function<void(Kernel &, const ScannedRun &)> &visit);
 
 /// The terms of a scan that counts two kinds of element.

@@ -14,6 +14,13 @@ std::vector<AnyArray> selectElements(Program &p, const Target &target,
                                      const Source &values, const Source &keeps,
                                      bool wantsRest);
 
+/// Gives three buffers, of the values whose element of `classes`, a U32, is 0,
+/// 1 and 2. The first place of any other class is noted in the word of `fault`.
+std::vector<AnyArray> partitionInThree(Program &p, const Target &target,
+                                       const Source &values,
+                                       const Source &classes,
+                                       Array<U32> &fault);
+
 } // namespace vyre::dsl
 
 #endif // VYRE_BLOCKS_SELECT_H

@@ -45,6 +45,10 @@ struct Tiling {
   /// tile, but in few registers.
   Value recomputeTotal(Kernel &k, const Source &source, U32 tile,
                        const Range &bounds, const Monoid &monoid) const;
+  /// The same, where `loadRow` gives this lane's run of the row that starts at
+  /// an index.
+  Value recomputeTotal(Kernel &k, U32 tile, const Monoid &monoid,
+                       const std::function<Run(U32)> &loadRow) const;
 
   uint32_t workgroupSize, runLength, numRows;
 };

@@ -11,10 +11,10 @@ namespace vyre::dsl {
 // Reductions
 //===----------------------------------------------------------------------===//
 
-/// Each subgroup combines `numChunks` consecutive chunks, and each workgroup
-/// stores one total.
-static void reduceTiles(Kernel &k, const Monoid &monoid, const Tiling &tiling,
-                        const Source &values, U32 numChunks, Value totals) {
+/// Each subgroup combines `numChunks` consecutive chunks. Gives the workgroup's
+/// total.
+static Value reduceTiles(Kernel &k, const Monoid &monoid, const Tiling &tiling,
+                         const Source &values, U32 numChunks) {
   U32 share = numChunks * tiling.getChunkSize(k);
   U32 position = k.workgroupId() * k.numSubgroups() + k.subgroupId();
   // Past the end of the data, `position * share` could overflow.
@@ -22,30 +22,44 @@ static void reduceTiles(Kernel &k, const Monoid &monoid, const Tiling &tiling,
                      values.length());
   Range mine = Range{0, values.length()}.slice(start, share);
   Value ours = tiling.reduce(k, values, mine, monoid);
-  Value total = scanAcrossSubgroups(k, monoid, ours).total;
-  If(k.localIndex() == 0, [&] { storeAny(totals, k.workgroupId(), total); });
+  return scanAcrossSubgroups(k, monoid, ours).total;
 }
 
 AnyArray reduceArray(Program &p, const Source &values, const Monoid &monoid) {
-  Tiling tiling(values.getElementType(), /*bytesPerInvocation=*/64);
-  auto reduceTo = [&](const Source &input, uint32_t most) {
-    U64 numTiles = max(divideCeil(input.capacity(), tiling.getTileSize()), 1);
-    U64 tilesEach = divideCeil(numTiles, most),
-        count = divideCeil(numTiles, tilesEach);
-    U32 chunksEach(tilesEach);
-    AnyArray totals =
-        p.allocAny(input.getElementType(), count, /*isZeroed=*/false);
-    p.launch({"reduce", {tiling.workgroupSize}, /*fullSubgroups=*/true}, count,
-             [&](Kernel &k) {
-               reduceTiles(k, monoid, tiling, input, capture(chunksEach),
-                           totals.writeAny());
-             });
-    return totals;
-  };
   // Enough workgroups to balance the load, and few enough for a single
   // workgroup to combine their totals.
   constexpr uint32_t maxWorkgroups = 8192;
-  return reduceTo(reduceTo(values, maxWorkgroups), 1);
+  // One workgroup reads this many sooner than a second dispatch would start.
+  constexpr uint32_t maxLoneTiles = 2;
+  Type type = values.getElementType();
+  Tiling tiling(type, /*bytesPerInvocation=*/64);
+  auto countTiles = [&](U64 count) {
+    return max(divideCeil(count, tiling.getTileSize()), 1);
+  };
+  U64 numTiles = countTiles(values.capacity());
+  U64 tilesEach = select(numTiles <= maxLoneTiles, numTiles,
+                         divideCeil(numTiles, maxWorkgroups));
+  U64 count = divideCeil(numTiles, tilesEach);
+  AnyArray totals = p.allocAny(type, count, /*isZeroed=*/false),
+           result = p.allocAny(type, 1, /*isZeroed=*/false);
+
+  KernelOptions options{
+      "reduce", {tiling.workgroupSize}, /*fullSubgroups=*/true};
+  U32 chunksEach(tilesEach), chunksOfTotals(countTiles(count));
+  p.launch(options, count, [&](Kernel &k) {
+    Value total = reduceTiles(k, monoid, tiling, values, capture(chunksEach));
+    If(k.localIndex() == 0, [&] {
+      storeAny(totals.writeAny(), k.workgroupId(), total);
+      If(k.numWorkgroups() == 1,
+         [&] { storeAny(result.writeAny(), 0, total); });
+    });
+  });
+  p.launch(options, U64(count > 1), [&](Kernel &k) {
+    Value total =
+        reduceTiles(k, monoid, tiling, totals, capture(chunksOfTotals));
+    If(k.localIndex() == 0, [&] { storeAny(result.writeAny(), 0, total); });
+  });
+  return result;
 }
 
 //===----------------------------------------------------------------------===//
@@ -54,7 +68,11 @@ AnyArray reduceArray(Program &p, const Source &values, const Monoid &monoid) {
 
 void scanInto(Program &p, const Target &target, const Source &values,
               const Monoid &monoid, bool isExclusive, Sink &results) {
-  Tiling tiling(monoid.type, /*bytesPerInvocation=*/128);
+  // The look-back of wide floats takes longer than a usual tile's loads.
+  bool isWide = monoid.type.hasFloats() && monoid.type.getSize() == 8 &&
+                target.maxInvocations >= 512;
+  Tiling tiling(monoid.type, /*bytesPerInvocation=*/128,
+                /*workgroupSize=*/isWide ? 512 : 256);
   U64 numTiles = divideCeil(values.capacity(), tiling.getTileSize());
   ChainedScan chain(p, target, monoid, numTiles);
   p.launch({"scan", {tiling.workgroupSize}, /*fullSubgroups=*/true}, numTiles,

@@ -3,6 +3,8 @@
 #include "vyre/Blocks/LookBack.h"
 #include "vyre/Blocks/Scan.h"
 
+#include "Format.h"
+
 namespace vyre::dsl {
 
 U32 takeTicket(Kernel &k, const Target &target, Buffer<U32> counter) {
@@ -25,26 +27,28 @@ struct LookBack::State {
   Value value;
 };
 
-/// The states of the tiles just before some end, one in each lane.
+/// The states of consecutive tiles, one in each lane.
 struct LookBack::Window {
   /// The tile's total or prefix. It is the identity in the lanes before the
   /// last one with a prefix, since that prefix already includes them.
   Value value;
-  Bool hasPrefix;
+  /// One more than that lane, or 0.
+  U32 lastPrefix;
 };
 
-LookBack::LookBack(Type valueType, const Target &target)
+LookBack::LookBack(Type valueType, const Target &target, uint32_t minStride)
     : valueType(valueType), pieceBits(target.int64Atomics ? 32 : 16),
-      numCells(valueType.countWords() * (32 / pieceBits)) {}
+      numCells(valueType.countWords() * (32 / pieceBits)),
+      stride(std::max(numCells, minStride)) {}
 
 AnyArray LookBack::allocate(Program &p, U64 numTiles) const {
-  return p.allocAny(Type::integer(2 * pieceBits), numTiles * numCells,
+  return p.allocAny(Type::integer(2 * pieceBits), numTiles * stride,
                     /*isZeroed=*/true);
 }
 
 void LookBack::publish(Value states, U32 tile, uint32_t flag,
                        Value value) const {
-  U32 cell = tile * numCells;
+  U32 cell = tile * stride;
   for (Value bits : emit::toWords(value)) {
     U32 word = U32::fromValue(bits);
     if (pieceBits == 32) {
@@ -60,7 +64,7 @@ void LookBack::publish(Value states, U32 tile, uint32_t flag,
 LookBack::State LookBack::read(Value states, U32 tile) const {
   std::vector<U32> flags;
   auto readPiece = [&](uint32_t position) {
-    U32 index = tile * numCells + position;
+    U32 index = tile * stride + position;
     U64 cell = pieceBits == 32 ? Buffer<U64>(states).atomicLoad(index)
                                : U64(Buffer<U32>(states).atomicLoad(index));
     flags.emplace_back(cell >> pieceBits);
@@ -85,12 +89,13 @@ static U32 findLast(Kernel &k, Bool condition) {
   return k.subgroupReduce(Combiner::MaxU, select(condition, k.laneId() + 1, 0));
 }
 
-LookBack::Window
-LookBack::readWindow(Kernel &k, const Monoid &monoid, Value states, U32 end,
-                     const std::function<Value(U32)> &recompute) const {
-  // Lanes that fall before tile 0 act as tiles whose prefix is the identity.
-  U32 tile = end - k.subgroupSize() + k.laneId();
-  Var<U32> flag = select(tile < end, U32(Missing), HasPrefix);
+/// A lane whose tile is not wanted has the identity, with `otherFlag`.
+LookBack::Window LookBack::readWindow(Kernel &k, const Monoid &monoid,
+                                      Value states, U32 first, Bool isWanted,
+                                      U32 otherFlag,
+                                      const Recompute &recompute) const {
+  U32 tile = first + k.laneId();
+  Var<U32> flag = select(isWanted, U32(Missing), otherFlag);
   Accumulator value(monoid);
 
   Var<U32> spins, lastPrefix;
@@ -105,7 +110,7 @@ LookBack::readWindow(Kernel &k, const Monoid &monoid, Value states, U32 end,
     If(lastMissing <= lastPrefix, [&] { Break(); });
     spins += 1;
     If(spins > maxSpins, [&] {
-      Value total = recompute(end - k.subgroupSize() + lastMissing - 1);
+      Value total = recompute(first + lastMissing - 1);
       If(k.laneId() + 1 == lastMissing, [&] {
         publish(states, tile, HasTotal, total);
         flag = HasTotal;
@@ -115,63 +120,141 @@ LookBack::readWindow(Kernel &k, const Monoid &monoid, Value states, U32 end,
   });
   return {emit::select((k.laneId() + 1 >= lastPrefix).toValue(), value.get(),
                        monoid.identity()),
-          lastPrefix != 0};
+          lastPrefix};
 }
 
-Value LookBack::run(Kernel &k, const Monoid &monoid, Value states, U32 tile,
-                    Value total,
-                    const std::function<Value(U32)> &recompute) const {
-  If(k.laneId() == 0, [&] { publish(states, tile, HasTotal, total); });
+void LookBack::publishTotal(Value states, U32 tile, Value total) const {
+  publish(states, tile, HasTotal, total);
+}
 
+void LookBack::publishPrefix(Value states, U32 tile, Value prefix) const {
+  publish(states, tile, HasPrefix, prefix);
+}
+
+Value LookBack::gatherTotals(Kernel &k, const Monoid &monoid, Value states,
+                             U32 first, U32 count,
+                             const Recompute &recompute) const {
+  return readWindow(k, monoid, states, first, k.laneId() < count, HasTotal,
+                    recompute)
+      .value;
+}
+
+Value LookBack::findPrefix(Kernel &k, const Monoid &monoid, Value states,
+                           U32 tile, const Recompute &recompute) const {
   Accumulator prefix(monoid);
   Var<U32> end = tile;
   // Float sums depend on their order. So for floats the loop goes back until it
   // finds a prefix, and then returns, adding the tiles from left to right.
   Var<Bool> isReturning = false;
   Loop([&] {
-    Window window = readWindow(k, monoid, states, end, recompute);
+    // Lanes that fall before tile 0 act as tiles whose prefix is the identity.
+    U32 first = end - k.subgroupSize();
+    Window window = readWindow(k, monoid, states, first,
+                               first + k.laneId() < end, HasPrefix, recompute);
+    Bool hasPrefix = window.lastPrefix != 0;
     if (!valueType.hasFloats()) {
       prefix.prepend(reduceSubgroup(k, monoid, window.value));
-      If(window.hasPrefix, [&] { Break(); });
+      If(hasPrefix, [&] { Break(); });
       end -= k.subgroupSize();
       return;
     }
-    If(window.hasPrefix, [&] {
-      prefix.set(monoid.identity());
+    If(hasPrefix, [&] {
+      prefix.set(
+          emit::shuffle(window.value, (window.lastPrefix - 1).toValue()));
       isReturning = true;
     });
     If(isReturning, [&] {
-      For(0, k.subgroupSize(), [&](U32 lane) {
+      For(window.lastPrefix, k.subgroupSize(), [&](U32 lane) {
         prefix.append(emit::shuffle(window.value, lane.toValue()));
       });
       If(end == tile, [&] { Break(); });
     });
     end += select(isReturning, k.subgroupSize(), -k.subgroupSize());
   });
-
-  If(k.laneId() == 0, [&] {
-    publish(states, tile, HasPrefix, monoid.combine(prefix.get(), total));
-  });
   return prefix.get();
 }
 
+/// Every running tile reads the latest groups' states, so each has a cache
+/// line.
+static constexpr uint32_t cellsPerGroup = 16;
+
+// A lone tile needs no scratch, so nothing is cleared before it runs.
 ChainedScan::ChainedScan(Program &p, const Target &target, Monoid monoid,
                          U64 numTiles)
     : target(target), monoid(std::move(monoid)),
-      lookBack(this->monoid.type, target),
-      states(lookBack.allocate(p, numTiles)), tickets(p.alloc<U32>(1)) {}
+      tiles(this->monoid.type, target),
+      groups(this->monoid.type, target, cellsPerGroup),
+      tileStates(tiles.allocate(p, select(numTiles > 1, numTiles, 0))),
+      tickets(p.alloc<U32>(U64(numTiles > 1))) {
+  uint32_t minGroupSize =
+      target.subgroupSize ? target.subgroupSize : format::minFullSubgroupSize;
+  if (this->monoid.type.hasFloats())
+    groupStates.emplace(groups.allocate(p, numTiles / minGroupSize));
+}
+
+U32 ChainedScan::takeTile(Kernel &k) {
+  return takeTicket(k, target, tickets.write());
+}
 
 Value ChainedScan::findPrefix(Kernel &k, U32 tile, Value total,
-                              const std::function<Value(U32)> &recompute) {
+                              const LookBack::Recompute &recompute) {
+  if (groupStates)
+    return findPrefixByGroups(k, tile, total, recompute);
   Value shared =
       emit::array(monoid.type, 1, Space::Workgroup, /*isZeroed=*/false);
   If(k.subgroupId() == 0, [&] {
-    Value prefix =
-        lookBack.run(k, monoid, states.writeAny(), tile, total, recompute);
-    If(k.laneId() == 0, [&] { storeAny(shared, 0, prefix); });
+    Value states = tileStates.writeAny();
+    If(k.laneId() == 0, [&] { tiles.publishTotal(states, tile, total); });
+    Value prefix = tiles.findPrefix(k, monoid, states, tile, recompute);
+    If(k.laneId() == 0, [&] {
+      tiles.publishPrefix(states, tile, monoid.combine(prefix, total));
+      storeAny(shared, 0, prefix);
+    });
   });
   k.barrier(Ordered::Workgroup);
   return loadAny(shared, 0);
+}
+
+Value ChainedScan::findPrefixByGroups(Kernel &k, U32 tile, Value total,
+                                      const LookBack::Recompute &recompute) {
+  enum Part : uint32_t { BeforeGroup, BeforeTile, OfGroup, NumParts };
+  Value parts =
+      emit::array(monoid.type, NumParts, Space::Workgroup, /*isZeroed=*/false);
+  U32 width = k.subgroupSize(), group = tile / width, place = tile % width;
+  auto gather = [&](U32 which, U32 count) {
+    return tiles.gatherTotals(k, monoid, tileStates.writeAny(), which * width,
+                              count, recompute);
+  };
+  Bool isLast = place + 1 == width;
+
+  If(k.subgroupId() == 0, [&] {
+    Bool isOwn = k.laneId() == place;
+    If(isOwn, [&] { tiles.publishTotal(tileStates.writeAny(), tile, total); });
+    Scanned within = scanSubgroup(
+        k, monoid, emit::select(isOwn.toValue(), total, gather(group, place)));
+    If(isOwn, [&] {
+      storeAny(parts, BeforeTile, within.before);
+      storeAny(parts, OfGroup, within.total);
+      If(isLast, [&] {
+        groups.publishTotal(groupStates->writeAny(), group, within.total);
+      });
+    });
+  });
+  If(k.subgroupId() + 1 == k.numSubgroups(), [&] {
+    Value before = groups.findPrefix(
+        k, monoid, groupStates->writeAny(), group, [&](U32 missing) {
+          return scanSubgroup(k, monoid, gather(missing, width)).total;
+        });
+    If(k.laneId() == 0, [&] { storeAny(parts, BeforeGroup, before); });
+  });
+  k.barrier(Ordered::Workgroup);
+
+  Value before = loadAny(parts, BeforeGroup);
+  If(isLast && k.localIndex() == 0, [&] {
+    groups.publishPrefix(groupStates->writeAny(), group,
+                         monoid.combine(before, loadAny(parts, OfGroup)));
+  });
+  return monoid.combine(before, loadAny(parts, BeforeTile));
 }
 
 } // namespace vyre::dsl

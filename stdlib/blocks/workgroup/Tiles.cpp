@@ -77,13 +77,19 @@ Value Tiling::recomputeTotal(Kernel &k, const Source &source, U32 tile,
                              const Range &bounds, const Monoid &monoid) const {
   Tiling single = *this;
   single.numRows = 1;
+  return recomputeTotal(k, tile, monoid, [&](U32 first) {
+    return single.load(k, source, first, bounds, monoid).front();
+  });
+}
+
+Value Tiling::recomputeTotal(Kernel &k, U32 tile, const Monoid &monoid,
+                             const std::function<Run(U32)> &loadRow) const {
   Accumulator total(monoid);
   For(0, k.numSubgroups(), [&](U32 subgroup) {
     Accumulator rows(monoid);
     For(0, numRows, [&](U32 row) {
-      U32 first =
-          getChunkStart(k, tile, subgroup) + row * single.getChunkSize(k);
-      Run run = single.load(k, source, first, bounds, monoid).front();
+      Run run = loadRow(getChunkStart(k, tile, subgroup) +
+                        row * k.subgroupSize() * runLength);
       rows.append(scanSubgroup(k, monoid, foldRun(monoid, run)).total);
     });
     total.append(rows.get());

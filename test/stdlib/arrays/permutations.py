@@ -90,6 +90,8 @@ def check_structs(capacity, length, k):
 
 check_unique("u32", 4100)
 check_segments("u32", 4100, [3, 3, 4, *sorted(rng.choices(range(5, 300), k=60)), 4090])
+# Short segments, and long ones of one tile and of several.
+check_segments("u32", 16000, [0, 5, 4000, 4000, 4007, 13001, 13002, 15999])
 check_top("u32", make_bits("u32", 16385), 100)
 if IS_THOROUGH:
     for i, type in enumerate(TYPES):

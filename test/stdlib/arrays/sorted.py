@@ -7,7 +7,7 @@ import harness
 from arrays import IS_THOROUGH, TYPES, check, make_bits, order_numerically, rng
 
 # The elements that a workgroup merges on `portable`: of four bytes, and of eight.
-TILE, WIDE_TILE = 1408, 896
+TILE = 1792
 PORTABLE = ["--target", "portable"]
 
 
@@ -102,7 +102,7 @@ SETS = "union", "intersection", "difference"
 check_search("f32", 1000)
 check_merge("u8", *make_sorted("u8", 2 * TILE, TILE + 5))
 check_set("union", "i64", *make_sorted("i64", 3000, 2000))
-check_comparison(6 * WIDE_TILE, 4 * WIDE_TILE + 1)
+check_comparison(6 * TILE, 4 * TILE + 1)
 if IS_THOROUGH:
     for i, type in enumerate(TYPES):
         check_search(type, 70, right=i % 3 == 0)
@@ -116,7 +116,7 @@ if IS_THOROUGH:
     for name in SETS:
         for counts in (0, 0), (0, 3), (3, 0), (1200, 900):
             check_set(name, "f32", *make_sorted("f32", *counts, distinct=3))
-    for length in 0, 1, WIDE_TILE - 1, WIDE_TILE, WIDE_TILE + 1:
+    for length in 0, 1, TILE - 1, TILE, TILE + 1:
         check_comparison(length, length)
     check_comparison(100, 100, size=60)
     check_no_order()

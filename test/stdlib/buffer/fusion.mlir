@@ -2,7 +2,7 @@
 
 !words = !vyre.buffer<i32>
 
-// CHECK: vyre.dispatch @reduce{{.*}}%indices, %values)
+// CHECK: vyre.dispatch @reduce{{.*}}%indices, %values
 // CHECK: vyre.dispatch @reduce
 vyre.program @picked_maximum(%values: !words, %indices: !words) -> (max: !words) {
   %picked = vyre.data.gather %values, %indices : !words
