@@ -3,10 +3,15 @@ find_package(OpenSSL COMPONENTS Crypto)
 find_package(ZLIB)
 find_library(VYRE_LZ4_LIBRARY lz4)
 find_library(VYRE_HYPERSCAN_LIBRARY hs)
+find_library(VYRE_PCRE2_LIBRARY NAMES libpcre2-8.a pcre2-8)
+find_library(VYRE_SNAPPY_LIBRARY NAMES libsnappy.a snappy)
+find_library(VYRE_ZSTD_LIBRARY NAMES libzstd.a zstd)
 find_file(VYRE_XXHASH_HEADER xxhash.h)
 if(NOT (OpenSSL_FOUND AND ZLIB_FOUND AND VYRE_LZ4_LIBRARY AND VYRE_XXHASH_HEADER
-        AND VYRE_HYPERSCAN_LIBRARY))
-  message(WARNING "vyre-bench is not built: it needs OpenSSL, zlib, liblz4, libxxhash and Hyperscan")
+        AND VYRE_HYPERSCAN_LIBRARY AND VYRE_PCRE2_LIBRARY AND VYRE_SNAPPY_LIBRARY
+        AND VYRE_ZSTD_LIBRARY))
+  message(WARNING "vyre-bench is not built: it needs OpenSSL, zlib, liblz4, libsnappy, "
+                  "libzstd, libxxhash, Hyperscan and PCRE2")
   return()
 endif()
 
@@ -21,6 +26,7 @@ add_vyre_tool(vyre-bench
     DecompressCases.cpp
     GraphCases.cpp
     HashCases.cpp
+    HostDetectors.cpp
     KeyedCases.cpp
     Launch.cpp
     Measure.cpp
@@ -38,6 +44,8 @@ add_vyre_tool(vyre-bench
   LINK VyreSchema VyreToolSupport)
 set_source_files_properties(BareLaunch.cpp
   PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/runtime/lib")
+set_source_files_properties(HostDetectors.cpp
+  PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/stdlib")
 set_target_properties(vyre-bench PROPERTIES UNITY_BUILD ${VYRE_UNITY_BUILD})
 target_precompile_headers(vyre-bench PRIVATE
   <llvm/ADT/StringSet.h> <llvm/Support/Error.h> <llvm/Support/FormatVariadic.h>)
@@ -49,7 +57,8 @@ file(CONFIGURE OUTPUT Xor.inc CONTENT "R\"mlir(@xor@)mlir\"\n" @ONLY)
 target_include_directories(vyre-bench PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
 target_link_libraries(vyre-bench PRIVATE OpenSSL::Crypto ZLIB::ZLIB
-  "${VYRE_LZ4_LIBRARY}" "${VYRE_HYPERSCAN_LIBRARY}")
+  "${VYRE_LZ4_LIBRARY}" "${VYRE_HYPERSCAN_LIBRARY}" "${VYRE_PCRE2_LIBRARY}"
+  "${VYRE_SNAPPY_LIBRARY}" "${VYRE_ZSTD_LIBRARY}")
 
 include(Cuda)
 vyre_add_cuda_source(vyre-bench Cuda.cu)

@@ -1,10 +1,12 @@
-//===- DecompressCases.cpp - Chunks of compressed text --------------------===//
+//===- DecompressCases.cpp - Compressed text ------------------------------===//
 
 #include "Case.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <lz4.h>
+#include <snappy-c.h>
 #include <zlib.h>
+#include <zstd.h>
 
 using namespace llvm;
 using namespace vyre;
@@ -60,6 +62,30 @@ constexpr Format lz4Block = {
                           to.size());
     }};
 
+constexpr Format rawSnappy = {
+    "decompress.snappy", "libsnappy",
+    [](ArrayRef<uint8_t> from, MutableArrayRef<uint8_t> to) {
+      size_t size = to.size();
+      snappy_compress(toStringRef(from).data(), from.size(),
+                      reinterpret_cast<char *>(to.data()), &size);
+      return size;
+    },
+    [](ArrayRef<uint8_t> from, MutableArrayRef<uint8_t> to) {
+      size_t size = to.size();
+      snappy_uncompress(toStringRef(from).data(), from.size(),
+                        reinterpret_cast<char *>(to.data()), &size);
+    }};
+
+constexpr Format zstdFrame = {
+    "decompress.zstd", "libzstd",
+    [](ArrayRef<uint8_t> from, MutableArrayRef<uint8_t> to) {
+      return ZSTD_compress(to.data(), to.size(), from.data(), from.size(),
+                           ZSTD_CLEVEL_DEFAULT);
+    },
+    [](ArrayRef<uint8_t> from, MutableArrayRef<uint8_t> to) {
+      ZSTD_decompress(to.data(), to.size(), from.data(), from.size());
+    }};
+
 template <const Format &format>
 static Expected<Workload> prepare(const Setting &setting) {
   Bytes text;
@@ -100,7 +126,65 @@ static Expected<Workload> prepare(const Setting &setting) {
   return compileOp(setting, format.op, std::move(work), configuration);
 }
 
+/// The DEFLATE blocks of `plain`, whose matches may reach back into `history`.
+/// They end on a whole byte.
+static Bytes deflateAfter(ArrayRef<uint8_t> history, ArrayRef<uint8_t> plain,
+                          bool isLast) {
+  Bytes packed(plain.size() + chunkSize);
+  z_stream stream = connect(plain, packed);
+  deflateInit2(&stream, Z_DEFAULT_COMPRESSION, Z_DEFLATED, -MAX_WBITS, 8,
+               Z_DEFAULT_STRATEGY);
+  if (!history.empty())
+    deflateSetDictionary(&stream, history.data(), history.size());
+  deflate(&stream, isLast ? Z_FINISH : Z_SYNC_FLUSH);
+  deflateEnd(&stream);
+  packed.resize(stream.total_out);
+  return packed;
+}
+
+static void gunzip(const Bytes &from, Bytes &to) {
+  constexpr int gzipWrapper = 16;
+  z_stream stream = connect(from, to);
+  inflateInit2(&stream, MAX_WBITS + gzipWrapper);
+  inflate(&stream, Z_FINISH);
+  inflateEnd(&stream);
+}
+
+/// Compressing all of the output would take a minute, so it is copies of one
+/// stretch. Each copy but the first has the same history, and thus the same
+/// blocks, whose matches reach back into the copy before.
+static Expected<Workload> prepareGzipStream(const Setting &setting) {
+  Bytes stretch;
+  if (Error error = readText(setting).moveInto(stretch))
+    return error;
+  stretch = repeatToSize(stretch, std::min<uint64_t>(setting.size, 4 << 20));
+  Bytes bytes = repeatToSize(stretch, setting.size);
+
+  Bytes data = {0x1f, 0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 0, 0};
+  append_range(data, deflateAfter({}, stretch, /*isLast=*/false));
+  Bytes middle = deflateAfter(stretch, stretch, /*isLast=*/false);
+  for (size_t i = 1; i < bytes.size() / stretch.size(); ++i)
+    append_range(data, middle);
+  ArrayRef rest = ArrayRef(stretch).take_front(bytes.size() % stretch.size());
+  append_range(data, deflateAfter(stretch, rest, /*isLast=*/true));
+  append_range(data,
+               packWords({uint32_t(crc32_z(0, bytes.data(), bytes.size())),
+                          uint32_t(bytes.size())}));
+
+  Workload work;
+  work.units = bytes.size();
+  work.scalars["capacity"] = bytes.size();
+  work.add("data", std::move(data));
+  work.expect("bytes", std::move(bytes));
+  work.expect("status", makeSuccess(work.units));
+  work.host = makeHostRival("zlib", gunzip);
+  return compileOp(setting, "decompress.gzip", std::move(work));
+}
+
 std::vector<Case> bench::getDecompressCases() {
   return {{"lz4", "B", prepare<lz4Block>},
-          {"deflate", "B", prepare<bareDeflate>}};
+          {"deflate", "B", prepare<bareDeflate>},
+          {"snappy", "B", prepare<rawSnappy>},
+          {"zstd", "B", prepare<zstdFrame>},
+          {"gzip_stream", "B", prepareGzipStream}};
 }

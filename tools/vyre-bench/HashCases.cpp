@@ -1,4 +1,4 @@
-//===- HashCases.cpp - Hashes and ciphers ---------------------------------===//
+//===- HashCases.cpp - Hashes, ciphers and derived keys -------------------===//
 
 #include "Case.h"
 #include "llvm/Support/BLAKE3.h"
@@ -124,6 +124,32 @@ static Expected<Workload> prepareChaCha(const Setting &setting) {
   return compileOp(setting, "crypto.chacha20", std::move(work));
 }
 
+/// A password for each 16 KiB of the size, and one salt for all.
+static Expected<Workload> preparePbkdf2(const Setting &setting) {
+  // Real uses take far more, but one core must also derive every key.
+  constexpr uint32_t iterations = 128, passwordSize = 16;
+  size_t count = divideCeil(setting.size, 16 << 10);
+  Bytes salt(16, 's');
+  auto derive = [=](const Bytes &passwords, Bytes &keys) {
+    for (size_t i = 0; i < count; ++i)
+      PKCS5_PBKDF2_HMAC(viewAs<char>(passwords).data() + i * passwordSize,
+                        passwordSize, salt.data(), salt.size(), iterations,
+                        EVP_sha256(), sha256.size, &keys[i * sha256.size]);
+  };
+  Workload work;
+  work.units = count * iterations;
+  work.scalars["iterations"] = iterations;
+  work.add("password", makeRandomBytes(count * passwordSize));
+  work.add(
+      "password_offsets",
+      packWords(cutAtRandom(count * passwordSize, passwordSize, passwordSize)));
+  work.add("salt", salt);
+  work.expect("bytes", Bytes(count * sha256.size));
+  derive(work.inputs[0].bytes, work.outputs[0].bytes);
+  work.host = makeHostRival("OpenSSL", derive);
+  return compileOp(setting, "kdf.pbkdf2", std::move(work));
+}
+
 std::vector<Case> bench::getHashCases() {
   return {{"xxhash64_64", "B", prepareBatch<xxhash64, 64, 64>},
           {"xxhash64_4k", "B", prepareBatch<xxhash64, 4096, 4096>},
@@ -135,5 +161,6 @@ std::vector<Case> bench::getHashCases() {
           {"adler32", "B", prepareOne<adler>},
           {"blake3", "B", prepareOne<blake3>},
           {"sha256_4k", "B", prepareBatch<sha256, 4096, 4096>},
-          {"chacha20", "B", prepareChaCha}};
+          {"chacha20", "B", prepareChaCha},
+          {"pbkdf2_sha256", "iter", preparePbkdf2}};
 }

@@ -1,15 +1,16 @@
 //===- TextCases.cpp - Matching, and edit distances -----------------------===//
 
 #include "Case.h"
-#include "llvm/ADT/Sequence.h"
+#include "HostDetectors.h"
+#include "Hyperscan.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <cstring>
-#include <hs/hs.h>
+#include <map>
 #include <numeric>
 #include <random>
-#include <set>
+#include <ranges>
 
 using namespace llvm;
 using namespace vyre;
@@ -66,33 +67,17 @@ static Expected<Workload> prepareSubstring(const Setting &setting) {
 static Expected<Workload>
 preparePatterns(const Setting &setting, StringRef op,
                 const std::vector<std::string> &patterns) {
-  auto sources = map_to_vector(patterns, std::mem_fn(&std::string::c_str));
-  auto ids = to_vector(seq<unsigned>(patterns.size()));
-  hs_database_t *compiled = nullptr;
-  hs_compile_error_t *fault = nullptr;
-  hs_scratch_t *allocated = nullptr;
-  if (hs_compile_multi(sources.data(), nullptr, ids.data(), ids.size(),
-                       HS_MODE_BLOCK, nullptr, &compiled, &fault) ||
-      hs_alloc_scratch(compiled, &allocated))
-    return createStringError(Twine("Hyperscan: ") +
-                             (fault ? fault->message : "no memory"));
-  std::shared_ptr<hs_database_t> database(compiled, hs_free_database);
-  std::shared_ptr<hs_scratch_t> scratch(allocated, hs_free_scratch);
-
+  Hyperscan scanner;
+  if (Error error = scanner.compile(patterns))
+    return error;
   auto search = [=](const Bytes &text) {
-    // Matches arrive nearly in order.
-    auto insert = [](unsigned id, unsigned long long, unsigned long long end,
-                     unsigned, void *context) {
-      Matches &list = *static_cast<Matches *>(context);
+    Matches list;
+    scanner.scan(text, [&](uint32_t id, uint32_t, uint32_t end) {
       list.emplace_back(end, id);
       for (size_t i = list.size() - 1; i && list[i] < list[i - 1]; --i)
         std::swap(list[i], list[i - 1]);
-      return 0;
-    };
-    Matches matches;
-    hs_scan(database.get(), toStringRef(text).data(), text.size(), 0,
-            scratch.get(), insert, &matches);
-    return matches;
+    });
+    return list;
   };
   Workload work;
   if (Error error =
@@ -102,28 +87,120 @@ preparePatterns(const Setting &setting, StringRef op,
                    {.texts = {{"patterns", patterns}}});
 }
 
+/// How often the text has each of its words of `shortest` letters or more.
+static std::map<std::string, size_t> countWords(const Bytes &text,
+                                                size_t shortest) {
+  std::map<std::string, size_t> counts = {{"function", 0}};
+  for (StringRef rest = toStringRef(text); !rest.empty();
+       rest = rest.drop_until(isAlpha)) {
+    if (StringRef word = rest.take_while(isAlpha); word.size() >= shortest)
+      ++counts[word.str()];
+    rest = rest.drop_while(isAlpha);
+  }
+  return counts;
+}
+
+static std::vector<std::string>
+pickWords(const std::map<std::string, size_t> &counts) {
+  std::vector<std::string> words;
+  std::ranges::sample(std::views::keys(counts), std::back_inserter(words), 1000,
+                      std::mt19937());
+  return words;
+}
+
 /// A thousand of the text's distinct words of five letters or more.
 static Expected<Workload> prepareWords(const Setting &setting) {
   Bytes text;
   if (Error error = readText(setting).moveInto(text))
     return error;
-  std::set<std::string> distinct = {"function"};
-  for (StringRef rest = toStringRef(text); !rest.empty();
-       rest = rest.drop_until(isAlpha)) {
-    if (StringRef word = rest.take_while(isAlpha); word.size() >= 5)
-      distinct.insert(word.str());
-    rest = rest.drop_while(isAlpha);
-  }
-  std::vector<std::string> words;
-  std::ranges::sample(distinct, std::back_inserter(words), 1000,
-                      std::mt19937());
+  return preparePatterns(setting, "match.aho_corasick",
+                         pickWords(countWords(text, 5)));
+}
+
+/// The text is short and repeats, so even a thousand of its rarest words would
+/// match every few lines. All but the rarest ten are thus spelled backwards.
+static Expected<Workload> prepareRareWords(const Setting &setting) {
+  Bytes text;
+  if (Error error = readText(setting).moveInto(text))
+    return error;
+  std::map<std::string, size_t> counts = countWords(text, 7);
+  std::vector<std::string> words = pickWords(counts);
+  std::ranges::sort(words, {}, [&](const std::string &word) {
+    return std::tie(counts[word], word);
+  });
+  for (std::string &word : words | std::views::drop(10))
+    std::ranges::reverse(word);
   return preparePatterns(setting, "match.aho_corasick", words);
 }
 
+static std::vector<std::string> getEverydayRegexes() {
+  return {R"(\b[A-Z][a-z]+ing\b)", R"(\d+\.\d+\.\d+\b)",
+          R"(\([^()\n]*,[^()\n]*\))"};
+}
+
 static Expected<Workload> prepareRegexes(const Setting &setting) {
-  return preparePatterns(setting, "match.regex",
-                         {R"(\b[A-Z][a-z]+ing\b)", R"(\d+\.\d+\.\d+\b)",
-                          R"(\([^()\n]*,[^()\n]*\))"});
+  return preparePatterns(setting, "match.regex", getEverydayRegexes());
+}
+
+/// The op must find in the text what the rival does.
+static Expected<Workload> prepareSpans(const Setting &setting, StringRef op,
+                                       std::string rival,
+                                       const SpanSearch &search,
+                                       OpConfiguration configuration = {}) {
+  Bytes text;
+  if (Error error = readText(setting).moveInto(text))
+    return error;
+  text = repeatToSize(text, setting.size);
+  FoundSpans found = search(text);
+  auto pack = [](const FoundSpans &from, uint32_t Span::*field) {
+    return packWords(map_to_vector(from.spans, std::mem_fn(field)));
+  };
+  Workload work;
+  work.units = text.size();
+  work.scalars["capacity"] = found.spans.size() + found.numDropped;
+  work.add("text", std::move(text));
+  work.expect("starts", pack(found, &Span::start));
+  work.expect("ends", pack(found, &Span::end));
+  work.expect("ids", pack(found, &Span::id));
+  work.expect("status", makeSuccess(found.spans.size()));
+  work.host =
+      makeHostRival(std::move(rival), [=](const Bytes &input, Bytes &output) {
+        output = pack(search(input), &Span::start);
+      });
+  return compileOp(setting, op, std::move(work), std::move(configuration));
+}
+
+static Expected<Workload> prepareRegexSpans(const Setting &setting) {
+  Hyperscan scanner;
+  if (Error error = scanner.compile(getEverydayRegexes(), HS_FLAG_SOM_LEFTMOST))
+    return error;
+  // Hyperscan also gives matches that overlap. These patterns have at most one
+  // match from each start, so dropping the later ones leaves what Perl finds.
+  auto search = [=](ArrayRef<uint8_t> text) {
+    std::vector<Span> all;
+    scanner.scan(text, [&](uint32_t id, uint32_t start, uint32_t end) {
+      all.push_back({start, end, id});
+      for (size_t i = all.size() - 1; i && start < all[i - 1].start; --i)
+        std::swap(all[i], all[i - 1]);
+    });
+    FoundSpans found;
+    for (const Span &span : all)
+      if (found.spans.empty() || found.spans.back().end <= span.start)
+        found.spans.push_back(span);
+    return found;
+  };
+  return prepareSpans(setting, "match.regex_spans", "Hyperscan", search,
+                      {.texts = {{"patterns", getEverydayRegexes()}}});
+}
+
+/// The text is half of the size, since one core needs ten seconds for a GiB.
+static Expected<Workload> prepareDetectors(const Setting &setting) {
+  SpanSearch search;
+  if (Error error = compileHostDetectors().moveInto(search))
+    return error;
+  Setting half = setting;
+  half.size /= 2;
+  return prepareSpans(half, "detect.all", "Hyperscan", search);
 }
 
 /// One state of 32 accepts. A counter's runs never merge.
@@ -207,7 +284,10 @@ static Expected<Workload> prepareLevenshtein(const Setting &setting) {
 std::vector<Case> bench::getTextCases() {
   return {{"substring", "B", prepareSubstring},
           {"aho_corasick", "B", prepareWords},
+          {"aho_corasick_sparse", "B", prepareRareWords},
           {"regex", "B", prepareRegexes},
+          {"regex_spans", "B", prepareRegexSpans},
+          {"detect_all", "B", prepareDetectors},
           {"dfa_scan", "B", prepareDfa<false>},
           {"dfa_scan_counter", "B", prepareDfa<true>},
           {"levenshtein", "pair", prepareLevenshtein}};
