@@ -65,7 +65,8 @@ text = options.text.read_bytes()
 repeat("text", text)
 rare = sorted({word for word in text.split() if word.isalpha() and len(word) > 11})[:300]
 (root / "words").write_bytes(b"\n".join(rare))
-compare("300 words", ["--op", "match.aho_corasick", "--param", "patterns=@words", "--lines", "text"],
+compare("300 words",
+        ["--op", "match.aho_corasick", "--param", "patterns=@words", "--lines", "text"],
         ["rg", "-HnFf", "words", "text"])
 subprocess.run(["gzip", "-1", "text"], cwd=root, check=True)
 compare("gzip", ["--op", "decompress.gzip", "text.gz"], ["gzip", "-dc", "text.gz"])

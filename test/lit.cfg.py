@@ -89,6 +89,8 @@ config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
 # A current spirv-val refuses some of what Debian's accepts.
 config.environment["SPIRV_VAL"] = shutil.which("spirv-val", path=config.mesa_tools) or "spirv-val"
+if config.environment["SPIRV_VAL"] != "spirv-val":
+    config.available_features.add("current-spirv-val")
 for name in ("VK_DRIVER_FILES", "VK_LAYER_PATH", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS",
              "VYRE_TEST_MUTATIONS", "VYRE_TEST_PROGRAMS", "VYRE_TEST_SAMPLES"):
     if name in os.environ and (name != "VK_DRIVER_FILES" or "devices" in lit_config.params):

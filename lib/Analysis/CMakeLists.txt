@@ -1,3 +1,3 @@
 add_vyre_library(VyreAnalysis PCH
-  SOURCES Uniformity.cpp
+  SOURCES Alignment.cpp Uniformity.cpp
   LINK VyreDialect)

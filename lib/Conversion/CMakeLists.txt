@@ -3,6 +3,8 @@ add_vyre_library(VyreConversion PCH
     GPUToSPIRV/GPUToSPIRV.cpp
     GPUToSPIRV/Interface.cpp
     GPUToSPIRV/LoopPatterns.cpp
+    GPUToSPIRV/MatrixPatterns.cpp
+    GPUToSPIRV/MemoryModel.cpp
     GPUToSPIRV/MemoryPatterns.cpp
     GPUToSPIRV/SubgroupPatterns.cpp
     VyreToGPU/Access.cpp

@@ -16,7 +16,7 @@ using namespace mlir;
 using namespace vyre;
 
 /// Version 2 gave `scan.prefix_sum`, `sort.unique` and the searches of `match`
-/// more flags, and structs a stated layout.
+/// more flags, and structs a stated layout. It added matrices.
 static constexpr uint64_t version = 2;
 
 namespace {
@@ -25,7 +25,8 @@ enum TypeCode : uint64_t {
   ArrayCode,
   StructCode,
   VarCode,
-  LaidOutStructCode
+  LaidOutStructCode,
+  MatrixCode
 };
 enum AttributeCode : uint64_t { AbiCode, BindingCode, MessageCode };
 
@@ -160,6 +161,11 @@ VyreBytecodeInterface::writeType(Type type,
         return writeFields(writer, StructCode, fields.getNames(),
                            fields.getTypes());
       })
+      .Case([&](MatrixType matrix) {
+        return writeFields(writer, MatrixCode, matrix.getRows(),
+                           matrix.getColumns(), matrix.getElementType(),
+                           matrix.getRole());
+      })
       .Case([&](VarType var) {
         return writeFields(writer, VarCode, var.getValueType());
       })
@@ -195,6 +201,13 @@ Type VyreBytecodeInterface::readType(DialectBytecodeReader &reader) const {
                    (code == StructCode || fields.read(stated))
                ? fields.build<StructType>(ArrayRef(names), ArrayRef(types),
                                           ArrayRef(stated))
+               : nullptr;
+  }
+  case MatrixCode: {
+    uint32_t rows = 0, columns = 0;
+    MatrixRole role{};
+    return fields.read(rows, columns, element, role)
+               ? fields.build<MatrixType>(rows, columns, element, role)
                : nullptr;
   }
   case VarCode:

@@ -8,6 +8,7 @@ add_vyre_library(VyreDialect PCH
     KernelAbi.cpp
     Layout.cpp
     LibraryOp.cpp
+    MatrixOps.cpp
     MemoryOps.cpp
     Messages.cpp
     Parameters.cpp

@@ -30,6 +30,7 @@ static constexpr Setting<bool> features[] = {
     {"float64_atomic_add", &Target::float64AtomicAdd},
     {"float_controls", &Target::floatControls},
     {"fma", &Target::fma},
+    {"matrices", &Target::matrices},
     {"subgroups", &Target::subgroups},
     {"uniform_control_flow", &Target::uniformControlFlow},
     {"check_loops", &Target::checkLoops},
@@ -101,6 +102,8 @@ llvm::Expected<Target> vyre::parseTarget(StringRef spec) {
   if (target.float64 && !(target.int64 && target.floatControls))
     return createStringError(
         "a target with float64 needs int64 and float_controls");
+  if (target.matrices && !target.float16)
+    return createStringError("a target with matrices needs float16");
   if (target.float64AtomicAdd && !target.float64)
     return createStringError("a target with float64_atomic_add needs float64");
   if (target.subgroupSize > 128 ||

@@ -15,6 +15,24 @@ using namespace vyre;
 /// can nest far deeper than the brackets of any one line.
 static constexpr unsigned maxStructDepth = 64;
 
+static ParseResult parseMatrixShape(AsmParser &parser, uint32_t &rows,
+                                    uint32_t &columns) {
+  SMLoc loc = parser.getCurrentLocation();
+  SmallVector<int64_t> extents;
+  if (parser.parseDimensionList(extents, /*allowDynamic=*/false))
+    return failure();
+  if (extents.size() != 2 || !llvm::isUInt<32>(extents[0] | extents[1]))
+    return parser.emitError(loc, "expected the rows and the columns");
+  rows = extents[0];
+  columns = extents[1];
+  return success();
+}
+
+static void printMatrixShape(AsmPrinter &printer, uint32_t rows,
+                             uint32_t columns) {
+  printer << rows << 'x' << columns << 'x';
+}
+
 static ParseResult parseArrayLength(AsmParser &parser, uint32_t &length) {
   SMLoc loc = parser.getCurrentLocation();
   SmallVector<int64_t> extents;
@@ -83,6 +101,17 @@ static LogicalResult verifyData(function_ref<InFlightDiagnostic()> emitError,
 LogicalResult BufferType::verify(function_ref<InFlightDiagnostic()> emitError,
                                  Type elementType, Access /*access*/) {
   return verifyData(emitError, elementType);
+}
+
+LogicalResult MatrixType::verify(function_ref<InFlightDiagnostic()> emitError,
+                                 uint32_t rows, uint32_t columns,
+                                 Type elementType, MatrixRole /*role*/) {
+  for (uint32_t side : {rows, columns})
+    if (side != 8 && side != 16 && side != 32)
+      return emitError() << "a matrix's sides must be 8, 16 or 32";
+  if (!isScalar(elementType) || elementType.isInteger(1))
+    return emitError() << "a matrix cannot hold " << elementType;
+  return success();
 }
 
 LogicalResult ArrayType::verify(function_ref<InFlightDiagnostic()> emitError,

@@ -91,6 +91,8 @@ Expr Emitter::constant(Type type, uint64_t value) {
 Value Emitter::zero(Type type) {
   if (auto complex = dyn_cast<ComplexType>(type))
     return assemble(type, Values(2, zero(complex.getElementType())));
+  if (auto matrix = dyn_cast<MatrixType>(type))
+    return MatrixSplatOp::create(*this, type, zero(matrix.getElementType()));
   auto structType = dyn_cast<StructType>(type);
   if (!structType)
     return arith::ConstantOp::create(*this, getZeroAttr(type));

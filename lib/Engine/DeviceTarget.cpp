@@ -21,6 +21,7 @@ llvm::Expected<Target> engine::getTarget(const VyreDeviceInfo &device,
     target.floatControls = device.features & VYRE_FEATURE_FLOAT_CONTROLS;
     target.subgroups = device.features & VYRE_FEATURE_SUBGROUPS;
     target.fma = device.features & VYRE_FEATURE_FMA;
+    target.matrices = device.features & VYRE_FEATURE_MATRICES;
     target.uniformControlFlow =
         device.features & VYRE_FEATURE_UNIFORM_CONTROL_FLOW;
     // Where there are several sizes, the runtime picks one for each kernel.

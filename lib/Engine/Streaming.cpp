@@ -21,10 +21,12 @@ namespace vyre::engine {
 
 Expected<bool> readUpTo(const ReadFunction &read, SmallVectorImpl<char> &bytes,
                         uint64_t count) {
-  constexpr size_t blockBytes = 1 << 20;
+  // A short input takes little memory, and a long one few reads.
+  constexpr size_t minBlockBytes = 1 << 20;
   while (bytes.size() < count) {
     size_t before = bytes.size(), got = 0;
-    bytes.resize_for_overwrite(std::min<uint64_t>(before + blockBytes, count));
+    bytes.resize_for_overwrite(std::min<uint64_t>(
+        std::max(before + minBlockBytes, bytes.capacity()), count));
     if (Error error =
             read(MutableArrayRef<char>(bytes).drop_front(before)).moveInto(got))
       return error;

@@ -6,6 +6,7 @@ add_vyre_library(VyreImport PCH
     GPUToVyre.cpp
     Indices.cpp
     Kernel.cpp
+    Matrices.cpp
     Memory.cpp
     Normalize.cpp
     Origins.cpp

@@ -146,6 +146,18 @@ bool isVectorAccess(mlir::Operation *op);
 mlir::LogicalResult lowerVectorAccess(mlir::Operation *op, const View &view);
 
 //===----------------------------------------------------------------------===//
+// Matrices.cpp
+//===----------------------------------------------------------------------===//
+
+/// Replaces the `gpu.subgroup_mma` ops, and their types. A load or a store is
+/// only given its new types, and is left for `lowerMatrixAccess`.
+mlir::LogicalResult lowerMatrixOps(KernelOp kernel);
+
+bool isMatrixAccess(mlir::Operation *op);
+/// Emits the access of such an op, and replaces its result.
+mlir::LogicalResult lowerMatrixAccess(mlir::Operation *op, const View &view);
+
+//===----------------------------------------------------------------------===//
 // Memory.cpp
 //===----------------------------------------------------------------------===//
 

@@ -42,6 +42,7 @@ static std::optional<Location> findCooperation(gpu::GPUFuncOp function) {
     if ((memory && isWorkgroupMemory(memory)) ||
         isa<AllReduceOp, gpu::BarrierOp, gpu::LaneIdOp, gpu::NumSubgroupsOp,
             RotateOp, gpu::ShuffleOp, SubgroupBroadcastOp, gpu::SubgroupIdOp,
+            SubgroupMmaStoreMatrixOp, SubgroupMmaExtractThreadLocalOp,
             SubgroupReduceOp>(op))
       found = op->getLoc();
   });
@@ -357,7 +358,8 @@ LogicalResult KernelBuilder::build(OpBuilder &builder, StringRef name,
   e.getInsertionBlock()->getOperations().splice(
       e.getInsertionPoint(), body.getOperations(), body.begin(),
       std::prev(body.end()));
-  if (failed(result) || failed(lowerMemRefs(kernel, std::move(views), scope))) {
+  if (failed(result) || failed(lowerMatrixOps(kernel)) ||
+      failed(lowerMemRefs(kernel, std::move(views), scope))) {
     // It still uses the source's arguments.
     kernel.erase();
     return failure();

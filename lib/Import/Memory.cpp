@@ -440,7 +440,7 @@ LogicalResult MemRefLowering::lower(Emitter &e, memref::GenericAtomicRMWOp op) {
 
 /// The memref that `op` loads from or stores to, or null.
 static OpOperand *findAccessed(Operation *op) {
-  if (!isVectorAccess(op) &&
+  if (!isVectorAccess(op) && !isMatrixAccess(op) &&
       !isa<memref::AtomicRMWOp, memref::GenericAtomicRMWOp, memref::LoadOp,
            memref::StoreOp>(op))
     return nullptr;
@@ -465,6 +465,8 @@ LogicalResult MemRefLowering::lowerAccess(Emitter &e, Operation *op) {
     return lower(e, update);
   if (auto update = dyn_cast<memref::GenericAtomicRMWOp>(op))
     return lower(e, update);
+  if (isMatrixAccess(op))
+    return lowerMatrixAccess(op, view);
   bool loads = op->getNumResults();
   Value value = loads ? op->getResult(0) : op->getOperand(0);
   if (!isa<memref::LoadOp, memref::StoreOp, vector::LoadOp, vector::StoreOp>(

@@ -322,7 +322,8 @@ static LogicalResult checkTypes(Operation *op) {
   for (Type type : op->getResultTypes()) {
     if (failed(checkVectorSize(op, type)))
       return failure();
-    if (!isa<MemRefType>(type) && !importer::getStoredScalar(type))
+    if (!isa<MemRefType, gpu::MMAMatrixType>(type) &&
+        !importer::getStoredScalar(type))
       return op->emitOpError("cannot use the type ") << type << " in a kernel";
   }
   return success();

@@ -1,5 +1,6 @@
 add_vyre_library(VyreLinalg PCH
   SOURCES
+    Attention.cpp
     ControlFlow.cpp
     Converter.cpp
     Graph.cpp
@@ -7,8 +8,13 @@ add_vyre_library(VyreLinalg PCH
     HostCode.cpp
     Launch.cpp
     LinalgToVyre.cpp
+    Loads.cpp
+    MatrixProduct.cpp
     Nest.cpp
+    Output.cpp
     Packing.cpp
+    Product.cpp
+    RegisterProduct.cpp
     Rows.cpp
     Scalars.cpp
     Selection.cpp

@@ -45,8 +45,8 @@ private:
 /// Converts the ops of a function in order. Each value becomes a Tensor.
 class Converter {
 public:
-  Converter(ProgramOp program, KernelSet &kernels)
-      : program(program), host(program.front(), program.getLoc()),
+  Converter(ProgramOp program, KernelSet &kernels, const Target &target)
+      : program(program), host(program.front(), program.getLoc(), target),
         graph(host, kernels) {}
 
   /// Gives the program its parameters, body and results. The shapes of the

@@ -1,6 +1,7 @@
 //===- Graph.cpp - Which tensors are stored -------------------------------===//
 
 #include "Graph.h"
+#include "Attention.h"
 #include "Schedules.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -81,6 +82,8 @@ void Graph::share(Tensor *tensor) {
 
 void Graph::prepare(ArrayRef<std::pair<Tensor *, Reading>> operands) {
   for (auto [tensor, reading] : operands) {
+    tensor->isReadInOrder &=
+        reading == Reading::InPlace || reading == Reading::ByRow;
     Work work(tensor);
     bool isRepeated = reading == Reading::ByRow || reading == Reading::Often;
     bool staysFused = work.reductions.empty()
@@ -130,20 +133,20 @@ void Graph::cutIntoPieces(Reduction &reduction) {
   if (host.getKnown(numPieces) == 1)
     return;
   Reduction whole = reduction, pieces = reduction;
-  Value length = divideUp(host.multiply(whole.reduced), numPieces);
+  // So that each piece's loads are aligned.
+  constexpr uint32_t alignment = 16;
+  Value length =
+      divideUp(host.multiply(whole.reduced), numPieces * alignment) * alignment;
   pieces.kept.insert(pieces.kept.begin(), numPieces);
   pieces.reduced = {length};
   pieces.term = [=](Launch &e, const Position &kept, const Position &reduced) {
     Expr index = e(kept.front()) * e.getExtent(length) + reduced.front();
-    return e
-        .ifElse(
-            index < e.getCount(whole.reduced),
-            [&]() -> Values {
-              return {whole.term(e, Position(llvm::drop_begin(kept)),
-                                 e.split(index, whole.reduced))};
-            },
-            [&] { return Values{whole.getIdentity(e)}; })
-        .front();
+    Expr exists = index < e.getCount(whole.reduced);
+    Value term = e.speculate(exists, [&] {
+      return whole.term(e, Position(llvm::drop_begin(kept)),
+                        e.split(index, whole.reduced));
+    });
+    return Value(exists.select(term, whole.getIdentity(e)));
   };
   Tensor *partial = add(std::move(pieces));
   partial->reduction->isPiece = true;
@@ -160,37 +163,43 @@ void Graph::cutIntoPieces(Reduction &reduction) {
   };
 }
 
-Value Graph::scatter(Tensor *source, Value buffer,
-                     function_ref<Value(Launch &, const Position &)> getPlace) {
+Value Graph::scatter(Tensor *source, Value buffer, Placement getPlace) {
   Location outer = host.getLoc();
   host.setLoc(source->loc);
   SmallVector<Reduction *> shared(Work(source).reductions.getArrayRef());
   Reduction *first = shared.empty() ? nullptr : shared.front();
-  Expr count = host.count(source->shape), width = host.constant(1);
-  if (first && first->suitsRows &&
-      !host.areEqual(host.multiply(source->shape), host.multiply(first->kept)))
-    width = count / getGreater(host.multiply(first->kept), 1);
-  else if (shared.size() == 1 && !first->contraction && !first->isPiece)
+  Expr count = host.count(source->shape);
+  if (shared.size() == 1 && !first->contraction && !first->isPiece &&
+      (!first->suitsRows ||
+       host.areEqual(host.multiply(source->shape), host.multiply(first->kept))))
     cutIntoPieces(*first);
 
-  Launch e(host, !first               ? "elements"
-                 : first->contraction ? "contraction"
-                                      : "reduction");
-  for (Tensor *guard : guards)
-    e.setInsertionPointToStart(
-        scf::IfOp::create(e, e.read(*guard)).thenBlock());
-  auto finish = [&](Expr place) {
-    Position position = e.split(place, source->shape);
-    Value element = e.read(*source, position);
-    e.write(buffer, getPlace(e, position), element);
+  auto launch = [&](StringRef name, Expr isIdle, auto schedule) {
+    Launch e(host, name);
+    for (Tensor *guard : guards)
+      e.setInsertionPointToStart(
+          scf::IfOp::create(e, e.read(*guard)).thenBlock());
+    Value numGroups = schedule(e, Output{*source, buffer, getPlace});
+    // With no elements, a kernel may have folded away to nothing.
+    if (host.getKnown(count) != 0)
+      buffer = e.dispatch(kernels, isIdle.select(0, numGroups));
   };
-  Value numGroups = !first ? scheduleEach(e, count, finish)
-                    : first->contraction
-                        ? scheduleTiles(e, *first, finish)
-                        : scheduleRows(e, shared, width, finish);
-  // With no elements, a kernel may have folded away to nothing.
-  if (host.getKnown(count) != 0)
-    buffer = e.dispatch(kernels, (count == 0).select(0, numGroups));
+  if (!first)
+    launch("elements", count == 0, scheduleEach);
+  else if (!first->contraction)
+    launch("reduction", count == 0, [&](Launch &e, const Output &output) {
+      return scheduleRows(e, shared, output);
+    });
+  else if (std::unique_ptr<Attention> attention = Attention::find(host, *first))
+    launch("attention", count == 0, [&](Launch &e, const Output &output) {
+      return attention->schedule(e, output);
+    });
+  else
+    for (auto [shape, suits] : chooseTileShapes(host, *first))
+      launch("contraction", (count == 0) | ~host(suits),
+             [&](Launch &e, const Output &output) {
+               return scheduleTiles(e, *first, shape, output);
+             });
   host.setLoc(outer);
   return buffer;
 }

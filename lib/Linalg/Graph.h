@@ -3,7 +3,7 @@
 #ifndef VYRE_LIB_LINALG_GRAPH_H
 #define VYRE_LIB_LINALG_GRAPH_H
 
-#include "Launch.h"
+#include "Output.h"
 
 #include <deque>
 
@@ -45,8 +45,7 @@ public:
 
   Value store(Tensor *tensor);
   /// Gives `buffer` with each element of `source` at the place for it.
-  Value scatter(Tensor *source, Value buffer,
-                llvm::function_ref<Value(Launch &, const Position &)> getPlace);
+  Value scatter(Tensor *source, Value buffer, Placement getPlace);
 
   /// Converts a region. What is stored or learnt there is forgotten afterwards.
   /// If there is a `condition`, nothing there runs unless that holds.

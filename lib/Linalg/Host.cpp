@@ -10,8 +10,8 @@ using namespace mlir;
 
 namespace vyre::tensors {
 
-Host::Host(Block &body, Location loc)
-    : Emitter(loc, &body, body.end()), body(body) {}
+Host::Host(Block &body, Location loc, const Target &target)
+    : Emitter(loc, &body, body.end()), target(target), body(body) {}
 
 Expr Host::constant(int64_t number) {
   Value &known = constants[number];

@@ -3,6 +3,7 @@
 #ifndef VYRE_LIB_LINALG_HOST_H
 #define VYRE_LIB_LINALG_HOST_H
 
+#include "vyre/Dialect/Target.h"
 #include "vyre/Emitter/Emitter.h"
 
 #include <map>
@@ -22,7 +23,7 @@ constexpr uint64_t maxCount = (uint64_t(1) << 32) - (1 << 16);
 /// Emits into a program, and knows which of its sizes are equal.
 class Host : public Emitter {
 public:
-  explicit Host(mlir::Block &body, mlir::Location loc);
+  Host(mlir::Block &body, mlir::Location loc, const Target &target);
 
   Expr constant(int64_t number);
   /// One value for all those that are known to be equal to `extent`.
@@ -53,6 +54,7 @@ public:
     Value guard;
   };
   Facts facts;
+  const Target target;
 
 private:
   mlir::Block &body;

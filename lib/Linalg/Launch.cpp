@@ -1,8 +1,10 @@
 //===- Launch.cpp - One kernel and its dispatch ---------------------------===//
 
 #include "Launch.h"
+#include "Loads.h"
 #include "vyre/Import/Passes.h"
 
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/IR/Iterators.h"
 #include "mlir/IR/Matchers.h"
 
@@ -70,10 +72,29 @@ Expr Launch::getExtent(Value extent) {
 // Positions
 //===----------------------------------------------------------------------===//
 
+Expr Launch::getNeighbour(Expr first, uint32_t offset, uint32_t length) {
+  Expr place = first + offset;
+  if (offset != 0)
+    neighbours[place] = {first, offset, length};
+  return place;
+}
+
 Expr Launch::cutDigits(Value place, ArrayRef<Value> extents, size_t first,
                        size_t count) {
-  Expr leading = (*this)(place) / getCount(extents.drop_front(first + count));
-  return first == 0 ? leading : leading % getCount(extents.slice(first, count));
+  ArrayRef own = extents.slice(first, count),
+           inner = extents.drop_front(first + count);
+  if (Neighbour near = neighbours.lookup(place); near.first) {
+    auto holdsWholeRuns = [&](ArrayRef<Value> axes) {
+      return host.getKnown(host.multiply(axes)).value_or(1) % near.runLength ==
+             0;
+    };
+    if (holdsWholeRuns(inner))
+      return cutDigits(near.first, extents, first, count);
+    if (inner.empty() && first != 0 && holdsWholeRuns(own))
+      return cutDigits(near.first, extents, first, count) + near.offset;
+  }
+  Expr leading = (*this)(place) / getCount(inner);
+  return first == 0 ? leading : leading % getCount(own);
 }
 
 Position Launch::split(Value place, ArrayRef<Value> extents) {
@@ -142,6 +163,8 @@ Expr Launch::join(ArrayRef<Value> position, ArrayRef<Value> extents) {
 //===----------------------------------------------------------------------===//
 
 Value Launch::read(const Tensor &tensor, const Position &position) {
+  if (Value standIn = standIns.lookup(&tensor))
+    return standIn;
   if (tensor.onHost)
     return convertStored(*this, capture(tensor.onHost), tensor.element);
   Location outer = getLoc();
@@ -149,9 +172,8 @@ Value Launch::read(const Tensor &tensor, const Position &position) {
   Value element;
   if (tensor.buffer) {
     Value buffer = capture(tensor.buffer), place = join(position, tensor.shape);
-    element =
-        convertStored(*this, LoadOp::create(*this, buffer, place).getResult(0),
-                      tensor.element);
+    loads.push_back(LoadOp::create(*this, buffer, place));
+    element = convertStored(*this, loads.back().getResult(0), tensor.element);
   } else {
     element = tensor.reduction ? reduced.at(tensor.reduction)
                                : tensor.formula(*this, position);
@@ -160,11 +182,63 @@ Value Launch::read(const Tensor &tensor, const Position &position) {
   return element;
 }
 
-void Launch::write(Value buffer, Value place, Value element) {
+Values Launch::emitRun(uint32_t length, function_ref<Value(uint32_t)> emit) {
+  hasRuns = true;
+  size_t first = loads.size();
+  Values results = llvm::map_to_vector<6>(llvm::seq(length), emit);
+  // Each offset has the same formula, and so the same loads in the same order.
+  size_t numEach = (loads.size() - first) / length;
+  for (size_t which = first; length > 1 && which < first + numEach; ++which) {
+    SmallVector<LoadOp> alike;
+    Values indices;
+    for (uint32_t offset : llvm::seq(length))
+      indices.push_back(
+          alike.emplace_back(loads[which + offset * numEach]).getIndex());
+    if (!areConsecutive(indices) || llvm::any_of(alike, [&](LoadOp load) {
+          return load->getBlock() != getBlock() ||
+                 load.getMemory() != alike.front().getMemory();
+        }))
+      continue;
+    InsertionGuard outer(*this);
+    setInsertionPoint(alike.front());
+    auto wide = LoadOp::create(*this, alike.front().getMemory(),
+                               indices.front(), length);
+    for (auto [load, element] : llvm::zip_equal(alike, wide.getValues())) {
+      llvm::replace(results, Value(load.getResult(0)), Value(element));
+      load.getResult(0).replaceAllUsesWith(element);
+    }
+  }
+  return results;
+}
+
+Value Launch::speculate(Value isWanted, function_ref<Value()> emit) {
+  if (matchPattern(isWanted, m_One()))
+    return emit();
+  Value result;
+  auto branch = scf::IfOp::create(
+      *this, isWanted,
+      [&](OpBuilder &, Location) {
+        scf::YieldOp::create(*this, result = emit());
+      },
+      [&](OpBuilder &, Location) {
+        scf::YieldOp::create(*this, zero(result.getType()));
+      });
+  if (!isHarmless(branch))
+    return branch.getResult(0);
+  for (Operation &op :
+       llvm::make_early_inc_range(branch.thenBlock()->without_terminator()))
+    op.moveBefore(branch);
+  branch.erase();
+  return result;
+}
+
+void Launch::write(Value buffer, Value place, ValueRange elements) {
   Type stored = getMemoryElementType(buffer.getType());
-  element = convertStored(*this, element, stored);
+  Values converted = llvm::map_to_vector<6>(elements, [&](Value element) {
+    return convertStored(*this, element, stored);
+  });
   StoreOp::create(
-      *this, element,
+      *this, converted,
       addParameter(buffer, BufferType::get(stored, Access::ReadWrite)), place);
 }
 
@@ -182,6 +256,8 @@ void Launch::synchronize() {
 
 Value Launch::dispatch(KernelSet &kernels, Value numGroups) {
   narrowKernelIndices(*kernel);
+  if (hasRuns)
+    advanceLoads(*kernel);
   kernel->getBody().walk<WalkOrder::PostOrder, ReverseIterator>(
       [](Operation *op) {
         if (isOpTriviallyDead(op))

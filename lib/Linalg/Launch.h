@@ -42,9 +42,20 @@ public:
   Position split(Value place, llvm::ArrayRef<Value> extents);
   Expr join(llvm::ArrayRef<Value> position, llvm::ArrayRef<Value> extents);
 
+  /// `first + offset` in a run of `length` places, where `first` is a multiple
+  /// of `length`. Splitting it then shares most of the work with `first`.
+  Expr getNeighbour(Expr first, uint32_t offset, uint32_t length);
+
   Value read(const Tensor &tensor, const Position &position = {});
-  /// A kernel writes to one of the program's buffers.
-  void write(Value buffer, Value place, Value element);
+  /// Calls `emit` for each offset in a run. Where those read neighbours in
+  /// memory, one load serves them all. If an offset's position is within its
+  /// tensor, so must be those of the lower offsets.
+  Values emitRun(uint32_t length, llvm::function_ref<Value(uint32_t)> emit);
+  /// Gives what `emit` gives if `isWanted`, and otherwise anything. There is a
+  /// branch only if the code could do harm at a position that does not exist.
+  Value speculate(Value isWanted, llvm::function_ref<Value()> emit);
+  /// A kernel writes to one of the program's buffers, from `place` on.
+  void write(Value buffer, Value place, mlir::ValueRange elements);
   /// A workgroup's array, which is not zeroed.
   Value declareShared(mlir::Type element, uint32_t length);
   void synchronize();
@@ -55,6 +66,8 @@ public:
   Host &host;
   /// The result that is at hand of each reduction.
   llvm::DenseMap<const Reduction *, Value> reduced;
+  /// What stands for every element of some tensors.
+  llvm::DenseMap<const Tensor *, Value> standIns;
 
 private:
   /// An index that `split` gave.
@@ -62,6 +75,11 @@ private:
     Value place;
     Extents extents;
     unsigned axis;
+  };
+  /// A place that `getNeighbour` gave.
+  struct Neighbour {
+    Value first;
+    uint32_t offset, runLength;
   };
 
   Value addParameter(Value outer, mlir::Type type);
@@ -74,6 +92,10 @@ private:
   mlir::OwningOpRef<KernelOp> kernel;
   llvm::MapVector<std::pair<Value, mlir::Type>, Value> parameters;
   llvm::DenseMap<Value, Digit> digits;
+  llvm::DenseMap<Value, Neighbour> neighbours;
+  /// The loads that `read` has emitted, in order.
+  llvm::SmallVector<LoadOp> loads;
+  bool hasRuns = false;
   /// The indices and the extents of a place that `join` gave.
   llvm::DenseMap<Value, std::pair<Position, Extents>> joined;
 };

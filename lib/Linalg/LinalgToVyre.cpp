@@ -150,7 +150,7 @@ struct ConvertLinalgToVyre
           ProgramOp::create(detached, function.getLoc(), function.getName()),
           {}};
       if (failed(simplify(function, symbols)) ||
-          failed(Converter(*built.program, kernels)
+          failed(Converter(*built.program, kernels, lookupTarget(module))
                      .convert(function, built.shapes)))
         return failure();
       return built;

@@ -2,26 +2,26 @@
 //
 // A team's size is a number that the program computes, so one kernel serves
 // short rows and long ones. The order in which terms combine depends on the
-// shape alone.
+// shape and the target alone.
 //
 //===----------------------------------------------------------------------===//
 
 #include "Schedules.h"
 
-#include "mlir/Dialect/Utils/StaticValueUtils.h"
-
 using namespace mlir;
 
 namespace vyre::tensors {
 
-/// A lane is not worth its place in the tree for fewer terms.
-constexpr uint32_t minTermsPerLane = 4;
+/// A lane is not worth its place in a team for fewer terms.
+constexpr uint32_t minTermsPerLane = 16;
 /// Enough to fill a large GPU.
 constexpr uint32_t wantedGroups = 2048;
 
-Value scheduleEach(Launch &e, Expr count, Finish finish) {
+Value scheduleEach(Launch &e, const Output &output) {
+  Expr count = e.host.count(output.source.shape);
   Expr place = e(GlobalIdOp::create(e, Dimension::X));
-  e.ifThen(place < e.getExtent(count), [&] { finish(place); });
+  e.ifThen(place < e.getExtent(count),
+           [&] { output.write(e, e.split(place, output.source.shape)); });
   return divideUp(count, groupSize);
 }
 
@@ -29,7 +29,8 @@ Value scheduleEach(Launch &e, Expr count, Finish finish) {
 /// must be many, so that together they read neighbours.
 static Expr countLanes(Host &host, const Reduction &reduction, Expr longest) {
   constexpr uint32_t neighbours = 32;
-  Expr lanes = host.roundUpToPower(longest / minTermsPerLane, groupSize);
+  Expr lanes =
+      host.roundUpToPower(divideUp(longest, minTermsPerLane), groupSize);
   if (reduction.isAlongReduced)
     return lanes;
   Expr teams = host.roundUpToPower(host.multiply(reduction.kept), neighbours);
@@ -46,30 +47,135 @@ Expr countPieces(Host &host, const Reduction &reduction) {
   Expr groups =
       getGreater(divideUp(host.count(reduction.kept) * lanes, groupSize), 1);
   return getGreater(getLesser(host.constant(wantedGroups) / groups,
-                              length / (lanes * (4 * minTermsPerLane))),
+                              length / (lanes * (2 * minTermsPerLane))),
                     1);
 }
 
 namespace {
 /// The invocations of a workgroup that share a row.
-struct Team {
-  /// Calls `body` for the lane's share of the numbers below `count`, if the
-  /// team has a row.
-  Values stride(Expr count, ValueRange initial,
-                function_ref<Values(Expr, ValueRange)> body) const {
-    return e.forLoop(lane, hasRow.select(count, 0), size, initial, body);
-  }
+class Team {
+public:
+  Team(Launch &e, ArrayRef<Reduction *> reductions, const Output &output);
+
+  /// Gives the number of workgroups.
+  Value schedule();
+
+private:
+  /// Is given runs of numbers, some of which may be past the end.
+  using Visit = function_ref<Values(ArrayRef<Expr> indices, ValueRange state)>;
+  /// Calls `visit` for the lane's share of the numbers below `count`.
+  Values stride(Expr count, ValueRange initial, Visit visit);
+  Value reduce(const Reduction &reduction);
   /// Gives every lane the combination of all their values.
-  Value combine(const Reduction &reduction, Value mine) const;
+  Value combine(const Reduction &reduction, Value mine);
+  void writeRow();
 
   Launch &e;
+  Host &host = e.host;
+  ArrayRef<Reduction *> reductions;
+  const Output &output;
+  const Reduction &first = *reductions.front();
+  /// The output's axes that number its rows, if any do, and the others.
+  ArrayRef<Value> leading, trailing;
+  Value numRows = host.count(first.kept), width, numLanes;
   /// `spacing` is between the local indices of consecutive lanes.
-  Expr size, lane, spacing, hasRow;
+  Value size, lane, spacing, row, hasRow;
+  uint32_t runLength = first.isAlongReduced ? run : 1, runsAtOnce = 1;
 };
 } // namespace
 
-Value Team::combine(const Reduction &reduction, Value mine) const {
-  if (getConstantIntValue(Value(size)) == 1)
+Team::Team(Launch &e, ArrayRef<Reduction *> reductions, const Output &output)
+    : e(e), reductions(reductions), output(output),
+      leading(output.source.shape) {
+  auto numbersRows = [&] {
+    return host.areEqual(host.multiply(leading), host.multiply(first.kept));
+  };
+  while (!leading.empty() && !numbersRows())
+    leading = leading.drop_back();
+  if (numbersRows())
+    trailing = ArrayRef(output.source.shape).drop_front(leading.size());
+  width = numbersRows()     ? host.multiply(trailing)
+          : first.suitsRows ? host.count(output.source.shape) /
+                                  getGreater(host.multiply(first.kept), 1)
+                            : host.constant(1);
+
+  Expr longest = host(width);
+  unsigned cost = Work(&output.source).cost;
+  for (const Reduction *reduction : reductions) {
+    longest = getGreater(longest, host.count(reduction->reduced));
+    cost += Work(reduction->operands).cost;
+  }
+  numLanes = countLanes(host, first, longest);
+  // Each element that is under way is a copy of the formulas.
+  constexpr unsigned maxCostOfCopies = 100;
+  if (isLarge(host.target) && cost <= maxCostOfCopies)
+    runsAtOnce = first.isAlongReduced ? 4 : 8;
+
+  Expr me = e(LocalIndexOp::create(e)),
+       numTeams = e.getExtent(host.constant(groupSize) / numLanes);
+  size = e.getExtent(numLanes);
+  row = e(WorkgroupIdOp::create(e, Dimension::X)) * numTeams +
+        (first.isAlongReduced ? me / size : me % numTeams);
+  lane = first.isAlongReduced ? me % size : me / numTeams;
+  spacing = first.isAlongReduced ? e.i32(1) : numTeams;
+  hasRow = e(row) < e.getExtent(numRows);
+}
+
+Values Team::stride(Expr count, ValueRange initial, Visit visit) {
+  auto visitRuns = [&](Expr start, uint32_t numRuns, ValueRange state) {
+    SmallVector<Expr> indices;
+    for (uint32_t which : llvm::seq(numRuns)) {
+      Expr runStart = (start + e(size) * which + lane) * runLength;
+      for (uint32_t offset : llvm::seq(runLength))
+        indices.push_back(e.getNeighbour(runStart, offset, runLength));
+    }
+    return visit(indices, state);
+  };
+  auto visitFrom = [&](Expr start, uint32_t numRuns, ValueRange state) {
+    return e.forLoop(
+        start, e(hasRow).select(divideUp(e.getExtent(count), runLength), 0),
+        e(size) * numRuns, state, [&](Expr next, ValueRange now) {
+          return visitRuns(next, numRuns, now);
+        });
+  };
+  std::optional<int64_t> numRuns =
+      host.getKnown(divideUp(count, host(numLanes) * runLength));
+  if (numRuns && *numRuns <= runsAtOnce)
+    return visitRuns(e.i32(0), *numRuns, initial);
+  if (runsAtOnce == 1 || (reductions.size() == 1 && host.getKnown(width) == 1))
+    return visitFrom(e.i32(0), runsAtOnce, initial);
+  // The row is read again. Outside any loop, the passes over its start share
+  // their loads and what they compute from them.
+  return visitFrom(e(size) * runsAtOnce, 1,
+                   visitRuns(e.i32(0), runsAtOnce, initial));
+}
+
+Value Team::reduce(const Reduction &reduction) {
+  Position kept = e.split(row, reduction.kept);
+  Expr count = e.getCount(reduction.reduced);
+  Value identity = reduction.getIdentity(e);
+  auto add = [&](ArrayRef<Expr> indices, ValueRange earlier) -> Values {
+    Value total = earlier.front();
+    for (; !indices.empty(); indices = indices.drop_front(runLength)) {
+      Values terms = e.emitRun(runLength, [&](uint32_t offset) {
+        return e.speculate((indices[offset] < count) & hasRow, [&] {
+          return reduction.term(e, kept,
+                                e.split(indices[offset], reduction.reduced));
+        });
+      });
+      for (auto [term, index] : llvm::zip_first(terms, indices))
+        total =
+            reduction.combine(e, total, (index < count).select(term, identity));
+    }
+    return {total};
+  };
+  return combine(
+      reduction,
+      stride(host.multiply(reduction.reduced), identity, add).front());
+}
+
+Value Team::combine(const Reduction &reduction, Value mine) {
+  if (host.getKnown(numLanes) == 1)
     return mine;
   Type stored = getStoredType(reduction.type);
   Value shared = e.declareShared(stored, groupSize);
@@ -83,58 +189,61 @@ Value Team::combine(const Reduction &reduction, Value mine) const {
   };
   store(mine);
   e.synchronize();
+  // In each round, a quarter of the lanes that have values take them all.
+  constexpr uint32_t fanIn = 4;
   e.whileLoop(
-      Value(size >> 1),
-      [&](ValueRange half) -> Value { return e(half[0]) != 0; },
-      [&](ValueRange half) -> Values {
-        e.ifThen(lane < half[0], [&] {
-          Value own = load(me);
-          store(reduction.combine(e, own, load(me + spacing * half[0])));
+      size, [&](ValueRange left) -> Value { return e(left[0]) > 1; },
+      [&](ValueRange left) -> Values {
+        Expr takers = divideUp(e(left[0]), fanIn);
+        e.ifThen(e(lane) < takers, [&] {
+          Value total = load(me);
+          for (uint32_t i : llvm::seq(1u, fanIn)) {
+            Expr exists = takers * i < left[0];
+            Value other = load(me + exists.select(takers * i * spacing, 0));
+            total = exists.select(reduction.combine(e, total, other), total);
+          }
+          store(total);
         });
         e.synchronize();
-        return {e(half[0]) >> 1};
+        return {takers};
       });
-  return load(me - lane * spacing);
+  return load(me - e(lane) * spacing);
 }
 
-Value scheduleRows(Launch &e, ArrayRef<Reduction *> reductions, Expr width,
-                   Finish finish) {
-  Host &host = e.host;
-  const Reduction &first = *reductions.front();
-  Expr longest = width;
-  for (const Reduction *reduction : reductions)
-    longest = getGreater(longest, host.count(reduction->reduced));
-  Expr numRows = host.count(first.kept),
-       lanes = countLanes(host, first, longest);
-  Expr teams = host.constant(groupSize) / lanes;
+void Team::writeRow() {
+  const Extents &shape = output.source.shape;
+  if (host.getKnown(width) == 1)
+    return e.ifThen(e(hasRow) & (e(lane) == 0),
+                    [&] { output.write(e, e.split(row, shape)); });
+  Expr count = e.getExtent(width);
+  auto locate = [&](Expr column) {
+    if (trailing.empty())
+      return e.split(e(row) * count + column, shape);
+    Position position = e.split(row, leading);
+    position.append(e.split(column, trailing));
+    return position;
+  };
+  stride(host(width), {}, [&](ArrayRef<Expr> columns, ValueRange) {
+    SmallVector<Spot> spots;
+    for (Expr column : columns)
+      spots.push_back({locate(column), (column < count) & hasRow});
+    output.write(e, spots, runLength);
+    return Values();
+  });
+}
 
-  Expr me = e(LocalIndexOp::create(e)), size = e.getExtent(lanes),
-       numTeams = e.getExtent(teams);
-  Expr row = e(WorkgroupIdOp::create(e, Dimension::X)) * numTeams +
-             (first.isAlongReduced ? me / size : me % numTeams);
-  Team team{e, size, first.isAlongReduced ? me % size : me / numTeams,
-            first.isAlongReduced ? e.i32(1) : numTeams,
-            row < e.getExtent(numRows)};
+Value Team::schedule() {
   for (const Reduction *reduction : reductions) {
-    Position kept = e.split(row, reduction->kept);
-    Values mine =
-        team.stride(e.getCount(reduction->reduced), reduction->getIdentity(e),
-                    [&](Expr index, ValueRange total) -> Values {
-                      Value term = reduction->term(
-                          e, kept, e.split(index, reduction->reduced));
-                      return {reduction->combine(e, total[0], term)};
-                    });
-    Value total = team.combine(*reduction, mine.front());
+    Value total = reduce(*reduction);
     e.reduced[reduction] = total;
   }
-  if (host.getKnown(width) == 1)
-    e.ifThen(team.hasRow & (team.lane == 0), [&] { finish(row); });
-  else
-    team.stride(e.getExtent(width), {}, [&](Expr column, ValueRange) {
-      finish(row * e.getExtent(width) + column);
-      return Values();
-    });
-  return divideUp(numRows, teams);
+  writeRow();
+  return divideUp(host(numRows), host.constant(groupSize) / numLanes);
+}
+
+Value scheduleRows(Launch &e, ArrayRef<Reduction *> reductions,
+                   const Output &output) {
+  return Team(e, reductions, output).schedule();
 }
 
 } // namespace vyre::tensors

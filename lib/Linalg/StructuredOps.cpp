@@ -65,6 +65,7 @@ private:
   FailureOr<Tensor *> convertSelection(const Selection &selection);
   std::optional<Contraction> findContraction(const Reduction &reduction,
                                              Value term);
+  Tensor *findPlainFactor(Value factor, ArrayRef<unsigned> otherAxes);
 
   BlockArgument getAccumulator(unsigned output) {
     return body.getArgument(op.getNumDpsInputs() + output);
@@ -365,6 +366,21 @@ FailureOr<Tensor *> StructuredOp::convertSerially(unsigned output) {
   return graph.add(std::move(result));
 }
 
+Tensor *StructuredOp::findPlainFactor(Value factor,
+                                      ArrayRef<unsigned> otherAxes) {
+  auto argument = dyn_cast<BlockArgument>(factor);
+  if (!argument || argument.getOwner() != &body)
+    return nullptr;
+  Loops loops;
+  for (auto [axis, loop] : llvm::enumerate(nest.kept))
+    if (!llvm::is_contained(otherAxes, axis))
+      loops.push_back(loop);
+  loops.append(nest.reduced);
+  return getReading(argument.getArgNumber(), loops) == Reading::InPlace
+             ? nest.operands[argument.getArgNumber()]
+             : nullptr;
+}
+
 std::optional<Contraction>
 StructuredOp::findContraction(const Reduction &reduction, Value term) {
   Operation *product = term.getDefiningOp();
@@ -393,18 +409,34 @@ StructuredOp::findContraction(const Reduction &reduction, Value term) {
         minTiledExtent)
       return std::nullopt;
   }
-  for (auto [snippet, factor] :
-       llvm::zip_equal(snippets, contraction.factors)) {
-    // They are parts of the term, which has been bound.
+  auto makeTerm = [&](Snippet snippet) -> Term {
+    // It is a part of the term, which has been bound.
     (void)converter.bind(snippet);
+    return [snippet, nest = nest](Launch &e, const Position &kept,
+                                  const Position &reduced) {
+      return nest.emit(e, snippet, nest.getLoops(kept, reduced)).front();
+    };
+  };
+  auto findHalf = [&](Value operand) {
+    auto extend = operand.getDefiningOp<arith::ExtFOp>();
+    Value source =
+        extend && extend->getBlock() == &body ? extend.getIn() : operand;
+    return source.getType().isF16() && !operand.getType().isF64() ? source
+                                                                  : nullptr;
+  };
+  for (auto [which, snippet, factor] :
+       llvm::enumerate(snippets, contraction.factors)) {
+    Value operand = product->getOperand(which);
+    (void)converter.bind(snippet);
+    factor.plain = findPlainFactor(operand, contraction.factors[!which].axes);
     prepare(snippet,
             llvm::to_vector(llvm::concat<unsigned>(nest.kept, nest.reduced)),
             /*keepsReductions=*/false);
     factor.isAlongReduced = isAlongReduced(snippet);
-    factor.get = [snippet, nest = nest](Launch &e, const Position &kept,
-                                        const Position &reduced) {
-      return nest.emit(e, snippet, nest.getLoops(kept, reduced)).front();
-    };
+    factor.get = makeTerm(snippet);
+    if (llvm::all_of(product->getOperands(), findHalf))
+      factor.getNarrow =
+          makeTerm(Snippet(body, findHalf(operand), /*hasEffects=*/false));
   }
   // Neighbouring invocations have neighbouring columns.
   auto &[rows, columns] = contraction.factors;

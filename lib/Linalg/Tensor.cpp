@@ -15,7 +15,7 @@ Value Reduction::getIdentity(Emitter &e) const {
   return arith::getIdentityValue(kind, type, e, e.getLoc());
 }
 
-Work::Work(ArrayRef<Tensor *> tensors) {
+Work::Work(ArrayRef<const Tensor *> tensors) {
   for (const Tensor *tensor : tensors)
     add(*tensor, /*isCounted=*/true);
 }

@@ -36,6 +36,11 @@ struct Contraction {
     llvm::SmallVector<unsigned> axes;
     /// Neighbours along the reduced axes are neighbours in memory.
     bool isAlongReduced;
+    /// If both factors are f16, or are extended from it, gives that f16.
+    Term getNarrow = nullptr;
+    /// Set if the factor is a tensor as it stands, whose axes are the result's
+    /// but for the other factor's, and then the reduced ones.
+    Tensor *plain = nullptr;
   };
   std::array<Factor, 2> factors;
 };
@@ -57,6 +62,10 @@ struct Reduction {
   bool isPiece = false;
   std::optional<Contraction> contraction = std::nullopt;
 
+  Extents getExtents(llvm::ArrayRef<unsigned> axes) const {
+    return llvm::map_to_vector<6>(axes,
+                                  [&](unsigned axis) { return kept[axis]; });
+  }
   Value getIdentity(Emitter &e) const;
   Value combine(Emitter &e, Value x, Value y) const {
     return mlir::arith::getReductionOp(kind, e, e.getLoc(), x, y);
@@ -85,11 +94,13 @@ struct Tensor {
   Value onHost = nullptr;
   /// Set if each element is a scalar of the source.
   llvm::SmallVector<Tensor *> elements = {};
+  /// No op so far reads it but in place or by row.
+  bool isReadInOrder = true;
 };
 
 /// What it takes to compute one element of a tensor from those in memory.
 struct Work {
-  explicit Work(llvm::ArrayRef<Tensor *> tensors);
+  explicit Work(llvm::ArrayRef<const Tensor *> tensors);
 
   /// Without the reductions'.
   unsigned cost = 0;

@@ -6,215 +6,159 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Schedules.h"
+#include "Tiles.h"
 #include "vyre/Dialect/Layout.h"
+
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
 namespace vyre::tensors {
 
-/// The invocations along each side of a tile, and the neighbouring results that
-/// one has along each: a 128-bit load of f32.
-constexpr uint32_t side = 16, run = 4;
-static_assert(side * side == groupSize);
-
-namespace {
-struct TileShape {
-  /// Each invocation has `repeats` runs along each side.
-  uint32_t repeats;
-  /// The terms of each sum that are in workgroup memory at once.
-  uint32_t depth;
-
-  uint32_t getSize() const { return side * run * repeats; }
-  /// With padding, so that a column is spread over the memory's banks.
-  uint32_t getPitch() const { return getSize() + run; }
-};
-
-/// One factor: the rows of a matrix product, or its columns.
-struct Side {
-  const Contraction::Factor &factor;
-  /// `first` is where the tile starts, and `lane` is the invocation's place.
-  Expr count, first, lane;
-  Value shared;
-};
-
-class Tiles {
-public:
-  Tiles(Launch &e, const Reduction &reduction) : e(e), reduction(reduction) {}
-
-  Value schedule(Finish finish);
-
-private:
-  Extents getExtents(ArrayRef<unsigned> axes) const {
-    return llvm::map_to_vector<6>(
-        axes, [&](unsigned axis) { return reduction.kept[axis]; });
-  }
-  void place(Position &position, ArrayRef<unsigned> axes, Value index);
-  /// Where in the tile the invocation's result `which` along a side is.
-  Expr getOffset(const Side &along, Expr which) {
-    return (which / run * side + along.lane) * run + which % run;
-  }
-  void stage(const Side &along, Expr start);
-  Values loadRuns(const Side &along, uint32_t level);
-  Values accumulate(Values sums);
-  void finishAll(ValueRange sums, Finish finish);
-
-  Launch &e;
-  const Reduction &reduction;
-  TileShape shape = {};
-  /// With the batch's axes filled in.
-  Position origin;
-  SmallVector<Side, 2> sides;
-};
-} // namespace
-
-/// A large tile reads less for each product, if there are enough of them to
-/// fill the device.
-static TileShape chooseShape(Host &host, Type type, Value rows, Value columns,
-                             Value batches) {
-  constexpr TileShape small = {1, 16}, large = {2, 8};
-  constexpr int64_t minLargeTiles = 256;
-  uint32_t size = getLayout(type).size;
-  if (size > 4)
-    return {1, 8};
-  auto countTiles = [&](Value extent) {
-    return host.getKnown(extent).value_or(0) / large.getSize();
-  };
-  return countTiles(rows) * countTiles(columns) *
-                     host.getKnown(batches).value_or(1) >=
-                 minLargeTiles
-             ? large
-             : small;
-}
-
-void Tiles::place(Position &position, ArrayRef<unsigned> axes, Value index) {
-  for (auto [axis, digit] :
-       llvm::zip_equal(axes, e.split(index, getExtents(axes))))
-    position[axis] = digit;
-}
-
-/// Copies the factor's terms from `start` on to workgroup memory. Those past an
-/// end are 0.
-void Tiles::stage(const Side &along, Expr start) {
-  Expr me = e(LocalIndexOp::create(e));
-  for (uint32_t done = 0; done < shape.getSize() * shape.depth;
-       done += groupSize) {
-    Expr item = me + done;
-    Expr level = along.factor.isAlongReduced ? item % shape.depth
-                                             : item / shape.getSize();
-    Expr offset = along.factor.isAlongReduced ? item / shape.depth
-                                              : item % shape.getSize();
-    Expr index = along.first + offset, term = start + level;
-    Values value = e.ifElse(
-        (index < along.count) & (term < e.getCount(reduction.reduced)),
-        [&]() -> Values {
-          Position kept = origin;
-          place(kept, along.factor.axes, index);
-          return {along.factor.get(e, kept, e.split(term, reduction.reduced))};
-        },
-        [&] { return Values{e.zero(reduction.type)}; });
-    StoreOp::create(e, value, along.shared, level * shape.getPitch() + offset);
-  }
-}
-
-Values Tiles::loadRuns(const Side &along, uint32_t level) {
-  Values values;
-  for (uint32_t repeat : llvm::seq(shape.repeats))
-    llvm::append_range(
-        values, LoadOp::create(e, along.shared,
-                               along.lane * run + (level * shape.getPitch() +
-                                                   repeat * side * run),
-                               run)
-                    .getValues());
-  return values;
-}
-
-Values Tiles::accumulate(Values sums) {
-  constexpr auto fuses = arith::FastMathFlags::contract;
-  for (uint32_t level : llvm::seq(shape.depth)) {
-    Values rows = loadRuns(sides[0], level),
-           columns = loadRuns(sides[1], level);
-    for (auto [which, sum] : llvm::enumerate(sums)) {
-      Value x = rows[which / columns.size()],
-            y = columns[which % columns.size()];
-      if (reduction.type.isFloat())
-        sum = arith::AddFOp::create(
-            e, sum, arith::MulFOp::create(e, x, y, fuses), fuses);
-      else
-        sum = e(x) * y + sum;
-    }
-  }
-  return sums;
-}
-
-/// The rows are a loop, since what follows a sum may be long.
-void Tiles::finishAll(ValueRange sums, Finish finish) {
-  uint32_t width = run * shape.repeats;
-  e.forLoop(e.i32(0), width, 1, {}, [&](Expr which, ValueRange) {
-    Expr row = sides[0].first + getOffset(sides[0], which);
-    for (uint32_t other : llvm::seq(width)) {
-      Value sum = sums[other];
-      for (uint32_t candidate : llvm::seq(1u, width))
-        sum = (which == candidate).select(sums[candidate * width + other], sum);
-      e.reduced[&reduction] = sum;
-      Expr column = sides[1].first + getOffset(sides[1], e.i32(other));
-      e.ifThen((row < sides[0].count) & (column < sides[1].count), [&] {
-        Position position = origin;
-        place(position, sides[0].factor.axes, row);
-        place(position, sides[1].factor.axes, column);
-        finish(e.join(position, reduction.kept));
-      });
-    }
-    return Values();
-  });
-}
-
-Value Tiles::schedule(Finish finish) {
-  Host &host = e.host;
+SmallVector<unsigned> findBatchAxes(const Reduction &reduction) {
   const auto &[rows, columns] = reduction.contraction->factors;
-  SmallVector<unsigned> batch;
+  SmallVector<unsigned> axes;
   for (unsigned axis : llvm::seq<unsigned>(reduction.kept.size()))
     if (!llvm::is_contained(rows.axes, axis) &&
         !llvm::is_contained(columns.axes, axis))
-      batch.push_back(axis);
-  host.count(reduction.reduced);
-  Expr height = host.count(getExtents(rows.axes)),
-       width = host.count(getExtents(columns.axes));
-  Expr batches = host.count(getExtents(batch));
-  shape = chooseShape(host, reduction.type, height, width, batches);
-  Extents grid = {batches, divideUp(height, shape.getSize()),
-                  divideUp(width, shape.getSize())};
-
-  Position tile = e.split(WorkgroupIdOp::create(e, Dimension::X), grid);
-  origin.assign(reduction.kept.size(), e.i32(0));
-  place(origin, batch, tile[0]);
-  Expr me = e(LocalIndexOp::create(e));
-  auto addSide = [&](const Contraction::Factor &factor, Value count,
-                     Value index, Expr lane) {
-    sides.push_back(
-        {factor, e.getExtent(count), e(index) * shape.getSize(), lane,
-         e.declareShared(reduction.type, shape.depth * shape.getPitch())});
-  };
-  addSide(rows, height, tile[1], me / side);
-  addSide(columns, width, tile[2], me % side);
-
-  Values zeros(run * run * shape.repeats * shape.repeats,
-               e.zero(reduction.type));
-  Values sums = e.forLoop(e.i32(0), e.getCount(reduction.reduced), shape.depth,
-                          zeros, [&](Expr start, ValueRange earlier) {
-                            for (const Side &along : sides)
-                              stage(along, start);
-                            e.synchronize();
-                            Values later = accumulate(earlier);
-                            e.synchronize();
-                            return later;
-                          });
-  finishAll(sums, finish);
-  return host.multiply(grid);
+      axes.push_back(axis);
+  return axes;
 }
 
-Value scheduleTiles(Launch &e, const Reduction &reduction, Finish finish) {
-  return Tiles(e, reduction).schedule(finish);
+Extents countTiles(Host &host, const Reduction &reduction, uint32_t size) {
+  Extents grid = {host.count(reduction.getExtents(findBatchAxes(reduction)))};
+  for (const Contraction::Factor &factor : reduction.contraction->factors)
+    grid.push_back(
+        divideUp(host.count(reduction.getExtents(factor.axes)), size));
+  return grid;
+}
+
+//===----------------------------------------------------------------------===//
+// The shapes of tiles
+//===----------------------------------------------------------------------===//
+
+/// From the largest tile to the least.
+static SmallVector<TileShape> listTileShapes(const Target &target,
+                                             const Reduction &reduction) {
+  if (getLayout(reduction.type).size > 4)
+    return {{16, 1, 8}};
+  if (!isLarge(target))
+    return {{16, 1, 16}};
+  if (!target.matrices || !reduction.contraction->factors.front().getNarrow)
+    return {{16, 2, 16}, {16, 1, 16}, {8, 1, 64}, {4, 1, 128}};
+  TileShape largest = {16, 2, 64, /*usesMatrices=*/true};
+  if (countMatrixProductBytes(largest) > target.maxSharedBytes)
+    largest.depth /= 2;
+  return {largest, {16, 1, 64, /*usesMatrices=*/true}};
+}
+
+// A large tile reads less for each product. It is taken if there are enough of
+// them to fill the device, and they are not mostly padding.
+SmallVector<std::pair<TileShape, Value>>
+chooseTileShapes(Host &host, const Reduction &reduction) {
+  SmallVector<TileShape> shapes = listTileShapes(host.target, reduction);
+  SmallVector<std::pair<TileShape, Value>> choices;
+  Expr isOpen = host.i1(true);
+  for (auto [position, shape] : llvm::enumerate(shapes)) {
+    Expr suits = host.i1(true);
+    if (position + 1 < shapes.size()) {
+      uint32_t minTiles = shape.repeats == 1 ? 96 : 176;
+      suits = host.multiply(countTiles(host, reduction, shape.getSize())) >=
+              minTiles;
+      for (const Contraction::Factor &factor : reduction.contraction->factors)
+        suits = suits & (host.multiply(reduction.getExtents(factor.axes)) >
+                         shape.getSize() / 2);
+      // A deeper tile would be mostly padded with terms.
+      if (uint32_t next = shapes[position + 1].depth; next > shape.depth)
+        suits = suits | (host.multiply(reduction.reduced) <= next / 2);
+    }
+    if (Value isTaken = isOpen & suits; !matchPattern(isTaken, m_Zero()))
+      choices.emplace_back(shape, isTaken);
+    isOpen = isOpen & ~suits;
+  }
+  return choices;
+}
+
+//===----------------------------------------------------------------------===//
+// Kernels
+//===----------------------------------------------------------------------===//
+
+Batch::Batch(Launch &e, const Reduction &reduction, Value number)
+    : e(e), reduction(reduction), origin(reduction.kept.size(), e.i32(0)) {
+  place(origin, findBatchAxes(reduction), number);
+}
+
+void Batch::place(Position &position, ArrayRef<unsigned> axes, Value index) {
+  for (auto [axis, digit] :
+       llvm::zip_equal(axes, e.split(index, reduction.getExtents(axes))))
+    position[axis] = digit;
+}
+
+Expr Batch::getCount(unsigned which) {
+  return e.getCount(
+      reduction.getExtents(reduction.contraction->factors[which].axes));
+}
+
+Side Batch::getSide(unsigned which, Value first, bool isNarrow) {
+  const Contraction::Factor &factor = reduction.contraction->factors[which];
+  auto get = [this, &factor, isNarrow](Expr index, Expr term) {
+    Position kept = origin;
+    place(kept, factor.axes, index);
+    return (isNarrow ? factor.getNarrow
+                     : factor.get)(e, kept, e.split(term, reduction.reduced));
+  };
+  return {get, getCount(which), first, factor.isAlongReduced};
+}
+
+Values Batch::multiply(Product &product, const Sides &sides) {
+  Expr numTerms = e.host.count(reduction.reduced);
+  return product.multiply(sides, e.getExtent(numTerms),
+                          e.host.getKnown(numTerms).value_or(1),
+                          product.getZeros());
+}
+
+Expr Batch::locate(Value row, Value column) {
+  Position position = origin;
+  place(position, reduction.contraction->factors[0].axes, row);
+  place(position, reduction.contraction->factors[1].axes, column);
+  return e.join(position, reduction.kept);
+}
+
+void Batch::write(Product &product, const Values &sums, Value firstRow,
+                  Value firstColumn, const Output &output) {
+  constexpr unsigned maxCostOfCopies = 16;
+  bool isCheap = Work(&output.source).cost <= maxCostOfCopies;
+  auto writeRuns = [&](ArrayRef<Product::SumRun> runs) {
+    SmallVector<Spot> spots;
+    for (const Product::SumRun &each : runs) {
+      Expr row = each.row + firstRow, start = each.column + firstColumn;
+      for (auto [i, sum] : llvm::enumerate(each.sums)) {
+        Expr column = e.getNeighbour(start, i, run);
+        spots.push_back({e.split(locate(row, column), output.source.shape),
+                         (row < getCount(0)) & (column < getCount(1)), sum});
+      }
+    }
+    output.write(e, spots, run, &reduction);
+  };
+  product.drain(sums, isCheap && isLarge(e.host.target) ? 2 : 1, writeRuns);
+}
+
+Value scheduleTiles(Launch &e, const Reduction &reduction, TileShape shape,
+                    const Output &output) {
+  Extents grid = countTiles(e.host, reduction, shape.getSize());
+  Position tile = e.split(WorkgroupIdOp::create(e, Dimension::X), grid);
+  Batch batch(e, reduction, tile[0]);
+  std::unique_ptr<Product> product =
+      shape.usesMatrices
+          ? createMatrixProduct(e, shape, reduction.type)
+          : std::make_unique<RegisterProduct>(e, shape, reduction);
+  Value firstRow = e(tile[1]) * shape.getSize(),
+        firstColumn = e(tile[2]) * shape.getSize();
+  Values sums = batch.multiply(
+      *product, {batch.getSide(0, firstRow, shape.usesMatrices),
+                 batch.getSide(1, firstColumn, shape.usesMatrices)});
+  batch.write(*product, sums, firstRow, firstColumn, output);
+  return e.host.multiply(grid);
 }
 
 } // namespace vyre::tensors

@@ -6,6 +6,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "vyre/Dialect/VyreOps.h"
+#include "vyre/Emitter/Emitter.h"
 #include "vyre/Optimizer/Passes.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
@@ -123,11 +124,21 @@ static void unroll(scf::WhileOp loop, unsigned trips) {
   loop.erase();
 }
 
+/// Loops over lanes have a constant count if the target fixes the subgroups.
+static void fixSubgroupSize(KernelOp kernel) {
+  uint32_t lanes = lookupTarget(kernel).subgroupSize;
+  if (lanes != 0 && kernel.getFullSubgroups())
+    kernel.walk([&](SubgroupSizeOp query) {
+      query.replaceAllUsesWith(Value(Emitter(query).i32(lanes)));
+    });
+}
+
 namespace {
 struct UnrollLoops : vyre::impl::UnrollLoopsPassBase<UnrollLoops> {
   using Base::Base;
 
   void runOnOperation() override {
+    fixSubgroupSize(getOperation());
     getOperation().walk([&](scf::WhileOp loop) {
       unsigned size = measure(loop, maxOps);
       if (size > maxOps)

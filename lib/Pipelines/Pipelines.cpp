@@ -25,6 +25,7 @@ static void addExpansionPasses(OpPassManager &pm, bool fuses) {
   pm.addPass(createRoundUpIntegersPass());
   // Once for the user's code, and again for what expansion has made of it.
   pm.addPass(createCheckPass());
+  pm.addPass(createEmulateMatricesPass());
   pm.addPass(createMarkLoopsPass());
   if (fuses) {
     // Fusion erases the dispatches that seem to have no effect.
@@ -41,6 +42,7 @@ static void addFlatteningPasses(OpPassManager &pm) {
   pm.addPass(createTotalizePass());
   pm.addPass(createLowerExitsPass());
   pm.addPass(createInlinePass());
+  pm.addNestedPass<KernelOp>(createPromoteVariablesPass());
   pm.addNestedPass<KernelOp>(createKeepLoopsPass());
   pm.addNestedPass<KernelOp>(createPromoteVariablesPass());
   // Before anything is optimised, so that every optimisation level accepts the
@@ -93,12 +95,13 @@ void vyre::buildVyreToSPIRVPipeline(OpPassManager &pm,
   pm.addPass(createConvertVyreGPUToSPIRVPass());
 }
 
-LogicalResult vyre::expandToCore(ModuleOp module, const Target &target) {
+LogicalResult vyre::expandToCore(ModuleOp module, Target target) {
   if (isLowered(module))
     return emitError(module.getLoc(), "the module is already lowered");
   PassManager expansion(module.getContext()), flattening(module.getContext());
   expansion.enableVerifier(false);
   flattening.enableVerifier(false);
+  target.matrices = false;
   expansion.addPass(createSetTargetPass({printTarget(target), {}}));
   addExpansionPasses(expansion, /*fuses=*/false);
   addFlatteningPasses(flattening);

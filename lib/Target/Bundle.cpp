@@ -44,7 +44,11 @@ static FailureOr<fb::KernelT> describeKernel(LoweredKernel &kernel,
   }
   description.features = kernel.getFeatures();
   description.shared_bytes = kernel.abi.getSharedBytes();
-  if ((description.features & fb::Feature::Subgroups) != fb::Feature::NONE)
+  if ((description.features & fb::Feature::Matrices) != fb::Feature::NONE)
+    description.subgroup_size = MatrixType::warpSize;
+  else if ((description.features & fb::Feature::Subgroups) !=
+               fb::Feature::NONE ||
+           kernel.abi.getFullSubgroups())
     description.subgroup_size = target.subgroupSize;
   description.full_subgroups = kernel.abi.getFullSubgroups();
   description.min_subgroup_size = getMinSubgroupSize(kernel.module);

@@ -36,6 +36,8 @@ static fb::Feature getFeature(spirv::Capability capability) {
     return fb::Feature::Float32AtomicAdd;
   case AtomicFloat64AddEXT:
     return fb::Feature::Float64AtomicAdd;
+  case CooperativeMatrixKHR:
+    return fb::Feature::Matrices;
   case RoundingModeRTE:
     return fb::Feature::FloatControls;
   case GroupNonUniform:

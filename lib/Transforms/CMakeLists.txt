@@ -6,6 +6,7 @@ add_vyre_library(VyreTransforms PCH
     CheckUniformity.cpp
     EmulateFloats.cpp
     EmulateInt64.cpp
+    EmulateMatrices.cpp
     ExpandArithmetic.cpp
     ExpandComplex.cpp
     ExpandLibrary.cpp

@@ -103,7 +103,7 @@ static LogicalResult checkDeviceOp(Operation *op) {
   return checkTypes(
       op,
       [&](Type type) {
-        return isData(type) || type.isIndex() ||
+        return isData(type) || type.isIndex() || isa<MatrixType>(type) ||
                (takesMemory && isa<BufferType, ArrayType, VarType>(type));
       },
       "a kernel");

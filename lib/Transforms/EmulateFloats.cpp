@@ -14,7 +14,9 @@
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Transforms/Passes.h"
 
+#include "Quirks.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SPIRV/IR/SPIRVDialect.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -47,6 +49,16 @@ static llvm::RoundingMode getRoundingMode(Operation *op) {
   llvm_unreachable("an unknown rounding mode");
 }
 
+/// The same f16, by a way that no driver can see through: a square is never 2
+/// more than a multiple of 3.
+static Value disguise(Emitter &e, Value half) {
+  Expr x = e.emit<arith::IndexCastUIOp>(
+               e.getI32Type(), gpu::BlockIdOp::create(e, gpu::Dimension::x)) &
+           255;
+  floats::Real number(e(half));
+  return number.likeBits(number.getBits() ^ x * x % 3 >> 1);
+}
+
 static Emitter::Values emulateConversion(Emitter &e, Operation *op,
                                          const Target &target) {
   if (!isa<arith::ExtFOp, arith::TruncFOp>(op))
@@ -54,10 +66,17 @@ static Emitter::Values emulateConversion(Emitter &e, Operation *op,
   Type from = op->getOperand(0).getType(), to = op->getResult(0).getType();
   // Between f16 and f64, a driver may round to f32 on the way.
   if (!isEmulatedFloat(from, target) && !isEmulatedFloat(to, target) &&
-      (from.isF32() || to.isF32()) && !op->getAttr("roundingmode"))
+      (from.isF32() || to.isF32()) && !op->getAttr("roundingmode")) {
+    if (to.isF16() && target.heeds(format::Quirk::SkipsNarrowing))
+      return {disguise(e, e.clone(*op)->getResult(0))};
     return {};
-  return {floats::convertFormat(floats::Real(e(op->getOperand(0))), to,
-                                getRoundingMode(op))};
+  }
+  floats::Real x(e(op->getOperand(0)));
+  // This follows every op on bf16, and the device's test takes one instruction.
+  if (from.isF32() && to.isBF16() && target.floatControls &&
+      !op->getAttr("roundingmode"))
+    return {floats::shortenMantissa(x, e.emit<math::IsNaNOp>(x), to)};
+  return {floats::convertFormat(x, to, getRoundingMode(op))};
 }
 
 static Emitter::Values emulateArithmetic(Emitter &e, Operation *op,

@@ -157,6 +157,10 @@ struct ExpandArithmetic
     : vyre::impl::ExpandArithmeticPassBase<ExpandArithmetic> {
   void runOnOperation() override {
     Target target = lookupTarget(getOperation());
+    if (target.fma)
+      expandOps(getOperation(), [&](Emitter &e, Operation *op) {
+        return contractSum(e, op, target);
+      });
     expandOps(getOperation(), [&](Emitter &e, Operation *op) {
       if (!op->hasTrait<OpTrait::Elementwise>() ||
           !isScalar(op->getResult(0).getType()))

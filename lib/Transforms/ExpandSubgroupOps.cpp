@@ -148,6 +148,15 @@ static Values expandSubgroupOp(Emitter &e, SubgroupOp op,
       (combineLanes(e, op, value.resize(32) << shift) >> shift).resize(width)};
 }
 
+/// Outside every branch and loop, a full subgroup has all its lanes.
+static bool areAllLanesAt(Operation *op) {
+  auto abi =
+      op->getParentOfType<gpu::GPUModuleOp>()->getAttrOfType<KernelAbiAttr>(
+          VyreDialect::abiAttrName);
+  return abi && abi.getFullSubgroups() &&
+         isa<gpu::GPUFuncOp>(op->getParentOp());
+}
+
 namespace {
 struct ExpandSubgroupOps
     : vyre::impl::ExpandSubgroupOpsPassBase<ExpandSubgroupOps> {
@@ -161,8 +170,9 @@ struct ExpandSubgroupOps
         return {};
       Expr lane = e(shuffle.getLane());
       Expr theirs = readLane(e, e(shuffle.getValue()), lane);
-      return {
-          isActive(e, lane, target).select(theirs, e.zero(shuffle.getType()))};
+      Expr isThere = areAllLanesAt(op) ? lane < getId<gpu::SubgroupSizeOp>(e)
+                                       : isActive(e, lane, target);
+      return {isThere.select(theirs, e.zero(shuffle.getType()))};
     });
   }
 };

@@ -10,6 +10,7 @@
 #include "vyre/Transforms/Passes.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/Matchers.h"
 
 namespace vyre {
 #define GEN_PASS_DEF_KEEPLOOPSPASS
@@ -30,6 +31,40 @@ void vyre::markLoops(Operation *root) {
       SideEffectOp::create(builder, loop->getLoc());
     }
   });
+}
+
+static bool isInvariant(Value value, scf::WhileOp loop, unsigned depth = 4) {
+  Operation *op = value.getDefiningOp();
+  return loop.isDefinedOutsideOfLoop(value) ||
+         (op && depth != 0 && op->getNumRegions() == 0 && isPure(op) &&
+          llvm::all_of(op->getOperands(), [&](Value operand) {
+            return isInvariant(operand, loop, depth - 1);
+          }));
+}
+
+/// Whether `condition` must fail in the end: it tests a counter that rises by 1
+/// to a bound, or that is halved down to 0.
+static bool runsOut(Value condition, scf::WhileOp loop) {
+  auto test = condition.getDefiningOp<arith::CmpIOp>();
+  auto counter = test ? dyn_cast<BlockArgument>(test.getLhs()) : nullptr;
+  if (!counter || counter.getOwner() != loop.getBeforeBody())
+    return false;
+  Operation *step =
+      loop.getYieldOp().getOperand(counter.getArgNumber()).getDefiningOp();
+  if (!step || step->getNumOperands() != 2 ||
+      !matchPattern(step->getOperand(1), m_One()))
+    return false;
+  auto passed = dyn_cast<BlockArgument>(step->getOperand(0));
+  if (!passed || passed.getOwner() != loop.getAfterBody() ||
+      loop.getConditionOp().getArgs()[passed.getArgNumber()] != counter)
+    return false;
+  using enum arith::CmpIPredicate;
+  if (isa<arith::AddIOp>(step))
+    return llvm::is_contained({ult, slt}, test.getPredicate()) &&
+           isInvariant(test.getRhs(), loop);
+  return isa<ShrUOp>(step) && counter.getType().getIntOrFloatBitWidth() > 1 &&
+         llvm::is_contained({ne, ugt}, test.getPredicate()) &&
+         matchPattern(test.getRhs(), m_Zero());
 }
 
 /// Something that no driver may leave out. Each buffer gets a store, since the
@@ -57,9 +92,15 @@ struct KeepLoops : vyre::impl::KeepLoopsPassBase<KeepLoops> {
   void runOnOperation() override {
     KernelOp kernel = getOperation();
     SmallVector<SideEffectOp> effects;
-    kernel.walk([&](SideEffectOp effect) { effects.push_back(effect); });
+    kernel.walk([&](SideEffectOp effect) {
+      auto loop = dyn_cast<scf::WhileOp>(effect->getParentOp());
+      if (loop && runsOut(loop.getConditionOp().getCondition(), loop))
+        effect.erase();
+      else
+        effects.push_back(effect);
+    });
     if (effects.empty())
-      return markAllAnalysesPreserved();
+      return;
 
     // The witness is rotated in each trip, so it always has exactly one bit
     // set. No analysis of ranges or of known bits can prove that.

@@ -106,11 +106,18 @@ void FunctionEmitter::forEachRun(
   uint32_t widest = llvm::isa<BufferType>(place.root.getType())
                         ? std::min(place.alignment, std::max(16 / cellSize, 1u))
                         : 1;
+  bool sharesChecks = place.index && cellSize == 4;
   for (int first = isUsed.find_first(); first >= 0;) {
     uint32_t count = getAlignment(place.offset + first, widest);
     while (first + count > isUsed.size() ||
            isUsed.find_first_unset_in(first, first + count) >= 0)
       count /= 2;
+    // An odd run needs no alignment, and its cells share one bounds check.
+    constexpr uint32_t longestOdd = 15;
+    while (widest == 1 && sharesChecks && count < longestOdd &&
+           first + count + 2 <= isUsed.size() &&
+           isUsed.find_first_unset_in(first + count, first + count + 2) < 0)
+      count += 2;
     access(first, count);
     first = isUsed.find_next(first + count - 1);
   }

@@ -147,7 +147,7 @@ static Value createFloatOp(Emitter &e, Primitive primitive, const Values &x) {
 Value FunctionEmitter::computeOnFloats(Primitive primitive, const Values &x) {
   Value result = createFloatOp(e, primitive, x);
   auto maker = result.getDefiningOp<arith::ArithFastMathInterface>();
-  if (!module.options.exactFloats && primitive < Primitive::Equal)
+  if (!module.options.exactFloats)
     maker->setAttr(
         maker.getFastMathAttrName(),
         e.getAttr<arith::FastMathFlagsAttr>(arith::FastMathFlags::afn |

@@ -113,14 +113,22 @@ def find_row_offsets(x: Array) -> Array:
     return count_up((math.prod(x.shape[:-1]) + 1,), x._elements.device) * x.shape[-1]
 
 
-def _add_rows(x: Array) -> Array:
+def _add_rows(x: Array, dtype: DType) -> Array:
+    # The op widens integers as it reads them, which spares a pass.
+    widens = x.dtype.kind in "iu" and dtype == _dtypes.widen(x.dtype)
+    terms = x if widens else astype(astype(x, dtype), _get_running_type(dtype))
     offsets = {"offsets": find_row_offsets(x)} if x.size > x.shape[-1] else {}
-    [sums] = run("scan.prefix_sum", {"widen": False, "checked": False}, values=flatten(x),
+    [sums] = run("scan.prefix_sum", {"widen": widens, "checked": False}, values=flatten(terms),
                  **offsets)
-    return reshape(astype(sums, x.dtype), x.shape)
+    return reshape(sums, x.shape)
 
 
-def _multiply_rows(x: Array) -> Array:
+def _get_running_type(dtype: DType) -> DType:
+    return _dtypes.int64 if dtype.kind == "b" else dtype
+
+
+def _multiply_rows(x: Array, dtype: DType) -> Array:
+    x = astype(astype(x, dtype), _get_running_type(dtype))
     if x.size == x.shape[-1]:
         return Array(_core.multiply_running(x._elements), x.shape)
     for step in range((x.shape[-1] - 1).bit_length()):
@@ -128,27 +136,29 @@ def _multiply_rows(x: Array) -> Array:
     return x
 
 
-def _accumulate(x: Array, axis: int | None, identity: int, include_initial: bool) -> Array:
+def _accumulate(x: Array, axis: int | None, dtype: DType, identity: int,
+                include_initial: bool) -> Array:
+    dtype = _dtypes.widen(x.dtype) if dtype is None else _dtypes.check(dtype)
     if axis is None:
         x, axis = flatten(x), 0
     rows = moveaxis(x, axis, -1)
     if rows.size:
-        terms = astype(rows, _dtypes.int64 if x.dtype.kind == "b" else x.dtype)
-        rows = astype((_multiply_rows if identity else _add_rows)(terms), x.dtype)
+        rows = (_multiply_rows if identity else _add_rows)(rows, dtype)
+    rows = astype(rows, dtype)
     if include_initial:
-        rows = concat([fill((*rows.shape[:-1], 1), identity, x.dtype, x._elements.device), rows],
+        rows = concat([fill((*rows.shape[:-1], 1), identity, dtype, x._elements.device), rows],
                       axis=-1)
     return moveaxis(rows, -1, axis)
 
 
 def cumulative_sum(x: Array, /, *, axis: int | None = None, dtype: DType = None,
                    include_initial: bool = False) -> Array:
-    return _accumulate(_widen(x, dtype), axis, 0, include_initial)
+    return _accumulate(x, axis, dtype, 0, include_initial)
 
 
 def cumulative_prod(x: Array, /, *, axis: int | None = None, dtype: DType = None,
                     include_initial: bool = False) -> Array:
-    return _accumulate(_widen(x, dtype), axis, 1, include_initial)
+    return _accumulate(x, axis, dtype, 1, include_initial)
 
 
 def diff(x: Array, /, *, axis: int = -1, n: int = 1, prepend: Array | None = None,

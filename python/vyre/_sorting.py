@@ -6,7 +6,7 @@ from . import _dtypes, ops
 from ._array import Array, Operand, astype, count_up, fill, gather
 from ._calls import run
 from ._creation import asarray, linspace
-from ._elementwise import isnan, unify, where
+from ._elementwise import isnan, signbit, unify, where
 from ._indexing import find_nonzero
 from ._manipulation import along, broadcast_to, flatten, get_axis, moveaxis, reshape
 from ._reductions import any as any_of
@@ -34,10 +34,14 @@ def _sort_rows(keys: Array, descending: bool, gives_places: bool) -> Array:
 
 def sort(x: Array, /, *, axis: int = -1, descending: bool = False, stable: bool = True) -> Array:
     rows = moveaxis(x, axis, -1)
-    # Only a sort of indices keeps zeros of either sign in their order.
-    if stable and rows.dtype.kind == "f" and any_of((rows == 0) & (1 / rows < 0)):
-        return moveaxis(gather(rows, _sort_rows(_to_keys(rows), descending, True)), -1, axis)
-    keys = _sort_rows(_to_keys(rows, keeps_zeros=True), descending, gives_places=False)
+    keys = _to_keys(rows) if rows.dtype.kind != "f" else rows
+    # Only these two are not in the order of their bits.
+    if rows.dtype.kind == "f" and any_of(isnan(rows) | ((rows == 0) & signbit(rows))):
+        # A sort of indices keeps zeros of either sign in their order.
+        if stable:
+            return moveaxis(gather(rows, _sort_rows(_to_keys(rows), descending, True)), -1, axis)
+        keys = _to_keys(rows, keeps_zeros=True)
+    keys = _sort_rows(keys, descending, gives_places=False)
     return moveaxis(astype(keys, rows.dtype), -1, axis)
 
 
@@ -45,7 +49,9 @@ def argsort(x: Array, /, *, axis: int = -1, descending: bool = False,
             stable: bool = True) -> Array:
     rows = moveaxis(x, axis, -1)
     places = _sort_rows(_to_keys(rows), descending, gives_places=True)
-    return moveaxis(astype(places % rows.shape[-1], _dtypes.int64), -1, axis)
+    if rows.size > rows.shape[-1]:
+        places = places % rows.shape[-1]
+    return moveaxis(astype(places, _dtypes.int64), -1, axis)
 
 
 def searchsorted(x1: Array, x2: Operand, /, *, side: str = "left",

@@ -7,7 +7,9 @@ using namespace vyre::rt;
 void Verdict::settle(Status own) {
   auto failed = std::ranges::find_if(
       causes, [](const auto &cause) { return !cause->status.ok(); });
-  status = failed == causes.end() ? std::move(own) : (*failed)->status;
+  status = std::move(own);
+  if (failed != causes.end())
+    status = (*failed)->status;
   causes.clear();
 }
 

@@ -84,6 +84,8 @@ public:
   /// Makes the writes of `stages` available to the reads and writes of those
   /// stages and, if asked, to the host.
   void order(VkPipelineStageFlags stages, bool includesHost = false);
+  /// The same from shaders to shaders alone, which takes a device less time.
+  void orderLaunches();
 
 private:
   Status bind(const Pipeline &pipeline, std::span<const Range> bindings,
@@ -105,6 +107,17 @@ void Commands::Writer::order(VkPipelineStageFlags stages, bool includesHost) {
   vk.vkCmdPipelineBarrier(
       target, stages, stages | (includesHost ? VK_PIPELINE_STAGE_HOST_BIT : 0),
       0, 1, &barrier, 0, nullptr, 0, nullptr);
+}
+
+void Commands::Writer::orderLaunches() {
+  auto barrier = makeStruct<VkMemoryBarrier>(VK_STRUCTURE_TYPE_MEMORY_BARRIER);
+  barrier.srcAccessMask = VK_ACCESS_SHADER_WRITE_BIT;
+  barrier.dstAccessMask = VK_ACCESS_SHADER_READ_BIT |
+                          VK_ACCESS_SHADER_WRITE_BIT |
+                          VK_ACCESS_UNIFORM_READ_BIT;
+  vk.vkCmdPipelineBarrier(target, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT,
+                          VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, 0, 1, &barrier,
+                          0, nullptr, 0, nullptr);
 }
 
 Status Commands::Writer::bind(const Pipeline &pipeline,
@@ -178,11 +191,28 @@ Status Commands::Writer::write(const Item &item, std::span<const Range> used,
   return {};
 }
 
+// Any other barrier orders everything before it, so it makes up for these.
+bool Commands::hasOnlyLaunchesAround(size_t barrier) const {
+  auto areLaunches = [](auto first, auto end) {
+    auto other = std::find_if(
+        first, end, [](const Item &item) { return item.kind != Kind::Launch; });
+    return other == end || other->kind == Kind::OrderSteps ||
+           other->kind == Kind::OrderAll;
+  };
+  return areLaunches(items.rend() - barrier, items.rend()) &&
+         areLaunches(items.begin() + barrier + 1, items.end());
+}
+
 Status Commands::record(const Context &context, VkCommandBuffer target,
                         DescriptorPools &descriptors) const {
   Writer writer(context, target, descriptors);
   Extent done;
   for (const Item &item : items) {
+    if (item.kind == Kind::OrderSteps &&
+        hasOnlyLaunchesAround(&item - items.data())) {
+      writer.orderLaunches();
+      continue;
+    }
     VYRE_TRY(writer.write(
         item, std::span(ranges).subspan(done.ranges, item.numRanges),
         std::span(words).subspan(done.words, item.numWords)));

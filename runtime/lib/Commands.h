@@ -98,6 +98,10 @@ private:
   };
   class Writer;
 
+  /// Whether all from the barrier before this item to the one after it are
+  /// direct launches.
+  bool hasOnlyLaunchesAround(size_t barrier) const;
+
   void addRange(const Region &region, uint64_t size) {
     ranges.push_back({{region.buffer, region.offset, size}});
     ++items.back().numRanges;

@@ -116,7 +116,8 @@ static Status checkFeatures(const fb::Kernel &kernel,
       {fb::Feature::Float32AtomicAdd, VYRE_FEATURE_FLOAT32_ATOMIC_ADD,
        "an atomic add of f32"},
       {fb::Feature::Float64AtomicAdd, VYRE_FEATURE_FLOAT64_ATOMIC_ADD,
-       "an atomic add of f64"}};
+       "an atomic add of f64"},
+      {fb::Feature::Matrices, VYRE_FEATURE_MATRICES, "cooperative matrices"}};
   for (const Known &feature : features)
     if ((kernel.features() & feature.inBundle) != fb::Feature::NONE &&
         !(device.features & feature.onDevice))

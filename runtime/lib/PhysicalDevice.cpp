@@ -7,6 +7,7 @@
 
 #include "PhysicalDevice.h"
 
+#include "CooperativeMatrix.h"
 #include "Format.h"
 
 #include <charconv>
@@ -40,6 +41,10 @@ struct Features {
   VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR uniformFlow =
       makeStruct<VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR>(
           VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR);
+  VkPhysicalDeviceVulkanMemoryModelFeatures memoryModel =
+      makeStruct<VkPhysicalDeviceVulkanMemoryModelFeatures>(
+          VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES);
+  matrices::Features matrices;
 };
 } // namespace
 
@@ -250,6 +255,12 @@ void PhysicalDevice::queryFeatures() {
     chain(offered.core, offered.sizeControl);
   if (hasExtension(VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME))
     chain(offered.core, offered.uniformFlow);
+  if (hasExtension(matrices::extensionName) &&
+      hasExtension(VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME) &&
+      matrices::hasNeededProducts(*instance, handle)) {
+    chain(offered.core, offered.memoryModel);
+    chain(offered.core, offered.matrices);
+  }
   instance->vk.vkGetPhysicalDeviceFeatures2(handle, &offered.core);
 
   subgroups.canRequireFull = offered.sizeControl.computeFullSubgroups;
@@ -285,6 +296,13 @@ void PhysicalDevice::queryFeatures() {
   if (offered.floatAtomics.shaderBufferFloat64AtomicAdd &&
       (info.features & VYRE_FEATURE_FLOAT64))
     info.features |= VYRE_FEATURE_FLOAT64_ATOMIC_ADD;
+  // With that model enabled, every kernel's atomics need its device scope.
+  constexpr uint32_t warpSize = 32;
+  if (offered.matrices.cooperativeMatrix &&
+      offered.memoryModel.vulkanMemoryModelDeviceScope &&
+      (info.features & VYRE_FEATURE_FLOAT16) &&
+      info.minSubgroupSize <= warpSize && warpSize <= info.maxSubgroupSize)
+    info.features |= VYRE_FEATURE_MATRICES;
 }
 
 void PhysicalDevice::queryMemory() {
@@ -359,6 +377,15 @@ StatusOr<VkDevice> PhysicalDevice::createDevice() const {
     wanted.uniformFlow.shaderSubgroupUniformControlFlow = VK_TRUE;
     chain(wanted.core, wanted.uniformFlow);
     names.push_back(VK_KHR_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_EXTENSION_NAME);
+  }
+  if (info.features & VYRE_FEATURE_MATRICES) {
+    wanted.memoryModel.vulkanMemoryModel = VK_TRUE;
+    wanted.memoryModel.vulkanMemoryModelDeviceScope = VK_TRUE;
+    wanted.matrices.cooperativeMatrix = VK_TRUE;
+    chain(wanted.core, wanted.memoryModel);
+    chain(wanted.core, wanted.matrices);
+    names.insert(names.end(), {VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME,
+                               matrices::extensionName});
   }
   if (subgroups.canRequireFull || subgroups.canPin) {
     wanted.sizeControl.computeFullSubgroups = subgroups.canRequireFull;

@@ -52,17 +52,19 @@ static void saveIfAsked(const fb::Kernel &kernel, uint64_t key) {
 StatusOr<std::shared_ptr<const Pipeline>>
 PipelineCache::get(const fb::Kernel &kernel) {
   std::string identity = getIdentity(kernel, *context.physical);
-  std::lock_guard lock(mutex);
+  std::unique_lock lock(mutex);
   if (auto found = pipelines.find(identity); found != pipelines.end())
     return found->second;
 
+  lock.unlock();
   auto pipeline = std::make_shared<Pipeline>();
   VYRE_TRY(createLayouts(kernel, *pipeline));
   uint64_t key = format::checksum(
       {reinterpret_cast<const uint8_t *>(identity.data()), identity.size()});
   saveIfAsked(kernel, key);
   VYRE_TRY(compileThroughDisk(kernel, key, *pipeline));
-  return pipelines[std::move(identity)] = pipeline;
+  lock.lock();
+  return pipelines.try_emplace(std::move(identity), pipeline).first->second;
 }
 
 void PipelineCache::trim() {

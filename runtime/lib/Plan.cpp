@@ -3,6 +3,7 @@
 #include "Plan.h"
 
 #include "Compatibility.h"
+#include "Threads.h"
 #include "Transfers.h"
 
 using namespace vyre;
@@ -65,26 +66,42 @@ static Status sendConstants(Device &device, Plan &plan) {
   return {};
 }
 
+/// A driver takes about 0.1 s for a kernel that is in no cache.
+static Status buildPipelines(Device &device, Plan &plan) {
+  const auto &kernels = *plan.variant->kernels();
+  auto listed = listKernels(*plan.entry);
+  std::vector<uint32_t> wanted(listed.begin(), listed.end());
+  plan.pipelines.resize(kernels.size());
+  std::atomic<size_t> next = 0;
+  return runOnThreads(wanted.size(), [&]() -> Status {
+    for (size_t i = next++; i < wanted.size(); i = next++) {
+      VYRE_ASSIGN(plan.pipelines[wanted[i]],
+                  device.pipelines.get(*kernels.Get(wanted[i])));
+    }
+    return {};
+  });
+}
+
 StatusOr<std::shared_ptr<const Plan>>
 PlanCache::get(std::shared_ptr<const Bundle> bundle, std::string_view entry) {
   VYRE_ASSIGN(size_t index, bundle->findEntry(entry));
   const VyreEntry *signature = &bundle->getSignature(index);
-  std::lock_guard lock(mutex);
+  std::unique_lock lock(mutex);
   if (std::shared_ptr<const Plan> known = plans[signature].lock())
     return known;
   std::erase_if(plans, [](const auto &old) { return old.second.expired(); });
 
+  lock.unlock();
   auto plan = std::make_shared<Plan>();
   VYRE_ASSIGN(plan->variant, selectVariant(bundle->getContents(), index,
                                            *device.context.physical));
   plan->bundle = std::move(bundle);
   plan->signature = signature;
   plan->entry = plan->variant->entries()->Get(index);
-  plan->pipelines.resize(plan->variant->kernels()->size());
-  for (uint32_t kernel : listKernels(*plan->entry)) {
-    VYRE_ASSIGN(plan->pipelines[kernel],
-                device.pipelines.get(*plan->variant->kernels()->Get(kernel)));
-  }
+  VYRE_TRY(buildPipelines(device, *plan));
+  lock.lock();
+  if (std::shared_ptr<const Plan> known = plans[signature].lock())
+    return known;
   VYRE_TRY(sendConstants(device, *plan));
   plans[signature] = plan;
   return std::shared_ptr<const Plan>(std::move(plan));

@@ -9,13 +9,13 @@
 
 #include "Transfers.h"
 
+#include "Threads.h"
+
 #include <cstring>
-#include <future>
 
 using namespace vyre::rt;
 
 constexpr uint64_t chunkBytes = 4 << 20;
-constexpr uint64_t maxThreads = 8;
 
 namespace {
 /// Deals out the chunks of a transfer to several threads.
@@ -29,7 +29,9 @@ public:
     return {offset, std::min(chunkBytes, size - offset)};
   }
   /// Calls `work` on enough threads, this one among them.
-  Status share(const std::function<Status()> &work);
+  Status share(const std::function<Status()> &work) const {
+    return runOnThreads(size / (2 * chunkBytes), work);
+  }
 
 private:
   const uint64_t size;
@@ -49,19 +51,6 @@ struct Stage {
   Serial serial = 0;
 };
 } // namespace
-
-Status Chunks::share(const std::function<Status()> &work) {
-  static const uint64_t numCores = std::thread::hardware_concurrency();
-  std::vector<std::future<Status>> helpers;
-  while (helpers.size() + 1 <
-         std::min({size / (2 * chunkBytes), numCores, maxThreads}))
-    helpers.push_back(std::async(std::launch::async, work));
-  Status first = work();
-  for (std::future<Status> &helper : helpers)
-    if (Status status = helper.get(); first.ok())
-      first = std::move(status);
-  return first;
-}
 
 Status Stage::startCopy(const Region &source, const Region &target) {
   Commands commands;

@@ -39,6 +39,7 @@ enum class Quirk : uint8_t {
   LoadsPastGuards,
   ZeroesLoopLoads,
   HoistsLoadsOverStores,
+  SkipsNarrowing,
   FusesMultiplyAdd,
 };
 
@@ -77,6 +78,7 @@ inline constexpr QuirkInfo quirks[] = {
   {Quirk::LoadsPastGuards,              "loads_past_guards",              Driver::SwiftShader,   Heeded::ForNone},
   {Quirk::ZeroesLoopLoads,              "zeroes_loop_loads",              Driver::SwiftShader,   Heeded::WithoutInt64},
   {Quirk::HoistsLoadsOverStores,        "hoists_loads_over_stores",       Driver::Nvidia,        Heeded::ForAll},
+  {Quirk::SkipsNarrowing,               "skips_narrowing",                Driver::Nvidia,        Heeded::ForAll},
   {Quirk::FusesMultiplyAdd,             "fuses_multiply_add",             Driver::Nvidia,        Heeded::ForNone},
 };
 // clang-format on

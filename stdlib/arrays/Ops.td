@@ -323,7 +323,8 @@ def Vyre_RadixSortOp : Vyre_PairSortOp<"radix", "expandRadixSort"> {
     it is `i32`. Those of other than four bytes are moved once, after their indices
     have been sorted.
 
-    Keys are sorted a byte at a time, and a byte that all of them share is skipped.
+    Keys are sorted a byte at a time. With millions of them, the bytes above the lowest
+    that all share are skipped, but for one if that would leave an odd number of passes.
     Scratch is one more copy of the results, and 2 KiB for each tile of a few
     thousand keys.
 

@@ -22,21 +22,20 @@ using Kind = SortTiling::Kind;
 /// This many invocations share a set of counters. If they are several
 /// subgroups, those take turns.
 static constexpr uint32_t invocationsPerSet = 32;
+/// If there are few tiles, the counts of this many are also added up as they
+/// are made. Each pass has its own sums of each group, in one zeroed buffer.
+static constexpr uint32_t tilesPerGroup = 32;
 
 namespace {
 struct TileShape {
-  TileShape(const vyre::Target &target, Kind kind, uint32_t keyWords,
-            bool hasValues) {
+  TileShape(const vyre::Target &target, Kind kind, uint32_t keyWords) {
     constexpr uint32_t largeWorkgroup = 512;
     // Workgroup memory for `shifts`, and for the scans in each of `run`'s two
     // attempts.
     constexpr uint32_t otherWords = 3 * radix + 1;
     uint32_t room = target.maxSharedBytes / 4;
     room -= std::min(room, otherWords);
-    uint32_t maxWords = kind == Kind::Few      ? 8
-                        : kind == Kind::Listed ? 16
-                        : hasValues            ? 20
-                                               : 22;
+    uint32_t maxWords = kind == Kind::Many ? 22 : 16;
     bool isLarge = kind == Kind::Many &&
                    target.maxInvocations >= largeWorkgroup &&
                    room >= largeWorkgroup * maxWords / 2;
@@ -70,6 +69,13 @@ struct PassParameters {
                              : SortTile{start, length, number, numTiles, 0};
   }
 
+  /// Where this pass's sums of groups are, for few tiles.
+  Range getGroups() const {
+    U32 length = select(numTiles > tilesPerGroup,
+                        divideCeil(numTiles, tilesPerGroup) * radix, 0);
+    return {pass * length, length};
+  }
+
   Value keys;
   Input<SortTile> list;
   U32 numTiles, pass;
@@ -96,6 +102,13 @@ struct Digit {
   U32 shift;
   Bool isSkipped;
 };
+
+/// The index of a tile's key. The keys after a listed tile may never have been
+/// written, so an offset past its end gives its last key again.
+U32 locateKey(Kind kind, const SortTile &tile, U32 offset) {
+  return tile.start +
+         (kind == Kind::Listed ? min(offset, tile.length - 1) : offset);
+}
 
 /// One workgroup's work on one tile, in the kernel that moves the keys.
 template <typename Key>
@@ -138,8 +151,13 @@ struct Scatter {
   /// `values` may be null. `table` has the counts, scanned unless they are few.
   Value given, values, sortedKeys, sortedValues;
   Input<U32> table;
+  /// For few tiles: the groups' sums, and the range of them that is this
+  /// pass's.
+  Value groups;
+  Range ownGroups;
 
-  U32 me = getRank(k);
+  /// Its bound spares the accesses to `memory` their guards.
+  U32 me = getRank(k) % shape.workgroupSize;
   Buffer<U32> memory = k.shared<U32>(shape.numWords, uninit);
   /// Adding its digit's element to a key's place in the sorted tile gives its
   /// place in the output.
@@ -210,17 +228,29 @@ template <typename Key>
 U32 Scatter<Key>::findDestination(U32 value) {
   if (kind != Kind::Few)
     return tile.offset + table[tile.firstCount + value * tile.stride];
-  constexpr uint32_t unrolled = 8;
   Var<U32> all, earlier;
-  For(0, table.length(), unrolled * radix, [&](U32 first) {
-    std::vector<U32> counts;
-    for (uint32_t i = 0; i < unrolled; ++i)
-      counts.push_back(table[first + i * radix + value]);
-    for (uint32_t i = 0; i < unrolled; ++i) {
-      all += counts[i];
-      earlier += select(first + i * radix < tile.firstCount, counts[i], 0);
-    }
-  });
+  // Adds the rows that are in `rows`, but for the one that starts at `skipped`.
+  auto addRows = [&](Input<U32> counts, const Range &rows, U32 own,
+                     U32 skipped) {
+    constexpr uint32_t unrolled = 16;
+    For(rows.start, rows.getEnd(), unrolled * radix, [&](U32 first) {
+      std::vector<U32> loaded;
+      for (uint32_t i = 0; i < unrolled; ++i)
+        loaded.push_back(counts[first + i * radix + value]);
+      for (uint32_t i = 0; i < unrolled; ++i) {
+        U32 row = first + i * radix;
+        all += select(row < rows.getEnd() && row != skipped, loaded[i], 0);
+        earlier += select(row < own, loaded[i], 0);
+      }
+    });
+  };
+  U32 group = k.workgroupId() / tilesPerGroup,
+      ownRow = ownGroups.start + group * radix;
+  addRows(Input<U32>(groups), ownGroups, ownRow, ownRow);
+  addRows(table,
+          Range{0, table.length()}.slice(group * tilesPerGroup * radix,
+                                         tilesPerGroup * radix),
+          tile.firstCount, nowhere);
   return workgroupExclusiveSum(k, all) + earlier;
 }
 
@@ -277,15 +307,18 @@ Bool Scatter<Key>::attempt() {
   Buffer<Key> keys = k.local<Key>(shape.numRows, uninit);
   Buffer<U32> places = k.local<U32>(shape.numRows, uninit);
   forEachRow([&](U32 row) {
-    keys[row] = order.encode(loadAny(given, tile.start + getOrigin(row)));
+    keys[row] =
+        order.encode(loadAny(given, locateKey(kind, tile, getOrigin(row))));
   });
   // A partial tile is padded with keys that come last.
-  Bool isPartial = tile.length < shape.size;
-  If(isPartial, [&] {
-    forEachRow([&](U32 row) {
-      keys[row] = select(getOrigin(row) < tile.length, Key(keys[row]), ~Key(0));
+  bool mayBePartial = isCareful || kind != Kind::Many;
+  if (mayBePartial)
+    If(tile.length < shape.size, [&] {
+      forEachRow([&](U32 row) {
+        keys[row] =
+            select(getOrigin(row) < tile.length, Key(keys[row]), ~Key(0));
+      });
     });
-  });
   rankKeys(keys, places);
   Var<Bool> isWrong = false;
   if (values && !isCareful)
@@ -302,15 +335,18 @@ Bool Scatter<Key>::attempt() {
   if (values)
     forEachRow([&](U32 row) {
       words[row] = U32::fromValue(
-          emit::toWords(loadAny(values, tile.start + getOrigin(row))).front());
+          emit::toWords(loadAny(values, locateKey(kind, tile, getOrigin(row))))
+              .front());
     });
   k.barrier(Ordered::Workgroup);
 
-  Key digitsSoFar = ~(~Key(radix - 1) << digit.shift);
+  // This moves the digit to the top, and drops those that are yet to be sorted.
+  U32 unsorted = Key::width - digitBits - digit.shift;
   forEachRow([&](U32 row) {
     U32 place = getPlace(row);
     Key key = getStagedKey(place);
-    U32 index = shifts[digit.of(key)] + place;
+    Key digitsSoFar = key << unsorted;
+    U32 index = shifts[U32(digitsSoFar >> (Key::width - digitBits))] + place;
     // Otherwise the padding's places are past the end of the buffer.
     if (kind == Kind::Listed)
       index = select(place < tile.length, index, UINT32_MAX);
@@ -318,13 +354,13 @@ Bool Scatter<Key>::attempt() {
     if (values)
       indices[row] = index;
     else
-      isWrong |=
-          (getStagedKey(max(place, 1) - 1) & digitsSoFar) > (key & digitsSoFar);
+      isWrong |= getStagedKey(max(place, 1) - 1) << unsorted > digitsSoFar;
   });
   if (!values) {
     // That order does not keep a key from changing places with the padding.
-    For(tile.length + me, shape.size, shape.workgroupSize,
-        [&](U32 place) { isWrong |= getStagedKey(place) != ~Key(0); });
+    if (mayBePartial)
+      For(tile.length + me, shape.size, shape.workgroupSize,
+          [&](U32 place) { isWrong |= getStagedKey(place) != ~Key(0); });
     return isWrong;
   }
 
@@ -347,48 +383,60 @@ Bool Scatter<Key>::attempt() {
 template <typename Key>
 void Scatter<Key>::run() {
   If(tile.length == 0 || digit.isSkipped, [] { Return(); });
-  auto mustRedo = k.shared<U32>(1);
-  If(attempt(), [&] { mustRedo.atomicStore(0, 1); });
+  auto mustRedo = k.shared<U32>(1, uninit);
+  If(me == 0, [&] { mustRedo.atomicStore(0, 0); });
+  // Of many tiles, only one is partial, and the others are spared its checks.
+  Bool isCut = kind == Kind::Many ? tile.length < shape.size : Bool(false);
+  If(!isCut, [&] { If(attempt(), [&] { mustRedo.atomicStore(0, 1); }); });
   k.barrier(Ordered::Workgroup);
   isCareful = true;
-  If(k.assumeUniform(mustRedo[0]) != 0, [&] { attempt(); });
+  If(isCut || k.assumeUniform(mustRedo[0]) != 0, [&] { attempt(); });
 }
 
-/// Counts each value of the digit in the tile. Gives the bits in which this
-/// invocation's keys differ from the first of all.
+namespace {
 template <typename Key>
-static Key countDigits(Kernel &k, Value keys, KeyOrder<Key> order,
-                       const SortTile &tile, uint32_t tileSize, Digit digit,
-                       Buffer<U32> table) {
-  uint32_t runLength = getWideRunLength(Key::width / 8);
+struct TileCounts {
+  /// Of the keys whose digit is the invocation's local index.
+  U32 count;
+  /// The bits in which the invocation's keys differ from the first of all.
+  Key differences;
+};
+} // namespace
+
+/// Counts each value of the digit in the tile, and puts that in the table.
+template <typename Key>
+static TileCounts<Key> countDigits(Kernel &k, Value keys, KeyOrder<Key> order,
+                                   Kind kind, const SortTile &tile,
+                                   const TileShape &shape, Digit digit,
+                                   Buffer<U32> table) {
+  // A listed tile may start anywhere, but wide loads must be aligned.
+  uint32_t runLength =
+      kind == Kind::Listed ? 1 : getWideRunLength(Key::width / 8);
   auto local = k.shared<U32>(radix);
   Key model = order.encode(loadAny(keys, 0));
   Var<Key> differences;
-  If(!digit.isSkipped, [&] {
-    // A listed tile may start anywhere, but wide loads must be aligned.
-    U32 skipped = tile.start % runLength;
+  If(!digit.isSkipped && tile.length != 0, [&] {
     std::vector<std::pair<U32, Value>> loaded;
-    for (uint32_t row = 0; row < tileSize; row += radix * runLength) {
+    for (uint32_t row = 0; row < shape.size; row += radix * runLength) {
       U32 offset = row + k.localIndex() * runLength;
-      U32 first = (tile.start + offset) / runLength * runLength;
       for (uint32_t i = 0;
-           Value key : emit::load(keys, first.toValue(), runLength))
-        loaded.emplace_back(offset + i++ - skipped, key);
+           Value key :
+           emit::load(keys, locateKey(kind, tile, offset).toValue(), runLength))
+        loaded.emplace_back(offset + i++, key);
     }
     for (const auto &[offset, value] : loaded) {
       Key key = order.encode(value);
       Bool isInTile = offset < tile.length;
-      local.atomicAdd(digit.of(key), U32(isInTile));
+      If(isInTile, [&] { local.atomicAdd(digit.of(key), 1); });
       differences |= select(isInTile, key ^ model, 0);
     }
   });
   k.barrier(Ordered::Workgroup);
+  U32 count = local[k.localIndex()];
   // A workgroup past the end of a list has no place in the table.
-  If(tile.stride != 0, [&] {
-    table[tile.firstCount + k.localIndex() * tile.stride] =
-        local[k.localIndex()];
-  });
-  return differences;
+  If(tile.stride != 0,
+     [&] { table[tile.firstCount + k.localIndex() * tile.stride] = count; });
+  return {count, differences};
 }
 
 /// Sets the bit of `varying` for each digit that has one in `differences`.
@@ -405,9 +453,7 @@ static void noteVarying(Kernel &k, Buffer<U32> varying,
 
 template <typename Key>
 uint32_t RadixPasses<Key>::getTileSize(Kind kind) const {
-  // Counting a listed tile may skip the start of a run.
-  return TileShape(e.getTarget(), kind, Key::width / 32, hasValues).size -
-         (kind == Kind::Listed ? getWideRunLength(Key::width / 8) : 0);
+  return TileShape(e.getTarget(), kind, Key::width / 32).size;
 }
 
 template <typename Key>
@@ -415,7 +461,7 @@ void RadixPasses<Key>::run(const SortTiling &tiling, const SortedPairs &given,
                            SortedPairs &spare, SortedPairs &sorted) const {
   const Target &target = e.getTarget();
   Kind kind = tiling.kind;
-  TileShape shape(target, kind, Key::width / 32, hasValues);
+  TileShape shape(target, kind, Key::width / 32);
   Type word = U32::getType(), valueType = given.values.getElementType();
   auto toWrite = [](Type element) {
     return Type::buffer(element, Access::ReadWrite);
@@ -432,31 +478,39 @@ void RadixPasses<Key>::run(const SortTiling &tiling, const SortedPairs &given,
                                all.subspan(numShared));
                         });
   };
-  // With few tiles, a pass costs less than clearing `varying` would.
-  bool skips = kind != Kind::Few;
-  auto getDigit = [&](Value varying, U32 pass) {
-    return skips ? Digit::choose(Input<U32>(varying)[0], pass)
-                 : Digit{pass * digitBits, false};
+  // With few tiles, a pass costs less than finding out that it is not needed.
+  // `summary` is then the sums of groups, and otherwise the varying digits.
+  bool isFew = kind == Kind::Few;
+  auto getDigit = [&](Value summary, U32 pass) {
+    return isFew ? Digit{pass * digitBits, false}
+                 : Digit::choose(Input<U32>(summary)[0], pass);
   };
 
   using Own = std::span<const Value>;
   KernelOptions counting{"sort_count", {radix}, /*fullSubgroups=*/true};
-  AnyKernel count = define(
-      counting, {Type::buffer(word), toWrite(word)},
+  AnyKernel summarize = define(
+      counting, {toWrite(word), toWrite(word)},
       [&](Kernel &k, const PassParameters &shared, SortTile tile, Own own) {
-        countDigits(k, shared.keys, order, tile, shape.size,
-                    getDigit(own[0], shared.pass), Buffer<U32>(own[1]));
+        Buffer<U32> summary(own[0]);
+        auto [count, differences] = countDigits(
+            k, shared.keys, order, kind, tile, shape,
+            {isFew ? shared.pass * digitBits : 0, false}, Buffer<U32>(own[1]));
+        if (!isFew)
+          return noteVarying(k, summary, differences);
+        summary.atomicAdd(shared.getGroups().start +
+                              k.workgroupId() / tilesPerGroup * radix +
+                              k.localIndex(),
+                          count);
       });
-  AnyKernel survey =
-      !skips ? count
-             : define(counting, {toWrite(word), toWrite(word)},
-                      [&](Kernel &k, const PassParameters &shared,
-                          SortTile tile, Own own) {
-                        noteVarying(k, Buffer<U32>(own[0]),
-                                    countDigits(k, shared.keys, order, tile,
-                                                shape.size, {0, false},
-                                                Buffer<U32>(own[1])));
-                      });
+  AnyKernel count =
+      isFew ? summarize
+            : define(counting, {Type::buffer(word), toWrite(word)},
+                     [&](Kernel &k, const PassParameters &shared, SortTile tile,
+                         Own own) {
+                       countDigits(k, shared.keys, order, kind, tile, shape,
+                                   getDigit(own[0], shared.pass),
+                                   Buffer<U32>(own[1]));
+                     });
   AnyKernel scatter = define(
       {"sort_scatter", {shape.workgroupSize}, /*fullSubgroups=*/true},
       {Type::buffer(word), Type::buffer(word), Type::buffer(valueType),
@@ -473,12 +527,20 @@ void RadixPasses<Key>::run(const SortTiling &tiling, const SortedPairs &given,
                      hasValues ? own[2] : Value(),
                      own[3],
                      own[4],
-                     Input<U32>(own[1])}
+                     Input<U32>(own[1]),
+                     own[0],
+                     shared.getGroups()}
             .run();
       });
 
   AnyArray list = tiling.list ? *tiling.list : e.alloc<SortTile>(0, uninit);
-  AnyArray varying = e.alloc<U32>(skips ? U64(tiling.numTiles != 0) : 0);
+  constexpr uint32_t numPasses = Key::width / digitBits;
+  AnyArray summary =
+      e.alloc<U32>(isFew ? select(tiling.numTiles > tilesPerGroup,
+                                  divideCeil(tiling.numTiles, tilesPerGroup) *
+                                      (radix * numPasses),
+                                  0)
+                         : U64(tiling.numTiles != 0));
   std::optional<Array<U32>> tableLength;
   Grid grid = tiling.numTiles;
   if (tiling.count) {
@@ -487,24 +549,24 @@ void RadixPasses<Key>::run(const SortTiling &tiling, const SortedPairs &given,
         computeWord(e, [&] { return tiling.count->read()[0] * radix; });
   }
   SortedPairs from = given;
-  for (uint32_t pass = 0; pass < Key::width / digitBits; ++pass) {
+  for (uint32_t pass = 0; pass < numPasses; ++pass) {
     SortedPairs &to = pass % 2 ? sorted : spare;
     auto getArguments = [&](std::vector<Value> own) {
       own.insert(own.begin(), {from.keys.toValue(), list.toValue(),
                                U32(tiling.numTiles).toValue(),
-                               U32(pass).toValue(), varying.toValue()});
+                               U32(pass).toValue(), summary.toValue()});
       return own;
     };
     AnyArray table = e.alloc<U32>(tiling.numTiles * radix, uninit);
     if (tableLength)
       table.setLength(*tableLength);
-    if (pass == 0 && skips)
-      e.dispatchAny(survey, grid, getArguments({table.toValue()}),
-                    std::array{&varying, &table});
+    if (pass == 0 || isFew)
+      e.dispatchAny(summarize, grid, getArguments({table.toValue()}),
+                    std::array{&summary, &table});
     else
       e.dispatchAny(count, grid, getArguments({table.toValue()}),
                     std::array{&table});
-    if (kind != Kind::Few)
+    if (!isFew)
       table = scanArray(e, target, table, Monoid::sum(word),
                         /*isExclusive=*/true);
     e.dispatchAny(scatter, grid,

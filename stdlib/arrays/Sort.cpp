@@ -30,10 +30,7 @@ public:
               hasValues ? e.input("values") : e.alloc<U32>(0, uninit)},
         order{given.keys.getElementType(), e.flag("is_signed"),
               e.flag("descending")},
-        passes{e, order, hasValues},
-        // Counting a segment's keys loads their neighbours too.
-        spare(allocate(/*areKeysZeroed=*/isSegmented())),
-        sorted(allocate(false)) {}
+        passes{e, order, hasValues}, spare(allocate()), sorted(allocate()) {}
 
   void expand() {
     isSegmented() ? sortSegments() : sortWhole();
@@ -49,12 +46,13 @@ private:
   };
 
   bool isSegmented() const { return e.getName().ends_with("sort.segmented"); }
-  SortedPairs allocate(bool areKeysZeroed) const {
-    auto like = [&](const AnyArray &model, bool isZeroed) {
-      return e.allocLike(model.getElementType(), {&given.keys, 1}, isZeroed);
+  SortedPairs allocate() const {
+    auto like = [&](const AnyArray &model) {
+      return e.allocLike(model.getElementType(), {&given.keys, 1},
+                         /*isZeroed=*/false);
     };
-    return {like(given.keys, areKeysZeroed),
-            hasValues ? like(given.values, false) : e.alloc<U32>(0, uninit)};
+    return {like(given.keys),
+            hasValues ? like(given.values) : e.alloc<U32>(0, uninit)};
   }
   Key loadKey(U32 index) const {
     return order.encode(loadAny(given.keys.readAny(), index));
@@ -116,7 +114,7 @@ uint32_t Sorter<Key>::sortIfSmall() {
 template <typename Key>
 void Sorter<Key>::sortWhole() {
   using enum SortTiling::Kind;
-  constexpr uint32_t maxFewTiles = 128;
+  constexpr uint32_t maxFewTiles = 1280;
   U64 capacity = given.keys.capacity();
   Bool isSmall = capacity <= sortIfSmall();
   U64 few = divideCeil(capacity, passes.getTileSize(Few)),

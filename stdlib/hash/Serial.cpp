@@ -134,10 +134,12 @@ void SerialRun::takeSlice(Kernel &k, U32 trip, Buffer<U32> slots,
 void SerialRun::run(Expansion &e, AnyArray &results) {
   // Small workgroups spread a small batch over the device.
   constexpr uint32_t workgroupSize = 64;
+  // The slowest hash takes 11 ms for this on an H200.
+  constexpr uint32_t maxSliceSize = 256 << 10;
   // The drivers that cut loops short allow only so many trips in a dispatch.
   blocksPerSlice = e.getTarget().heeds(format::Quirk::CutsLoops)
                        ? 256
-                       : (1 << 20) / hash.blockSize;
+                       : maxSliceSize / hash.blockSize;
   U64 capacity = messages.data.capacity();
   uint32_t sliceSize = blocksPerSlice * hash.blockSize;
   U64 numWords = capacity / sliceSize * (1 + hash.stateSize / 4);

@@ -29,10 +29,18 @@ public:
 
   /// Gives `nowhere` for a number outside the edges.
   U32 find(Value x) const;
+  /// For even bins, this is much quicker. It gives `nowhere` for a number that
+  /// is near an edge too.
+  U32 findIfClear(Value x) const;
 
 private:
   F32 approximate(Value x) const {
     return F32::fromValue(convertNumber(x, sign, F32::getType()));
+  }
+
+  U32 estimate(Value x) const {
+    return bitCast<U32>((approximate(x) - start) * scale + anchor) -
+           bitCast<U32>(anchor);
   }
 
   Value edges;
@@ -40,9 +48,11 @@ private:
   bool isEven;
   U32 numBins;
   Value low, high;
-  /// For even bins: an estimate of a number's place, in bins, is off by less
-  /// than `margin`. That is large or NaN if the range is too much for an f32.
-  F32 start, scale, margin;
+  /// For even bins, a number's place is estimated in bins. `anchor` is a power
+  /// of two above them all, so the low bits of their sum are the place in fixed
+  /// point. It is off by less than `margin` units, unless `end` is 0.
+  F32 start, scale, anchor;
+  U32 fractionBits, margin, end;
 };
 } // namespace
 
@@ -53,15 +63,20 @@ Binner::Binner(Value edges, Sign sign, bool isEven)
   if (!isEven)
     return;
   start = approximate(low);
-  F32 end = approximate(high), width = end - start;
+  F32 last = approximate(high), width = last - start;
   scale = F32(numBins) / width;
+  constexpr uint32_t mantissaBits = 23;
+  U32 wholeBits = min(32 - leadingZeros(numBins), mantissaBits);
+  anchor = F32(U32(1) << wholeBits);
+  fractionBits = mantissaBits - wholeBits;
   // These cover the rounding of the edges and of the estimate several times
   // over, and subnormals that are flushed.
   bool isNarrow = low.getType().getSize() < 4;
   F32 relative = isNarrow ? 0x1p-5f : 0x1p-19f,
       absolute = isNarrow ? 0x1p-22f : 0x1p-120f;
-  margin = select(width < 0x1p100f,
-                  ((abs(start) + abs(end)) * relative + absolute) * scale, 1);
+  F32 error = ((abs(start) + abs(last)) * relative + absolute) * scale;
+  margin = U32(error * F32(U32(1) << fractionBits)) + 2;
+  end = select(width < 0x1p100f && error < 0.25, numBins << fractionBits, 0);
 }
 
 U32 Binner::find(Value x) const {
@@ -76,18 +91,17 @@ U32 Binner::find(Value x) const {
     search();
     return bin;
   }
-  // Only a number that is near an edge needs to be compared with any.
-  F32 place = (approximate(x) - start) * scale;
-  bin = U32(place);
-  If(!(abs(place - floor(place) - 0.5) + margin < 0.5 && place > 0), [&] {
-    U32 guess = bin;
-    If(guess >= numBins || less(x, loadAny(edges, guess)) || isPast(guess),
-       [&] {
-         bin = nowhere;
-         search();
-       });
-  });
-  return select(bin < numBins, bin.get(), nowhere);
+  U32 guess = estimate(x) >> fractionBits;
+  If(guess >= numBins || less(x, loadAny(edges, guess)) || isPast(guess),
+     search)
+      .Else([&] { bin = guess; });
+  return bin;
+}
+
+U32 Binner::findIfClear(Value x) const {
+  U32 place = estimate(x), fraction = (U32(1) << fractionBits) - 1;
+  return select(place < end && ((place + margin) & fraction) >= 2 * margin,
+                place >> fractionBits, nowhere);
 }
 
 /// A workgroup counts in its own memory for as many bins as fit there.
@@ -95,6 +109,7 @@ static Array<U32> countInBins(Expansion &e, const Source &values,
                               const AnyArray &edges, bool isEven) {
   constexpr uint32_t workgroupSize = 256, maxLocalBins = 4096;
   constexpr uint32_t runLength = 4, tileSize = 128 * workgroupSize;
+  uint32_t runsAtOnce = isEven ? 8 : 1;
   uint32_t numLocalBins =
       std::min(e.getTarget().maxSharedBytes / 4, maxLocalBins);
   Array<U32> counts = e.alloc<U32>(countRanges(edges.capacity()));
@@ -105,16 +120,46 @@ static Array<U32> countInBins(Expansion &e, const Source &values,
         Range tile = Range{0, values.length()}.slice(k.workgroupId() * tileSize,
                                                      tileSize);
         Binner binner(edges.readAny(), getSign(e), isEven);
-        For(k.localIndex() * runLength, tile.length, workgroupSize * runLength,
-            [&](U32 offset) {
+        auto count = [&](U32 bin) {
+          If(bin < numLocalBins, [&] { local.atomicAdd(bin, 1); }).Else([&] {
+            counts.write().atomicAdd(bin, 1);
+          });
+        };
+        For(k.localIndex() * runLength, tile.length,
+            workgroupSize * runLength * runsAtOnce, [&](U32 offset) {
+              auto locate = [&](U32 i) {
+                return tile.start + offset +
+                       i / runLength * (workgroupSize * runLength) +
+                       i % runLength;
+              };
+              std::vector<U32> starts;
+              for (uint32_t run = 0; run < runsAtOnce; ++run)
+                starts.push_back(tile.start + offset +
+                                 run * workgroupSize * runLength);
+              // The few numbers that need a closer look get it afterwards, in
+              // one copy of that code.
+              Var<U32> doubtful;
               for (uint32_t i = 0;
-                   Value x : values.loadRun(tile.start + offset, runLength)) {
-                U32 bin =
-                    select(offset + i++ < tile.length, binner.find(x), nowhere);
-                If(bin < numLocalBins, [&] {
-                  local.atomicAdd(bin, 1);
-                }).Else([&] { counts.write().atomicAdd(bin, 1); });
-              }
+                   const Run &run : values.load(starts, runLength))
+                for (Value x : run) {
+                  if (isEven) {
+                    U32 bin = binner.findIfClear(x);
+                    If(bin < numLocalBins && locate(i) < tile.getEnd(), [&] {
+                      local.atomicAdd(bin, 1);
+                    }).Else([&] { doubtful |= 1 << i; });
+                  } else {
+                    count(select(locate(i) < tile.getEnd(), binner.find(x),
+                                 nowhere));
+                  }
+                  ++i;
+                }
+              While([&] { return doubtful != 0; },
+                    [&] {
+                      U32 index = locate(trailingZeros(doubtful.get()));
+                      doubtful &= doubtful - 1;
+                      If(index < tile.getEnd(),
+                         [&] { count(binner.find(values[index])); });
+                    });
             });
         k.barrier(Ordered::Workgroup);
         For(k.localIndex(), min(counts.write().length(), numLocalBins),

@@ -45,9 +45,15 @@ for sizes in (0, 3, 3), (3, 0, 3), (1, 1, 1), (63, 15, 65), (65, 17, 64):
     check_product(*sizes)
 check_product(9, 33, 70, False, "i8", "i32")
 check_product(9, 33, 70, False, "f16", "f32")
+check_product(65, 17, 9, False, "i64", "i64")
 if has_feature("native") and not has_feature("interpreter"):
-    # Enough results for the large tile.
-    check_product(2049, 9, 2051, False)
+    # Enough results for each larger tile.
+    for sizes in (2049, 9, 2051), (641, 65, 643), (321, 130, 323), (17, 257, 19):
+        check_product(*sizes, False)
+if has_feature("gpu"):
+    for sizes in (2049, 65, 1411), (65, 129, 136):
+        check_product(*sizes, True, "f16", "f32")
+    check_product(65, 72, 136, False, "f16", "f16")
 
 for shape in (1, 0), (3, 1024), (3, 1025), (1, 70001), (300, 5), (2, 20000), (5000, 33):
     x = draw("i32", *shape)
@@ -77,7 +83,7 @@ for length in 0, 1, 32, 33, 1025, 32769:
     expect(f"argmax of {length}", got[0][1], [values.index(max(values)) if values else -1])
 
 softmax = Path(EXAMPLES, "linalg/softmax.mlir").read_text().replace("@softmax", "@f")
-for shape in (1, 1), (70, 7), (3, 1025):
+for shape in (1, 1), (70, 7), (3, 1025), (2, 4101):
     x = draw("f32", *shape)
     got = run(softmax, [x], 1)[0][1]
     wanted = [math.exp(value) / total for row in get_rows(x)

@@ -33,3 +33,32 @@ vyre.kernel @finite(%n: i32, %out: !vyre.buffer<i32, read_write>) workgroup_size
     vyre.break
   }
 }
+
+// A counter that rises by 1 must reach its bound, but one that rises by 2 may wrap.
+// MARKED:      vyre.side_effect
+// MARKED:      vyre.side_effect
+// CHECK-LABEL: gpu.func @counted
+// CHECK-COUNT-1: scf.while
+// CHECK-NOT:     scf.while
+// CHECK:         vyre.fence
+vyre.kernel @counted(%end: i32) workgroup_size(1) {
+  %zero = arith.constant 0 : i32
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  %ones = scf.while (%x = %zero) : (i32) -> i32 {
+    %goes_on = arith.cmpi ult, %x, %end : i32
+    scf.condition(%goes_on) %x : i32
+  } do {
+  ^bb0(%x: i32):
+    %next = arith.addi %x, %one : i32
+    scf.yield %next : i32
+  }
+  %twos = scf.while (%x = %zero) : (i32) -> i32 {
+    %goes_on = arith.cmpi ult, %x, %end : i32
+    scf.condition(%goes_on) %x : i32
+  } do {
+  ^bb0(%x: i32):
+    %next = arith.addi %x, %two : i32
+    scf.yield %next : i32
+  }
+}

@@ -14,5 +14,5 @@ for kernel in $kernels; do
     mlir-translate --no-implicit-module --serialize-spirv -o "$scratch/$kernel.spv"
   validate-once.sh "$scratch/$kernel.spv" >&2
   echo "; Kernel: $kernel"
-  spirv-dis "$scratch/$kernel.spv"
+  "$(dirname "$(command -v "${SPIRV_VAL:-spirv-val}")")/spirv-dis" "$scratch/$kernel.spv"
 done

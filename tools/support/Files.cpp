@@ -10,10 +10,12 @@
 #include "llvm/Support/Signals.h"
 #include "llvm/Support/SmallVectorMemoryBuffer.h"
 
+#include <fcntl.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include <filesystem>
+#include <future>
 
 using namespace llvm;
 using namespace vyre;
@@ -46,8 +48,43 @@ Reader::~Reader() {
     close(file);
 }
 
+/// One core copies out of the page cache at a tenth of the speed of a GPU's
+/// bus.
+static Expected<size_t> readOnThreads(fs::file_t file,
+                                      MutableArrayRef<char> bytes) {
+  constexpr size_t maxThreads = 8;
+  size_t share = divideCeil(bytes.size(), maxThreads);
+  off_t start = lseek(file, 0, SEEK_CUR);
+  std::vector<std::future<Expected<size_t>>> parts;
+  for (size_t offset = 0; offset < bytes.size(); offset += share)
+    parts.push_back(std::async(std::launch::async, fs::readNativeFileSlice,
+                               file, bytes.drop_front(offset).take_front(share),
+                               start + offset));
+  // Whatever follows a short part is read again by the next call.
+  size_t total = 0;
+  Error failure = Error::success();
+  for (auto [number, part] : enumerate(parts)) {
+    size_t count = 0;
+    Error error = part.get().moveInto(count);
+    if (total != number * share) {
+      consumeError(std::move(error));
+      continue;
+    }
+    total += count;
+    failure = joinErrors(std::move(failure), std::move(error));
+  }
+  if (failure)
+    return failure;
+  lseek(file, start + total, SEEK_SET);
+  return total;
+}
+
 Expected<size_t> Reader::read(MutableArrayRef<char> bytes) const {
-  Expected<size_t> count = fs::readNativeFile(file, bytes);
+  constexpr size_t minSharedBytes = 4 << 20;
+  Expected<size_t> count =
+      std::min<uint64_t>(size, bytes.size()) >= minSharedBytes
+          ? readOnThreads(file, bytes)
+          : fs::readNativeFile(file, bytes);
   if (!count)
     return addContext("cannot read " + name, count.takeError());
   return count;
@@ -169,6 +206,10 @@ Error Writer::blame(Error error) const {
 }
 
 Error Writer::write(StringRef bytes) const {
+  // A pipe's usual 64 KiB would wake its reader too often. Any other file
+  // refuses this.
+  if (constexpr int pipeBytes = 1 << 20; bytes.size() > pipeBytes)
+    fcntl(file, F_SETPIPE_SZ, pipeBytes);
   raw_fd_ostream os(file, /*shouldClose=*/false, /*unbuffered=*/true);
   os << bytes;
   std::error_code error = os.error();

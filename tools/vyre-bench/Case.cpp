@@ -28,6 +28,7 @@ Expected<Workload> bench::compileOp(const Setting &setting, StringRef name,
   for (const Data &input : work.inputs)
     configuration.given.insert(input.name);
   configuration.given.insert_range(work.scalars.keys());
+  std::lock_guard lock(setting.engineMutex);
   Expected<const LibraryOpInfo &> op = setting.engine.findOp(name);
   if (!op)
     return op.takeError();
@@ -39,6 +40,7 @@ Expected<Workload> bench::compileOp(const Setting &setting, StringRef name,
 
 Expected<Workload> bench::compileProgram(const Setting &setting,
                                          StringRef source, Workload work) {
+  std::lock_guard lock(setting.engineMutex);
   if (Error error =
           setting.engine.compile({source, "case"}).moveInto(work.bundle))
     return error;

@@ -6,6 +6,7 @@
 #include "vyre/Engine/Engine.h"
 
 #include <functional>
+#include <mutex>
 
 namespace vyre::bench {
 
@@ -63,13 +64,17 @@ struct Setting {
   uint64_t size;
   /// A file, or a folder of files, of real text.
   llvm::StringRef textPath;
+  /// Cases are prepared on several threads, and hold this to use the engine.
+  std::mutex &engineMutex;
 };
 
 struct Case {
-  llvm::StringRef name;
+  std::string name;
   /// The unit of work, as in "GB/s".
   llvm::StringRef unit;
   llvm::Expected<Workload> (*prepare)(const Setting &);
+  /// Its input is no larger than this, whatever the setting.
+  uint64_t maxSize = UINT64_MAX;
 };
 
 // A file for each family of cases; vyre-bench.cpp lists them.

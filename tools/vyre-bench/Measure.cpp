@@ -93,77 +93,67 @@ static Error compare(const Bytes &actual, const Data &expected) {
       expected.name, offset, actual.size(), expected.bytes.size()));
 }
 
-Expected<double> bench::measureResident(const Workload &work,
-                                        Resident &resident, Resident &copy) {
-  // Some drivers compile a kernel only when it first runs.
-  if (Error error = resident.run().takeError())
-    return error;
-  if (Error error = warmUp([&] { return copy.run().takeError(); }))
-    return error;
-  double seconds = 0;
-  if (Error error = getMedian([&] { return resident.run(); }).moveInto(seconds))
-    return error;
-
-  std::vector<Bytes> outputs;
-  if (Error error = resident.download(work, outputs))
-    return error;
-  for (auto [actual, expected] : zip_equal(outputs, work.outputs))
-    if (Error error = compare(actual, expected))
-      return error;
-  return seconds;
-}
-
-static Expected<double> measureCall(const Workload &work, Resident &resident,
-                                    Resident &copy) {
-  runtime::Call &call = resident.getCall();
-  for (const Data &output : work.outputs)
-    if (Error error = check(call.setResultBuffer(output.name, {})))
-      return error;
-  if (Error error = warmUp([&] { return copy.run().takeError(); }))
-    return error;
-  return measureOnHost([&] { return check(call.run()); });
-}
-
-static Expected<double> measureWithTransfers(const Workload &work,
-                                             Resident &resident) {
-  std::vector<Bytes> outputs;
-  return measureOnHost([&]() -> Error {
-    if (Error error = resident.upload(work))
-      return error;
-    if (Error error = resident.run().takeError())
-      return error;
-    return resident.download(work, outputs);
-  });
-}
-
-static Error measureRival(const std::optional<Rival> &rival,
-                          const Workload &work,
-                          std::optional<RivalTime> &time) {
+static Expected<std::optional<RivalTime>>
+measureRival(const std::optional<Rival> &rival, const Workload &work,
+             Bytes &output) {
   if (!rival)
-    return Error::success();
-  Bytes output(work.outputs[0].bytes.size());
-  time = {rival->name, {}};
+    return std::nullopt;
+  output.assign(work.outputs[0].bytes.size(), 0);
+  RivalTime time = {rival->name, {}};
   if (Error error =
-          rival->measure(work.inputs[0].bytes, output).moveInto(time->seconds))
+          rival->measure(work.inputs[0].bytes, output).moveInto(time.seconds))
     return error;
-  return addContext(rival->name, compare(output, work.outputs[0]));
+  if (Error error = addContext(rival->name, compare(output, work.outputs[0])))
+    return error;
+  return time;
+}
+
+Expected<std::optional<RivalTime>>
+bench::measureHostRival(const Workload &work) {
+  Bytes output;
+  return measureRival(work.host, work, output);
 }
 
 Expected<Measurement> bench::measure(const Case &subject, const Workload &work,
                                      Resident &resident, Resident &copy) {
   Measurement result{subject, work.units, work.countBytes(), 0, 0, 0, {}, {}};
-  if (Error error =
-          measureResident(work, resident, copy).moveInto(result.seconds))
+  // Some drivers compile a kernel only when it first runs.
+  if (Error error = resident.run().takeError())
+    return error;
+  if (Error error = warmUp([&] { return copy.run().takeError(); }))
     return error;
   if (Error error =
-          measureCall(work, resident, copy).moveInto(result.callSeconds))
+          getMedian([&] { return resident.run(); }).moveInto(result.seconds))
     return error;
-  if (Error error = measureRival(work.peer, work, result.peer))
+
+  runtime::Call &call = resident.getCall();
+  auto callAndWait = [&] { return check(call.run()); };
+  for (const Data &output : work.outputs)
+    if (Error error = check(call.setResultBuffer(output.name, {})))
+      return error;
+  if (Error error = warmUp(callAndWait, /*share=*/0.25))
     return error;
-  if (Error error = measureWithTransfers(work, resident)
-                        .moveInto(result.secondsWithTransfers))
+  if (Error error = measureOnHost(callAndWait).moveInto(result.callSeconds))
     return error;
-  if (Error error = measureRival(work.host, work, result.host))
+
+  std::vector<Bytes> outputs;
+  for (const Data &expected : work.outputs)
+    outputs.emplace_back(expected.bytes.size());
+  auto sendRunAndFetch = [&]() -> Error {
+    if (Error error = resident.upload(work))
+      return error;
+    if (Error error = callAndWait())
+      return error;
+    return resident.download(work, outputs);
+  };
+  if (Error error =
+          measureOnHost(sendRunAndFetch).moveInto(result.secondsWithTransfers))
+    return error;
+  for (auto [actual, expected] : zip_equal(outputs, work.outputs))
+    if (Error error = compare(actual, expected))
+      return error;
+  if (Error error =
+          measureRival(work.peer, work, outputs.front()).moveInto(result.peer))
     return error;
   return result;
 }

@@ -47,12 +47,11 @@ struct Measurement {
   std::optional<RivalTime> host, peer;
 };
 
-/// Times `resident` just after a burst of `copy`. Fails unless every result of
-/// the timed runs is right.
-llvm::Expected<double> measureResident(const Workload &work, Resident &resident,
-                                       Resident &copy);
+/// Times and checks the workload's rival on the CPU, if it has one.
+llvm::Expected<std::optional<RivalTime>> measureHostRival(const Workload &work);
 
-/// Also times the transfers and the rivals.
+/// Times all else, just after a burst of `copy`. Fails unless every result is
+/// right.
 llvm::Expected<Measurement> measure(const Case &subject, const Workload &work,
                                     Resident &resident, Resident &copy);
 

@@ -44,7 +44,8 @@ static Expected<Workload> prepareChain(const Setting &setting,
                                        ArrayRef<StringRef> steps,
                                        function_ref<void(Words &)> compute) {
   Workload work;
-  if (Error error = setting.engine.compile({writeChain(steps), "chain"})
+  if (std::lock_guard lock(setting.engineMutex);
+      Error error = setting.engine.compile({writeChain(steps), "chain"})
                         .moveInto(work.bundle))
     return error;
   work.inputs.push_back({"v0", makeRandomBytes(alignDown(setting.size, 4))});
@@ -101,7 +102,8 @@ vyre.program @widened(%a: !words, %b: !words) -> (out: !words) {
 
 static Expected<Workload> prepareXor(const Setting &setting) {
   Workload work;
-  if (Error error =
+  if (std::lock_guard lock(setting.engineMutex);
+      Error error =
           setting.engine.compile({xorSource, "xor"}).moveInto(work.bundle))
     return error;
   Bytes a = makeRandomBytes(alignDown(setting.size, 4));

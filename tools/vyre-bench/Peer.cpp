@@ -20,8 +20,11 @@ static Error checkCuda(const cuda::Runner &runner) {
              : Error::success();
 }
 
-static Expected<RivalSeconds> measurePeer(cuda::Job job, const Bytes &extra,
+static Expected<RivalSeconds> measurePeer(const Setting &setting, cuda::Job job,
+                                          const Bytes &extra,
                                           const Bytes &input, Bytes &output) {
+  // Each thread has its own current device.
+  selectPeerDevice(setting);
   cuda::Runner runner(job, input, extra, output.size());
   auto sample = [&]() -> Expected<double> {
     double seconds = runner.run();
@@ -51,7 +54,7 @@ std::optional<Rival> bench::findPeer(const Setting &setting, cuda::Job job,
   if (!selectPeerDevice(setting))
     return std::nullopt;
   return Rival{job.primitive == cuda::Primitive::Copy ? "cudaMemcpy" : "CUB",
-               std::bind_front(measurePeer, job, extra)};
+               std::bind_front(measurePeer, setting, job, extra)};
 }
 
 Expected<std::optional<TransferTimes::Pair>>

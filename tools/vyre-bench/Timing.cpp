@@ -9,22 +9,22 @@ using namespace vyre;
 using Clock = std::chrono::steady_clock;
 
 static double warmUpSeconds = 0.3;
-/// Sampling goes on for this long, within the bounds on the count.
-constexpr double samplingSeconds = 0.3;
-static size_t minSamples = 3, maxSamples = 101;
+/// Sampling goes on for this long, or up to a count.
+constexpr double samplingSeconds = 0.06;
+static size_t maxSamples = 101;
 
 void bench::sampleOnlyOnce() {
   warmUpSeconds = 0;
-  minSamples = maxSamples = 1;
+  maxSamples = 1;
 }
 
 static double getSecondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
-Error bench::warmUp(function_ref<Error()> run) {
+Error bench::warmUp(function_ref<Error()> run, double share) {
   for (Clock::time_point start = Clock::now();
-       getSecondsSince(start) < warmUpSeconds;)
+       getSecondsSince(start) < share * warmUpSeconds;)
     if (Error error = run())
       return error;
   return Error::success();
@@ -33,9 +33,8 @@ Error bench::warmUp(function_ref<Error()> run) {
 Expected<double> bench::getMedian(function_ref<Expected<double>()> sample) {
   std::vector<double> times;
   Clock::time_point start = Clock::now();
-  while (
-      times.size() < minSamples ||
-      (times.size() < maxSamples && getSecondsSince(start) < samplingSeconds))
+  while (times.empty() || (times.size() < maxSamples &&
+                           getSecondsSince(start) < samplingSeconds))
     if (Error error = sample().moveInto(times.emplace_back()))
       return error;
   llvm::sort(times);

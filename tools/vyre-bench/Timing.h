@@ -10,8 +10,9 @@ namespace vyre::bench {
 /// From now on, nothing is warmed up, and a time is that of a single run.
 void sampleOnlyOnce();
 
-/// Calls `run` for long enough to bring an idle GPU's clocks up.
-llvm::Error warmUp(llvm::function_ref<llvm::Error()> run);
+/// Calls `run` for long enough to bring an idle GPU's clocks up, or for a share
+/// of that time.
+llvm::Error warmUp(llvm::function_ref<llvm::Error()> run, double share = 1);
 
 /// The median of the times, in seconds, that `sample` returns.
 llvm::Expected<double>

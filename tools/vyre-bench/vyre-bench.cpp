@@ -10,6 +10,11 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/WithColor.h"
 
+#include <malloc.h>
+#include <unistd.h>
+
+#include <future>
+
 using namespace llvm;
 using namespace vyre;
 using namespace vyre::bench;
@@ -44,10 +49,10 @@ struct Options {
       cl::desc("Run each case N more times, and check every result"), ours};
 };
 
-/// A workload, and the same on the device.
+/// What the host can do for a case while the device runs another.
 struct Prepared {
   Workload work;
-  Resident resident;
+  std::optional<RivalTime> onHost;
 };
 } // namespace
 
@@ -68,13 +73,20 @@ static std::vector<Case> getAllCases() {
   append_range(cases, getTreeCases());
   append_range(cases, getTextCases());
   append_range(cases, getOptimizerCases());
+  for (StringRef name : {"scan", "reduce", "sort", "sort_pairs"})
+    for (unsigned power : {12, 16, 20, 24}) {
+      Case smaller = *std::ranges::find(cases, name, &Case::name);
+      smaller.name += "/" + std::to_string(power);
+      smaller.maxSize = sizeof(uint32_t) << power;
+      cases.push_back(std::move(smaller));
+    }
   return cases;
 }
 
 static Expected<std::vector<Case>> selectCases(ArrayRef<std::string> names) {
   std::vector<Case> cases = getAllCases();
-  auto known = to_vector(
-      map_range(cases, [](const Case &subject) { return subject.name; }));
+  auto known = to_vector(map_range(
+      cases, [](const Case &subject) { return StringRef(subject.name); }));
   known.append({launchCase, transferCase});
   for (StringRef name : names)
     if (!is_contained(known, name))
@@ -106,64 +118,91 @@ static Expected<uint64_t> chooseSize(const Options &options,
   return size;
 }
 
-static Error prepare(const Case &subject, const Setting &setting,
-                     Prepared &prepared) {
+static Expected<Prepared> prepare(const Case &subject, Setting setting) {
+  setting.size = std::min(setting.size, subject.maxSize);
+  Prepared prepared;
   if (Error error = subject.prepare(setting).moveInto(prepared.work))
     return error;
-  return Resident::create(setting.device, prepared.work)
-      .moveInto(prepared.resident);
+  if (Error error = measureHostRival(prepared.work).moveInto(prepared.onHost))
+    return error;
+  return prepared;
 }
 
-static Error runCase(const Case &subject, const Setting &setting,
-                     Prepared &prepared, Resident &copy, const Options &options,
-                     Report &report) {
-  if (Error error = measure(subject, prepared.work, prepared.resident, copy)
-                        .moveInto(report.results.emplace_back()))
+/// With no `copy`, the case is its own warm-up, and is left there.
+static Expected<Measurement> runCase(const Case &subject,
+                                     const Setting &setting,
+                                     Expected<Prepared> prepared,
+                                     std::optional<Resident> &copy,
+                                     const Options &options) {
+  if (!prepared)
+    return prepared.takeError();
+  std::optional<Resident> own;
+  std::optional<Resident> &resident = copy ? own : copy;
+  if (Error error =
+          Resident::create(setting.device, prepared->work).moveInto(resident))
     return error;
+  Expected<Measurement> result =
+      measure(subject, prepared->work, *resident, *copy);
+  if (!result)
+    return result;
+  result->host = prepared->onHost;
   if (options.recheck)
-    if (Error error = checkRepeatability(setting, prepared.work,
-                                         prepared.resident, options.recheck))
+    if (Error error = checkRepeatability(setting, prepared->work, *resident,
+                                         options.recheck))
       return error;
   if (!options.profile)
-    return Error::success();
-  if (Error error = warmUp([&] { return copy.run().takeError(); }))
+    return result;
+  if (Error error = warmUp([&] { return copy->run().takeError(); }))
     return error;
-  if (Error error = prepared.resident.run(/*profile=*/true).takeError())
+  if (Error error = resident->run(/*profile=*/true).takeError())
     return error;
   errs() << subject.name << ":\n";
-  printProfile(errs(), prepared.resident.getStatistics());
-  return Error::success();
+  printProfile(errs(), resident->getStatistics());
+  return result;
 }
 
-static Error runCases(ArrayRef<Case> cases, const Setting &setting,
+/// Half of the cores prepare cases, so that the timings have the others.
+static size_t countCasesAhead(const Setting &setting) {
+  constexpr uint64_t buffersPerCase = 8;
+  uint64_t memory = uint64_t(sysconf(_SC_PHYS_PAGES)) * sysconf(_SC_PAGESIZE);
+  return std::min<uint64_t>(std::thread::hardware_concurrency() / 2,
+                            memory / (buffersPerCase * setting.size));
+}
+
+/// A case that fails does not stop the others.
+static Error runCases(std::vector<Case> cases, const Setting &setting,
                       const Options &options, Report &report) {
   // The copy is the yardstick and the warm-up, whether or not it is reported.
-  Prepared copy;
-  double seconds = 0;
-  if (Error error = prepare(getCopyCase(), setting, copy))
-    return addContext("copy", std::move(error));
-  if (cases.front().name == "copy") {
-    if (Error error = runCase(cases.consume_front(), setting, copy,
-                              copy.resident, options, report))
-      return addContext("copy", std::move(error));
-    seconds = report.results.back().seconds;
-  } else if (Error error =
-                 measureResident(copy.work, copy.resident, copy.resident)
-                     .moveInto(seconds)) {
-    return addContext("copy", std::move(error));
+  bool reportsCopy = cases.front().name == "copy";
+  if (!reportsCopy)
+    cases.insert(cases.begin(), getCopyCase());
+  // A device that is a CPU would share its cores with them.
+  size_t numAhead = setting.device.getInfo().kind == VYRE_DEVICE_CPU
+                        ? 0
+                        : countCasesAhead(setting);
+  std::vector<std::future<Expected<Prepared>>> preparations;
+  std::optional<Resident> copy;
+  Error failures = Error::success();
+  for (auto [position, subject] : enumerate(cases)) {
+    while (preparations.size() <
+           std::min(position + numAhead + 1, cases.size()))
+      preparations.push_back(std::async(std::launch::async, prepare,
+                                        cases[preparations.size()], setting));
+    Expected<Measurement> result =
+        runCase(subject, setting, preparations[position].get(), copy, options);
+    if (!result)
+      failures = joinErrors(std::move(failures),
+                            addContext(subject.name, result.takeError()));
+    else if (position == 0)
+      report.copyBytesPerSecond = result->bytes / result->seconds;
+    if (!result || (position == 0 && !reportsCopy))
+      continue;
+    errs() << formatv("[{0}/{1}] {2}: {3:f4} ms\n", position + reportsCopy,
+                      cases.size() - !reportsCopy, subject.name,
+                      1e3 * result->seconds);
+    report.results.push_back(std::move(*result));
   }
-  report.copyBytesPerSecond = copy.work.countBytes() / seconds;
-  copy.work = {};
-
-  for (const Case &subject : cases) {
-    Prepared prepared;
-    if (Error error = prepare(subject, setting, prepared))
-      return addContext(subject.name, std::move(error));
-    if (Error error =
-            runCase(subject, setting, prepared, copy.resident, options, report))
-      return addContext(subject.name, std::move(error));
-  }
-  return Error::success();
+  return failures;
 }
 
 static Error run(const Options &options) {
@@ -180,24 +219,29 @@ static Error run(const Options &options) {
   if (!info.hasTimestamps)
     return makeError(Twine(info.name) + " has no timestamps");
 
-  Setting setting{engine, *device->vulkan, 0, options.text};
+  std::mutex engineMutex;
+  Setting setting{engine, *device->vulkan, 0, options.text, engineMutex};
   if (Error error = chooseSize(options, info).moveInto(setting.size))
     return error;
 
   Report report{info.name, printTarget(device->target), setting.size, 0, {}};
-  if (!cases.empty())
-    if (Error error = runCases(cases, setting, options, report))
-      return error;
+  Error failures = Error::success();
+  auto note = [&](Error error) {
+    failures = joinErrors(std::move(failures), std::move(error));
+  };
   if (options.cases.empty() || is_contained(options.cases, launchCase))
-    if (Error error = measureLaunches(setting).moveInto(report.launch))
-      return addContext(launchCase, std::move(error));
+    note(addContext(launchCase,
+                    measureLaunches(setting).moveInto(report.launch)));
   if (options.cases.empty() || is_contained(options.cases, transferCase))
-    if (Error error = measureTransfers(setting).moveInto(report.transfer))
-      return addContext(transferCase, std::move(error));
+    note(addContext(transferCase,
+                    measureTransfers(setting).moveInto(report.transfer)));
+  if (!cases.empty())
+    note(runCases(cases, setting, options, report));
   options.json ? report.printJson(outs()) : report.printTable(outs());
   outs().flush();
-  return addContext("cannot write to standard output",
-                    errorCodeToError(outs().error()));
+  note(addContext("cannot write to standard output",
+                  errorCodeToError(outs().error())));
+  return failures;
 }
 
 int main(int argc, char **argv) {
@@ -205,10 +249,14 @@ int main(int argc, char **argv) {
   Options options;
   std::string overview = "checks and times these cases:\n";
   for (const Case &subject : getAllCases())
-    overview += ("  " + subject.name + "\n").str();
+    overview += "  " + subject.name + "\n";
   overview += ("  " + launchCase + "\n  " + transferCase + "\n").str();
   cl::HideUnrelatedOptions(options.category);
   cl::ParseCommandLineOptions(argc, argv, overview);
+  // Fresh pages cost more than most of the host's work, so freed ones are kept.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
   if (options.once)
     sampleOnlyOnce();
   if (Error error = run(options))

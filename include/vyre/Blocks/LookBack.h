@@ -26,8 +26,8 @@ U32 takeTicket(Kernel &k, const Target &target, Buffer<U32> counter);
 
 class LookBack {
 public:
-  /// States are at least `minStride` cells apart.
-  LookBack(Type valueType, const Target &target, uint32_t minStride = 1);
+  /// Sparse states lie far apart, for when very many workgroups read each.
+  LookBack(Type valueType, const Target &target, bool isSparse = false);
 
   /// The tiles' states, zeroed. A kernel takes them as a writable buffer.
   AnyArray allocate(Program &p, U64 numTiles) const;
@@ -56,12 +56,14 @@ private:
   struct Window;
 
   void publish(Value states, U32 tile, uint32_t flag, Value value) const;
+  U32 locateCell(U32 tile, uint32_t position) const;
   State read(Value states, U32 tile) const;
   Window readWindow(Kernel &k, const Monoid &monoid, Value states, U32 first,
                     Bool isWanted, U32 otherFlag,
                     const Recompute &recompute) const;
 
   Type valueType;
+  bool isSparse;
   /// A tile's state is `numCells` atomic cells. Each holds `pieceBits` bits of
   /// the value with the state's flag above them, so no fence has to order flag
   /// and value. A later state has a higher flag, so an atomic maximum stores
@@ -77,8 +79,11 @@ public:
 
   /// The whole workgroup calls each once, and each ends with a barrier.
   U32 takeTile(Kernel &k);
-  Value findPrefix(Kernel &k, U32 tile, Value total,
-                   const LookBack::Recompute &recompute);
+  /// It calls `meanwhile` once the total is published, which gives the earlier
+  /// tiles time to publish theirs.
+  Value findPrefix(
+      Kernel &k, U32 tile, Value total, const LookBack::Recompute &recompute,
+      const emit::Body &meanwhile = [] {});
 
 private:
   Value findPrefixByGroups(Kernel &k, U32 tile, Value total,

@@ -41,8 +41,9 @@ struct Tiling {
   /// `reduce` and `recomputeTotal` are each called by one whole subgroup.
   Value reduce(Kernel &k, const Source &source, const Range &range,
                const Monoid &monoid) const;
-  /// Exactly the total that `scanChunk` and `scanAcrossSubgroups` give for a
-  /// tile, but in few registers.
+  /// Exactly the total that `scanAcrossSubgroups` gives for a tile, but in few
+  /// registers. Its chunks' totals are from `reduceChunk` if the monoid
+  /// commutes, and else from `scanChunk`.
   Value recomputeTotal(Kernel &k, const Source &source, U32 tile,
                        const Range &bounds, const Monoid &monoid) const;
   /// The same, where `loadRow` gives this lane's run of the row that starts at
@@ -52,6 +53,9 @@ struct Tiling {
 
   uint32_t workgroupSize, runLength, numRows;
 };
+
+/// The total of a chunk, for a monoid that commutes.
+Value reduceChunk(Kernel &k, const Monoid &monoid, const Runs &runs);
 
 /// Replaces each element of a chunk with its scan from the start of the chunk,
 /// and gives the chunk's total.

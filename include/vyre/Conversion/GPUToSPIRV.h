@@ -17,6 +17,15 @@ void addMemRefConversion(mlir::SPIRVTypeConverter &converter);
 void populateMemoryToSPIRVPatterns(const mlir::SPIRVTypeConverter &converter,
                                    mlir::RewritePatternSet &patterns);
 
+/// The pointer to an element of what a memref has become.
+mlir::Value getElementPointer(mlir::OpBuilder &builder, mlir::Location loc,
+                              mlir::Value base, mlir::ValueRange indices);
+
+/// Cooperative matrices. The converter learns their types.
+void addMatrixConversion(mlir::SPIRVTypeConverter &converter);
+void populateMatrixToSPIRVPatterns(const mlir::SPIRVTypeConverter &converter,
+                                   mlir::RewritePatternSet &patterns);
+
 void populateSubgroupToSPIRVPatterns(mlir::RewritePatternSet &patterns);
 
 /// `scf.while`. It takes precedence over upstream's pattern.

@@ -27,6 +27,8 @@ struct Target {
   bool floatControls = false;
   /// The driver's multiply-add rounds once, which Vulkan does not promise.
   bool fma = false;
+  /// Cooperative matrices of 16 by 16, of f16 and with sums of f16 or f32.
+  bool matrices = false;
   bool subgroups = true;
   /// A kernel can ask that a subgroup's lanes meet again after a branch.
   bool uniformControlFlow = false;

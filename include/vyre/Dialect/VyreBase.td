@@ -107,6 +107,9 @@ def Vyre_Access : Vyre_Enum<"Access", "what a kernel may do with a buffer", [
 def Vyre_Space : Vyre_Enum<"Space", "where an array lives", [
   ["Workgroup", "workgroup"], ["Private", "private"], ["Constant", "constant"]]>;
 
+def Vyre_MatrixRole : Vyre_Enum<"MatrixRole", "a matrix's place in a product", [
+  ["Left", "left"], ["Right", "right"], ["Sum", "sum"]]>;
+
 def Vyre_Dimension : Vyre_Enum<"Dimension", "a dimension of the grid", [
   ["X", "x"], ["Y", "y"], ["Z", "z"]]>;
 

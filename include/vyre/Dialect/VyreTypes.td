@@ -110,6 +110,34 @@ def Vyre_StructType : Vyre_Type<"Struct", "struct"> {
   }];
 }
 
+def Vyre_MatrixType : Vyre_Type<"Matrix", "matrix"> {
+  let summary = "a cooperative matrix";
+  let description = [{
+    A small matrix whose elements are spread over a warp, which is 32 invocations
+    with consecutive local indices, from a multiple of 32. Its sides are 8, 16
+    or 32. It is the `left` or the `right` factor of a product, or the `sum`.
+
+    All of a warp must run each op on it together, with the same operands,
+    except for what they extract and insert. Only `scf` ops and `arith.select`
+    can pass one on.
+
+    ```mlir
+    !vyre.matrix<16x16xf16, left>
+    ```
+  }];
+  let parameters = (ins
+    "uint32_t":$rows,
+    "uint32_t":$columns,
+    "::mlir::Type":$elementType,
+    EnumParameter<Vyre_MatrixRole>:$role
+  );
+  let assemblyFormat =
+      "`<` custom<MatrixShape>($rows, $columns) `` $elementType `,` $role `>`";
+  let extraClassDeclaration = [{
+    static constexpr uint32_t warpSize = 32;
+  }];
+}
+
 def Vyre_VarType : Vyre_Type<"Var", "var"> {
   let summary = "a variable";
   let description = "The type of `vyre.var`.";

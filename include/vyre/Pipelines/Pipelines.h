@@ -25,7 +25,7 @@ void buildVyreToSPIRVPipeline(mlir::OpPassManager &pm,
 
 /// Replaces the library ops of `module` with what they are on `target`, and
 /// refuses what no target can run.
-mlir::LogicalResult expandToCore(mlir::ModuleOp module, const Target &target);
+mlir::LogicalResult expandToCore(mlir::ModuleOp module, Target target);
 
 /// A copy of `module` that is lowered to SPIR-V for `target`, or for the
 /// module's own if there is none. Null on failure.

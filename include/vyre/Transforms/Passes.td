@@ -42,6 +42,16 @@ def ExpandComplexPass : Vyre_ModulePass<"vyre-expand-complex"> {
   }];
 }
 
+def EmulateMatricesPass : Vyre_ModulePass<"vyre-emulate-matrices"> {
+  let summary = "Turns cooperative matrices into lists of scalars";
+  let description = [{
+    A kernel keeps its matrices if the target's matrix units can take them all:
+    they are 16 by 16, of `f16` with sums of `f16` or `f32`; their strides and
+    indices are evidently multiples of 16 bytes; and the kernel has no message,
+    `vyre.if` or `vyre.loop`. A remark says what stood in the way.
+  }];
+}
+
 def UnrollVectorsPass : Vyre_ModulePass<"vyre-unroll-vectors"> {
   let dependentDialects = [
     "::mlir::gpu::GPUDialect",
@@ -134,8 +144,9 @@ def KeepLoopsPass : Vyre_Pass<"vyre-keep-loops", "::vyre::KernelOp"> {
   let description = [{
     Each `vyre.side_effect` becomes a rotation of a word that has one bit set.
     The kernel ends in a store that runs only if the word has two. That never
-    happens, but a driver must run the loops to find out. It follows
-    `vyre-inline`.
+    happens, but a driver must run the loops to find out. A loop that plainly
+    counts to an end is spared that. It follows `vyre-inline`, and sees counters
+    only after `vyre-promote-variables`, which must then run again.
   }];
 }
 

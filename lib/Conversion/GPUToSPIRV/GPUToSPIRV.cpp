@@ -38,6 +38,16 @@ static LogicalResult convertRounded(Op op, PatternRewriter &rewriter) {
   return success();
 }
 
+/// Otherwise Mesa takes a float that is narrowed and widened again for the
+/// same number.
+template <typename Op>
+static LogicalResult convertWidth(Op op, PatternRewriter &rewriter) {
+  auto converted = rewriter.replaceOpWithNewOp<spirv::FConvertOp>(
+      op, op.getType(), op.getIn());
+  converted->setAttr("no_contraction", rewriter.getUnitAttr());
+  return success();
+}
+
 /// SPIR-V's optimiser, which SwiftShader runs, folds some signed ops by the
 /// sign of their operands' type. So those get types that have one.
 template <typename Op, typename SPIRVOp>
@@ -75,6 +85,7 @@ static LogicalResult convertBody(spirv::FuncOp function, const Target &target,
   if (target.heeds(format::Quirk::CompilesBranchesSlowly))
     populateOneArmedIfToSPIRVPatterns(converter, patterns);
   populateMemoryToSPIRVPatterns(converter, patterns);
+  populateMatrixToSPIRVPatterns(converter, patterns);
   populateSubgroupToSPIRVPatterns(patterns);
   using enum arith::FastMathFlags;
   patterns.add(convertUnary<math::CtPopOp, spirv::BitCountOp>)
@@ -85,6 +96,8 @@ static LogicalResult convertBody(spirv::FuncOp function, const Target &target,
       .add(convertRounded<arith::MulFOp, spirv::FMulOp, contract>,
            /*benefit=*/2)
       .add(convertRounded<math::FmaOp, spirv::GLFmaOp, afn>, /*benefit=*/2)
+      .add(convertWidth<arith::ExtFOp>, /*benefit=*/2)
+      .add(convertWidth<arith::TruncFOp>, /*benefit=*/2)
       .add(convertUnary<math::Exp2Op, spirv::GLExp2Op>)
       .add(convertUnary<math::Log2Op, spirv::GLLog2Op>, /*benefit=*/2);
   if (target.heeds(format::Quirk::FoldsSignedAsUnsigned))
@@ -96,6 +109,11 @@ static LogicalResult convertBody(spirv::FuncOp function, const Target &target,
   std::unique_ptr<SPIRVConversionTarget> legal =
       SPIRVConversionTarget::get(converter.getTargetEnv().getAttr());
   legal->addLegalOp<UnrealizedConversionCastOp>();
+  // These declare SPIR-V 1.6, but their extension needs only 1.3.
+  legal->addLegalOp<spirv::KHRCooperativeMatrixLoadOp,
+                    spirv::KHRCooperativeMatrixStoreOp,
+                    spirv::KHRCooperativeMatrixMulAddOp,
+                    spirv::KHRCooperativeMatrixLengthOp>();
   ConversionConfig config;
   config.foldingMode = DialectConversionFoldingMode::Never;
   if (failed(
@@ -138,6 +156,7 @@ struct ConvertVyreGPUToSPIRV
   void runOnOperation() override {
     SPIRVTypeConverter converter(getWidestEnvironment(&getContext()));
     addMemRefConversion(converter);
+    addMatrixConversion(converter);
     for (auto module :
          llvm::make_early_inc_range(getOperation().getOps<gpu::GPUModuleOp>()))
       if (auto abi =

@@ -28,10 +28,12 @@ spirv::TargetEnvAttr vyre::getWidestEnvironment(MLIRContext *context) {
       {Shader, Int8, Int16, Int64, Int64Atomics, Float16, Float64,
        AtomicFloat32AddEXT, AtomicFloat64AddEXT, StorageBuffer8BitAccess,
        StorageBuffer16BitAccess, GroupNonUniformArithmetic,
-       GroupNonUniformBallot, GroupNonUniformShuffle, GroupNonUniformVote},
+       GroupNonUniformBallot, GroupNonUniformShuffle, GroupNonUniformVote,
+       CooperativeMatrixKHR},
       {Extension::SPV_KHR_storage_buffer_storage_class,
        Extension::SPV_KHR_8bit_storage, Extension::SPV_KHR_16bit_storage,
-       Extension::SPV_EXT_shader_atomic_float_add},
+       Extension::SPV_EXT_shader_atomic_float_add,
+       Extension::SPV_KHR_cooperative_matrix},
       context);
   return spirv::TargetEnvAttr::get(triple,
                                    spirv::getDefaultResourceLimits(context));
@@ -223,6 +225,12 @@ void Needs::addType(Type type) {
     isStored = pointer.getStorageClass() == StorageClass::StorageBuffer;
     type = pointer.getPointeeType();
   }
+  if (isa<spirv::CooperativeMatrixType>(type)) {
+    capabilities.insert(
+        {Capability::CooperativeMatrixKHR, Capability::VulkanMemoryModel});
+    extensions.insert({Extension::SPV_KHR_cooperative_matrix,
+                       Extension::SPV_KHR_vulkan_memory_model});
+  }
   while (auto composite = dyn_cast<spirv::CompositeType>(type))
     type = composite.getElementType(0);
 
@@ -267,6 +275,8 @@ void Needs::addType(Type type) {
 void Needs::addOp(Operation *op) {
   for (Type type : op->getResultTypes())
     addType(type);
+  if (auto length = dyn_cast<spirv::KHRCooperativeMatrixLengthOp>(op))
+    addType(length.getCooperativeMatrixType());
   StringRef name = op->getName().stripDialect();
   if (name.starts_with("Atomic") && op->getResult(0).getType().isInteger(64))
     capabilities.insert(Capability::Int64Atomics);
@@ -300,6 +310,8 @@ void vyre::declareEntryPoint(spirv::FuncOp function,
   auto module = cast<spirv::ModuleOp>(function->getParentOp());
   Needs needs;
   module.walk([&](Operation *op) { needs.addOp(op); });
+  if (needs.capabilities.contains(Capability::VulkanMemoryModel))
+    adoptVulkanMemoryModel(module);
 
   SmallVector<Attribute> inputs;
   for (auto global : module.getOps<spirv::GlobalVariableOp>())

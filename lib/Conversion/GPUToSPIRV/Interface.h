@@ -30,6 +30,9 @@ void declareEntryPoint(mlir::spirv::FuncOp function,
                        llvm::ArrayRef<int32_t> workgroupSize,
                        const Target &target);
 
+/// Cooperative matrices need this.
+void adoptVulkanMemoryModel(mlir::spirv::ModuleOp module);
+
 } // namespace vyre
 
 #endif // VYRE_LIB_CONVERSION_GPUTOSPIRV_INTERFACE_H

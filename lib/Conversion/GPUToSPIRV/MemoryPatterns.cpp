@@ -49,8 +49,8 @@ void vyre::addMemRefConversion(SPIRVTypeConverter &converter) {
   });
 }
 
-static Value getElementPointer(OpBuilder &builder, Location loc, Value base,
-                               ValueRange indices) {
+Value vyre::getElementPointer(OpBuilder &builder, Location loc, Value base,
+                              ValueRange indices) {
   SmallVector<Value> path;
   if (isBuffer(getStorageClass(base)))
     path.push_back(

@@ -2,10 +2,10 @@
 
 #include "Access.h"
 #include "Atomics.h"
+#include "vyre/Analysis/Alignment.h"
 #include "vyre/Dialect/Layout.h"
-#include "vyre/Dialect/VyreOps.h"
+#include "vyre/Dialect/Matrices.h"
 
-#include "mlir/IR/Matchers.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -20,8 +20,8 @@ bool vyre::isAtomic(Operation *op) {
 Value vyre::getAccessedMemory(Operation *op) {
   return TypeSwitch<Operation *, Value>(op)
       .Case<LoadOp, StoreOp, LoadWordsOp, StoreWordsOp, LoadStaleOp, AtomicOp,
-            AtomicLoadOp, AtomicStoreOp, CompareExchangeOp>(
-          [](auto access) { return access.getMemory(); })
+            AtomicLoadOp, AtomicStoreOp, CompareExchangeOp, MatrixLoadOp,
+            MatrixStoreOp>([](auto access) { return access.getMemory(); })
       .Default(Value());
 }
 
@@ -32,35 +32,13 @@ uint32_t vyre::getAccessSize(Operation *op) {
           [&](auto run) { return run.getValues().size() * elementSize; })
       .Case<LoadWordsOp, StoreWordsOp>(
           [](auto wide) { return getLayout(wide.getWords().getType()).size; })
+      .Case<MatrixLoadOp, MatrixStoreOp>([](auto) { return 16; })
       .Default(elementSize);
 }
 
 //===----------------------------------------------------------------------===//
 // Runs of elements
 //===----------------------------------------------------------------------===//
-
-/// The number of low bits of an index that its formula shows to be 0.
-static unsigned countKnownZeros(Value index, unsigned depth = 8) {
-  if (APInt constant; matchPattern(index, m_ConstantInt(&constant)))
-    return constant.countr_zero();
-  Operation *op = index.getDefiningOp();
-  if (!op || depth == 0)
-    return 0;
-  auto zeros = [&](unsigned position) {
-    return countKnownZeros(op->getOperand(position), depth - 1);
-  };
-  return TypeSwitch<Operation *, unsigned>(op)
-      .Case<arith::AddIOp, arith::SubIOp, arith::OrIOp>(
-          [&](auto) { return std::min(zeros(0), zeros(1)); })
-      .Case([&](arith::AndIOp) { return std::max(zeros(0), zeros(1)); })
-      .Case([&](arith::MulIOp) { return zeros(0) + zeros(1); })
-      .Case([&](ShlOp shift) {
-        APInt count(32, 0);
-        matchPattern(shift.getRhs(), m_ConstantInt(&count));
-        return zeros(0) + count.urem(32);
-      })
-      .Default(0u);
-}
 
 namespace {
 /// Consecutive elements. They are accessed at once if they are aligned and all
@@ -192,6 +170,31 @@ static Values lowerStore(Emitter &e, Operation *op, ValueRange values,
   return {};
 }
 
+/// vyre-emulate-matrices has left only accesses that are aligned.
+static Values lowerMatrixAccess(Emitter &e, Operation *op,
+                                const BoundedMemory &bounded) {
+  MatrixAccess access = *MatrixAccess::of(op);
+  Expr index = e(access.index);
+  Expr isInBounds =
+      index < e(bounded.length).apply<arith::MaxUIOp>(access.getReach()) -
+                  access.getReach();
+  const Memory &memory = bounded.memory;
+  uint32_t stride =
+      access.stride * memory.getElementSize() / memory.getUsefulAlignment(16);
+  auto accessAtOnce = [&]() -> Values {
+    auto [view, indices] = memory.getWidestAddress(e, index);
+    if (isa<MatrixLoadOp>(op))
+      return {MemRefMatrixLoadOp::create(e, access.type, view, indices.front(),
+                                         stride, access.isColumnMajor)};
+    MemRefMatrixStoreOp::create(e, op->getOperand(0), view, indices.front(),
+                                stride, access.isColumnMajor);
+    return {};
+  };
+  return e.ifElse(isInBounds, accessAtOnce, [&] {
+    return isa<MatrixLoadOp>(op) ? Values{e.zero(access.type)} : Values();
+  });
+}
+
 Values vyre::lowerAccess(Emitter &e, Operation *op,
                          const BoundedMemory &memory) {
   return TypeSwitch<Operation *, Values>(op)
@@ -203,6 +206,8 @@ Values vyre::lowerAccess(Emitter &e, Operation *op,
       .Case([&](StoreWordsOp store) {
         return lowerStore(e, op, store.getWords(), store.getIndex(), memory);
       })
+      .Case<MatrixLoadOp, MatrixStoreOp>(
+          [&](auto) { return lowerMatrixAccess(e, op, memory); })
       .Case<AtomicOp, AtomicLoadOp, AtomicStoreOp, CompareExchangeOp>(
           [&](auto atomic) {
             return lowerAtomic(e, op, e(atomic.getIndex()), memory);

@@ -59,9 +59,9 @@ static bool isReloadedInLoop(Value buffer) {
     for (Operation *op = user; op; op = op->getParentOp())
       if (isa<LoopLikeOpInterface>(op))
         outermost = op;
-    if (outermost && isa<LoadOp, LoadWordsOp>(user))
+    if (outermost && isa<LoadOp, LoadWordsOp, MatrixLoadOp>(user))
       loading.insert(outermost);
-    if (outermost && isa<StoreOp, StoreWordsOp>(user))
+    if (outermost && isa<StoreOp, StoreWordsOp, MatrixStoreOp>(user))
       storing.insert(outermost);
   }
   return llvm::set_intersects(loading, storing);

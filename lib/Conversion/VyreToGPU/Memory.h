@@ -40,6 +40,11 @@ public:
   /// Where `view` holds the `width` bytes at `position * width`.
   static Address getAddress(Emitter &e, mlir::Value view, Expr position,
                             uint32_t width);
+  /// Where the widest view holds element `index`, which is aligned to 16 bytes.
+  Address getWidestAddress(Emitter &e, Expr index) const {
+    uint32_t width = chooseWidth(16);
+    return getAddress(e, getView(width), getPosition(index, width), width);
+  }
 
 private:
   uint32_t chooseWidth(uint32_t alignment) const;

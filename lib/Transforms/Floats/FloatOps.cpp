@@ -195,13 +195,14 @@ static Value expandApproximation(Operation *op, Real x) {
       .Default(Value());
 }
 
-static Real expandDivision(Real x, Real y) {
+static Real expandDivision(Real x, Real y, const Target &target) {
   // The reciprocal of a power of two is exact.
   APFloat divisor(0.F), reciprocal(0.F);
   if (matchPattern(y, m_ConstantFloat(&divisor)) &&
       divisor.getExactInverse(&reciprocal))
     return x * reciprocal.convertToDouble();
-  return quotient(x, y);
+  return target.fma && x.getFormat().width == 32 ? fusedQuotient(x, y)
+                                                 : quotient(x, y);
 }
 
 /// Up to the fourth, a product is within the bound.
@@ -239,7 +240,7 @@ static Value expandFunction(Emitter &e, Operation *op, Real x, Real y,
     return expandApproximation(op, x);
   using namespace math;
   return TypeSwitch<Operation *, Value>(op)
-      .Case([&](arith::DivFOp) { return expandDivision(x, y); })
+      .Case([&](arith::DivFOp) { return expandDivision(x, y, target); })
       .Case([&](arith::RemFOp) { return floats::fmod(x, y); })
       .Case([&](FmaOp fused) -> Value {
         if (canAskDriver && target.fma)
@@ -365,6 +366,13 @@ static Value expandOnBits(Emitter &e, Operation *op, Real x, Real y) {
 
 static Value expandOnFloats(Emitter &e, Operation *op, Real x, Real y,
                             const Target &target) {
+  auto compare = dyn_cast<arith::CmpFOp>(op);
+  using enum arith::CmpFPredicate;
+  if (x.getFormat().width == 32 && hasFlag(op, arith::FastMathFlags::afn) &&
+      (compare ? !llvm::is_contained({AlwaysFalse, AlwaysTrue},
+                                     compare.getPredicate())
+               : isa<arith::MinNumFOp, arith::MaxNumFOp>(op)))
+    return nullptr;
   if (Value result = expandOnBits(e, op, x, y))
     return result;
   Format format = x.getFormat();
@@ -373,6 +381,25 @@ static Value expandOnFloats(Emitter &e, Operation *op, Real x, Real y,
   return format.isNarrow() && !isInstruction
              ? computeInSingle(e, op, format, target)
              : expandComputation(e, op, x, y, target);
+}
+
+Emitter::Values vyre::contractSum(Emitter &e, Operation *op,
+                                  const Target &target) {
+  using enum arith::FastMathFlags;
+  if (!isa<arith::AddFOp, arith::SubFOp>(op) || !hasFlag(op, contract) ||
+      isEmulatedFloat(op->getResult(0).getType(), target) ||
+      op->getResult(0).getType().getIntOrFloatBitWidth() < 32)
+    return {};
+  for (unsigned position : {1, 0}) {
+    auto product = op->getOperand(position).getDefiningOp<arith::MulFOp>();
+    if (!product || !hasFlag(product, contract))
+      continue;
+    Real factor(e(product.getLhs())), term(e(op->getOperand(!position)));
+    if (isa<arith::SubFOp>(op))
+      (position ? factor : term) = -(position ? factor : term);
+    return {e.emit<math::FmaOp>(factor, product.getRhs(), term, afn)};
+  }
+  return {};
 }
 
 Emitter::Values vyre::expandFloatOp(Emitter &e, Operation *op,

@@ -17,6 +17,12 @@ bool isEmulatedFloat(mlir::Type type, const Target &target);
 Emitter::Values expandFloatOp(Emitter &e, mlir::Operation *op,
                               const Target &target);
 
+/// The multiply-add that replaces a sum with a product, if both have
+/// `contract`. A driver that is asked for float controls does not fuse them by
+/// itself.
+Emitter::Values contractSum(Emitter &e, mlir::Operation *op,
+                            const Target &target);
+
 } // namespace vyre
 
 #endif // VYRE_LIB_TRANSFORMS_FLOATS_FLOATOPS_H

@@ -20,6 +20,8 @@ namespace vyre::floats {
 Real sum(Real x, Real y);
 Real product(Real x, Real y);
 Real quotient(Real x, Real y);
+/// The same for f32, and faster, on a target whose multiply-add rounds once.
+Real fusedQuotient(Real x, Real y);
 Real fmod(Real x, Real y);
 Real sqrt(Real x);
 /// The result may be narrower, if `z` is exactly a float of its format.

@@ -215,6 +215,31 @@ Real quotient(Real x, Real y) {
                          x.isInfinite() | y.isZero());
 }
 
+// Floats alone nearly always give the answer, and can show that they have.
+Real fusedQuotient(Real x, Real y) {
+  Emitter &e = x.getEmitter();
+  auto fuse = [&](Real a, Real b, Real c) {
+    return Real(e.emit<math::FmaOp>(a, b, c));
+  };
+  Real reciprocal = guessReciprocal(y), guess = x * reciprocal;
+  guess = fuse(fuse(-y, guess, x), reciprocal, guess);
+  // This step is longer than the one to the exact quotient. If it rounds back
+  // to the guess, so does that.
+  Real beyond = fuse(fuse(-y, guess, x), reciprocal * (1 + 0x1p-19), guess);
+  // No step overflows or meets a subnormal with such operands.
+  auto isModerate = [&](Real z) {
+    Format format = z.getFormat();
+    uint64_t least = format.getBitsOf(0x1p-60);
+    return z.getMagnitudeBits() - least < format.getBitsOf(0x1p60) - least;
+  };
+  Expr isRight =
+      (beyond.getBits() == guess.getBits()) & isModerate(x) & isModerate(y);
+  return Real(e(e.ifElse(
+                     isRight, [&] { return Emitter::Values{guess}; },
+                     [&] { return Emitter::Values{quotient(x, y)}; })
+                    .front()));
+}
+
 Real sqrt(Real x) {
   // An even exponent, and a fraction from 1 up to 4.
   Format format = x.getFormat();

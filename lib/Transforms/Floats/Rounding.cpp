@@ -75,10 +75,6 @@ static Real widenMagnitude(Real x, const Format &to) {
 static Real narrowMagnitude(Real x, const Format &to) {
   Format from = x.getFormat();
   Expr bits = x.getMagnitudeBits();
-  uint32_t dropped = from.mantissaWidth - to.mantissaWidth;
-  if (from.exponentWidth == to.exponentWidth)
-    return Real::fromBits(
-        (bits + llvm::maxIntN(dropped) + (bits >> dropped & 1)) >> dropped, to);
   // A subnormal passes for a normal number, since either is far too small.
   Expr mantissa = ((bits & (from.implicitBit - 1)) | from.implicitBit)
                   << from.exponentWidth;
@@ -89,10 +85,21 @@ static Real narrowMagnitude(Real x, const Format &to) {
                        x.getField() - (from.exponentBias + unrounded - 1), to);
 }
 
+Real shortenMantissa(Real x, Expr isNaN, const Format &to) {
+  Format from = x.getFormat();
+  Expr bits = x.getBits();
+  uint32_t dropped = from.mantissaWidth - to.mantissaWidth;
+  bits = isNaN.select(from.getBitsOf(notANumber),
+                      bits + llvm::maxIntN(dropped) + (bits >> dropped & 1));
+  return Real::fromBits(moveMantissa(bits, from, to), to);
+}
+
 static Real convertToNearest(Real x, const Format &to) {
   Format from = x.getFormat();
-  if (from.exponentWidth == to.exponentWidth && from.width < to.width)
-    return Real::fromBits(moveMantissa(x.getBits(), from, to), to);
+  if (from.exponentWidth == to.exponentWidth)
+    return from.width < to.width
+               ? Real::fromBits(moveMantissa(x.getBits(), from, to), to)
+               : shortenMantissa(x, x.isNaN(), to);
   Real magnitude = from.width < to.width
                        ? choose(x.isInfinite(), infinity, widenMagnitude(x, to))
                        : narrowMagnitude(x, to);

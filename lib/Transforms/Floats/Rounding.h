@@ -29,6 +29,9 @@ Real roundToFloat(Expr integer, Expr exponent, const Format &format);
 /// Converts to any other format, in integers.
 Real convertFormat(Real x, const Format &format, llvm::RoundingMode mode);
 
+/// The same to the nearest, for a narrower format with the same exponents.
+Real shortenMantissa(Real x, Expr isNaN, const Format &format);
+
 /// Rounds to a float that is an integer, in integers.
 Real roundToInteger(Real x, llvm::RoundingMode mode);
 

@@ -87,6 +87,7 @@ typedef enum VyreFeature {
   VYRE_FEATURE_FLOAT64 = 1 << 9,
   VYRE_FEATURE_FLOAT32_ATOMIC_ADD = 1 << 10,
   VYRE_FEATURE_FLOAT64_ATOMIC_ADD = 1 << 11,
+  VYRE_FEATURE_MATRICES = 1 << 12,
 } VyreFeature;
 
 typedef struct VyreDeviceInfo {

@@ -69,32 +69,40 @@ AnyArray reduceArray(Program &p, const Source &values, const Monoid &monoid) {
 void scanInto(Program &p, const Target &target, const Source &values,
               const Monoid &monoid, bool isExclusive, Sink &results) {
   // The look-back of wide floats takes longer than a usual tile's loads.
+  constexpr uint32_t wideWorkgroup = 384;
   bool isWide = monoid.type.hasFloats() && monoid.type.getSize() == 8 &&
-                target.maxInvocations >= 512;
+                target.maxInvocations >= wideWorkgroup;
   Tiling tiling(monoid.type, /*bytesPerInvocation=*/128,
-                /*workgroupSize=*/isWide ? 512 : 256);
+                /*workgroupSize=*/isWide ? wideWorkgroup : 256);
   U64 numTiles = divideCeil(values.capacity(), tiling.getTileSize());
   ChainedScan chain(p, target, monoid, numTiles);
-  p.launch({"scan", {tiling.workgroupSize}, /*fullSubgroups=*/true}, numTiles,
-           [&](Kernel &k) {
-             U32 tile = chain.takeTile(k);
-             U32 first = tiling.getChunkStart(k, tile, k.subgroupId());
-             Range all = {0, values.length()};
-             Runs runs = tiling.load(k, values, first, all, monoid);
-             Scanned chunks = scanAcrossSubgroups(
-                 k, monoid, scanChunk(k, monoid, runs, isExclusive));
-             Value prefix =
-                 chain.findPrefix(k, tile, chunks.total, [&](U32 missing) {
-                   return tiling.recomputeTotal(k, values, missing, all,
-                                                monoid);
-                 });
+  p.launch(
+      {"scan", {tiling.workgroupSize}, /*fullSubgroups=*/true}, numTiles,
+      [&](Kernel &k) {
+        U32 tile = chain.takeTile(k);
+        U32 first = tiling.getChunkStart(k, tile, k.subgroupId());
+        Range all = {0, values.length()};
+        Runs runs = tiling.load(k, values, first, all, monoid);
+        // Other tiles wait for the total, so it comes first if it can.
+        auto scan = [&] { return scanChunk(k, monoid, runs, isExclusive); };
+        Scanned chunks = scanAcrossSubgroups(
+            k, monoid, monoid.commutes ? reduceChunk(k, monoid, runs) : scan());
+        Value prefix = chain.findPrefix(
+            k, tile, chunks.total,
+            [&](U32 missing) {
+              return tiling.recomputeTotal(k, values, missing, all, monoid);
+            },
+            [&] {
+              if (monoid.commutes)
+                scan();
+            });
 
-             Value base = monoid.combine(prefix, chunks.before);
-             for (Run &run : runs)
-               for (Value &element : run)
-                 element = monoid.combine(base, element);
-             tiling.store(k, results, first, runs);
-           });
+        Value base = monoid.combine(prefix, chunks.before);
+        for (Run &run : runs)
+          for (Value &element : run)
+            element = monoid.combine(base, element);
+        tiling.store(k, results, first, runs);
+      });
 }
 
 void scanPieces(Program &p, const Target &target, std::string_view name,

@@ -12,10 +12,10 @@ void scanAndVisit(
     const Source &elements, const Monoid &monoid,
     const std::function<Runs(std::span<const U32>, uint32_t)> &getTerms,
     const std::function<void(Kernel &, const ScannedRun &)> &visit) {
-  Tiling tiling(monoid.type, /*bytesPerInvocation=*/128);
+  Tiling tiling(monoid.type, /*bytesPerInvocation=*/256, /*workgroupSize=*/128);
   // The terms are not what is in memory, which is mostly of words.
   uint32_t count = tiling.numRows * tiling.runLength;
-  tiling.runLength = std::min(count, 4u);
+  tiling.runLength = std::min(count, 8u);
   tiling.numRows = count / tiling.runLength;
   auto load = [&](std::span<const U32> starts) {
     Runs runs = getTerms(starts, tiling.runLength);

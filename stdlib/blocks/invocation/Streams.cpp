@@ -91,12 +91,24 @@ std::vector<AnyArray> mapArrays(Program &p, const Mapping &mapping) {
   constexpr uint32_t workgroupSize = 256;
   uint32_t runLength = chooseRunLength(mapping);
   std::vector<AnyArray> outputs = allocateResults(p, mapping);
+  // Each op on bf16 takes several instructions, which one load is too little to
+  // hide.
+  uint32_t numRuns =
+      outputs.front().getElementType() == BF16::getType() ? 2 : 1;
   p.launch({"map", {workgroupSize}},
-           divideCeil(outputs.front().capacity(), workgroupSize * runLength),
+           divideCeil(outputs.front().capacity(),
+                      workgroupSize * runLength * numRuns),
            [&](Kernel &k) {
-             U32 first = k.globalId() * runLength;
-             mapAndStore(mapping, loadRuns(mapping.inputs, first, runLength),
-                         first, outputs);
+             std::vector<std::pair<U32, std::vector<Run>>> loaded;
+             for (uint32_t run = 0; run < numRuns; ++run) {
+               U32 first = ((k.workgroupId() * numRuns + run) * workgroupSize +
+                            k.localIndex()) *
+                           runLength;
+               loaded.emplace_back(first,
+                                   loadRuns(mapping.inputs, first, runLength));
+             }
+             for (const auto &[first, inputs] : loaded)
+               mapAndStore(mapping, inputs, first, outputs);
            });
   return outputs;
 }

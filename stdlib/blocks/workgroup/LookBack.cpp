@@ -21,6 +21,12 @@ enum Flag : uint32_t { Missing, HasTotal, HasPrefix };
 
 /// Far longer than a running workgroup takes to publish.
 static constexpr uint32_t maxSpins = 64;
+/// The same cell of this many consecutive tiles lies together, so that a
+/// subgroup reads it in few accesses.
+static constexpr uint32_t tilesPerBlock = 32;
+/// Sparse states have at least a cache line each, and are read a few at a time.
+static constexpr uint32_t cellsPerLine = 16,
+                          sparseWindow = format::minFullSubgroupSize;
 
 struct LookBack::State {
   U32 flag;
@@ -36,35 +42,45 @@ struct LookBack::Window {
   U32 lastPrefix;
 };
 
-LookBack::LookBack(Type valueType, const Target &target, uint32_t minStride)
-    : valueType(valueType), pieceBits(target.int64Atomics ? 32 : 16),
+LookBack::LookBack(Type valueType, const Target &target, bool isSparse)
+    : valueType(valueType), isSparse(isSparse),
+      pieceBits(target.int64Atomics ? 32 : 16),
       numCells(valueType.countWords() * (32 / pieceBits)),
-      stride(std::max(numCells, minStride)) {}
+      stride(isSparse ? std::max(numCells, cellsPerLine) : numCells) {}
 
 AnyArray LookBack::allocate(Program &p, U64 numTiles) const {
-  return p.allocAny(Type::integer(2 * pieceBits), numTiles * stride,
-                    /*isZeroed=*/true);
+  U64 room = divideCeil(numTiles, tilesPerBlock) * tilesPerBlock;
+  return p.allocAny(Type::integer(2 * pieceBits),
+                    (isSparse ? numTiles : room) * stride, /*isZeroed=*/true);
+}
+
+U32 LookBack::locateCell(U32 tile, uint32_t position) const {
+  if (isSparse || numCells == 1)
+    return tile * stride + position;
+  return (tile / tilesPerBlock * stride + position) * tilesPerBlock +
+         tile % tilesPerBlock;
 }
 
 void LookBack::publish(Value states, U32 tile, uint32_t flag,
                        Value value) const {
-  U32 cell = tile * stride;
+  uint32_t position = 0;
   for (Value bits : emit::toWords(value)) {
     U32 word = U32::fromValue(bits);
     if (pieceBits == 32) {
-      Buffer<U64>(states).atomicMax(cell, U64(word) | uint64_t(flag) << 32);
-    } else {
-      Buffer<U32>(states).atomicMax(cell, (word & 0xffff) | flag << 16);
-      Buffer<U32>(states).atomicMax(cell + 1, word >> 16 | flag << 16);
+      Buffer<U64>(states).atomicMax(locateCell(tile, position++),
+                                    U64(word) | uint64_t(flag) << 32);
+      continue;
     }
-    cell += 32 / pieceBits;
+    for (const U32 &piece : {word & 0xffff, word >> 16})
+      Buffer<U32>(states).atomicMax(locateCell(tile, position++),
+                                    piece | flag << 16);
   }
 }
 
 LookBack::State LookBack::read(Value states, U32 tile) const {
   std::vector<U32> flags;
   auto readPiece = [&](uint32_t position) {
-    U32 index = tile * stride + position;
+    U32 index = locateCell(tile, position);
     U64 cell = pieceBits == 32 ? Buffer<U64>(states).atomicLoad(index)
                                : U64(Buffer<U32>(states).atomicLoad(index));
     flags.emplace_back(cell >> pieceBits);
@@ -146,16 +162,18 @@ Value LookBack::findPrefix(Kernel &k, const Monoid &monoid, Value states,
   // Float sums depend on their order. So for floats the loop goes back until it
   // finds a prefix, and then returns, adding the tiles from left to right.
   Var<Bool> isReturning = false;
+  U32 width = isSparse ? U32(sparseWindow) : k.subgroupSize();
   Loop([&] {
     // Lanes that fall before tile 0 act as tiles whose prefix is the identity.
-    U32 first = end - k.subgroupSize();
-    Window window = readWindow(k, monoid, states, first,
-                               first + k.laneId() < end, HasPrefix, recompute);
+    U32 first = end - width;
+    Window window = readWindow(
+        k, monoid, states, first, first + k.laneId() < end,
+        select(k.laneId() < width, U32(HasPrefix), HasTotal), recompute);
     Bool hasPrefix = window.lastPrefix != 0;
     if (!valueType.hasFloats()) {
       prefix.prepend(reduceSubgroup(k, monoid, window.value));
       If(hasPrefix, [&] { Break(); });
-      end -= k.subgroupSize();
+      end -= width;
       return;
     }
     If(hasPrefix, [&] {
@@ -164,26 +182,23 @@ Value LookBack::findPrefix(Kernel &k, const Monoid &monoid, Value states,
       isReturning = true;
     });
     If(isReturning, [&] {
-      For(window.lastPrefix, k.subgroupSize(), [&](U32 lane) {
+      For(window.lastPrefix, width, [&](U32 lane) {
         prefix.append(emit::shuffle(window.value, lane.toValue()));
       });
       If(end == tile, [&] { Break(); });
     });
-    end += select(isReturning, k.subgroupSize(), -k.subgroupSize());
+    end += select(isReturning, width, -width);
   });
   return prefix.get();
 }
 
-/// Every running tile reads the latest groups' states, so each has a cache
-/// line.
-static constexpr uint32_t cellsPerGroup = 16;
-
-// A lone tile needs no scratch, so nothing is cleared before it runs.
+// A lone tile needs no scratch, so nothing is cleared before it runs. Every
+// running tile reads the latest groups' states, so those are sparse.
 ChainedScan::ChainedScan(Program &p, const Target &target, Monoid monoid,
                          U64 numTiles)
     : target(target), monoid(std::move(monoid)),
       tiles(this->monoid.type, target),
-      groups(this->monoid.type, target, cellsPerGroup),
+      groups(this->monoid.type, target, /*isSparse=*/true),
       tileStates(tiles.allocate(p, select(numTiles > 1, numTiles, 0))),
       tickets(p.alloc<U32>(U64(numTiles > 1))) {
   uint32_t minGroupSize =
@@ -197,14 +212,17 @@ U32 ChainedScan::takeTile(Kernel &k) {
 }
 
 Value ChainedScan::findPrefix(Kernel &k, U32 tile, Value total,
-                              const LookBack::Recompute &recompute) {
+                              const LookBack::Recompute &recompute,
+                              const emit::Body &meanwhile) {
+  If(k.subgroupId() == 0 && k.laneId() == 0,
+     [&] { tiles.publishTotal(tileStates.writeAny(), tile, total); });
+  meanwhile();
   if (groupStates)
     return findPrefixByGroups(k, tile, total, recompute);
   Value shared =
       emit::array(monoid.type, 1, Space::Workgroup, /*isZeroed=*/false);
   If(k.subgroupId() == 0, [&] {
     Value states = tileStates.writeAny();
-    If(k.laneId() == 0, [&] { tiles.publishTotal(states, tile, total); });
     Value prefix = tiles.findPrefix(k, monoid, states, tile, recompute);
     If(k.laneId() == 0, [&] {
       tiles.publishPrefix(states, tile, monoid.combine(prefix, total));
@@ -217,9 +235,13 @@ Value ChainedScan::findPrefix(Kernel &k, U32 tile, Value total,
 
 Value ChainedScan::findPrefixByGroups(Kernel &k, U32 tile, Value total,
                                       const LookBack::Recompute &recompute) {
-  enum Part : uint32_t { BeforeGroup, BeforeTile, OfGroup, NumParts };
-  Value parts =
-      emit::array(monoid.type, NumParts, Space::Workgroup, /*isZeroed=*/false);
+  // A group's total is published a round trip after those of its tiles, so the
+  // nearest groups are added up afresh. Part 0 is the tile's own group, and
+  // each further part the group before, but that the last is all the rest.
+  constexpr uint32_t numNear = 3, farPart = numNear + 1;
+  Value parts = emit::array(monoid.type, farPart + 2, Space::Workgroup,
+                            /*isZeroed=*/false);
+  constexpr uint32_t beforeTile = farPart + 1;
   U32 width = k.subgroupSize(), group = tile / width, place = tile % width;
   auto gather = [&](U32 which, U32 count) {
     return tiles.gatherTotals(k, monoid, tileStates.writeAny(), which * width,
@@ -227,14 +249,16 @@ Value ChainedScan::findPrefixByGroups(Kernel &k, U32 tile, Value total,
   };
   Bool isLast = place + 1 == width;
 
-  If(k.subgroupId() == 0, [&] {
-    Bool isOwn = k.laneId() == place;
-    If(isOwn, [&] { tiles.publishTotal(tileStates.writeAny(), tile, total); });
-    Scanned within = scanSubgroup(
-        k, monoid, emit::select(isOwn.toValue(), total, gather(group, place)));
+  For(k.subgroupId(), farPart, k.numSubgroups(), [&](U32 part) {
+    Bool isOwn = part == 0 && k.laneId() == place;
+    Value others =
+        gather(group - part,
+               select(part == 0, place, select(part <= group, width, 0)));
+    Scanned within =
+        scanSubgroup(k, monoid, emit::select(isOwn.toValue(), total, others));
+    If(k.laneId() == place, [&] { storeAny(parts, part, within.total); });
     If(isOwn, [&] {
-      storeAny(parts, BeforeTile, within.before);
-      storeAny(parts, OfGroup, within.total);
+      storeAny(parts, beforeTile, within.before);
       If(isLast, [&] {
         groups.publishTotal(groupStates->writeAny(), group, within.total);
       });
@@ -242,19 +266,22 @@ Value ChainedScan::findPrefixByGroups(Kernel &k, U32 tile, Value total,
   });
   If(k.subgroupId() + 1 == k.numSubgroups(), [&] {
     Value before = groups.findPrefix(
-        k, monoid, groupStates->writeAny(), group, [&](U32 missing) {
+        k, monoid, groupStates->writeAny(), group - min(group, numNear),
+        [&](U32 missing) {
           return scanSubgroup(k, monoid, gather(missing, width)).total;
         });
-    If(k.laneId() == 0, [&] { storeAny(parts, BeforeGroup, before); });
+    If(k.laneId() == 0, [&] { storeAny(parts, farPart, before); });
   });
   k.barrier(Ordered::Workgroup);
 
-  Value before = loadAny(parts, BeforeGroup);
+  Value before = loadAny(parts, farPart);
+  for (uint32_t part = numNear; part != 0; --part)
+    before = monoid.combine(before, loadAny(parts, part));
   If(isLast && k.localIndex() == 0, [&] {
     groups.publishPrefix(groupStates->writeAny(), group,
-                         monoid.combine(before, loadAny(parts, OfGroup)));
+                         monoid.combine(before, loadAny(parts, 0)));
   });
-  return monoid.combine(before, loadAny(parts, BeforeTile));
+  return monoid.combine(before, loadAny(parts, beforeTile));
 }
 
 } // namespace vyre::dsl

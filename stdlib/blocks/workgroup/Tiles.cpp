@@ -84,17 +84,31 @@ Value Tiling::recomputeTotal(Kernel &k, const Source &source, U32 tile,
 
 Value Tiling::recomputeTotal(Kernel &k, U32 tile, const Monoid &monoid,
                              const std::function<Run(U32)> &loadRow) const {
-  Accumulator total(monoid);
-  For(0, k.numSubgroups(), [&](U32 subgroup) {
-    Accumulator rows(monoid);
-    For(0, numRows, [&](U32 row) {
-      Run run = loadRow(getChunkStart(k, tile, subgroup) +
-                        row * k.subgroupSize() * runLength);
-      rows.append(scanSubgroup(k, monoid, foldRun(monoid, run)).total);
+  // A loop over the rows alone would be unrolled, and its loads would take
+  // registers from the whole kernel.
+  Accumulator total(monoid), rows(monoid);
+  For(0, k.numSubgroups() * numRows, [&](U32 row) {
+    Run run =
+        loadRow(getChunkStart(k, tile, 0) + row * k.subgroupSize() * runLength);
+    if (!monoid.commutes)
+      run = {scanSubgroup(k, monoid, foldRun(monoid, run)).total};
+    for (Value element : run)
+      rows.append(element);
+    If(row % numRows == numRows - 1, [&] {
+      total.append(monoid.commutes ? reduceSubgroup(k, monoid, rows.get())
+                                   : rows.get());
+      rows.set(monoid.identity());
     });
-    total.append(rows.get());
   });
   return total.get();
+}
+
+Value reduceChunk(Kernel &k, const Monoid &monoid, const Runs &runs) {
+  Value total = monoid.identity();
+  // A run's own total would be kept in a register for `scanChunk`.
+  for (const Run &run : runs)
+    total = std::accumulate(run.begin(), run.end(), total, monoid.combine);
+  return reduceSubgroup(k, monoid, total);
 }
 
 Value scanChunk(Kernel &k, const Monoid &monoid, Runs &runs, bool isExclusive) {

@@ -7,8 +7,9 @@
 !floats = !vyre.buffer<f32, read_write>
 
 // CHECK-LABEL: spirv.func @contracted
-// CHECK:         spirv.FMul %{{[^{]*}} : f32
-// CHECK-NEXT:    spirv.FAdd %{{[^{]*}} : f32
+// PORTABLE:      spirv.FMul %{{[^{]*}} : f32
+// PORTABLE-NEXT: spirv.FAdd %{{[^{]*}} : f32
+// FUSED:         spirv.GL.Fma %{{[^{]*}} : f32
 // CHECK-NEXT:    spirv.FSub {{.*}} {no_contraction}
 vyre.kernel @contracted(%out: !floats, %x: f32, %y: f32) workgroup_size(1) {
   %i = vyre.global_id x
@@ -30,6 +31,16 @@ vyre.kernel @approximate(%out: !floats, %x: f32, %y: f32) workgroup_size(1) {
   %2 = math.fma %1, %x, %y fastmath<afn> : f32
   %3 = math.cos %2 fastmath<nnan, contract> : f32
   vyre.store %3, %out[%i] : !floats
+}
+
+// CHECK-LABEL: spirv.func @compared
+// CHECK:         spirv.FOrdLessThan
+// CHECK-NOT:     spirv.FOrdGreaterThan
+vyre.kernel @compared(%out: !vyre.buffer<i1, read_write>, %x: f32, %y: f32) workgroup_size(1) {
+  %i = vyre.global_id x
+  %0 = arith.cmpf olt, %x, %y fastmath<afn> : f32
+  %1 = arith.cmpf ogt, %x, %y : f32
+  vyre.store %0, %1, %out[%i] : !vyre.buffer<i1, read_write>
 }
 
 // CHECK-LABEL:  spirv.func @rounded_once

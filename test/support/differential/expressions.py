@@ -139,7 +139,8 @@ class Expressions:
         makers = {self.make_binary: 12, self.make_unary: 2, self.make_extended: 1.5,
                   self.make_comparison: 2, self.make_selection: 2, self.make_cast: 2,
                   self.make_float_test: 1.5, self.make_float: 1, self.make_vector: 3,
-                  self.make_field: 2}
+                  self.make_field: 2, self.make_odd_integer: 1.5, self.make_wide_vector: 1,
+                  self.make_complex: 0.5}
         return self.rng.choices(list(makers), makers.values())[0]()
 
     def make_binary(self):
@@ -234,6 +235,57 @@ class Expressions:
         if kind == "broadcast":
             return self.apply("vector.broadcast", self.get(scalar), to=type)
         return self.rng.choice(self.define_all(type.parts, f"vector.to_elements {x} : {type}"))
+
+    def make_odd_integer(self):
+        type = Type(f"i{self.rng.choice([2, 3, 4, 7, 12, 24, 33, 48])}")
+        x, y = (self.convert(self.get(choose_integer(self.rng)), type) for _ in "xy")
+        return self.convert(self.rng.choice([
+            lambda: self.apply(self.rng.choice(BINARY[:20]), x, y),
+            lambda: self.apply("math." + self.rng.choice(["absi", "ctlz", "cttz", "ctpop"]), x),
+            lambda: self.apply(f"arith.cmpi {self.rng.choice(INTEGER_TESTS)},", x, y)])(),
+            choose_integer(self.rng))
+
+    def make_wide_vector(self):
+        """A matrix of integers, reduced to a row in one of several ways."""
+        scalar = self.rng.choice(INTEGERS[1:])
+        height, width = self.rng.randint(1, 5), self.rng.randint(2, 4)
+        row, matrix = vector(width, scalar), Type(f"vector<{height}x{width}x{scalar}>")
+
+        def make(type, count):
+            lanes = ", ".join(str(self.get(scalar)) for _ in range(count))
+            return self.define(type, f"vector.from_elements {lanes} : {type}")
+
+        x = self.apply(self.rng.choice(BINARY[:10]),
+                       *(make(matrix, height * width) for _ in "xy"))
+        start, kind = self.get(row), self.rng.choice(["contract", "reduce", "extract"])
+        if kind == "contract":
+            column = make(Type(f"vector<{height}x{scalar}>"), height)
+            maps = ", ".join(f"affine_map<(i, j) -> ({axes})>" for axes in ("i, j", "i", "j"))
+            return self.define(row, f"vector.contract {{indexing_maps = [{maps}], iterator_types = "
+                                    f'["reduction", "parallel"]}} {x}, {column}, {start} '
+                                    f": {matrix}, {column.type} into {row}")
+        if kind == "extract":
+            return self.define(
+                row, f"vector.extract {x}[{self.rng.randrange(height)}] : {row} from {matrix}")
+        turned = Type(f"vector<{width}x{height}x{scalar}>")
+        x = self.define(turned, f"vector.transpose {x}, [1, 0] : {matrix} to {turned}")
+        name = self.rng.choice("add mul and or xor minui minsi maxui maxsi".split())
+        return self.define(
+            row, f"vector.multi_reduction <{name}>, {x}, {start} [1] : {turned} to {row}")
+
+    def make_complex(self):
+        part = self.rng.choice(FLOATS)
+        type = Type(f"complex<{part}>")
+
+        def make():
+            real, imaginary = (self.convert(self.get(INTEGERS[1]), part) for _ in "ri")
+            return self.define(type, f"complex.create {real}, {imaginary} : {type}")
+
+        z = self.apply("complex." + self.rng.choice(["add", "sub", "mul"]), make(), make())
+        if self.rng.random() < 0.5:
+            z = self.apply("complex." + self.rng.choice(["neg", "conj"]), z)
+        name = self.rng.choice(["re", "im"])
+        return self.settle(self.define(part, f"complex.{name} {z} : {type}"))
 
     def make_field(self):
         x = self.get_some(lambda type: type.parts and not type.is_vector,

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 
 from case import Case
-from datatypes import (I1, I32, choose_bits, choose_integer, choose_literal, choose_scalar,
+from datatypes import (F32, I1, I32, choose_bits, choose_integer, choose_literal, choose_scalar,
                        choose_type, vector)
 from expressions import Expressions, Value
 
@@ -314,9 +314,20 @@ class Function(Expressions):
             values = [self.get(memory.element) for _ in range(count)]
             self.add(f"vyre.store {join(values)}, {place} : {memory.type}")
 
+    def write_float_atomic(self, memory):
+        """Whole numbers that are not 0, so that no NaN and no -0 can come of it."""
+        x, y = (self.convert(self.apply("arith.ori", self.get(I32), 1), F32) for _ in "xy")
+        place = memory.at(self.choose_index(memory, 1))
+        self.add(f"vyre.store {x}, {place} : {memory.type}")
+        kind = self.rng.choice(["add", "add", "minf", "maxf", "exchange"])
+        self.keep(self.define(F32, f"vyre.atomic {kind} {place}, {y} : {memory.type}"))
+
     def write_atomic(self):
         own = [memory for memory in self.memories if memory.base and memory.element == I32]
-        if own and self.rng.random() < 0.7:
+        floats = [memory for memory in self.memories if memory.base and memory.element == F32]
+        if floats and self.rng.random() < 0.7:
+            self.write_float_atomic(self.rng.choice(floats))
+        elif own and self.rng.random() < 0.7:
             memory = self.rng.choice(own)
             place, x, y = memory.at(self.choose_index(memory, 1)), self.get(I32), self.get(I32)
             if self.rng.random() < 0.3:
@@ -482,7 +493,7 @@ def generate(seed):
     grid, size = rng.choice([(1, 1), (2, 1), (1, 2)][:1 if has_subgroups else 3]), math.prod(shape)
 
     def choose_element():
-        return I32 if rng.random() < 0.2 else choose_type(rng)
+        return rng.choice([I32, I32, F32]) if rng.random() < 0.3 else choose_type(rng)
 
     lengths = [0, 1, 7, 16, 33, 40, 50]
     inputs = [make_buffer(f"%in{n}", choose_type(rng), rng.choice(lengths), access)
