@@ -105,10 +105,15 @@ def time_tensors() -> None:
         powers = vyre.exp(a - vyre.max(a, axis=1, keepdims=True))
         return powers / vyre.sum(powers, axis=1, keepdims=True)
 
+    def normalize() -> Any:
+        centred = a - vyre.mean(a, axis=1, keepdims=True)
+        return centred / vyre.sqrt(vyre.mean(centred * centred, axis=1, keepdims=True) + 1e-5)
+
     (a, peer_a), (b, peer_b) = make_floats(1 << 16, 4096), make_floats(4096)
     compare("x + 1, 1 GiB", lambda: a + 1, lambda: peer_a + 1)
     compare("matrix by vector", lambda: a @ b, lambda: peer_a @ peer_b, 1e-4)
     compare("softmax", softmax, lambda: torch.softmax(peer_a, 1), 1e-4)
+    compare("layer norm", normalize, lambda: torch.layer_norm(peer_a, (4096,)), 1e-4)
     compare("sum of each row", lambda: vyre.sum(a, axis=1), lambda: peer_a.sum(1), 1e-4)
     compare("sum of each column", lambda: vyre.sum(a, axis=0), lambda: peer_a.sum(0), 1e-4)
 

@@ -3,6 +3,7 @@ add_vyre_library(VyreLinalg PCH
     Attention.cpp
     ControlFlow.cpp
     Converter.cpp
+    Copies.cpp
     Graph.cpp
     Host.cpp
     HostCode.cpp

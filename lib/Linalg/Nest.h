@@ -34,6 +34,11 @@ struct Nest {
   Loops kept, reduced;
 };
 
+/// The tensor that an output is equal to, if the op has no reduced loop, and
+/// its body only extracts each element from its own position there. Otherwise
+/// null.
+Tensor *findCopied(Converter &converter, const Nest &nest, Value yielded);
+
 } // namespace vyre::tensors
 
 #endif // VYRE_LIB_LINALG_NEST_H

@@ -202,8 +202,14 @@ Converter::Converted Converter::convertConstant(arith::ConstantOp op) {
 }
 
 void Converter::failUnless(Tensor *condition, const Twine &message) {
-  if (condition->onHost && !graph.isGuardedOnDevice())
+  if (condition->onHost && !graph.isGuardedOnDevice()) {
+    // Front ends state in this way which of their sizes are equal.
+    auto test = condition->onHost.getDefiningOp<arith::CmpIOp>();
+    if (test && test.getPredicate() == arith::CmpIPredicate::eq &&
+        test.getLhs().getType().isInteger(64))
+      return host.requireEqual(test.getLhs(), test.getRhs(), message);
     return host.require(condition->onHost, message);
+  }
   Tensor *fails = graph.add(Tensor{host.getI32Type(),
                                    {},
                                    host.getLoc(),

@@ -518,8 +518,11 @@ FailureOr<Tensor *> StructuredOp::convertSelection(const Selection &selection) {
 
 FailureOr<Tensor *> StructuredOp::convertOutput(unsigned output) {
   chooseLoops(output);
-  if (nest.reduced.empty())
+  if (nest.reduced.empty()) {
+    if (Tensor *copied = findCopied(converter, nest, getYielded(output)))
+      return copied;
     return convertSerially(output);
+  }
 
   // The terms may be combined in any order if the body is `total + term`, or
   // the like, and nothing else needs a total.

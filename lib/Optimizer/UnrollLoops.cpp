@@ -125,9 +125,11 @@ static void unroll(scf::WhileOp loop, unsigned trips) {
 }
 
 /// Loops over lanes have a constant count if the target fixes the subgroups.
+/// With more lanes than a word has bits, each unrolled condition takes two
+/// registers, and library kernels spill.
 static void fixSubgroupSize(KernelOp kernel) {
   uint32_t lanes = lookupTarget(kernel).subgroupSize;
-  if (lanes != 0 && kernel.getFullSubgroups())
+  if (lanes != 0 && lanes <= 32 && kernel.getFullSubgroups())
     kernel.walk([&](SubgroupSizeOp query) {
       query.replaceAllUsesWith(Value(Emitter(query).i32(lanes)));
     });

@@ -12,6 +12,7 @@
 #include "vyre/Blocks/Scalars.h"
 #include "vyre/Blocks/Scan.h"
 #include "vyre/Blocks/Status.h"
+#include "vyre/Blocks/Tiles.h"
 
 #include <algorithm>
 
@@ -28,7 +29,8 @@ static constexpr uint32_t tilesPerGroup = 32;
 
 namespace {
 struct TileShape {
-  TileShape(const vyre::Target &target, Kind kind, uint32_t keyWords) {
+  TileShape(const vyre::Target &target, Kind kind, uint32_t keyWords,
+            bool hasValues) {
     constexpr uint32_t largeWorkgroup = 512;
     // Workgroup memory for `shifts`, and for the scans in each of `run`'s two
     // attempts.
@@ -36,6 +38,8 @@ struct TileShape {
     uint32_t room = target.maxSharedBytes / 4;
     room -= std::min(room, otherWords);
     uint32_t maxWords = kind == Kind::Many ? 22 : 16;
+    if (hasValues && !holdsManyConditions(target))
+      maxWords /= 2;
     bool isLarge = kind == Kind::Many &&
                    target.maxInvocations >= largeWorkgroup &&
                    room >= largeWorkgroup * maxWords / 2;
@@ -453,7 +457,7 @@ static void noteVarying(Kernel &k, Buffer<U32> varying,
 
 template <typename Key>
 uint32_t RadixPasses<Key>::getTileSize(Kind kind) const {
-  return TileShape(e.getTarget(), kind, Key::width / 32).size;
+  return TileShape(e.getTarget(), kind, Key::width / 32, hasValues).size;
 }
 
 template <typename Key>
@@ -461,7 +465,7 @@ void RadixPasses<Key>::run(const SortTiling &tiling, const SortedPairs &given,
                            SortedPairs &spare, SortedPairs &sorted) const {
   const Target &target = e.getTarget();
   Kind kind = tiling.kind;
-  TileShape shape(target, kind, Key::width / 32);
+  TileShape shape(target, kind, Key::width / 32, hasValues);
   Type word = U32::getType(), valueType = given.values.getElementType();
   auto toWrite = [](Type element) {
     return Type::buffer(element, Access::ReadWrite);

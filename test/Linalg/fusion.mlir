@@ -67,3 +67,27 @@ func.func @equal_layers(%x: tensor<64x64xf32>, %first: tensor<64x64xf32>, %secon
   %z = linalg.matmul ins(%y, %second : tensor<64x64xf32>, tensor<64x64xf32>) outs(%zeros : tensor<64x64xf32>) -> tensor<64x64xf32>
   return %z : tensor<64x64xf32>
 }
+
+// The assertion shows that the gather is a copy, so the sum takes the softmax in place.
+// CHECK-LABEL: vyre.program @dynamic_broadcast
+// CHECK: vyre.dispatch @reduction
+func.func @dynamic_broadcast(%x: tensor<100x?xf32>, %y: tensor<100x?xf32>) -> tensor<100x?xf32> {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %size = tensor.dim %x, %c1 : tensor<100x?xf32>
+  %wanted = tensor.dim %y, %c1 : tensor<100x?xf32>
+  %are_equal = arith.cmpi eq, %size, %wanted : index
+  cf.assert %are_equal, "the sizes differ"
+  %weights = linalg.softmax dimension(1) ins(%x : tensor<100x?xf32>) outs(%x : tensor<100x?xf32>) -> tensor<100x?xf32>
+  %spread = linalg.generic {indexing_maps = [#each], iterator_types = ["parallel", "parallel"]} outs(%y : tensor<100x?xf32>) {
+  ^bb0(%unused: f32):
+    %i = linalg.index 0 : index
+    %j = linalg.index 1 : index
+    %is_unit = arith.cmpi eq, %size, %c1 : index
+    %at = arith.select %is_unit, %c0, %j : index
+    %weight = tensor.extract %weights[%i, %at] : tensor<100x?xf32>
+    linalg.yield %weight : f32
+  } -> tensor<100x?xf32>
+  %sum = arith.addf %spread, %y : tensor<100x?xf32>
+  return %sum : tensor<100x?xf32>
+}

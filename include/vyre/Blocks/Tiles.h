@@ -12,6 +12,13 @@ namespace vyre::dsl {
 /// The elements that one invocation holds, run by run.
 using Runs = std::vector<Run>;
 
+/// Whether an invocation can hold dozens of elements with a condition for each.
+/// Where a subgroup may have 64 lanes, as on AMD's GPUs, each condition takes
+/// two of its few scalar registers.
+inline bool holdsManyConditions(const Target &target) {
+  return target.subgroupSize == 32;
+}
+
 /// How a workgroup with full subgroups divides a tile. Each subgroup has a
 /// chunk of consecutive elements, which is a number of rows. In a row, each
 /// lane has one run, so a row is read in neighbouring 128-bit accesses.

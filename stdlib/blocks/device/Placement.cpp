@@ -12,11 +12,13 @@ void scanAndVisit(
     const Source &elements, const Monoid &monoid,
     const std::function<Runs(std::span<const U32>, uint32_t)> &getTerms,
     const std::function<void(Kernel &, const ScannedRun &)> &visit) {
-  Tiling tiling(monoid.type, /*bytesPerInvocation=*/256, /*workgroupSize=*/128);
+  bool isDeep = holdsManyConditions(target);
+  Tiling tiling(monoid.type, /*bytesPerInvocation=*/isDeep ? 256 : 128,
+                /*workgroupSize=*/isDeep ? 128 : 256);
   // The terms are not what is in memory, which is mostly of words.
   uint32_t count = tiling.numRows * tiling.runLength;
-  tiling.runLength = std::min(count, 8u);
-  tiling.numRows = count / tiling.runLength;
+  tiling.runLength = std::min(count, isDeep ? 8u : 4u);
+  tiling.numRows = std::min(count / tiling.runLength, isDeep ? 4u : 3u);
   auto load = [&](std::span<const U32> starts) {
     Runs runs = getTerms(starts, tiling.runLength);
     for (size_t row = 0; row < runs.size(); ++row) {

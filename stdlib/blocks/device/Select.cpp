@@ -60,7 +60,9 @@ struct Selection {
 
 Value Selection::selectTile(Kernel &k, ChainedScan &chain, U32 tile) {
   uint32_t count = tiling.numRows * tiling.runLength;
-  U32 me = getRank(k), first = tile * tiling.getTileSize();
+  // Its bound spares the accesses to `flags` their guards.
+  U32 me = getRank(k) % tiling.workgroupSize,
+      first = tile * tiling.getTileSize();
   U32 firstFlag = first + me * count;
   Run given = classes.loadRun(firstFlag, count);
   std::vector<U32> indices;
@@ -130,6 +132,8 @@ Value Selection::selectTile(Kernel &k, ChainedScan &chain, U32 tile) {
 }
 
 std::vector<AnyArray> Selection::run(Program &p, const Target &target) {
+  if (numClasses > 1 && !holdsManyConditions(target))
+    tiling = Tiling(values.getElementType(), /*bytesPerInvocation=*/64);
   U64 capacity = min(values.capacity(), classes.capacity());
   U64 numTiles = max(divideCeil(capacity, tiling.getTileSize()), 1);
   while (outputs.size() < numClasses + wantsRest)
