@@ -317,6 +317,7 @@ OwningOpRef<func::FuncOp> FunctionBuilder::build(const Steps &steps) {
       func::FuncOp::create(*this, "array", getFunctionType({}, {}));
   setInsertionPointToStart(body = function->addEntryBlock());
   DenseMap<const Node *, Value> values;
+  DenseMap<uint64_t, OpFoldResult> sizes = {{1, getIndexAttr(1)}};
   for (const Node *node : steps) {
     SmallVector<Value> operands;
     for (const std::shared_ptr<Node> &operand : node->operands)
@@ -326,9 +327,12 @@ OwningOpRef<func::FuncOp> FunctionBuilder::build(const Steps &steps) {
     if (node->kind == Node::Kind::Fill)
       operands.push_back(addParameter(getElement(node->type)));
     Sizes extents;
-    for (uint64_t extent : node->extents)
-      extents.push_back(extent == 1 ? OpFoldResult(getIndexAttr(1))
-                                    : addParameter(getIndexType()));
+    for (uint64_t extent : node->extents) {
+      OpFoldResult &size = sizes[extent];
+      if (!size)
+        size = addParameter(getIndexType());
+      extents.push_back(size);
+    }
     values[node] = flatten(emit(*node, operands, extents));
   }
   Value result = values.at(steps.back());

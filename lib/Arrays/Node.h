@@ -37,7 +37,8 @@ struct Node {
   std::vector<std::shared_ptr<Node>> operands = {};
   std::string function = {};
   /// The sizes that the operation needs. A program has those that are 1 built
-  /// in, and takes the rest as arguments.
+  /// in, and takes the rest as arguments. Equal sizes are one argument, which
+  /// lets the compiler fuse operations on the same rows.
   Shape extents = {};
   /// Of a fill.
   uint64_t bits = 0;
@@ -53,7 +54,8 @@ using Steps = std::vector<const Node *>;
 DType checkFunction(std::string_view function, std::span<const DType> operands);
 
 /// Gives a function on tensors that computes the last step. For each step in
-/// turn, it takes any buffer or bits, and then the extents other than 1.
+/// turn, it takes any buffer or bits, and then each extent other than 1 that it
+/// has not yet taken.
 std::string emitFunction(const Steps &steps);
 
 } // namespace vyre::arrays::core

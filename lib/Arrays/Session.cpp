@@ -127,6 +127,7 @@ void Session::evaluate(Node &root) {
   std::string key;
   llvm::raw_string_ostream os(key);
   std::vector<engine::Argument> arguments;
+  llvm::SmallDenseMap<uint64_t, size_t, 8> extents = {{1, 0}};
   for (auto [node, place] : places) {
     os << ';' << int(node->kind) << node->type.kind << node->type.size
        << node->function;
@@ -137,8 +138,9 @@ void Session::evaluate(Node &root) {
     if (node->kind == Node::Kind::Fill)
       arguments.push_back({.isScalar = true, .bits = node->bits});
     for (uint64_t extent : node->extents) {
-      os << (extent == 1 ? '!' : '?');
-      if (extent != 1)
+      auto [known, isNew] = extents.try_emplace(extent, extents.size());
+      os << '?' << known->second;
+      if (isNew)
         arguments.push_back(engine::Argument::scalar(extent));
     }
   }

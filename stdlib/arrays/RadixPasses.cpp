@@ -397,28 +397,17 @@ void Scatter<Key>::run() {
   If(isCut || k.assumeUniform(mustRedo[0]) != 0, [&] { attempt(); });
 }
 
-namespace {
-template <typename Key>
-struct TileCounts {
-  /// Of the keys whose digit is the invocation's local index.
-  U32 count;
-  /// The bits in which the invocation's keys differ from the first of all.
-  Key differences;
-};
-} // namespace
-
 /// Counts each value of the digit in the tile, and puts that in the table.
-template <typename Key>
-static TileCounts<Key> countDigits(Kernel &k, Value keys, KeyOrder<Key> order,
-                                   Kind kind, const SortTile &tile,
-                                   const TileShape &shape, Digit digit,
-                                   Buffer<U32> table) {
+/// Gives the count of the value that is the invocation's local index. `visit`
+/// is given each key that the invocation loads, and whether it is in the tile.
+template <typename Key, typename Visitor>
+static U32 countDigits(Kernel &k, Value keys, KeyOrder<Key> order, Kind kind,
+                       const SortTile &tile, const TileShape &shape,
+                       Digit digit, Buffer<U32> table, Visitor visit) {
   // A listed tile may start anywhere, but wide loads must be aligned.
   uint32_t runLength =
       kind == Kind::Listed ? 1 : getWideRunLength(Key::width / 8);
   auto local = k.shared<U32>(radix);
-  Key model = order.encode(loadAny(keys, 0));
-  Var<Key> differences;
   If(!digit.isSkipped && tile.length != 0, [&] {
     std::vector<std::pair<U32, Value>> loaded;
     for (uint32_t row = 0; row < shape.size; row += radix * runLength) {
@@ -432,7 +421,7 @@ static TileCounts<Key> countDigits(Kernel &k, Value keys, KeyOrder<Key> order,
       Key key = order.encode(value);
       Bool isInTile = offset < tile.length;
       If(isInTile, [&] { local.atomicAdd(digit.of(key), 1); });
-      differences |= select(isInTile, key ^ model, 0);
+      visit(key, isInTile);
     }
   });
   k.barrier(Ordered::Workgroup);
@@ -440,7 +429,7 @@ static TileCounts<Key> countDigits(Kernel &k, Value keys, KeyOrder<Key> order,
   // A workgroup past the end of a list has no place in the table.
   If(tile.stride != 0,
      [&] { table[tile.firstCount + k.localIndex() * tile.stride] = count; });
-  return {count, differences};
+  return count;
 }
 
 /// Sets the bit of `varying` for each digit that has one in `differences`.
@@ -496,25 +485,31 @@ void RadixPasses<Key>::run(const SortTiling &tiling, const SortedPairs &given,
       counting, {toWrite(word), toWrite(word)},
       [&](Kernel &k, const PassParameters &shared, SortTile tile, Own own) {
         Buffer<U32> summary(own[0]);
-        auto [count, differences] = countDigits(
+        Key first = order.encode(loadAny(shared.keys, 0));
+        Var<Key> differences;
+        U32 count = countDigits(
             k, shared.keys, order, kind, tile, shape,
-            {isFew ? shared.pass * digitBits : 0, false}, Buffer<U32>(own[1]));
+            {isFew ? shared.pass * digitBits : 0, false}, Buffer<U32>(own[1]),
+            [&](const Key &key, Bool isInTile) {
+              differences |= select(isInTile, key ^ first, 0);
+            });
         if (!isFew)
-          return noteVarying(k, summary, differences);
+          return noteVarying<Key>(k, summary, differences);
         summary.atomicAdd(shared.getGroups().start +
                               k.workgroupId() / tilesPerGroup * radix +
                               k.localIndex(),
                           count);
       });
   AnyKernel count =
-      isFew ? summarize
-            : define(counting, {Type::buffer(word), toWrite(word)},
-                     [&](Kernel &k, const PassParameters &shared, SortTile tile,
-                         Own own) {
-                       countDigits(k, shared.keys, order, kind, tile, shape,
-                                   getDigit(own[0], shared.pass),
-                                   Buffer<U32>(own[1]));
-                     });
+      isFew
+          ? summarize
+          : define(counting, {Type::buffer(word), toWrite(word)},
+                   [&](Kernel &k, const PassParameters &shared, SortTile tile,
+                       Own own) {
+                     countDigits(k, shared.keys, order, kind, tile, shape,
+                                 getDigit(own[0], shared.pass),
+                                 Buffer<U32>(own[1]), [](const Key &, Bool) {});
+                   });
   AnyKernel scatter = define(
       {"sort_scatter", {shape.workgroupSize}, /*fullSubgroups=*/true},
       {Type::buffer(word), Type::buffer(word), Type::buffer(valueType),

@@ -99,3 +99,20 @@ def test_a_forked_child_gets_an_error():
             os._exit(0)
         os.wait()"""
     assert "spawn" in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
+@pytest.mark.parametrize("steps", [
+    "y = xp.exp(x - xp.max(x, **rows)); y = y / xp.sum(y, **rows)",
+    "y = x - xp.mean(x, **rows); y = y / xp.sqrt(xp.mean(y * y, **rows) + 1e-5)"])
+def test_steps_on_the_same_rows_are_one_kernel(steps, tmp_path):
+    script = f"""if True:
+        import numpy, vyre
+        def compute(xp):
+            x = xp.asarray(numpy.random.default_rng(0).random((7, 300), dtype="f4"))
+            rows = dict(axis=1, keepdims=True)
+            {steps}
+            return numpy.asarray(y)
+        numpy.testing.assert_allclose(compute(vyre), compute(numpy), atol=1e-5)"""
+    subprocess.run([sys.executable, "-c", script], check=True,
+                   env={**os.environ, "VYRE_SAVE_SPIRV": tmp_path})
+    assert len(list(tmp_path.glob("*.spv"))) == 1

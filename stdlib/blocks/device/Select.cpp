@@ -60,9 +60,7 @@ struct Selection {
 
 Value Selection::selectTile(Kernel &k, ChainedScan &chain, U32 tile) {
   uint32_t count = tiling.numRows * tiling.runLength;
-  // Its bound spares the accesses to `flags` their guards.
-  U32 me = getRank(k) % tiling.workgroupSize,
-      first = tile * tiling.getTileSize();
+  U32 me = getRank(k), first = tile * tiling.getTileSize();
   U32 firstFlag = first + me * count;
   Run given = classes.loadRun(firstFlag, count);
   std::vector<U32> indices;
