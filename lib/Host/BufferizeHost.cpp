@@ -1,5 +1,6 @@
 //===- BufferizeHost.cpp - Memory for the host's tensors ------------------===//
 
+#include "vyre/Analysis/Contains.h"
 #include "vyre/Host/HostOps.h"
 #include "vyre/Host/Passes.h"
 
@@ -34,15 +35,8 @@ using namespace mlir;
 using namespace vyre;
 
 static bool hasTensors(func::FuncOp function) {
-  auto isTensor = llvm::IsaPred<TensorType>;
-  return llvm::any_of(function.getArgumentTypes(), isTensor) ||
-         function
-             .walk([&](Operation *op) {
-               return llvm::any_of(op->getResultTypes(), isTensor)
-                          ? WalkResult::interrupt()
-                          : WalkResult::advance();
-             })
-             .wasInterrupted();
+  return llvm::any_of(function.getArgumentTypes(), llvm::IsaPred<TensorType>) ||
+         containsAny(function, hasType<TensorType>);
 }
 
 /// Keeps upstream's deallocation away from the host code's own memory. That is

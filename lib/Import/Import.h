@@ -153,6 +153,10 @@ mlir::LogicalResult lowerVectorAccess(mlir::Operation *op, const View &view);
 /// only given its new types, and is left for `lowerMatrixAccess`.
 mlir::LogicalResult lowerMatrixOps(KernelOp kernel);
 
+/// A warp may be several subgroups. So where a barrier can stand, this puts one
+/// before each store of a matrix to memory from which one is loaded.
+mlir::LogicalResult orderMatrixStores(KernelOp kernel);
+
 bool isMatrixAccess(mlir::Operation *op);
 /// Emits the access of such an op, and replaces its result.
 mlir::LogicalResult lowerMatrixAccess(mlir::Operation *op, const View &view);

@@ -369,7 +369,7 @@ LogicalResult KernelBuilder::build(OpBuilder &builder, StringRef name,
   RewritePatternSet patterns(kernel.getContext());
   populateWorkgroupPatterns(patterns);
   walkAndApplyPatterns(kernel, std::move(patterns));
-  if (failed(lowerSubgroupOps(kernel)))
+  if (failed(lowerSubgroupOps(kernel)) || failed(orderMatrixStores(kernel)))
     return failure();
   sizeDynamicMemory();
   narrowKernelIndices(kernel);

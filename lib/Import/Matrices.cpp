@@ -1,6 +1,7 @@
 //===- Matrices.cpp - gpu.subgroup_mma as vyre.matrix ---------------------===//
 
 #include "Import.h"
+#include "vyre/Analysis/Uniformity.h"
 
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -159,5 +160,27 @@ LogicalResult importer::lowerMatrixAccess(Operation *op, const View &view) {
         e, matrix.getType(), view.memory, index, stride, isColumnMajor));
   else
     MatrixStoreOp::create(e, matrix, view.memory, index, stride, isColumnMajor);
+  return success();
+}
+
+LogicalResult importer::orderMatrixStores(KernelOp kernel) {
+  SmallVector<MatrixStoreOp> stores;
+  kernel.walk([&](MatrixStoreOp store) {
+    if (llvm::any_of(store.getMemory().getUsers(), llvm::IsaPred<MatrixLoadOp>))
+      stores.push_back(store);
+  });
+  if (stores.empty())
+    return success();
+  DataFlowSolver solver;
+  solver.load<UniformityAnalysis>();
+  if (failed(solver.initializeAndRun(kernel)))
+    return failure();
+  for (MatrixStoreOp store : stores) {
+    Emitter e(store);
+    if (llvm::none_of(getConditions(store), [&](Variation::Cause condition) {
+          return findVariation(solver, condition.source).has_value();
+        }))
+      BarrierOp::create(e, MemoryKindAttr());
+  }
   return success();
 }

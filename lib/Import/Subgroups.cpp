@@ -9,6 +9,7 @@
 //===----------------------------------------------------------------------===//
 
 #include "Import.h"
+#include "vyre/Analysis/Contains.h"
 #include "vyre/Analysis/Uniformity.h"
 #include "vyre/Dialect/Layout.h"
 #include "vyre/Emitter/Words.h"
@@ -409,13 +410,20 @@ LogicalResult importer::lowerSubgroupOps(KernelOp kernel) {
         shuffle && !getKnownWidth(shuffle.getWidth()))
       unknownWidths.push_back(shuffle.getWidth());
   });
-  if (exchanges.empty())
-    return lowerTo(DeviceSubgroups());
-  Operation *widest = std::ranges::max(exchanges, {}, countNeededLanes);
-  uint32_t needed =
-      llvm::PowerOf2Ceil(std::min<uint64_t>(countNeededLanes(widest), 1 << 30));
   Target target = lookupTarget(kernel);
-  if (needed <= std::max(target.subgroupSize, 1U) && unknownWidths.empty())
+  // A matrix belongs to a warp, so the ids that choose one must count warps.
+  bool needsWarps = target.subgroupSize != MatrixType::warpSize &&
+                    containsAny(kernel, hasType<MatrixType>);
+  if (exchanges.empty())
+    return needsWarps ? lowerTo(SharedSubgroups(kernel, MatrixType::warpSize,
+                                                /*areWidthsUniform=*/true))
+                      : lowerTo(DeviceSubgroups());
+  Operation *widest = std::ranges::max(exchanges, {}, countNeededLanes);
+  uint32_t needed = llvm::PowerOf2Ceil(
+      std::clamp<uint64_t>(countNeededLanes(widest),
+                           needsWarps ? MatrixType::warpSize : 1, 1 << 30));
+  if (!needsWarps && needed <= std::max(target.subgroupSize, 1U) &&
+      unknownWidths.empty())
     return lowerTo(DeviceSubgroups());
 
   DataFlowSolver solver;

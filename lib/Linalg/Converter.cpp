@@ -1,6 +1,7 @@
 //===- Converter.cpp - From a function to a program -----------------------===//
 
 #include "Converter.h"
+#include "vyre/Analysis/Contains.h"
 
 #include "Format.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -105,20 +106,15 @@ void Converter::define(Value value, Tensor *tensor) {
 }
 
 static bool touchesWhole(Operation *op) {
-  return llvm::any_of(op->getOperandTypes(), isWhole) ||
-         llvm::any_of(op->getResultTypes(), isWhole);
+  return hasType<TensorType, BaseMemRefType>(op);
 }
 
 /// Whether a kernel can run the op, regions and all, for one element.
 static bool isScalarCode(Operation *root) {
-  return !root->walk([](Operation *op) {
-                return isa<cf::AssertOp>(op) ||
-                               (touchesWhole(op) &&
-                                !isa<tensor::DimOp, tensor::ExtractOp>(op))
-                           ? WalkResult::interrupt()
-                           : WalkResult::advance();
-              })
-              .wasInterrupted();
+  return !containsAny(root, [](Operation *op) {
+    return isa<cf::AssertOp>(op) ||
+           (touchesWhole(op) && !isa<tensor::DimOp, tensor::ExtractOp>(op));
+  });
 }
 
 Converter::Converted Converter::convert(Operation *op) {

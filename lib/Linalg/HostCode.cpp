@@ -1,6 +1,7 @@
 //===- HostCode.cpp - Tensors and linalg in host code ---------------------===//
 
 #include "HostCode.h"
+#include "vyre/Analysis/Contains.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
@@ -12,21 +13,6 @@
 using namespace mlir;
 
 namespace vyre::tensors {
-
-template <typename... Types>
-static bool hasType(Operation *op) {
-  return llvm::any_of(op->getOperandTypes(), llvm::IsaPred<Types...>) ||
-         llvm::any_of(op->getResultTypes(), llvm::IsaPred<Types...>);
-}
-
-static bool containsAny(Operation *root,
-                        function_ref<bool(Operation *)> predicate) {
-  return root
-      ->walk([&](Operation *op) {
-        return predicate(op) ? WalkResult::interrupt() : WalkResult::advance();
-      })
-      .wasInterrupted();
-}
 
 bool DeviceCode::contains(Operation *root) {
   return !containsAny(root, [&](Operation *op) {

@@ -2,6 +2,7 @@
 
 #include "Converter.h"
 #include "HostCode.h"
+#include "vyre/Analysis/Contains.h"
 #include "vyre/Import/Passes.h"
 #include "vyre/Linalg/Passes.h"
 #include "vyre/Transforms/Passes.h"
@@ -84,25 +85,16 @@ static LogicalResult simplify(func::FuncOp function, SymbolTable &symbols) {
 }
 
 static bool hasOpOf(Operation *root, StringRef dialect) {
-  return root
-      ->walk([&](Operation *op) {
-        return op->getName().getDialectNamespace() == dialect
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return containsAny(root, [&](Operation *op) {
+    return op->getName().getDialectNamespace() == dialect;
+  });
 }
 
 static bool hasTensorWork(func::FuncOp function) {
   return hasOpOf(function, "linalg") ||
-         function
-             ->walk([](Operation *op) {
-               return llvm::any_of(op->getResultTypes(),
-                                   llvm::IsaPred<TensorType>)
-                          ? WalkResult::interrupt()
-                          : WalkResult::advance();
-             })
-             .wasInterrupted();
+         containsAny(function, [](Operation *op) {
+           return llvm::any_of(op->getResultTypes(), llvm::IsaPred<TensorType>);
+         });
 }
 
 namespace {

@@ -1,6 +1,7 @@
 //===- Loads.cpp - Wide loads, many of them under way ---------------------===//
 
 #include "Loads.h"
+#include "vyre/Analysis/Contains.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
@@ -64,14 +65,11 @@ static bool loadsFromBuffer(Operation *op) {
 }
 
 bool isHarmless(Operation *op) {
-  return !op->walk([](Operation *inner) {
-              return !isa<LoopLikeOpInterface>(inner) &&
-                             (inner->getNumRegions() != 0 ||
-                              loadsFromBuffer(inner) ||
-                              isMemoryEffectFree(inner))
-                         ? WalkResult::advance()
-                         : WalkResult::interrupt();
-            }).wasInterrupted();
+  return !containsAny(op, [](Operation *inner) {
+    return isa<LoopLikeOpInterface>(inner) ||
+           (inner->getNumRegions() == 0 && !loadsFromBuffer(inner) &&
+            !isMemoryEffectFree(inner));
+  });
 }
 
 /// CSE keeps a load that has a barrier between it and its equal.

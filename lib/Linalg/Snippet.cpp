@@ -1,6 +1,7 @@
 //===- Snippet.cpp - The source's scalar ops in a kernel ------------------===//
 
 #include "Converter.h"
+#include "vyre/Analysis/Contains.h"
 
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -18,14 +19,10 @@ static bool readsSize(Operation *op) {
 }
 
 static bool assertsOrPrints(Operation *root) {
-  return root
-      ->walk([](Operation *op) {
-        return op->getNumRegions() == 0 && !readsElement(op) &&
-                       !isMemoryEffectFree(op)
-                   ? WalkResult::interrupt()
-                   : WalkResult::advance();
-      })
-      .wasInterrupted();
+  return containsAny(root, [](Operation *op) {
+    return op->getNumRegions() == 0 && !readsElement(op) &&
+           !isMemoryEffectFree(op);
+  });
 }
 
 /// Roughly, in instructions.
@@ -90,10 +87,8 @@ void Snippet::describe(Block *block) {
 LogicalResult Converter::bind(Snippet &snippet) {
   for (Operation *root : snippet.ops) {
     WalkResult search = root->walk([](Operation *op) -> WalkResult {
-      auto isWhole = llvm::IsaPred<TensorType, BaseMemRefType>;
       if (readsElement(op) || readsSize(op) ||
-          (llvm::none_of(op->getOperandTypes(), isWhole) &&
-           llvm::none_of(op->getResultTypes(), isWhole)))
+          !hasType<TensorType, BaseMemRefType>(op))
         return WalkResult::advance();
       return op->emitOpError("is not supported in the code for one element, "
                              "which can only read elements and sizes");

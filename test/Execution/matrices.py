@@ -98,3 +98,33 @@ got = run(IMPORTED, ["arg2"], {"arg0": pack("f16", a), "arg1": pack("f16", b)}, 
 expect("gpu.subgroup_mma", unpack("f32", got),
        [max(x, 0)**2 for row in multiply(read(a, 0, 32, 16, 32), read(b, 0, 32, 32, 16, True))
         for x in row])
+
+IN_PLACE = """
+!a = !gpu.mma_matrix<16x16xf16, "AOp">
+!b = !gpu.mma_matrix<16x16xf16, "BOp">
+!c = !gpu.mma_matrix<16x16xf16, "COp">
+module attributes {gpu.container_module} {
+  gpu.module @kernels {
+    gpu.func @f(%x: memref<32x16xf16>) kernel attributes {known_block_size = array<i32: 64, 1, 1>} {
+      %c0 = arith.constant 0 : index
+      %c16 = arith.constant 16 : index
+      %warp = gpu.subgroup_id : index
+      %row = arith.muli %warp, %c16 : index
+      %a = gpu.subgroup_mma_load_matrix %x[%row, %c0] {leadDimension = 16 : index}
+          : memref<32x16xf16> -> !a
+      %b = gpu.subgroup_mma_load_matrix %x[%row, %c0] {leadDimension = 16 : index}
+          : memref<32x16xf16> -> !b
+      %zero = arith.constant 0.0 : f16
+      %zeros = gpu.subgroup_mma_constant_matrix %zero : !c
+      %square = gpu.subgroup_mma_compute %a, %b, %zeros : !a, !b -> !c
+      gpu.subgroup_mma_store_matrix %square, %x[%row, %c0] {leadDimension = 16 : index}
+          : !c, memref<32x16xf16>
+      gpu.return
+    }
+  }
+}"""
+a = draw(512)
+got = run(IN_PLACE, ["arg0"], {"arg0": pack("f16", a)}, flags=["--grid", 1])["arg0"]
+expect("each warp's product, over its factors", unpack("f16", got),
+       [x for start in (0, 256) for row in multiply(*[read(a, start, 16, 16, 16)] * 2)
+        for x in row])
