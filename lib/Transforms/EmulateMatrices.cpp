@@ -204,8 +204,8 @@ static StringRef objectToUnits(Operation *op) {
     if (matrix && (matrix.getRows() != 16 || matrix.getColumns() != 16))
       return "a matrix is not 16 by 16";
     if (matrix && !matrix.getElementType().isF16() &&
-        !(matrix.getElementType().isF32() &&
-          matrix.getRole() == MatrixRole::Sum))
+        (!matrix.getElementType().isF32() ||
+         matrix.getRole() != MatrixRole::Sum))
       return "a factor is not of f16, or a sum is neither that nor of f32";
   }
   std::optional<MatrixAccess> access = MatrixAccess::of(op);

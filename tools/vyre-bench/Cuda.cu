@@ -96,12 +96,12 @@ int Runner::launchOnWords() {
                                     alsoTo + count, numSelected, count,
                                     HasRemainder{0}, HasRemainder{1});
   case Primitive::RunLength:
-    return cub::DeviceRunLengthEncode::Encode(scratch, scratchSize, from, alsoTo,
-                                              to, numSelected, count);
+    return cub::DeviceRunLengthEncode::Encode(scratch, scratchSize, from,
+                                              alsoTo, to, numSelected, count);
   case Primitive::SumByKey:
-    return cub::DeviceReduce::ReduceByKey(
-        scratch, scratchSize, from, alsoTo, words, to, numSelected,
-        ::cuda::std::plus<unsigned>(), count);
+    return cub::DeviceReduce::ReduceByKey(scratch, scratchSize, from, alsoTo,
+                                          words, to, numSelected,
+                                          ::cuda::std::plus<unsigned>(), count);
   case Primitive::ScanByKey:
     return cub::DeviceScan::InclusiveSumByKey(scratch, scratchSize, from, words,
                                               to, count);

@@ -118,7 +118,7 @@ static Expected<uint64_t> chooseSize(const Options &options,
   return size;
 }
 
-static Expected<Prepared> prepare(const Case &subject, Setting setting) {
+static Expected<Prepared> prepareCase(const Case &subject, Setting setting) {
   setting.size = std::min(setting.size, subject.maxSize);
   Prepared prepared;
   if (Error error = subject.prepare(setting).moveInto(prepared.work))
@@ -186,7 +186,7 @@ static Error runCases(std::vector<Case> cases, const Setting &setting,
   for (auto [position, subject] : enumerate(cases)) {
     while (preparations.size() <
            std::min(position + numAhead + 1, cases.size()))
-      preparations.push_back(std::async(std::launch::async, prepare,
+      preparations.push_back(std::async(std::launch::async, prepareCase,
                                         cases[preparations.size()], setting));
     Expected<Measurement> result =
         runCase(subject, setting, preparations[position].get(), copy, options);
