@@ -1,5 +1,6 @@
 add_vyre_library(VyreImport PCH
   SOURCES
+    ChosenMemRefs.cpp
     Collapse.cpp
     Elements.cpp
     GPUPatterns.cpp

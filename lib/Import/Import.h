@@ -6,6 +6,7 @@
 #include "vyre/Dialect/VyreOps.h"
 #include "vyre/Emitter/Emitter.h"
 
+#include "mlir/Analysis/DataFlowFramework.h"
 #include "mlir/Dialect/GPU/IR/GPUDialect.h"
 #include "mlir/IR/PatternMatch.h"
 
@@ -67,6 +68,11 @@ void populateWorkgroupPatterns(mlir::RewritePatternSet &patterns);
 /// span more lanes than the target is sure to have, the kernel gets subgroups
 /// of its own, in workgroup memory, or else asks for that size.
 mlir::LogicalResult lowerSubgroupOps(KernelOp kernel);
+
+/// A branch or a loop that may keep some invocations from one of `ops`, once
+/// `solver` has run a UniformityAnalysis.
+mlir::Operation *findDivergence(llvm::ArrayRef<mlir::Operation *> ops,
+                                mlir::DataFlowSolver &solver);
 
 //===----------------------------------------------------------------------===//
 // Origins.cpp

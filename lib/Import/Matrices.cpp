@@ -177,9 +177,7 @@ LogicalResult importer::orderMatrixStores(KernelOp kernel) {
     return failure();
   for (MatrixStoreOp store : stores) {
     Emitter e(store);
-    if (llvm::none_of(getConditions(store), [&](Variation::Cause condition) {
-          return findVariation(solver, condition.source).has_value();
-        }))
+    if (!findDivergence(store.getOperation(), solver))
       BarrierOp::create(e, MemoryKindAttr());
   }
   return success();

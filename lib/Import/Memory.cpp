@@ -1,6 +1,7 @@
 //===- Memory.cpp - Memrefs to buffers and arrays -------------------------===//
 
-#include "Import.h"
+#include "MemRefLowering.h"
+#include "vyre/Analysis/Contains.h"
 #include "vyre/Dialect/Layout.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -171,57 +172,6 @@ static Value updateAtomically(Emitter &e, const View &view, Value position,
       });
   return convert(e, last[0], type);
 }
-
-namespace {
-class MemRefLowering {
-public:
-  MemRefLowering(KernelOp kernel, DenseMap<Value, View> views,
-                 SymbolTable &scope)
-      : kernel(kernel), views(std::move(views)), scope(scope) {}
-
-  LogicalResult run();
-
-private:
-  LogicalResult lowerAll(Operation *root);
-  LogicalResult lower(Operation *op);
-  LogicalResult define(Value memref, FailureOr<View> view);
-  LogicalResult replace(Operation *op, ValueRange values);
-  /// A copy, since the map may grow.
-  View getView(Value memref) const { return views.at(memref); }
-
-  LogicalResult lower(Emitter &e, memref::GetGlobalOp op);
-  LogicalResult lower(Emitter &e, memref::ReinterpretCastOp op);
-  LogicalResult lower(Emitter &e, memref::ExtractStridedMetadataOp op);
-  LogicalResult lower(Emitter &e, memref::TransposeOp op);
-  LogicalResult lower(Emitter &e, memref::DimOp op);
-  LogicalResult lower(Emitter &e, memref::AtomicRMWOp op);
-  LogicalResult lower(Emitter &e, memref::GenericAtomicRMWOp op);
-  LogicalResult lower(Emitter &e, memref::ViewOp op);
-  LogicalResult lower(Emitter &e, vector::TypeCastOp op);
-  LogicalResult lower(Emitter &e, ub::PoisonOp op);
-  LogicalResult lowerAccess(Emitter &e, Operation *op);
-
-  LogicalResult findOrigins();
-  /// Gives a memref that stands for `view` until its users are lowered.
-  Value standIn(Emitter &e, Type type, const View &view);
-  void carry(Operation *op);
-  void receive(Value carried);
-  /// Copies an access for each origin in `numbers`, and gives the results.
-  Values branchOnOrigin(Emitter &e, OpOperand &memref,
-                        ArrayRef<unsigned> numbers,
-                        SmallVectorImpl<Operation *> &copies);
-
-  KernelOp kernel;
-  DenseMap<Value, View> views;
-  SymbolTable &scope;
-  /// The arguments, allocations and globals, by their numbers.
-  Values origins;
-  /// The numbers of those that each memref may be a view of.
-  DenseMap<Value, SmallVector<unsigned, 1>> candidates;
-  /// The ops that are lowered, each after those whose results it uses.
-  SmallVector<Operation *> lowered;
-};
-} // namespace
 
 LogicalResult MemRefLowering::define(Value memref, FailureOr<View> view) {
   if (failed(view))
@@ -482,114 +432,6 @@ LogicalResult MemRefLowering::lowerAccess(Emitter &e, Operation *op) {
 }
 
 //===----------------------------------------------------------------------===//
-// Memrefs that are chosen as the kernel runs
-//
-// Vulkan has no pointer to choose. So a `select` or an `scf` op passes on the
-// numbers of a view, as a vector, and an access branches on its origin.
-//===----------------------------------------------------------------------===//
-
-Value MemRefLowering::standIn(Emitter &e, Type type, const View &view) {
-  auto cast = UnrealizedConversionCastOp::create(e, type, ValueRange());
-  lowered.push_back(cast);
-  views[cast.getResult(0)] = view;
-  return cast.getResult(0);
-}
-
-/// The vector has the origin, the shift, the offset, the sizes and the strides.
-static VectorType getCarriedType(Type memref) {
-  return VectorType::get(3 + 2 * cast<MemRefType>(memref).getRank(),
-                         IntegerType::get(memref.getContext(), 32));
-}
-
-void MemRefLowering::receive(Value carried) {
-  auto type = dyn_cast<MemRefType>(carried.getType());
-  if (!type)
-    return;
-  Emitter e(carried.getLoc(), carried.getContext());
-  e.setInsertionPointAfterValue(carried);
-  carried.setType(getCarriedType(type));
-  auto parts = vector::ToElementsOp::create(e, carried);
-  View view = describe(e, type, [&](Metadata what, unsigned axis) {
-    return parts.getResult(what == Metadata::Offset ? 2
-                           : what == Metadata::Size
-                               ? 3 + axis
-                               : 3 + type.getRank() + axis);
-  });
-  view.origin = parts.getResult(0);
-  view.shift = parts.getResult(1);
-  Value memref = standIn(e, type, view);
-  candidates[memref] = SmallVector<unsigned, 1>(candidates.lookup(carried));
-  carried.replaceAllUsesExcept(memref, parts);
-}
-
-void MemRefLowering::carry(Operation *op) {
-  Emitter e(op);
-  for (OpOperand &use : op->getOpOperands()) {
-    if (!isMemRef(use.get().getType()))
-      continue;
-    View view = getView(use.get());
-    Values parts = {view.origin, view.shift, view.offset};
-    parts.append(view.sizes);
-    parts.append(view.strides);
-    use.set(e.assemble(getCarriedType(use.get().getType()), parts));
-  }
-  for (Region &region : op->getRegions())
-    for (Value argument : region.getArguments())
-      receive(argument);
-  for (Value result : op->getResults())
-    receive(result);
-}
-
-Values MemRefLowering::branchOnOrigin(Emitter &e, OpOperand &memref,
-                                      ArrayRef<unsigned> numbers,
-                                      SmallVectorImpl<Operation *> &copies) {
-  View view = getView(memref.get()), origin = getView(origins[numbers.front()]);
-  view.memory = origin.memory;
-  view.base = origin.base;
-  view.isOnlyRead = origin.isOnlyRead;
-  auto accessFirst = [&]() -> Values {
-    Value known = standIn(e, memref.get().getType(), view);
-    Operation *copy = copies.emplace_back(e.clone(*memref.getOwner()));
-    copy->setOperand(memref.getOperandNumber(), known);
-    return copy->getResults();
-  };
-  if (numbers.size() == 1)
-    return accessFirst();
-  return e.ifElse(e(view.origin) == numbers.front(), accessFirst, [&] {
-    return branchOnOrigin(e, memref, numbers.drop_front(), copies);
-  });
-}
-
-LogicalResult MemRefLowering::findOrigins() {
-  for (Value memref : llvm::make_first_range(views))
-    origins.push_back(memref);
-  // In the order of the arguments, and not of their addresses.
-  llvm::sort(origins, [](Value a, Value b) {
-    auto place = [](Value value) {
-      auto argument = dyn_cast<BlockArgument>(value);
-      return argument ? argument.getArgNumber() : ~0u;
-    };
-    return place(a) < place(b);
-  });
-  size_t numGiven = origins.size();
-  kernel.walk([&](Operation *op) {
-    if (isa<memref::AllocOp, memref::AllocaOp, memref::GetGlobalOp>(op))
-      origins.push_back(op->getResult(0));
-  });
-  for (auto [number, origin] : llvm::enumerate(origins)) {
-    if (number >= numGiven && failed(hoistAboveViews(origin.getDefiningOp())))
-      return failure();
-    for (Value view : findViews(origin))
-      candidates[view].push_back(number);
-  }
-  Emitter e(&kernel.front().front());
-  for (auto [number, origin] :
-       llvm::enumerate(ArrayRef(origins).take_front(numGiven)))
-    views[origin].origin = e.i32(number);
-  return success();
-}
-
-//===----------------------------------------------------------------------===//
 // The whole
 //===----------------------------------------------------------------------===//
 
@@ -627,8 +469,7 @@ LogicalResult MemRefLowering::lower(Operation *op) {
 LogicalResult MemRefLowering::lowerAll(Operation *root) {
   SmallVector<Operation *> ops;
   root->walk<WalkOrder::PreOrder>([&](Operation *op) {
-    if (llvm::any_of(op->getOperandTypes(), isMemRef) ||
-        llvm::any_of(op->getResultTypes(), isMemRef))
+    if (hasType<BaseMemRefType>(op))
       ops.push_back(op);
   });
   return success(

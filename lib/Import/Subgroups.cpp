@@ -384,9 +384,8 @@ static uint64_t countNeededLanes(Operation *op) {
       .Default(uint64_t(0));
 }
 
-/// A branch or a loop that may keep some invocations from one of `ops`.
-static Operation *findDivergence(ArrayRef<Operation *> ops,
-                                 DataFlowSolver &solver) {
+Operation *importer::findDivergence(ArrayRef<Operation *> ops,
+                                    DataFlowSolver &solver) {
   for (Operation *op : ops)
     for (Variation::Cause condition : getConditions(op))
       if (findVariation(solver, condition.source))
