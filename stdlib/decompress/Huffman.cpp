@@ -1,32 +1,27 @@
 //===- Huffman.cpp - A canonical code in workgroup memory -----------------===//
 
 #include "Huffman.h"
+#include "vyre/Blocks/Scalars.h"
 
 namespace vyre::decompress {
 
 HuffmanCode::HuffmanCode(Kernel &k, uint32_t maxSymbols, uint32_t tableBits)
-    : k(k), tableBits(tableBits), counts(k.shared<U16>(maxLength + 1, uninit)),
+    : k(k), tableBits(tableBits), bounds(k.shared<U32>(maxLength + 1, uninit)),
       sorted(k.shared<U16>(maxSymbols, uninit)),
       table(k.shared<U16>(1 << tableBits, uninit)) {}
 
-/// Decodes a bit at a time, trying the lengths from `shortest` to `longest`. In
-/// a canonical code, the codes of one length are consecutive numbers. If none
-/// matches, the result has a length of 0, and above that the rank from which a
-/// search of longer codes can go on.
-U32 HuffmanCode::search(U32 bits, U32 firstRank, U32 numShorter,
-                        uint32_t shortest, uint32_t longest) const {
-  Var<U32> rank = firstRank, shorter = numShorter, entry;
-  For(shortest, longest + 1, [&](U32 length) {
-    rank = 2 * rank + (bits >> (length - 1) & 1);
-    U32 count(counts[length]);
-    If(rank < count, [&] {
-      entry = U32(sorted[shorter + rank]) | length;
-      Break();
-    });
-    rank -= count;
-    shorter += count;
+/// Padded to the greatest length, a canonical code's codes ascend with their
+/// lengths, and those of one length are evenly spaced.
+U32 HuffmanCode::search(U32 bits) const {
+  U32 code = reverseBits(bits) >> (32 - maxLength),
+      shorter = findOwner(bounds, maxLength + 1, code << 16 | 0xffff),
+      bound = bounds[shorter];
+  Var<U32> entry;
+  If(shorter < maxLength, [&] {
+    U32 rank = (code - (bound >> 16)) >> (maxLength - 1 - shorter);
+    entry = U32(sorted[(bound & 0xffff) + rank]) | (shorter + 1);
   });
-  return select(entry != 0, entry, rank * 16);
+  return entry;
 }
 
 /// Each invocation looks after the symbols of one length.
@@ -42,21 +37,23 @@ Bool HuffmanCode::build(Input<U32> lengths, Range symbols, Bool mayBeSingle,
   k.barrier(Ordered::Workgroup);
   Var<U32> count;
   forEachOfMine([&](U32) { count += 1; });
-  counts[me] = U16(count.get());
+  bounds[me] = count;
   k.barrier(Ordered::Workgroup);
 
   // `filled` is Kraft's sum times 2^maxLength: a complete code makes it exactly
   // 2^maxLength.
-  Var<U32> next, filled, numInTable;
+  Var<U32> bound, filled;
   For(1, maxLength + 1, [&](U32 length) {
-    U32 those = k.assumeUniform(U32(counts[length]));
-    numInTable += select(length <= tableBits, those, 0);
-    next += select(length < me, those, 0);
+    U32 those = k.assumeUniform(bounds[length]);
     filled += those << (maxLength - length);
+    bound =
+        select(length <= me, filled << 16 | ((bound & 0xffff) + those), bound);
   });
   Bool isSingle =
-      filled == 1 << (maxLength - 1) && k.assumeUniform(U32(counts[1])) == 1;
-  If(me == 0, [&] { counts[0] = U16(numInTable.get()); });
+      filled == 1 << (maxLength - 1) && k.assumeUniform(bounds[1]) == 1;
+  k.barrier(Ordered::Workgroup);
+  bounds[me] = bound;
+  Var<U32> next = (bound & 0xffff) - count;
   forEachOfMine([&](U32 symbol) {
     sorted[next] = U16(symbol);
     next += 1;
@@ -65,19 +62,19 @@ Bool HuffmanCode::build(Input<U32> lengths, Range symbols, Bool mayBeSingle,
       [&](U32 rank) { sorted[rank] = U16(getEntry(U32(sorted[rank]))); });
   k.barrier(Ordered::Workgroup);
 
-  For(me, 1 << tableBits, workgroupSize,
-      [&](U32 bits) { table[bits] = U16(search(bits, 0, 0, 1, tableBits)); });
+  Bool isValid =
+      filled == 1 << maxLength || filled == 0 || (isSingle && mayBeSingle);
+  For(me, U32(isValid) << tableBits, workgroupSize, [&](U32 bits) {
+    U32 entry = search(bits);
+    table[bits] = U16(select(entry % 16 <= tableBits, entry, 0));
+  });
   k.barrier(Ordered::Workgroup);
-  return filled == 1 << maxLength || filled == 0 || (isSingle && mayBeSingle);
+  return isValid;
 }
 
 U32 HuffmanCode::lookUp(U32 bits) const {
-  Var<U32> entry = U32(table[bits % (1 << tableBits)]);
-  If(entry % 16 == 0, [&] {
-    U32 found =
-        search(bits, entry / 16, U32(counts[0]), tableBits + 1, maxLength);
-    entry = select(found % 16 != 0, found, 0);
-  });
+  Var<U32> entry = lookUpIfShort(bits);
+  If(entry == 0, [&] { entry = search(bits); });
   return entry;
 }
 

@@ -24,16 +24,21 @@ public:
 
   /// The entry for the code at the bottom of `bits`.
   U32 lookUp(U32 bits) const;
+  /// The same, but that a code of more than `tableBits` gives 0.
+  U32 lookUpIfShort(U32 bits) const {
+    return U32(table[bits % (1 << tableBits)]);
+  }
 
 private:
-  U32 search(U32 bits, U32 firstRank, U32 numShorter, uint32_t shortest,
-             uint32_t longest) const;
+  U32 search(U32 bits) const;
 
   Kernel &k;
   uint32_t tableBits;
-  /// `counts` has the number of codes of each length; element 0 is the number
-  /// that `table` holds. `sorted` has the entries in the order of their codes.
-  Buffer<U16> counts, sorted, table;
+  /// For each length, the number of codes that are no longer, and in the high
+  /// half the first code after them, padded to the greatest length.
+  Buffer<U32> bounds;
+  /// `sorted` has the entries in the order of their codes.
+  Buffer<U16> sorted, table;
 };
 
 } // namespace vyre::decompress

@@ -1,6 +1,7 @@
 //===- Inflate.cpp - DEFLATE (RFC 1951) -----------------------------------===//
 
 #include "Inflate.h"
+#include "vyre/Blocks/Lists.h"
 
 namespace vyre::decompress {
 
@@ -119,7 +120,7 @@ void Inflater::readBlockHeader() {
   Var<U32> numLiterals = 288, numDistances = 32;
   If(type == dynamic, [&] { readCodeLengths(numLiterals, numDistances); });
   If(type == fixed, [&] {
-    For(k.localIndex(), lengths.length(), workgroupSize, [&](U32 i) {
+    For(k.localIndex(), numLengths, workgroupSize, [&](U32 i) {
       lengths[i] =
           select(i >= 288, 5,
                  select(i - 144 < 112, 9, select(i - 256 < 24, U32(7), 8)));
@@ -142,7 +143,7 @@ Token Inflater::peekToken(U32 ahead) const {
   auto [low, high] = bits.peekAhead(ahead);
   Symbol first(low, literals.lookUp(low));
   U32 rest = shiftAcross(low, high, first.size);
-  Symbol second(rest, distances.lookUp(rest));
+  Symbol second(rest, distances.lookUp(select(first.isNumber(), rest, 0)));
   Bool isMatch = first.isNumber() && second.isNumber();
   return {select(isMatch, first.size + second.size,
                  select(first.isLiteral(), first.size, 0)),
@@ -150,10 +151,42 @@ Token Inflater::peekToken(U32 ahead) const {
           select(isMatch, minLength + first.value, 0), 1 + second.value};
 }
 
+// A token has at most 48 bits, so one peek serves the whole row. Long codes are
+// left to the end, when all the lanes that have met one search together.
+void Inflater::measureRow(const TakeSize &take) const {
+  constexpr uint32_t rowLength = numLengths / workgroupSize;
+  U32 first = k.localIndex() * rowLength;
+  std::pair<U32, U32> window = bits.peekAhead(first);
+  auto measure = [&](U32 i, const auto &lookUp) {
+    auto [low, high] = window;
+    U32 entry = lookUp(literals, shiftAcross(low, high, i), true);
+    Bool isMatch = entry / 16 % 16 != Literal;
+    U32 size = entry % 16 + select(isMatch, (entry / 16 - 1) % 16, 0);
+    U32 distance =
+        lookUp(distances, U32(joinWords(low, high) >> (i + size)), isMatch);
+    take(first + i,
+         size + select(isMatch, distance % 16 + (distance / 16 - 1) % 16, 0));
+  };
+  Var<U32> haveLongCodes;
+  For(0, rowLength, [&](U32 i) {
+    measure(i, [&](const HuffmanCode &code, U32 word, Bool isUsed) {
+      U32 entry = code.lookUpIfShort(word);
+      haveLongCodes |= U32(isUsed && entry == 0) << i;
+      return entry;
+    });
+  });
+  forEachBit(haveLongCodes, [&](U32 i) {
+    measure(i, [](const HuffmanCode &code, U32 word, Bool isUsed) {
+      return code.lookUp(select(isUsed, word, 0));
+    });
+  });
+}
+
 void Inflater::readSymbols() {
-  TokenFormat format = {/*scratch=*/lengths,
+  TokenFormat format = {numLengths, /*scratch=*/lengths,
                         [&](U32 ahead) { return peekToken(ahead); },
-                        [](U32 value) { return value; }};
+                        [](U32 value) { return value; },
+                        std::bind_front(&Inflater::measureRow, this)};
   U32 history = out.count.get() - windowStart;
   U32 size = writeTokens(k, format, out, out.getLeft(), history);
   bits.skipMany(size);

@@ -42,17 +42,20 @@ protected:
   Var<U32> &resumeOffset = registers.add(), &resumeBit = registers.add();
 
 private:
+  static constexpr uint32_t numLengths = 288 + 32;
+
   void readBlockHeader();
   void readStoredBlock();
   void readCodeLengths(Var<U32> &numLiterals, Var<U32> &numDistances);
   Token peekToken(U32 ahead) const;
+  void measureRow(const TakeSize &take) const;
   void readSymbols();
   void endBlock();
 
   /// Workgroup memory limits how many streams a GPU decodes at once. So the
   /// tables are small, and once they are built, `lengths` is free for tokens.
-  Buffer<U32> lengths = k.shared<U32>(288 + 32, uninit);
-  HuffmanCode literals{k, 288, 9}, distances{k, 32, 7};
+  Buffer<U32> lengths = k.shared<U32>(numLengths, uninit);
+  HuffmanCode literals{k, 288, 9}, distances{k, 32, 6};
 };
 
 } // namespace vyre::decompress

@@ -114,9 +114,18 @@ void Lz4Block::readOneSequence(Code overrun) {
 }
 
 void Lz4Block::readSequences(Code overrun) {
-  TokenFormat format = {k.shared<U32>(5 * workgroupSize, uninit),
+  constexpr uint32_t numPositions = 5 * workgroupSize;
+  auto measure = [&](U32 ahead) {
+    U32 token(data[at + ahead]), moreLiterals(data[at + ahead + 1]);
+    return 3 + (token >> 4) + select(token >= 0xf0, 1 + moreLiterals, 0) +
+           U32(token % 16 == 15);
+  };
+  TokenFormat format = {numPositions, k.shared<U32>(tokenScratchWords, uninit),
                         [&](U32 ahead) { return peekSequence(ahead); },
-                        [&](U32 offset) { return U32(data[offset]); }};
+                        [&](U32 offset) { return U32(data[offset]); },
+                        [&](const TakeSize &take) {
+                          measureEach(k, numPositions, measure, take);
+                        }};
   U32 size = writeTokens(k, format, out, mostOutput.get() - out.count,
                          out.count.get() - windowStart);
   at += size;

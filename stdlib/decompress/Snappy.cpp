@@ -55,10 +55,9 @@ private:
 } // namespace
 
 constexpr std::string_view identifier("\xff\6\0\0sNaPpY", 10);
-constexpr uint32_t maxChunkOutput = 1 << 16;
+constexpr uint32_t maxChunkOutput = 1 << 16, longestInTag = 60;
 
 SnappyElement::SnappyElement(Bytes data, U32 offset) {
-  constexpr uint32_t longestInTag = 60;
   U32 tag(data[offset]), kind = tag % 4, upper = tag / 4;
   isLiteral = kind == 0;
   U32 numExtra =
@@ -143,21 +142,39 @@ void Snappy::readLength(U32 size, U32 most) {
   phase = Elements;
 }
 
-/// A copy, with any run of literals before it; or else such a run alone. What
-/// is very long or far is left to `readOneElement`.
+namespace {
+/// A copy, with any run of literals before it; or else such a run alone. Only
+/// its tags are read here.
+struct Pair {
+  Pair(Bytes data, U32 offset) {
+    constexpr uint32_t oneExtraByte = 4 * longestInTag;
+    U32 tag(data[offset]), extra(data[offset + 1]);
+    Bool hasRun = tag % 4 == 0, hasExtra = tag == oneExtraByte;
+    isLong = hasRun && tag > oneExtraByte;
+    numLiterals = select(hasRun, 1 + select(hasExtra, extra, tag / 4), 0);
+    runSize = numLiterals + U32(hasRun) + U32(hasExtra);
+    U32 copyTag(data[offset + runSize]);
+    // For each kind of tag, a digit with the bytes of its copy.
+    size = runSize + (U32(0x5320) >> 4 * (copyTag % 4)) % 16;
+  }
+
+  /// Whether the run's length takes several bytes, which makes the rest wrong.
+  Bool isLong;
+  U32 numLiterals, runSize, size;
+};
+} // namespace
+
+/// What is very long or far is left to `readOneElement`, and so is a run whose
+/// copy the block's end cuts short.
 Token Snappy::peekToken(U32 ahead) const {
-  constexpr uint32_t longestRun = 256;
-  SnappyElement first(data, at + ahead);
-  U32 numLiterals = select(first.isLiteral, min(first.length, longestRun), 0),
-      runSize = select(first.isLiteral, first.size + numLiterals, 0);
-  SnappyElement second(data, at + ahead + runSize);
-  U32 left = subtractSaturating(blockEnd.get() - at, ahead);
-  Bool hasCopy = !second.isLiteral && runSize + second.size <= left &&
-                 second.distance <= INT32_MAX;
-  U32 size = runSize + select(hasCopy, second.size, 0);
-  return {select(first.length <= longestRun && size <= left, size, 0),
-          numLiterals, at + ahead + first.size,
-          select(hasCopy, second.length, 0), second.distance};
+  Pair pair(data, at + ahead);
+  U32 copyStart = at + ahead + pair.runSize;
+  SnappyElement copy(data, copyStart);
+  Bool isPlain = !pair.isLong && ahead + pair.size <= blockEnd.get() - at &&
+                 (copy.isLiteral || copy.distance <= INT32_MAX);
+  return {select(isPlain, pair.size, 0), pair.numLiterals,
+          copyStart - pair.numLiterals, select(copy.isLiteral, 0, copy.length),
+          copy.distance};
 }
 
 void Snappy::readOneElement() {
@@ -185,9 +202,14 @@ void Snappy::readElements() {
     failIf(isFramed == 0, Success, 0);
     phase = Summing;
   }).Else([&] {
-    TokenFormat format = {k.shared<U32>(4 * workgroupSize, uninit),
-                          [&](U32 ahead) { return peekToken(ahead); },
-                          out.readInput};
+    constexpr uint32_t numPositions = 5 * workgroupSize;
+    auto measure = [&](U32 ahead) { return Pair(data, at + ahead).size; };
+    TokenFormat format = {
+        numPositions, k.shared<U32>(tokenScratchWords, uninit),
+        [&](U32 ahead) { return peekToken(ahead); }, out.readInput,
+        [&](const TakeSize &take) {
+          measureEach(k, numPositions, measure, take);
+        }};
     U32 size = writeTokens(k, format, out, mostOutput.get() - out.count,
                            out.count.get() - windowStart);
     at += size;

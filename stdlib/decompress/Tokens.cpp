@@ -1,8 +1,8 @@
 //===- Tokens.cpp - Decoding many tokens at once --------------------------===//
 //
 // Where a token starts depends on all the tokens before it, so the workgroup
-// speculatively reads one at every position. Following the chain of real ones
-// then takes one lookup for each. Each byte of their output is traced back
+// speculatively measures one at every position. Following the chain of real
+// ones then takes one lookup for each. Each byte of their output is traced back
 // through the matches, to a literal or to a byte that is already in memory, so
 // no copy waits for another.
 //
@@ -13,130 +13,180 @@
 
 namespace vyre::decompress {
 
-/// A token that would start past this offset of the step's output is left to
-/// the next step. That bounds the tracing.
-constexpr uint32_t lastStart = 511;
-constexpr uint32_t bytesPerTrip = 4;
-
-// A cursor has a position in the input in its low half, and a count of output
-// bytes in its high half. A token's stride is what it adds to a cursor.
-static U32 getPosition(U32 cursor) { return cursor & 0xffff; }
-static U32 getCount(U32 cursor) { return cursor >> 16; }
-static U32 getStride(const Token &token) {
-  return select(token.size == 0, 0,
-                token.size | (token.numLiterals + token.length) << 16);
-}
-
 namespace {
-/// A token, with offsets counted from the start of this step's output. The
-/// scratch holds each invocation's token's start, and then these.
-struct Placed {
-  static Placed load(Input<U32> scratch, U32 index) {
-    auto words = scratch.load<3>(workgroupSize + 3 * index);
-    return {words[0], words[1], words[2]};
-  }
-  void store(Buffer<U32> scratch, U32 index) const {
-    scratch.store(workgroupSize + 3 * index,
-                  std::array{matchStart, distance, literalBase});
-  }
-
-  U32 matchStart, distance;
-  /// Adding a literal's offset to it gives the literal's number.
-  U32 literalBase;
+/// The scratch has these rows. Offsets count from the start of the step's
+/// output.
+enum Row : uint32_t {
+  /// A word for each token. Adding a literal's offset to the literal base gives
+  /// the literal's number.
+  Starts,
+  MatchStarts,
+  Distances,
+  LiteralBases,
+  /// A word for each 32 bytes: the token that has the first, and a bit for each
+  /// later byte that starts a token.
+  Owners,
+  StartBits
 };
 
 struct Origin {
   Bool isLiteral;
-  /// The literal's number; or else the byte's offset from the start of this
-  /// step's output, which is negative.
+  /// The literal's number; or else the byte's offset, which is negative.
   U32 index;
 };
 } // namespace
 
-static Origin trace(Input<U32> scratch, U32 target) {
-  Var<U32> offset = target;
-  Var<Bool> isLiteral;
-  While([&] { return !isLiteral.get() && I32(offset.get()) >= 0; },
-        [&] {
-          Placed token =
-              Placed::load(scratch, findOwner(scratch, workgroupSize, offset));
-          isLiteral = offset < token.matchStart;
-          // A match that overlaps itself repeats its first `distance` bytes.
-          Var<U32> within = offset - token.matchStart;
-          If(!isLiteral.get() && within >= token.distance,
-             [&] { within %= token.distance; });
-          offset = select(isLiteral, token.literalBase + offset,
-                          token.matchStart - token.distance + within);
-        });
-  return {isLiteral, offset};
+static U32 locate(U32 row, U32 column) {
+  return row * workgroupSize + column % workgroupSize;
 }
 
 void placeToken(Kernel &k, Buffer<U32> scratch, const Token &token, U32 start) {
-  scratch[k.localIndex()] = start;
-  Placed placed = {start + token.numLiterals, token.distance,
-                   token.firstLiteral - start};
-  placed.store(scratch, k.localIndex());
+  U32 me = k.localIndex();
+  scratch[locate(Starts, me)] = start;
+  scratch[locate(MatchStarts, me)] = start + token.numLiterals;
+  scratch[locate(Distances, me)] = token.distance;
+  scratch[locate(LiteralBases, me)] = token.firstLiteral - start;
+  scratch[locate(StartBits, me)] = 0;
 }
 
-void copyTokens(Kernel &k, Input<U32> scratch, const GetLiteral &getLiteral,
+static void indexTokens(Kernel &k, Buffer<U32> scratch) {
+  U32 me = k.localIndex(), start = scratch[locate(Starts, me)];
+  scratch[locate(Owners, me)] = findOwner(scratch, workgroupSize, 32 * me);
+  If(start <= lastTokenStart && start % 32 != 0, [&] {
+    scratch.atomicOr(locate(StartBits, start / 32), U32(1) << start % 32);
+  });
+  k.barrier(Ordered::Workgroup);
+}
+
+static U32 findToken(Input<U32> scratch, U32 offset) {
+  U32 last = min(offset, lastTokenStart);
+  return scratch[locate(Owners, last / 32)] +
+         popCount(scratch[locate(StartBits, last / 32)] << (31 - last % 32));
+}
+
+static Origin trace(Input<U32> scratch, U32 target) {
+  Var<U32> offset = target;
+  Var<Bool> isLiteral;
+  Loop([&] {
+    U32 token = findToken(scratch, offset),
+        matchStart = scratch[locate(MatchStarts, token)],
+        distance = scratch[locate(Distances, token)];
+    isLiteral = offset < matchStart;
+    // A match that overlaps itself repeats its first `distance` bytes.
+    If(!isLiteral.get() && offset - matchStart >= distance,
+       [&] { offset = matchStart + (offset - matchStart) % distance; });
+    offset +=
+        select(isLiteral, scratch[locate(LiteralBases, token)], -distance);
+    If(isLiteral.get() || I32(offset.get()) < 0, [] { Break(); });
+  });
+  return {isLiteral, offset};
+}
+
+void copyTokens(Kernel &k, Buffer<U32> scratch, const GetLiteral &getLiteral,
                 Writer &out, U32 count) {
+  constexpr uint32_t bytesPerTrip = 2;
   U32 offset = out.count;
   out.count += count;
   if (out.onlyCounts)
     return;
+  indexTokens(k, scratch);
   For(k.localIndex(), count, bytesPerTrip * workgroupSize, [&](U32 first) {
     // All of the loads are issued before one is used.
-    std::vector<Origin> origins;
+    std::array<Var<U32>, bytesPerTrip> loaded;
     for (uint32_t i = 0; i < bytesPerTrip; ++i)
-      origins.push_back(
-          trace(scratch, min(first + i * workgroupSize, count - 1)));
-    std::vector<U32> loaded;
-    for (const Origin &origin : origins) {
-      Var<U32> value;
-      If(origin.isLiteral, [&] { value = getLiteral(origin.index); }).Else([&] {
-        value = out.recall(offset, -origin.index);
+      If(first + i * workgroupSize < count, [&] {
+        Origin origin = trace(scratch, first + i * workgroupSize);
+        If(origin.isLiteral, [&] {
+          loaded[i] = getLiteral(origin.index);
+        }).Else([&] { loaded[i] = out.recall(offset, -origin.index); });
       });
-      loaded.push_back(value);
-    }
     for (uint32_t i = 0; i < bytesPerTrip; ++i)
       If(first + i * workgroupSize < count,
          [&] { out.store(offset + first + i * workgroupSize, loaded[i]); });
   });
 }
 
+void measureEach(Kernel &k, uint32_t numPositions,
+                 const std::function<U32(U32)> &getSize, const TakeSize &take) {
+  std::vector<U32> sizes;
+  for (uint32_t first = 0; first < numPositions; first += workgroupSize)
+    sizes.push_back(getSize(first + k.localIndex()));
+  for (uint32_t row = 0; row < sizes.size(); ++row)
+    take(row * workgroupSize + k.localIndex(), sizes[row]);
+}
+
+/// `next` has, for each position up to `last`, the one after its token. Gives
+/// the position of the token that has the invocation's number. If one before
+/// that starts at `last` or later, so does this.
+static U32 followChain(Kernel &k, Input<U32> next, uint32_t last) {
+  std::vector<U32> positions = {0};
+  while (positions.size() < workgroupSize)
+    positions.push_back(next[min(positions.back(), last)]);
+  for (uint32_t bit = 1; bit < workgroupSize; bit *= 2) {
+    Bool isSet = (k.localIndex() & bit) != 0;
+    for (uint32_t i = 0; i < workgroupSize; i += 2 * bit)
+      positions[i] = select(isSet, positions[i + bit], positions[i]);
+  }
+  return positions.front();
+}
+
+constexpr uint32_t groupSize = 4, numGroups = workgroupSize / groupSize;
+
+PrefixSums::PrefixSums(Kernel &k)
+    : k(k), groups(k.shared<U32>(numGroups, uninit)) {
+  If(k.localIndex() < numGroups, [&] { groups[k.localIndex()] = 0; });
+}
+
+U32 PrefixSums::sumBefore(U32 term, Buffer<U32> scratch, uint32_t first) {
+  U32 me = k.localIndex() % workgroupSize, sum = 0;
+  scratch[first + me] = term;
+  groups.atomicAdd(me / groupSize, term);
+  k.barrier(Ordered::Workgroup);
+  for (uint32_t i = 0; i + 1 < numGroups; ++i)
+    sum += select(i < me / groupSize, groups[i].get(), 0);
+  for (uint32_t i = 0; i + 1 < groupSize; ++i)
+    sum += select(i < me % groupSize,
+                  scratch[first + me / groupSize * groupSize + i].get(), 0);
+  return sum;
+}
+
 U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
                 U32 history) {
+  // Where the step ends: an invocation's number, so that the least one wins,
+  // then an offset in the output, and then a position.
+  constexpr uint32_t positionBits = 11, offsetBits = 16;
+  Buffer<U32> scratch = format.scratch, stop = k.shared<U32>(1, uninit);
   U32 me = k.localIndex();
-  Buffer<U32> scratch = format.scratch, firstBad = k.shared<U32>(1, uninit);
-  For(0, scratch.length(), workgroupSize, [&](U32 first) {
-    scratch[first + me] = getStride(format.read(first + me));
-  });
-  If(me == 0, [&] { firstBad[0] = nowhere; });
+  format.measure(
+      [&](U32 position, U32 size) { scratch[position] = position + size; });
+  If(me == 0, [&] { stop[0] = UINT32_MAX; });
+  PrefixSums lengths(k);
   k.barrier(Ordered::Workgroup);
 
-  // Each invocation follows the chain of real tokens, and keeps the cursor of
-  // the one with its own number. The chain must stop at the end of the scratch,
-  // or once the count of output exceeds `lastStart`. The mask leaves such a
-  // count's high bits in the index, so in both cases the load is out of bounds
-  // and gives a stride of 0, and the cursor stays put with no branch.
-  U32 cursor = 0, mine = 0;
-  for (uint32_t turn = 0; turn < workgroupSize; ++turn) {
-    mine = select(me == turn, cursor, mine);
-    cursor += scratch[cursor & ~(lastStart << 16)];
-  }
+  uint32_t lastPosition = format.numPositions - 1;
+  U32 position = followChain(k, scratch, lastPosition);
   k.barrier(Ordered::Workgroup);
-  Token token = format.read(getPosition(mine));
-  U32 start = getCount(mine), matchStart = start + token.numLiterals;
+  Token token = format.read(position);
+  Bool isPlain = position < lastPosition && token.size != 0;
+  U32 length = select(isPlain, token.numLiterals + token.length, 0),
+      start = lengths.sumBefore(length, scratch, Owners * workgroupSize);
   placeToken(k, scratch, token, start);
-  Bool isTooFar = token.length != 0 &&
-                  token.distance - 1 >= addSaturating(history, matchStart);
-  If(isTooFar || matchStart + token.length > room,
-     [&] { firstBad.atomicMin(0, mine); });
+  Bool isTooFar =
+      token.length != 0 &&
+      token.distance - 1 >= addSaturating(history, start + token.numLiterals);
+  Bool isLeft =
+      !isPlain || isTooFar || start > lastTokenStart || start + length > room;
+  If(isLeft || me == workgroupSize - 1, [&] {
+    stop.atomicMin(0,
+                   ((me << offsetBits | start) << positionBits | position) +
+                       select(isLeft, 0, length << positionBits | token.size));
+  });
   k.barrier(Ordered::Workgroup);
 
-  U32 end = k.assumeUniform(min(cursor, firstBad[0].get()));
-  copyTokens(k, scratch, format.getLiteral, out, getCount(end));
-  return getPosition(end);
+  U32 end = k.assumeUniform(stop[0]);
+  copyTokens(k, scratch, format.getLiteral, out,
+             (end >> positionBits) % (1 << offsetBits));
+  return end % (1 << positionBits);
 }
 
 } // namespace vyre::decompress

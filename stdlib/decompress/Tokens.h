@@ -20,16 +20,33 @@ struct Token {
 /// `firstLiteral` up.
 using GetLiteral = std::function<U32(U32)>;
 
+/// The words of workgroup memory that placing and copying tokens take.
+constexpr uint32_t tokenScratchWords = 6 * workgroupSize;
+/// No token may start later in a step's output.
+constexpr uint32_t lastTokenStart = 32 * workgroupSize - 1;
+
+using TakeSize = std::function<void(U32 position, U32 size)>;
+
 struct TokenFormat {
-  /// Workgroup memory, with a word for each position at which to try reading a
-  /// token. A position is a bit or a byte, as the format likes. There are at
-  /// least four for each invocation, so that about one real token for each
-  /// starts among them.
+  /// How many positions to try, so that about one real token for each
+  /// invocation starts among them. A position is a bit or a byte, as the format
+  /// likes.
+  uint32_t numPositions;
+  /// It has a word for each position, and at least `tokenScratchWords`.
   Buffer<U32> scratch;
   /// The token that would start at a position, whatever is really there.
   std::function<Token(U32 position)> read;
   GetLiteral getLiteral;
+  /// Gives the size that `read` would at each of an invocation's share of the
+  /// positions, or any size up to 1,024 where that is 0. It may give a position
+  /// several times, and the last counts.
+  std::function<void(const TakeSize &)> measure;
 };
+
+/// A `measure` that takes each position by itself.
+void measureEach(Kernel &k, uint32_t numPositions,
+                 const std::function<U32(U32 position)> &getSize,
+                 const TakeSize &take);
 
 /// Writes the tokens from position 0 on, and gives the position after them. It
 /// stops before one that would pass `room` bytes, or reach back beyond the
@@ -37,11 +54,25 @@ struct TokenFormat {
 U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
                 U32 history);
 
+/// An exclusive scan over a decoder's workgroup, which may be only part of a
+/// subgroup. There must be a barrier between making it and running it.
+class PrefixSums {
+public:
+  explicit PrefixSums(Kernel &k);
+  /// It overwrites a word of `scratch` for each invocation, from `first` on.
+  U32 sumBefore(U32 term, Buffer<U32> scratch, uint32_t first);
+
+private:
+  Kernel &k;
+  Buffer<U32> groups;
+};
+
 /// For a format whose tokens are found one by one. Each invocation places one,
-/// which starts `start` bytes into the step's output, in four words of
-/// `scratch`. After a barrier, `copyTokens` writes their first `count` bytes.
+/// which starts `start` bytes into the step's output, in `scratch`. Those past
+/// the last start at its end or later. After a barrier, `copyTokens` writes
+/// their first `count` bytes.
 void placeToken(Kernel &k, Buffer<U32> scratch, const Token &token, U32 start);
-void copyTokens(Kernel &k, Input<U32> scratch, const GetLiteral &getLiteral,
+void copyTokens(Kernel &k, Buffer<U32> scratch, const GetLiteral &getLiteral,
                 Writer &out, U32 count);
 
 } // namespace vyre::decompress

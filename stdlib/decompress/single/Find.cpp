@@ -3,6 +3,8 @@
 // A header that describes three complete Huffman codes is hardly ever there by
 // chance. Each bit of the input is tried with ever dearer tests: the fixed
 // fields, 32 places at a time; then the code for the lengths; then the lengths.
+// Few places come to the last test, so they are queued, and the invocations
+// take it together.
 //
 //===----------------------------------------------------------------------===//
 
@@ -11,7 +13,7 @@
 
 namespace vyre::decompress {
 
-constexpr uint32_t finderSize = 64, longestLengthCode = 7;
+constexpr uint32_t finderSize = 64, longestLengthCode = 7, fieldsInWord = 10;
 /// An invocation that has read this many lengths gives up. That costs only
 /// speed, and bounds the work on an input that is full of near misses.
 constexpr uint32_t maxLengthsRead = 2048;
@@ -25,8 +27,11 @@ class Finder {
 public:
   Finder(Bytes data, U32 start) : data(data), start(start) {}
 
-  /// The first likely start among the 32 positions from `first`, or `nowhere`.
-  U32 search(U32 first);
+  /// Visits those of the 32 positions from `first` that pass the cheap tests.
+  void sift(U32 first, const std::function<void(U32)> &visit) const;
+  Bool isDynamicBlock(U32 position);
+  /// The first of the 32 at which a stored block may start, or `nowhere`.
+  U32 findStoredBlock(U32 first) const;
 
 private:
   U32 peek(U32 position) const {
@@ -34,7 +39,8 @@ private:
     return shiftAcross(data.loadWords<U32>(offset),
                        data.loadWords<U32>(offset + 4), position);
   }
-  Bool isDynamicBlock(U32 position);
+  /// The lengths of the lengths' code, in no useful order, and where they end.
+  std::pair<Planes, U32> readLengthCode(U32 position) const;
   Bool hasCompleteCodes(U32 header, U32 first, const Planes &planes);
 
   Bytes data;
@@ -108,38 +114,32 @@ Bool Finder::hasCompleteCodes(U32 header, U32 first, const Planes &planes) {
          (distances == whole || distances == whole / 2 || distances == 0);
 }
 
-Bool Finder::isDynamicBlock(U32 position) {
-  constexpr uint32_t fixedBits = 17, fieldsInWord = 10,
-                     fieldBottoms = 0x09249249;
-  U32 header = peek(position), fieldBits = 3 * (4 + (header >> 13 & 15));
+std::pair<Planes, U32> Finder::readLengthCode(U32 position) const {
+  constexpr uint32_t fixedBits = 17, fieldBottoms = 0x09249249;
+  U32 counted = peek(position + fixedBits - 4),
+      fieldBits = 3 * (4 + counted % 16);
   U32 low = peek(position + fixedBits) & getLowMask(fieldBits),
       high = peek(position + fixedBits + 3 * fieldsInWord) &
              getLowMask(subtractSaturating(fieldBits, U32(3 * fieldsInWord)));
-  // The order of the symbols does not matter to Kraft's sum.
   Planes mixed;
   for (uint32_t bit = 0; bit < mixed.size(); ++bit)
     mixed[bit] = (low >> bit & fieldBottoms) | (high >> bit & fieldBottoms)
                                                    << 1;
-  U32 sum = 0;
-  for (uint32_t length = 1; length <= longestLengthCode; ++length)
-    sum += popCount(findSymbolsOfLength(mixed, length))
-           << (longestLengthCode - length);
-
-  Var<Bool> isValid = false;
-  If(sum == 1 << longestLengthCode, [&] {
-    Planes planes;
-    for (uint32_t bit = 0; bit < planes.size(); ++bit)
-      for (uint32_t i = 0; i < orderOfLengths.size(); ++i)
-        planes[bit] |=
-            (mixed[bit] >> (i % fieldsInWord * 3 + i / fieldsInWord) & 1)
-            << orderOfLengths[i];
-    isValid =
-        hasCompleteCodes(header, position + fixedBits + fieldBits, planes);
-  });
-  return isValid;
+  return {mixed, position + fixedBits + fieldBits};
 }
 
-U32 Finder::search(U32 first) {
+Bool Finder::isDynamicBlock(U32 position) {
+  auto [mixed, end] = readLengthCode(position);
+  Planes planes;
+  for (uint32_t bit = 0; bit < planes.size(); ++bit)
+    for (uint32_t i = 0; i < orderOfLengths.size(); ++i)
+      planes[bit] |=
+          (mixed[bit] >> (i % fieldsInWord * 3 + i / fieldsInWord) & 1)
+          << orderOfLengths[i];
+  return hasCompleteCodes(peek(position), end, planes);
+}
+
+void Finder::sift(U32 first, const std::function<void(U32)> &visit) const {
   U32 low = peek(first), high = peek(first + 32);
   auto getBit = [&](uint32_t ahead) { return shiftAcross(low, high, ahead); };
   auto hasFourOnes = [&](uint32_t ahead) {
@@ -147,20 +147,63 @@ U32 Finder::search(U32 first) {
            getBit(ahead + 3);
   };
   // The type is 2, and neither count of codes is 30 or 31.
-  Var<U32> found = nowhere;
   forEachBit(~getBit(1) & getBit(2) & ~hasFourOnes(4) & ~hasFourOnes(9),
              [&](U32 bit) {
-               If(isDynamicBlock(first + bit),
-                  [&] { found = min(found.get(), first + bit); });
+               // The order of the symbols does not matter to Kraft's sum.
+               Planes mixed = readLengthCode(first + bit).first;
+               U32 sum = 0;
+               for (uint32_t length = 1; length <= longestLengthCode; ++length)
+                 sum += popCount(findSymbolsOfLength(mixed, length))
+                        << (longestLengthCode - length);
+               If(sum == 1 << longestLengthCode, [&] { visit(first + bit); });
              });
-  // A stored block that follows another starts a byte. Empty ones, which only
-  // flush, would hide the block after them.
+}
+
+// A stored block that follows another starts a byte. Empty ones, which only
+// flush, would hide the block after them.
+U32 Finder::findStoredBlock(U32 first) const {
+  U32 low = peek(first), high = peek(first + 32), found = nowhere;
   for (uint32_t bit = 0; bit < 32; bit += 8) {
-    U32 lengths = bit == 24 ? high : getBit(bit + 8), length = lengths & 0xffff;
+    U32 lengths = bit == 24 ? high : shiftAcross(low, high, bit + 8),
+        length = lengths & 0xffff;
     Bool isStored =
         (low >> bit & 0xfe) == 0 && length == ~lengths >> 16 && length != 0;
-    found = min(found.get(), select(isStored, first + bit, nowhere));
+    found = min(found, select(isStored, first + bit, nowhere));
   }
+  return found;
+}
+
+/// The workgroup's first likely start in a range, or `nowhere`.
+static U32 findStart(Kernel &k, Bytes data, Range range) {
+  // About one position in a thousand is queued. To drop some costs only speed.
+  constexpr uint32_t bitsPerRound = 1 << 16, queueSize = 256;
+  U32 me = k.localIndex(), end = 8 * range.length;
+  Finder finder(data, range.start);
+  Buffer<U32> note = k.shared<U32>(1), numQueued = k.shared<U32>(1),
+              queue = k.shared<U32>(queueSize, uninit);
+  auto noteStart = [&](U32 position) {
+    If(position < end, [&] { note.atomicMax(0, ~position); });
+  };
+  Var<U32> found = nowhere, numTaken;
+  For(0, end, bitsPerRound, [&](U32 round) {
+    For(round + 32 * me, min(round + bitsPerRound, end), 32 * finderSize,
+        [&](U32 first) {
+          noteStart(finder.findStoredBlock(first));
+          finder.sift(first, [&](U32 position) {
+            queue[numQueued.atomicAdd(0, 1) - numTaken] = position;
+          });
+        });
+    k.barrier(Ordered::Workgroup);
+    U32 total = numQueued[0];
+    For(me, min(total - numTaken, queueSize), finderSize, [&](U32 i) {
+      If(finder.isDynamicBlock(queue[i]), [&] { noteStart(queue[i]); });
+    });
+    numTaken = total;
+    k.barrier(Ordered::Workgroup);
+    found = ~k.assumeUniform(note[0]);
+    k.barrier(Ordered::Workgroup);
+    If(found != nowhere, [] { Break(); });
+  });
   return found;
 }
 
@@ -176,17 +219,7 @@ Array<Plan> findSegments(Program &p, const SingleStream &stream,
     });
     Range range =
         Range{0, stream.data.read().length()}.slice(chunk * size, size);
-    Finder finder(stream.data.read(), range.start);
-    Buffer<U32> note = k.shared<U32>(1);
-    Var<U32> found = nowhere;
-    For(0, 8 * range.length, 32 * finderSize, [&](U32 first) {
-      U32 mine = finder.search(first + 32 * me);
-      If(mine < 8 * range.length, [&] { note.atomicMax(0, ~mine); });
-      k.barrier(Ordered::Workgroup);
-      found = ~k.assumeUniform(note[0]);
-      k.barrier(Ordered::Workgroup);
-      If(found != nowhere, [] { Break(); });
-    });
+    U32 found = findStart(k, stream.data.read(), range);
     Cursor cursor = {select(found == nowhere, nowhere, range.start + found / 8),
                      found % 8, Inflater::BlockHeader, 0, 0};
     If(me == 0,

@@ -13,7 +13,7 @@
 
 namespace vyre::decompress {
 
-constexpr uint32_t resolverSize = 256, tileSize = deflateWindow;
+constexpr uint32_t fillerSize = 256, tileSize = deflateWindow;
 
 static Range getTail(Range range) {
   U32 length = min(range.length, deflateWindow);
@@ -22,7 +22,8 @@ static Range getTail(Range range) {
 
 /// Has a workgroup replace each unknown symbol of a range with what `lookUp`
 /// gives for how far back it refers.
-static void replaceUnknown(Kernel &k, MarkedBytes &output, Range range,
+static void replaceUnknown(Kernel &k, uint32_t resolverSize,
+                           MarkedBytes &output, Range range,
                            const std::function<U32(U32 back)> &lookUp) {
   constexpr uint32_t symbolsPerTrip = 4;
   For(k.localIndex(), range.length, symbolsPerTrip * resolverSize,
@@ -44,18 +45,20 @@ static void replaceUnknown(Kernel &k, MarkedBytes &output, Range range,
       });
 }
 
-void resolveMarks(Program &p, MarkedBytes &output, const Array<U32> &bounds,
+void resolveMarks(Expansion &e, MarkedBytes &output, const Array<U32> &bounds,
                   const std::function<U32(U32)> &recall) {
   U64 numSegments = countRanges(bounds.capacity());
-  U32 groupSize = U32(1) << U32((countLevels(numSegments, 2) + 1) / 2);
+  U32 groupSize = U32(1) << U32(countLevels(numSegments, 2) / 2);
+  // Few workgroups go through rows of tails, so each is as large as it can be.
+  uint32_t resolverSize = std::min(e.getTarget().maxInvocations, 1024U);
   auto getCount = [&] { return countRanges(bounds.read().length()); };
   auto getBound = [&](U32 i) { return bounds.read()[min(i, getCount())]; };
   auto getRange = [&](U32 first, U32 count) {
     return Range{getBound(first), getBound(first + count) - getBound(first)};
   };
   // The window before `origin` must be filled in.
-  auto fill = [&](Kernel &k, Range range, U32 origin) {
-    replaceUnknown(k, output, range, [&](U32 back) -> U32 {
+  auto fill = [&](Kernel &k, uint32_t size, Range range, U32 origin) {
+    replaceUnknown(k, size, output, range, [&](U32 back) -> U32 {
       Var<U32> byte;
       If(back <= origin, [&] {
         byte = U32(output.bytes.write()[origin - back]);
@@ -64,33 +67,35 @@ void resolveMarks(Program &p, MarkedBytes &output, const Array<U32> &bounds,
     });
   };
 
-  p.launch({"inflate_tails", {resolverSize}},
+  e.launch({"inflate_tails", {resolverSize}},
            divideCeil(numSegments, U64(groupSize)), [&](Kernel &k) {
              U32 first = k.workgroupId() * capture(groupSize);
              For(first + 1, first + capture(groupSize), [&](U32 i) {
                Range segment = getRange(i, 1);
                U32 inGroup = segment.start - getBound(first);
-               replaceUnknown(
-                   k, output, getTail(segment), [&](U32 back) -> U32 {
-                     Var<U32> symbol = MarkedBytes::referTo(back - inGroup);
-                     If(back <= inGroup,
-                        [&] { symbol = output.load(segment.start - back); });
-                     return symbol;
-                   });
+               replaceUnknown(k, resolverSize, output, getTail(segment),
+                              [&](U32 back) -> U32 {
+                                Var<U32> symbol =
+                                    MarkedBytes::referTo(back - inGroup);
+                                If(back <= inGroup, [&] {
+                                  symbol = output.load(segment.start - back);
+                                });
+                                return symbol;
+                              });
                k.barrier();
              });
            });
 
-  p.launch({"inflate_windows", {resolverSize}}, 1, [&](Kernel &k) {
+  e.launch({"inflate_windows", {resolverSize}}, 1, [&](Kernel &k) {
     For(0, getCount(), capture(groupSize), [&](U32 first) {
       Range group = getRange(first, capture(groupSize));
-      fill(k, getTail(group), group.start);
+      fill(k, resolverSize, getTail(group), group.start);
       k.barrier();
     });
   });
 
   for (Bool takesTails : {true, false})
-    p.launch({"inflate_fill", {resolverSize}},
+    e.launch({"inflate_fill", {fillerSize}},
              divideCeil(output.bytes.capacity(), tileSize), [&](Kernel &k) {
                Range tile = getRange(0, getCount())
                                 .slice(k.workgroupId() * tileSize, tileSize);
@@ -107,7 +112,7 @@ void resolveMarks(Program &p, MarkedBytes &output, const Array<U32> &bounds,
                          end = min(segment.getEnd(), tile.getEnd());
                      U32 from = select(isTail, max(at.get(), cut), at),
                          to = select(isTail, end, min(end, cut));
-                     fill(k, {from, subtractSaturating(to, from)},
+                     fill(k, fillerSize, {from, subtractSaturating(to, from)},
                           getBound(select(isTail, i & -capture(groupSize), i)));
                      at = end;
                    });

@@ -103,7 +103,7 @@ Array<Plan> chainSegments(Expansion &e, const Array<Plan> &plans,
 
 /// Fills in the unknown bytes of the segments that the n + 1 `bounds` give. In
 /// the body of a `launch`, `recall` gives the byte that is so far before them.
-void resolveMarks(Program &p, MarkedBytes &output, const Array<U32> &bounds,
+void resolveMarks(Expansion &e, MarkedBytes &output, const Array<U32> &bounds,
                   const std::function<U32(U32 back)> &recall);
 
 /// What has been summed of a member that has not ended.

@@ -18,11 +18,16 @@ inline U32 findTopBit(U32 x) { return 31 - leadingZeros(x); }
 /// A range of bytes, as bits from the lowest up. Reads may go past either end,
 /// so a user checks its position afterwards.
 struct Bits {
-  /// The 32 bits from `position` on, which may be negative.
+  /// The offset of the word that has a position, which may be negative.
+  U32 locateWord(U32 position) const {
+    return (range.start & ~3U) +
+           U32(I32(range.start % 4 * 8 + position) >> 5) * 4;
+  }
+  /// The 32 bits from `position` on.
   U32 peek(U32 position) const {
-    U32 bit = range.start % 4 * 8 + position;
-    U32 offset = (range.start & ~3U) + U32(I32(bit) >> 5) * 4;
-    return shiftAcross(load(offset), load(offset + 4), bit);
+    U32 offset = locateWord(position);
+    return shiftAcross(load(offset), load(offset + 4),
+                       range.start % 4 * 8 + position);
   }
   /// `count` is below 32.
   U32 peek(U32 position, U32 count) const {

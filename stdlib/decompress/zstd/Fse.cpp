@@ -8,7 +8,7 @@ using Bounds = std::array<uint32_t, NumAlphabets + 1>;
 
 /// Where each alphabet's symbols start, and where its states do.
 constexpr Bounds firstSymbols = {0, 36, 68, 121, 133},
-                 firstStates = {0, 512, 768, 1280, 1344};
+                 firstStates = {0, 512, 768, 1280, FseTables::numStates};
 constexpr uint32_t leastLog = 5;
 
 static Range getRange(Kernel &k, const Bounds &bounds, U32 alphabet) {
@@ -77,10 +77,9 @@ static std::vector<uint32_t> getBaselines(Alphabet alphabet) {
   return baselines;
 }
 
-FseTables::FseTables(Kernel &k, Registers &registers)
+FseTables::FseTables(Kernel &k, Registers &registers, Buffer<U32> states)
     : k(k), logs(registers.add()),
-      shares(registers.addArray(firstSymbols.back())),
-      states(k.shared<U32>(firstStates.back(), uninit)) {}
+      shares(registers.addArray(firstSymbols.back())), states(states) {}
 
 void FseTables::setLog(U32 alphabet, U32 log) {
   logs = (logs & ~(U32(0xff) << 8 * alphabet)) | (log + 1) << 8 * alphabet;
@@ -147,7 +146,7 @@ U32 FseTables::readDistribution(U32 alphabet, const Bits &bits) {
 void FseTables::spreadSymbols(U32 alphabet, Buffer<U32> counters) {
   Range symbols = getRange(k, firstSymbols, alphabet);
   U32 first = getRange(k, firstStates, alphabet).start,
-      size = U32(1) << getLog(alphabet);
+      size = min(U32(1) << getLog(alphabet), numStates);
   Var<U32> end = size, state;
   For(0, symbols.length, [&](U32 symbol) {
     U32 share = shares[symbols.start + symbol];
@@ -183,7 +182,7 @@ void FseTables::build(U32 alphabet, Buffer<U32> scratch) {
   k.barrier(Ordered::Workgroup);
   U32 first = getRange(k, firstStates, alphabet).start, log = getLog(alphabet),
       firstSymbol = getRange(k, firstSymbols, alphabet).start;
-  For(k.localIndex(), U32(1) << log, workgroupSize, [&](U32 i) {
+  For(k.localIndex(), min(U32(1) << log, numStates), workgroupSize, [&](U32 i) {
     U32 spread = states[first + i], symbol = spread & 0xff,
         number = spread >> 8;
     U32 stateBits = log - findTopBit(number);
@@ -194,7 +193,7 @@ void FseTables::build(U32 alphabet, Buffer<U32> scratch) {
 }
 
 FseState FseTables::lookUp(Alphabet alphabet, U32 state) const {
-  return {k.assumeUniform(states[firstStates[alphabet] + state])};
+  return {states[firstStates[alphabet] + state]};
 }
 
 U32 FseTables::getBaseline(Alphabet alphabet, const FseState &state) const {

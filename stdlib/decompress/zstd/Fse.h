@@ -33,7 +33,10 @@ struct FseState {
 /// distribution, `build` and `lookUp`.
 class FseTables {
 public:
-  FseTables(Kernel &k, Registers &registers);
+  static constexpr uint32_t numStates = 1344;
+
+  /// `states` is workgroup memory, with a word for each.
+  FseTables(Kernel &k, Registers &registers, Buffer<U32> states);
 
   void forget() { logs = 0; }
   Bool has(U32 alphabet) const { return getLog(alphabet) != nowhere; }

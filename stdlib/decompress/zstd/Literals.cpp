@@ -6,10 +6,9 @@ namespace vyre::decompress::zstd {
 
 constexpr uint32_t maxCodeLength = 11, weightsPerWord = 8;
 
-LiteralCode::LiteralCode(Kernel &k, Registers &registers)
+LiteralCode::LiteralCode(Kernel &k, Registers &registers, Buffer<U32> table)
     : k(k), shape(registers.add()),
-      weights(registers.addArray(numBytes / weightsPerWord)),
-      table(k.shared<U16>(1 << maxCodeLength, uninit)) {}
+      weights(registers.addArray(numBytes / weightsPerWord)), table(table) {}
 
 Bool LiteralCode::readWeights(const Bits &bits, U32 numPlain,
                               const FseTables &tables) {
@@ -31,7 +30,7 @@ Bool LiteralCode::readWeights(const Bits &bits, U32 numPlain,
     Var<U32> other = bits.readBack(position, tables.getLog(Weights));
     isValid = I32(position.get()) >= 0;
     Loop([&] {
-      FseState current = tables.lookUp(Weights, state);
+      FseState current = {k.assumeUniform(tables.lookUp(Weights, state).word)};
       append(current.getSymbol());
       If(I32(position.get()) < 0 || count == numBytes, [] { Break(); });
       state = other;
@@ -75,9 +74,13 @@ void LiteralCode::build(Buffer<U32> scratch) {
   Var<U32> firstSymbol, firstEntry;
   For(0, getLongest(), [&](U32 shift) {
     U32 numSymbols = countOfWeight(shift + 1);
-    For(me, numSymbols << shift, workgroupSize, [&](U32 i) {
-      U32 symbol = scratch[firstSymbol + (i >> shift)];
-      table[firstEntry + i] = U16(symbol | (getLongest() - shift) << 8);
+    // The code is complete, so it has an even number of the longest.
+    For(2 * me, numSymbols << shift, 2 * workgroupSize, [&](U32 i) {
+      auto getEntry = [&](U32 index) {
+        return scratch[firstSymbol + (index >> shift)] | (getLongest() - shift)
+                                                             << 8;
+      };
+      table[(firstEntry + i) / 2] = getEntry(i) | getEntry(i + 1) << 16;
     });
     firstSymbol += numSymbols;
     firstEntry += numSymbols << shift;
@@ -90,7 +93,10 @@ void LiteralCode::decode(const Bits &bits, Var<U32> &position, Buffer<U8> bytes,
   For(0, range.length, symbolsPerLoad, [&](U32 first) {
     U32 window = bits.peek(position - 32);
     for (uint32_t i = 0; i < symbolsPerLoad; ++i) {
-      U32 entry(table[window >> (32 - getLongest())]);
+      U32 index = window >> (32 - getLongest()),
+          entry = table[index / 2 % (1 << (maxCodeLength - 1))] >>
+                      16 * (index % 2) &
+                  0xffff;
       If(first + i < range.length, [&] {
         bytes[range.start + first + i] = U8(entry);
         position -= entry >> 8;

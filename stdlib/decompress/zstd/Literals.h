@@ -14,7 +14,8 @@ class LiteralCode {
 public:
   static constexpr uint32_t numBytes = 256, scratchWords = numBytes + 16;
 
-  LiteralCode(Kernel &k, Registers &registers);
+  /// `table` is workgroup memory, of at least 1,024 words.
+  LiteralCode(Kernel &k, Registers &registers, Buffer<U32> table);
 
   void forget() { shape = 0; }
   Bool exists() const { return shape != 0; }
@@ -37,8 +38,8 @@ private:
   Var<U32> &shape;
   /// Eight to a word.
   Buffer<U32> weights;
-  /// A symbol, and above it the length of its code.
-  Buffer<U16> table;
+  /// Each half of a word has a symbol, and above it the length of its code.
+  Buffer<U32> table;
 };
 
 } // namespace vyre::decompress::zstd

@@ -59,18 +59,19 @@ void Zstd::needRoom(U32 count) {
 
 void Zstd::resume() {
   FrameDecoder::resume();
-  unbuilt = U32(literalCode.exists()) * literalCodeBit;
-  for (uint32_t alphabet = 0; alphabet < NumAlphabets; ++alphabet)
-    unbuilt |= U32(tables.has(alphabet)) << alphabet;
+  built = 0;
 }
 
 void Zstd::step() {
-  If(unbuilt != 0, [&] {
-    U32 next = trailingZeros(unbuilt.get());
+  U32 needed = U32(phase == CodeWeights && numSequences == 0) << Weights |
+               U32(phase == Literals) * literalCodeBit |
+               U32(phase == FirstStates || phase == Sequences) * sequenceBits;
+  If((needed & ~built.get()) != 0, [&] {
+    U32 next = trailingZeros(needed & ~built.get());
     If(next < NumAlphabets, [&] { tables.build(next, scratch); }).Else([&] {
       literalCode.build(scratch);
     });
-    unbuilt &= unbuilt - 1;
+    built = (built & needed) | U32(1) << next;
   }).Else([&] { FrameDecoder::step(); });
 }
 

@@ -1,8 +1,8 @@
 //===- Zstd.h - Zstandard (RFC 8878) ----------------------------*- C++ -*-===//
 //
 // A block's literals are decoded first, into scratch, by an invocation for each
-// of their streams. Its sequences form one chain of states, so every invocation
-// decodes all of them, keeps one in 32, and shares in the copying.
+// of their streams. Its sequences form one chain of states, which every
+// invocation follows. Each decodes one in 32, and shares in the copying.
 //
 //===----------------------------------------------------------------------===//
 
@@ -51,8 +51,10 @@ private:
   };
   /// Where literals come from. A byte that repeats is above these bits.
   enum Source : uint32_t { FromInput, FromScratch, Repeated, SourceMask = 3 };
-  /// The bit of `unbuilt` for `literalCode`. The others are those of alphabets.
-  static constexpr uint32_t literalCodeBit = 1 << NumAlphabets, maxStreams = 4;
+  /// The bits of `built`, which are those of alphabets and one more.
+  static constexpr uint32_t literalCodeBit = 1 << NumAlphabets,
+                            sequenceBits = (1 << Weights) - 1;
+  static constexpr uint32_t maxStreams = 4;
 
   // Zstd.cpp
   void start() override { at = input.start; }
@@ -79,10 +81,11 @@ private:
 
   // Sequences.cpp
   void readFirstStates();
-  Token readSequence(const Bits &bits);
-  U32 chooseDistance(U32 value, Bool hasLiterals);
   Bool isWithinReach(U32 distance, U32 offset) const;
+  Bits stageBits();
+  U32 resolveDistances(U32 count);
   void readSequences();
+  void copySequences();
   void copyLastLiterals();
 
   Bool has(Flag flag) const { return (flags & flag) != 0; }
@@ -107,8 +110,8 @@ private:
   Var<U32> &header = registers.add();
   /// The offset of the dictionary's content.
   Var<U32> &dictionaryStart = registers.add();
-  /// The tables that must be built before the next phase.
-  Var<U32> &unbuilt = registers.add();
+  /// The tables that are in `tableMemory`.
+  Var<U32> &built = registers.add();
 
   Var<U32> &source = registers.add(), &nextLiteral = registers.add(),
            &numLiterals = registers.add();
@@ -125,8 +128,11 @@ private:
   /// Each stream of literals' position in its bits.
   Buffer<U32> positions = registers.addArray(maxStreams);
   Buffer<U32> scratch = k.shared<U32>(LiteralCode::scratchWords, uninit);
-  FseTables tables{k, registers};
-  LiteralCode literalCode{k, registers};
+  /// Workgroup memory limits how many streams a GPU decodes at once, so the
+  /// literals' table and the sequences' take turns in this.
+  Buffer<U32> tableMemory = k.shared<U32>(FseTables::numStates, uninit);
+  FseTables tables{k, registers, tableMemory};
+  LiteralCode literalCode{k, registers, tableMemory};
   ContentHash hash{k, registers};
 };
 
