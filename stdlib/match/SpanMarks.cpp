@@ -1,11 +1,11 @@
 //===- SpanMarks.cpp - Running the backward automaton ---------------------===//
 //
 // A chunk is too long for a large automaton to fill a GPU, so it is cut into
-// pieces. Most automata have bytes, such as a line feed, that lead to one state
-// from all. A piece with such a reset near its end has a known last state, so
-// an invocation can start after it. One that starts goes on through the pieces
-// at which none does. Only a chunk with no reset at all is run from every
-// state.
+// pieces. Most automata have bytes, such as a line feed, after which the
+// earlier state soon has no effect. A piece with such a reset near its end has
+// a known last state, so an invocation can start after it. One that starts goes
+// on through the pieces at which none does. Only a chunk with no reset at all
+// is run from every state.
 //
 //===----------------------------------------------------------------------===//
 
@@ -21,7 +21,8 @@ constexpr uint32_t pieceSize = 1024, longestLookBack = 512;
 
 /// The state after a piece, if it has a reset near its end, or else `nowhere`.
 static U32 findEndState(const SpanTable &table, Bytes text, Range piece) {
-  Var<U32> back, state = nowhere;
+  Var<U32> back = divideCeil(table.getResetDelay(), blockSize) * blockSize,
+           state = nowhere;
   Var<Bool> hasReset = false;
   While(
       [&] {

@@ -17,6 +17,7 @@ enum HeaderWord : uint32_t {
   NumKindsBefore = Table::numBytes + 1,
   NumKindsAfter,
   FirstBound,
+  ResetDelay,
   FirstRow
 };
 enum RowField : uint32_t { ViableStart, ViableLength, KindAfter, Step, Starts };
@@ -57,22 +58,15 @@ static Table embedBackward(Program &p, const SpanFinder &finder) {
           .stateMask = SpanFinder::maxStates - 1};
 }
 
-static bool resets(const automata::Automaton &automaton, uint32_t column) {
-  for (uint32_t state = 1; state < automaton.countStates(); ++state)
-    if (automaton.getRow(state)[column] != automaton.getRow(0)[column])
-      return false;
-  return true;
-}
-
 std::vector<uint32_t> SpanTable::layOut(const SpanFinder &finder) {
   uint32_t firstBound = FirstRow + finder.states.size() * rowWords;
   std::vector<uint32_t> words(finder.kindsBefore.begin(),
                               finder.kindsBefore.end());
+  auto [delay, resets] = automata::findResets(finder.backward);
   for (uint32_t byte = 0; byte < Table::numBytes; ++byte)
-    words[byte] |=
-        resets(finder.backward, finder.backward.classes[byte]) ? resetBit : 0;
-  words.insert(words.end(),
-               {finder.numKindsBefore, finder.numKindsAfter, firstBound});
+    words[byte] |= resets[finder.backward.classes[byte]] ? resetBit : 0;
+  words.insert(words.end(), {finder.numKindsBefore, finder.numKindsAfter,
+                             firstBound, delay});
   words.resize(firstBound + finder.choices.size() + 1);
   for (size_t i = 0; i < finder.choices.size(); ++i) {
     words[firstBound + i] = words.size();
@@ -103,6 +97,8 @@ SpanTable::SpanTable(Program &p, const SpanFinder &finder)
 U32 SpanTable::readState(U32 state, U32 field) const {
   return words.read()[FirstRow + state * rowWords + field];
 }
+
+U32 SpanTable::getResetDelay() const { return words.read()[ResetDelay]; }
 
 U32 SpanTable::getStep(U32 state) const { return readState(state, Step); }
 

@@ -18,7 +18,8 @@ public:
 
   /// For the start of the text, `byte` is 256.
   U32 getKindBefore(U32 byte) const { return words.read()[byte] % resetBit; }
-  /// Whether a byte leads to the same state from every state.
+  /// After a reset and this many more bytes, the state before it has no effect.
+  U32 getResetDelay() const;
   Bool isReset(U32 byte) const { return words.read()[byte] >= resetBit; }
   /// A step that leads to `state`.
   U32 getStep(U32 state) const;

@@ -98,6 +98,9 @@ void expandChiSquare(Expansion &e) { replaceWithSum(e, getChiSquareTerm); }
 static void slide(Kernel &k, Bytes data, U32 window, U32 step, U32 numEach,
                   Buffer<F32> entropies) {
   auto counts = k.shared<U32>(numBins);
+  // Those of small counts, which are most counts in a small window.
+  auto terms = k.shared<F32>(numBins, uninit);
+  terms[k.localIndex()] = getEntropyTerm(k.localIndex(), window);
   auto add = [&](U32 begin, U32 end, U32 change) {
     For(k.localIndex(), end - begin, numBins,
         [&](U32 i) { counts.atomicAdd(U32(data[begin + i]), change); });
@@ -106,11 +109,15 @@ static void slide(Kernel &k, Bytes data, U32 window, U32 step, U32 numEach,
   For(first, min(first + numEach, countWindows(data.length(), window, step)),
       [&](U32 index) {
         U32 start = index * step;
-        U32 moved = select(index == first, window, step);
+        U32 moved = select(index == first, window, min(step, window));
         add(start + window - moved, start + window, 1);
-        If(index != first, [&] { add(start - step, start, -1); });
+        If(index != first,
+           [&] { add(start - step, start - step + moved, -1); });
         k.barrier(Ordered::Workgroup);
-        F32 sum = sumOverBins(k, getEntropyTerm(counts[getRank(k)], window));
+        U32 count = counts[getRank(k)];
+        Var<F32> term = terms[count].get();
+        If(count >= numBins, [&] { term = getEntropyTerm(count, window); });
+        F32 sum = sumOverBins(k, term);
         If(k.localIndex() == 0, [&] { entropies[index] = sum; });
       });
 }
@@ -122,8 +129,9 @@ void expandSlidingEntropy(Expansion &e) {
   e.require(window != 0 && step != 0, "'window' and 'step' must be positive");
   U64 capacity = countWindows(data.capacity(), U64(window), U64(step));
   // Each workgroup takes enough windows to pay for counting its first one in
-  // full, but few enough to keep the dispatch short.
-  U32 numEach = min(divideCeil(window, step), 4096);
+  // full and for its table, but few enough to keep the dispatch short.
+  U32 numEach =
+      min(max(divideCeil(window, step), min(4096 / window, 16)), 4096);
   Array<F32> entropies = e.alloc<F32>(capacity, uninit);
   e.launch({"sliding_entropy", {numBins}, /*fullSubgroups=*/true},
            divideCeil(capacity, U64(numEach)), [&](Kernel &k) {

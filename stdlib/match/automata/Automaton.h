@@ -63,6 +63,14 @@ Compiled compileGlobsForOneLine(Patterns patterns, bool ignoresCase);
 /// 0 at the end of each line that has a match.
 Compiled selectLines(std::span<const Automaton> automata);
 
+/// After a byte of one of these classes, and `delay` more bytes, the state
+/// before it has no effect.
+struct Resets {
+  uint32_t delay = 0;
+  std::vector<bool> classes;
+};
+Resets findResets(const Automaton &automaton);
+
 } // namespace vyre::automata
 
 #endif // VYRE_STDLIB_MATCH_AUTOMATA_AUTOMATON_H

@@ -69,6 +69,8 @@ check(["a(?s:.*?)b"], make_text("a" + "c" * 300 + "b", SIZE))
 if not has_feature("native"):
     raise SystemExit
 check(["a[^!]*b"], make_text("!" + "ab" * 9 + "c" * 3000, SIZE))
+# Here a byte has no effect only once five more have been read.
+check(["a(?s:....)b"], make_text("ab\n", SIZE))
 # A search that backs up would take time that is quadratic in this text.
 check(["a*b|a"], b"a" * SIZE, [(at, at + 1, 0) for at in range(SIZE)])
 
