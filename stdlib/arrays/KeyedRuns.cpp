@@ -77,7 +77,7 @@ void KeyedRuns::scan(const Visit &visit) const {
     return terms;
   };
   scanAndVisit(e, e.getTarget(), "scan_runs", shorter, restarting, getTerms,
-               [&](Kernel &, const ScannedRun &run) {
+               [&](Kernel &k, const ScannedRun &run) {
                  U32 length = shorter.length();
                  std::vector<KeyedElement> elements;
                  for (uint32_t i = 0; i < run.terms.size(); ++i) {
@@ -91,8 +91,60 @@ void KeyedRuns::scan(const Visit &visit) const {
                         .previous = getValue(run.totals[i]),
                         .total = getValue(run.totals[i + 1])});
                  }
-                 visit(elements);
+                 visit(k, elements);
                });
+}
+
+namespace {
+/// Stores, for each element that starts a run, its key and the total before it.
+struct RunWriter {
+  void write(Kernel &k, std::span<const KeyedElement> elements, const Run &keys,
+             const Run &totals);
+
+  KeyedRuns::Reduced &reduced;
+  const Target &target;
+  std::optional<std::pair<Value, Value>> staged = std::nullopt;
+};
+} // namespace
+
+// Neighbouring lanes' runs may be far apart. So if they fit, a subgroup gathers
+// them in workgroup memory, and stores them in order.
+void RunWriter::write(Kernel &k, std::span<const KeyedElement> elements,
+                      const Run &keys, const Run &totals) {
+  auto store = [&](U32 run, Value key, Value total) {
+    storeAny(reduced.keys.writeAny(), run, key);
+    storeAny(reduced.totals.writeAny(), run - 1, total);
+  };
+  auto forEachStart = [&](const auto &visit) {
+    for (size_t i = 0; i < elements.size(); ++i)
+      If(elements[i].startsRun,
+         [&] { visit(elements[i].run, keys[i], totals[i]); });
+  };
+  Type keyType = keys.front().getType(), totalType = totals.front().getType();
+  uint32_t room = k.getNumInvocations() * elements.size();
+  if (4 * room * (keyType.countWords() + totalType.countWords()) >
+      target.maxSharedBytes / 2)
+    return forEachStart(store);
+
+  if (!staged)
+    staged = {
+        emit::array(keyType, room, Space::Workgroup, /*isZeroed=*/false),
+        emit::array(totalType, room, Space::Workgroup, /*isZeroed=*/false)};
+  U32 first =
+          k.shuffle(elements.front().run + U32(!elements.front().startsRun), 0),
+      end = k.shuffle(elements.back().run + 1, k.subgroupSize() - 1),
+      shift =
+          k.subgroupId() * k.subgroupSize() * uint32_t(elements.size()) - first;
+  forEachStart([&](U32 run, Value key, Value total) {
+    storeAny(staged->first, (run + shift) % room, key);
+    storeAny(staged->second, (run + shift) % room, total);
+  });
+  k.barrier(Ordered::Workgroup);
+  For(first + k.laneId(), end, k.subgroupSize(), [&](U32 run) {
+    store(run, loadAny(staged->first, run + shift),
+          loadAny(staged->second, run + shift));
+  });
+  k.barrier(Ordered::Workgroup);
 }
 
 // A run's total is stored by the element that starts the next one, which spares
@@ -105,16 +157,13 @@ KeyedRuns::Reduced KeyedRuns::reduce(Type resultType,
       e.allocAny(keys.getElementType(), capacity, /*isZeroed=*/false),
       e.allocAny(resultType, capacity, /*isZeroed=*/false)};
   Array<U32> numRuns = e.alloc<U32>(1);
-  scan([&](std::span<const KeyedElement> elements) {
-    Run given = keys.loadRun(elements.front().index, elements.size());
-    for (size_t i = 0; const KeyedElement &element : elements) {
-      If(element.startsRun, [&] {
-        storeAny(reduced.keys.writeAny(), element.run, given[i]);
-        storeAny(reduced.totals.writeAny(), element.run - 1,
-                 finish(element.previous));
-      });
-      ++i;
-    }
+  RunWriter writer{reduced, e.getTarget()};
+  scan([&](Kernel &k, std::span<const KeyedElement> elements) {
+    Run totals;
+    for (const KeyedElement &element : elements)
+      totals.push_back(finish(element.previous));
+    writer.write(k, elements,
+                 keys.loadRun(elements.front().index, elements.size()), totals);
     // The terms past the end add nothing to the last element's total.
     const KeyedElement &last = elements.back();
     If(elements.front().exists && (last.isLast || !last.exists), [&] {
@@ -122,7 +171,7 @@ KeyedRuns::Reduced KeyedRuns::reduce(Type resultType,
       numRuns.write()[0] = last.run + 1;
     });
     if (alsoVisit)
-      alsoVisit(elements);
+      alsoVisit(k, elements);
   });
   reduced.keys.setLength(numRuns);
   reduced.totals.setLength(numRuns);
@@ -147,7 +196,7 @@ void expandScanByKey(Expansion &e) {
   KeyedRuns runs = readKeyedRuns(e, values, monoid);
   Sink results = Sink::of(e, "result", monoid.type, runs.getShorter());
   bool isExclusive = e.flag("exclusive");
-  runs.scan([&](std::span<const KeyedElement> elements) {
+  runs.scan([&](Kernel &, std::span<const KeyedElement> elements) {
     Run totals;
     for (const KeyedElement &element : elements)
       totals.push_back(isExclusive

@@ -30,7 +30,8 @@ public:
   /// Each value is a U32 of 1, so that a run's total is its length.
   static KeyedRuns counting(dsl::Expansion &e, const dsl::Source &keys);
 
-  using Visit = std::function<void(std::span<const KeyedElement>)>;
+  using Visit =
+      std::function<void(dsl::Kernel &, std::span<const KeyedElement>)>;
   /// Makes one pass, and gives `visit` a few consecutive elements at a time.
   void scan(const Visit &visit) const;
 

@@ -66,7 +66,7 @@ void expandUnique(Expansion &e) {
   Array<U32> origins(sorted.values), inverse = e.allocLike<U32>(keys, uninit);
   auto [unique, counts] =
       KeyedRuns::counting(e, sorted.keys)
-          .reduce([&](std::span<const KeyedElement> elements) {
+          .reduce([&](Kernel &, std::span<const KeyedElement> elements) {
             for (const KeyedElement &element : elements)
               inverse.write()[select(element.exists,
                                      origins.read()[element.index], nowhere)] =

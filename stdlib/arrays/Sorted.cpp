@@ -99,7 +99,7 @@ static void replaceWithSet(Expansion &e, const SetRule &rule) {
   Sink keeps(e, U32::getType(), merged);
   KeyedRuns(e, ordinals, merged.map(I32::getType(), getWeight),
             Monoid::sum(I32::getType()))
-      .scan([&](std::span<const KeyedElement> elements) {
+      .scan([&](Kernel &, std::span<const KeyedElement> elements) {
         Run flags;
         for (const KeyedElement &element : elements) {
           I32 sum = I32::fromValue(element.total);

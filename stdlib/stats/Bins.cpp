@@ -107,15 +107,22 @@ U32 Binner::findIfClear(Value x) const {
 /// A workgroup counts in its own memory for as many bins as fit there.
 static Array<U32> countInBins(Expansion &e, const Source &values,
                               const AnyArray &edges, bool isEven) {
-  constexpr uint32_t workgroupSize = 256, maxLocalBins = 4096;
-  constexpr uint32_t runLength = 4, tileSize = 128 * workgroupSize;
-  uint32_t runsAtOnce = isEven ? 8 : 1;
+  constexpr uint32_t maxLocalBins = 4096, runLength = 4;
+  uint32_t workgroupSize = std::min(e.getTarget().maxInvocations, 1024U);
+  uint32_t runsAtOnce = isEven ? 2 : 1,
+           tripSize = workgroupSize * runLength * runsAtOnce;
+  // A workgroup's own bins pay off over many trips, but a GPU needs this many.
+  uint32_t wantedGroups = 256, maxTrips = 32;
+  U32 numTrips(
+      min(max(divideCeil(values.capacity(), wantedGroups * tripSize), 1),
+          maxTrips));
   uint32_t numLocalBins =
       std::min(e.getTarget().maxSharedBytes / 4, maxLocalBins);
   Array<U32> counts = e.alloc<U32>(countRanges(edges.capacity()));
   e.launch(
-      {"histogram", {workgroupSize}}, divideCeil(values.capacity(), tileSize),
-      [&](Kernel &k) {
+      {"histogram", {workgroupSize}},
+      divideCeil(values.capacity(), U64(numTrips) * tripSize), [&](Kernel &k) {
+        U32 tileSize = capture(numTrips) * tripSize;
         auto local = k.shared<U32>(numLocalBins);
         Range tile = Range{0, values.length()}.slice(k.workgroupId() * tileSize,
                                                      tileSize);
@@ -125,42 +132,39 @@ static Array<U32> countInBins(Expansion &e, const Source &values,
             counts.write().atomicAdd(bin, 1);
           });
         };
-        For(k.localIndex() * runLength, tile.length,
-            workgroupSize * runLength * runsAtOnce, [&](U32 offset) {
-              auto locate = [&](U32 i) {
-                return tile.start + offset +
-                       i / runLength * (workgroupSize * runLength) +
-                       i % runLength;
-              };
-              std::vector<U32> starts;
-              for (uint32_t run = 0; run < runsAtOnce; ++run)
-                starts.push_back(tile.start + offset +
-                                 run * workgroupSize * runLength);
-              // The few numbers that need a closer look get it afterwards, in
-              // one copy of that code.
-              Var<U32> doubtful;
-              for (uint32_t i = 0;
-                   const Run &run : values.load(starts, runLength))
-                for (Value x : run) {
-                  if (isEven) {
-                    U32 bin = binner.findIfClear(x);
-                    If(bin < numLocalBins && locate(i) < tile.getEnd(), [&] {
-                      local.atomicAdd(bin, 1);
-                    }).Else([&] { doubtful |= 1 << i; });
-                  } else {
-                    count(select(locate(i) < tile.getEnd(), binner.find(x),
-                                 nowhere));
-                  }
-                  ++i;
-                }
-              While([&] { return doubtful != 0; },
-                    [&] {
-                      U32 index = locate(trailingZeros(doubtful.get()));
-                      doubtful &= doubtful - 1;
-                      If(index < tile.getEnd(),
-                         [&] { count(binner.find(values[index])); });
-                    });
-            });
+        For(k.localIndex() * runLength, tile.length, tripSize, [&](U32 offset) {
+          auto locate = [&](U32 i) {
+            return tile.start + offset +
+                   i / runLength * (workgroupSize * runLength) + i % runLength;
+          };
+          std::vector<U32> starts;
+          for (uint32_t run = 0; run < runsAtOnce; ++run)
+            starts.push_back(tile.start + offset +
+                             run * workgroupSize * runLength);
+          // The few numbers that need a closer look get it afterwards, in
+          // one copy of that code.
+          Var<U32> doubtful;
+          for (uint32_t i = 0; const Run &run : values.load(starts, runLength))
+            for (Value x : run) {
+              if (isEven) {
+                U32 bin = binner.findIfClear(x);
+                If(bin < numLocalBins && locate(i) < tile.getEnd(), [&] {
+                  local.atomicAdd(bin, 1);
+                }).Else([&] { doubtful |= 1 << i; });
+              } else {
+                count(
+                    select(locate(i) < tile.getEnd(), binner.find(x), nowhere));
+              }
+              ++i;
+            }
+          While([&] { return doubtful != 0; },
+                [&] {
+                  U32 index = locate(trailingZeros(doubtful.get()));
+                  doubtful &= doubtful - 1;
+                  If(index < tile.getEnd(),
+                     [&] { count(binner.find(values[index])); });
+                });
+        });
         k.barrier(Ordered::Workgroup);
         For(k.localIndex(), min(counts.write().length(), numLocalBins),
             workgroupSize, [&](U32 bin) {
