@@ -132,9 +132,14 @@ bool Attention::isSoftmax(Host &host) {
     return false;
 
   e.standIns[&powers] = power;
-  auto weight = emit(*mixing.contraction->factors.front().plain)
+  Value last = emit(*mixing.contraction->factors.front().plain);
+  auto product = last.getDefiningOp<arith::MulFOp>();
+  bool takesReciprocal = product && product.getLhs() == power;
+  auto weight = (takesReciprocal ? product.getRhs() : last)
                     .getDefiningOp<arith::DivFOp>();
-  if (emitTerm(*total) != power || !weight || weight.getLhs() != power ||
+  if (emitTerm(*total) != power || !weight ||
+      !(takesReciprocal ? matchPattern(weight.getLhs(), m_OneFloat())
+                        : weight.getLhs() == power) ||
       !passesOn<arith::AddFOp>(weight.getRhs(), e.reduced[total],
                                std::mem_fn(&APFloat::isZero)))
     return false;

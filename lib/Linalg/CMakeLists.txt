@@ -4,9 +4,11 @@ add_vyre_library(VyreLinalg PCH
     ControlFlow.cpp
     Converter.cpp
     Copies.cpp
+    Decompositions.cpp
     Graph.cpp
     Host.cpp
     HostCode.cpp
+    Indexing.cpp
     Launch.cpp
     LinalgToVyre.cpp
     Loads.cpp

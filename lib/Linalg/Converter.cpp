@@ -152,8 +152,8 @@ LogicalResult Converter::convert(Block &block) {
     if (failed(results))
       return failure();
     // An op on memrefs gives each output new contents.
-    auto structured = dyn_cast<linalg::LinalgOp>(op);
-    bool updates = structured && structured.hasPureBufferSemantics();
+    auto structured = dyn_cast<DestinationStyleOpInterface>(op);
+    bool updates = structured && op.getNumResults() == 0;
     for (auto [value, tensor] : llvm::zip_equal(
              updates ? ValueRange(structured.getDpsInits()) : op.getResults(),
              *results))

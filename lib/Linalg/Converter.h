@@ -106,6 +106,10 @@ private:
                                     llvm::SmallBitVector dropped);
   Tensor *getScalar(mlir::OpFoldResult index);
 
+  // Indexing.cpp
+  Converted convertGather(mlir::tensor::GatherOp op);
+  Converted convertScatter(mlir::tensor::ScatterOp op);
+
   // Packing.cpp
   struct Packing;
   template <typename Op>

@@ -59,6 +59,11 @@ private:
 };
 } // namespace
 
+static bool isLinalgOnMemRefs(Operation *op) {
+  return isa<linalg::LinalgOp, linalg::SoftmaxOp>(op) &&
+         cast<DestinationStyleOpInterface>(op).hasPureBufferSemantics();
+}
+
 /// The host can view a tensor or read an element sooner than a device.
 static bool isWorthSending(Operation *root) {
   using namespace tensor;
@@ -92,8 +97,7 @@ LogicalResult Outliner::visit(Block &block) {
     if (readsStretch || op.hasTrait<OpTrait::IsTerminator>())
       if (failed(outline(std::exchange(stretch, {}), &op)))
         return failure();
-    if (auto structured = dyn_cast<linalg::LinalgOp>(op);
-        structured && structured.hasPureBufferSemantics()) {
+    if (isLinalgOnMemRefs(&op)) {
       if (failed(outline(Stretch(llvm::from_range, std::array{&op}), &op)))
         return failure();
       continue;
@@ -205,9 +209,9 @@ LogicalResult Outliner::outline(const Stretch &ops, Operation *next) {
     for (Value result : root->getResults())
       if (!llvm::all_of(result.getUsers(), isInside))
         outputs.insert(result);
-    if (auto structured = dyn_cast<linalg::LinalgOp>(root);
-        structured && structured.hasPureBufferSemantics())
-      outputs.insert_range(structured.getDpsInits());
+    if (isLinalgOnMemRefs(root))
+      outputs.insert_range(
+          cast<DestinationStyleOpInterface>(root).getDpsInits());
   }
 
   Emitter e(ops.back()->getLoc(), host.getContext());

@@ -1,6 +1,7 @@
 //===- LinalgToVyre.cpp - Functions on tensors to programs ----------------===//
 
 #include "Converter.h"
+#include "Decompositions.h"
 #include "HostCode.h"
 #include "vyre/Analysis/Contains.h"
 #include "vyre/Import/Passes.h"
@@ -51,28 +52,13 @@ bool vyre::isTensorFunction(Operation *op) {
          DeviceCode().contains(function);
 }
 
-//===----------------------------------------------------------------------===//
-// Fewer kinds of op
-//===----------------------------------------------------------------------===//
-
-static LogicalResult decomposeSoftmax(linalg::SoftmaxOp op,
-                                      PatternRewriter &rewriter) {
-  if (!op.hasPureTensorSemantics())
-    return failure();
-  FailureOr<SmallVector<Value>> results = op.decomposeOperation(rewriter);
-  if (succeeded(results))
-    rewriter.replaceOp(op, *results);
-  return results;
-}
-
 static LogicalResult simplify(func::FuncOp function, SymbolTable &symbols) {
   if (failed(inlineCalls(function, symbols)) ||
       failed(expandComplexOps(function)))
     return failure();
   RewritePatternSet patterns(function.getContext());
   populateKernelNormalizationPatterns(patterns);
-  if (function.getContext()->getLoadedDialect<linalg::LinalgDialect>())
-    patterns.add(decomposeSoftmax);
+  populateDecompositionPatterns(patterns);
   // What is left over is refused later, at the op. Upstream folds some ops on
   // tensors of dynamic shape to constants, which cannot have one.
   (void)applyPatternsGreedily(

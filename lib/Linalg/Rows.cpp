@@ -66,6 +66,7 @@ private:
   /// Calls `visit` for the lane's share of the numbers below `count`.
   Values stride(Expr count, ValueRange initial, Visit visit);
   Value reduce(const Reduction &reduction);
+  Value reduceAsIntegers(const Reduction &floats);
   /// Gives every lane the combination of all their values.
   Value combine(const Reduction &reduction, Value mine);
   void writeRow();
@@ -94,10 +95,17 @@ Team::Team(Launch &e, ArrayRef<Reduction *> reductions, const Output &output)
     leading = leading.drop_back();
   if (numbersRows())
     trailing = ArrayRef(output.source.shape).drop_front(leading.size());
-  width = numbersRows()     ? host.multiply(trailing)
-          : first.suitsRows ? host.count(output.source.shape) /
-                                  getGreater(host.multiply(first.kept), 1)
-                            : host.constant(1);
+  // Where the output has the terms' shape, both are read at the same places.
+  Expr length = host.multiply(first.reduced);
+  Extents whole = first.kept;
+  whole.append(first.reduced);
+  width =
+      numbersRows() ? host.multiply(trailing)
+      : host.areEqual(host.multiply(output.source.shape), host.multiply(whole))
+          ? length
+      : first.suitsRows ? host.count(output.source.shape) /
+                              getGreater(host.multiply(first.kept), 1)
+                        : host.constant(1);
 
   Expr longest = host(width);
   unsigned cost = Work(&output.source).cost;
@@ -107,7 +115,7 @@ Team::Team(Launch &e, ArrayRef<Reduction *> reductions, const Output &output)
   }
   numLanes = countLanes(host, first, longest);
   // Each element that is under way is a copy of the formulas.
-  constexpr unsigned maxCostOfCopies = 100;
+  constexpr unsigned maxCostOfCopies = 160;
   if (isLarge(host.target) && cost <= maxCostOfCopies)
     runsAtOnce = first.isAlongReduced ? 4 : 8;
 
@@ -150,7 +158,35 @@ Values Team::stride(Expr count, ValueRange initial, Visit visit) {
                    visitRuns(e.i32(0), runsAtOnce, initial));
 }
 
+/// Between the bits of an f32 and a signed integer in the same order, with the
+/// NaNs of each sign past its infinity. It is its own inverse.
+static Expr orderBits(Expr bits) {
+  return bits ^ (bits.apply<arith::ShRSIOp>(31) >> 1);
+}
+
+// An exact comparison of floats takes ten ops, and one of integers a single op.
+Value Team::reduceAsIntegers(const Reduction &floats) {
+  using enum arith::AtomicRMWKind;
+  // This wraps the NaNs of one sign round to those of the other.
+  constexpr int32_t numNaNs = (1 << 23) - 1;
+  bool areNaNsLeast = floats.kind == maxnumf || floats.kind == minimumf;
+  int32_t rotation = areNaNsLeast ? numNaNs : -numNaNs;
+  Reduction keys = floats;
+  keys.type = e.getI32Type();
+  keys.kind = floats.kind == maxnumf || floats.kind == maximumf ? maxs : mins;
+  keys.term = [&](Launch &, const Position &kept, const Position &reduced) {
+    return orderBits(e(floats.term(e, kept, reduced)).bitcast(keys.type)) +
+           rotation;
+  };
+  return orderBits(e(reduce(keys)) - rotation).bitcast(floats.type);
+}
+
 Value Team::reduce(const Reduction &reduction) {
+  using enum arith::AtomicRMWKind;
+  if (reduction.type.isF32() &&
+      llvm::is_contained({maximumf, maxnumf, minimumf, minnumf},
+                         reduction.kind))
+    return reduceAsIntegers(reduction);
   Position kept = e.split(row, reduction.kept);
   Expr count = e.getCount(reduction.reduced);
   Value identity = reduction.getIdentity(e);

@@ -365,13 +365,14 @@ Converter::Converted Converter::convertTensorOp(Operation *op) {
   };
   using namespace tensor;
   return TypeSwitch<Operation *, Converted>(op)
-      .Case<tensor::CastOp, bufferization::MaterializeInDestinationOp>(
-          [&](auto) -> Converted {
-            if (op->getNumResults() == 0)
-              return op->emitOpError(
-                  "is not supported in a function on tensors");
-            return Tensors{get(op->getOperand(0))};
-          })
+      .Case<tensor::CastOp, bufferization::ToTensorOp>(
+          [&](auto) { return Tensors{get(op->getOperand(0))}; })
+      .Case([&](bufferization::MaterializeInDestinationOp copy) {
+        Tensor *source = get(copy.getSource());
+        requireShape(source->shape, get(copy.getDest())->shape,
+                     "the source and the destination");
+        return Tensors{source};
+      })
       .Case([&](EmptyOp empty) {
         return withShape(empty.getDynamicSizes(), makeZeros);
       })
@@ -444,6 +445,8 @@ Converter::Converted Converter::convertTensorOp(Operation *op) {
       .Case([&](ExtractSliceOp slice) { return convertSlice(slice); })
       .Case<tensor::InsertOp, InsertSliceOp>(
           [&](auto insert) { return convertInsertion(insert); })
+      .Case([&](GatherOp gather) { return convertGather(gather); })
+      .Case([&](ScatterOp scatter) { return convertScatter(scatter); })
       .Case([&](PadOp pad) { return convertPad(pad); })
       .Case([&](ConcatOp concat) { return convertConcat(concat); })
       .Default([&](Operation *) -> Converted {

@@ -147,6 +147,16 @@ Value scheduleTiles(Launch &e, const Reduction &reduction, TileShape shape,
                     const Output &output) {
   Extents grid = countTiles(e.host, reduction, shape.getSize());
   Position tile = e.split(WorkgroupIdOp::create(e, Dimension::X), grid);
+  // Matrix units outrun the memory unless the tiles that run together share
+  // their factors, so those go down a band of a few rows before they go across.
+  if (shape.usesMatrices) {
+    constexpr uint32_t band = 8;
+    Expr top = e(tile[1]) / band * band,
+         height = getLesser(e.getExtent(grid[1]) - top, band),
+         within = (e(tile[1]) - top) * e.getExtent(grid[2]) + tile[2];
+    tile[1] = top + within % height;
+    tile[2] = within / height;
+  }
   Batch batch(e, reduction, tile[0]);
   std::unique_ptr<Product> product =
       shape.usesMatrices

@@ -1,4 +1,5 @@
 """Changing the shape of arrays, and the order of their elements."""
+import functools
 import math
 from collections.abc import Sequence
 from typing import Any, TypeAlias
@@ -61,8 +62,9 @@ def flatten(x: Array) -> Array:
     return Array(x._elements, (x.size,))
 
 
+@functools.lru_cache(maxsize=1024)
 def broadcast_shapes(*shapes: Shape) -> Shape:
-    return shapes[0] if len(set(shapes)) == 1 else tuple(numpy.broadcast_shapes(*shapes))
+    return tuple(numpy.broadcast_shapes(*shapes))
 
 
 def broadcast_to(x: Array, /, shape: Shape) -> Array:

@@ -175,7 +175,9 @@ def diff(x: Array, /, *, axis: int = -1, n: int = 1, prepend: Array | None = Non
 def _multiply_stacks(x: Array, y: Array, stack: Shape) -> Array:
     (rows, depth), columns = x.shape[-2:], y.shape[-1]
     if 1 in (rows, columns) or x.dtype.kind == "b":
-        return sum(x[..., None] * y[..., None, :, :], axis=-2, dtype=x.dtype)
+        terms = (Array(x._elements, (*x.shape, 1))
+                 * Array(y._elements, (*y.shape[:-2], 1, depth, columns)))
+        return sum(terms, axis=-2, dtype=x.dtype)
     batch, height = math.prod(stack), rows
     if math.prod(y.shape[:-2]) == 1:
         batch, height = 1, batch * rows
@@ -190,9 +192,10 @@ def matmul(x1: Array, x2: Array, /) -> Array:
         raise ValueError(f"there is no product of the shapes {x1.shape} and {x2.shape}")
     dtype, stack = _dtypes.result_type(x1, x2), broadcast_shapes(x1.shape[:-2], x2.shape[:-2])
     x, y = (astype(each, _get_accumulator(dtype)) for each in (x1, x2))
-    product = _multiply_stacks(x if x.ndim > 1 else x[None], y if y.ndim > 1 else y[:, None], stack)
+    product = _multiply_stacks(x if x.ndim > 1 else Array(x._elements, (1, x.size)),
+                               y if y.ndim > 1 else Array(y._elements, (y.size, 1)), stack)
     shape = stack + x.shape[-2:-1] + (y.shape[-1:] if y.ndim > 1 else ())
-    return reshape(astype(product, dtype), shape)
+    return Array(astype(product, dtype)._elements, shape)
 
 
 def tensordot(x1: Array, x2: Array, /, *,

@@ -2,7 +2,7 @@
 // RUN: vyre-opt %s --convert-linalg-to-vyre | FileCheck %s --check-prefix=IR --implicit-check-not='{{ }}linalg.'
 
 // IR-LABEL: func.func @main
-// IR-COUNT-5: vyre.invoke
+// IR-COUNT-6: vyre.invoke
 
 func.func private @printMemrefF32(tensor<*xf32>)
 
@@ -19,6 +19,11 @@ func.func @main() {
   linalg.fill ins(%one : f32) outs(%ones : memref<4096xf32>)
   linalg.fill ins(%zero : f32) outs(%sum : memref<f32>)
   linalg.reduce {arith.addf} ins(%ones : memref<4096xf32>) outs(%sum : memref<f32>) dimensions = [0]
+  linalg.softmax dimension(0) ins(%ones : memref<4096xf32>) outs(%ones : memref<4096xf32>)
+  %c9 = arith.constant 9 : index
+  %weight = memref.load %ones[%c9] : memref<4096xf32>
+  // CHECK: 0.000244141
+  vector.print %weight : f32
   memref.dealloc %ones : memref<4096xf32>
   %total = memref.load %sum[] : memref<f32>
   // CHECK: 4096

@@ -1,4 +1,5 @@
 # RUN: %python %s
+# REQUIRES: whole-library
 """Each schedule on either side of its sizes, against plain loops."""
 import math
 import random
@@ -62,6 +63,24 @@ for shape in (1, 0), (3, 1024), (3, 1025), (1, 70001), (300, 5), (2, 20000), (50
         source = function("reduce {arith.addi}", arguments, True, f"dimensions = [{axis}]")
         expect(f"sums of {shape} along {axis}", run(source, arguments, 1)[0][1],
                list(map(sum, lines)))
+
+
+def find_extreme(op, row):
+    numbers = [x for x in row if not math.isnan(x)]
+    if not numbers or ("imum" in op and len(numbers) < len(row)):
+        return math.nan
+    return (max if "max" in op else min)(numbers, key=lambda x: (x, math.copysign(1, x)))
+
+
+SPECIAL = math.nan, -math.nan, math.inf, -math.inf, 0., -0., 2.**-149, -2.**-149, 1., -1., -2.
+rows = [[x] * 20 + [y] + [x] * 19 for x in SPECIAL for y in SPECIAL]
+for op, start in (("maximumf", -math.inf), ("minimumf", math.inf), ("maxnumf", math.nan),
+                  ("minnumf", math.nan)):
+    arguments = (Tensor("f32", (len(rows), 40), sum(rows, [])),
+                 Tensor("f32", (len(rows),), [start] * len(rows)))
+    source = function(f"reduce {{arith.{op}}}", arguments, True, "dimensions = [1]")
+    expect(op, list(map(repr, run(source, arguments, 1)[0][1])),
+           [repr(find_extreme(op, row)) for row in rows])
 
 ARGMAX = """func.func @f(%x: tensor<?xi32>, %places: tensor<?xi64>) -> tensor<i64> {
   %least = arith.constant dense<-100> : tensor<i32>

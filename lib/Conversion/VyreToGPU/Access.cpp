@@ -50,7 +50,8 @@ public:
         index(e(index)), size(size), elementSize(memory.getElementSize()),
         count(size / elementSize), alignment(memory.getUsefulAlignment(size)) {}
 
-  Words read() {
+  /// If there is a `start`, the memory does not change after that op begins.
+  Words read(Operation *start) {
     auto readAtOnce = [&] {
       return Values(memory.read(e, index, size, alignment).getValues());
     };
@@ -60,10 +61,24 @@ public:
         words.setElement(i * elementSize, elementSize, readElement(i));
       return Values(words.getValues());
     };
-    if (elementSize <= 2 && alignment >= 4 && isKnownAligned())
+    if (elementSize > 2 || alignment < 4 || !isKnownAligned())
+      return {e, e.ifElse(isWhole(), readAtOnce, readOneByOne)};
+    if (!start || getPeriod() != count)
       return {e, e.ifElse(isWhole(), readAtOnce,
                           [&] { return readMaskedWords(); })};
-    return {e, e.ifElse(isWhole(), readAtOnce, readOneByOne)};
+    // A driver waits for a load where it meets the masked words, which would
+    // undo loading early. Only one run crosses the end, so that is read before.
+    Run last = *this;
+    Values crossing;
+    {
+      OpBuilder::InsertionGuard guard(e);
+      e.setInsertionPoint(start);
+      last.index = length & -count;
+      crossing = last.readMaskedWords();
+    }
+    for (Value &word : crossing)
+      word = (index == last.index).select(word, 0);
+    return {e, e.ifElse(isWhole(), readAtOnce, [&] { return crossing; })};
   }
 
   void write(const Words &words) {
@@ -150,10 +165,27 @@ private:
 // The ops
 //===----------------------------------------------------------------------===//
 
+/// If a load is from a read-only buffer, and a barrier comes before its first
+/// use, gives the op of the kernel's own block that holds it.
+static Operation *findStartOfEarlyLoad(Operation *load) {
+  auto buffer = dyn_cast<BufferType>(getAccessedMemory(load).getType());
+  auto barrier = std::find_if(load->getIterator(), load->getBlock()->end(),
+                              llvm::IsaPred<BarrierOp>);
+  if (!buffer || buffer.getAccess() == Access::ReadWrite ||
+      barrier == load->getBlock()->end() ||
+      llvm::any_of(load->getUsers(), [&](Operation *user) {
+        return load->getBlock()->findAncestorOpInBlock(*user)->isBeforeInBlock(
+            &*barrier);
+      }))
+    return nullptr;
+  return load->getParentOfType<KernelOp>().getBody().findAncestorOpInRegion(
+      *load);
+}
+
 static Values lowerLoad(Emitter &e, Operation *op, Value index,
                         const BoundedMemory &memory) {
   uint32_t size = getAccessSize(op);
-  Words words = Run(e, memory, index, size).read();
+  Words words = Run(e, memory, index, size).read(findStartOfEarlyLoad(op));
   Values values;
   for (auto [position, type] : llvm::enumerate(op->getResultTypes()))
     values.push_back(words.get(position * size / op->getNumResults(), type));

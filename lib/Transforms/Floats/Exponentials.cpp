@@ -45,12 +45,16 @@ Exponent::Exponent(Expr power, Real head, Real tail)
                                   1. / 3628800, 1. / 479001600});
 }
 
-static Exponent reduceExponent(Pair x) {
-  Real high = x.high.clamp(getLargestExponent(x.high));
-  Whole power = roundToWhole(high * std::numbers::log2e);
-  Pair ln2 = getLn2(high);
-  return {power.integer, high - power.real * ln2.high,
+/// For an `x` up to the largest exponent.
+static Exponent reduceModerate(Pair x) {
+  Whole power = roundToWhole(x.high * std::numbers::log2e);
+  Pair ln2 = getLn2(x.high);
+  return {power.integer, x.high - power.real * ln2.high,
           x.low - power.real * ln2.low};
+}
+
+static Exponent reduceExponent(Pair x) {
+  return reduceModerate({x.high.clamp(getLargestExponent(x.high)), x.low});
 }
 
 /// `x * 2^power` for a normal x, or 0 if that would be subnormal.
@@ -71,7 +75,16 @@ static Real getSmallPower(Real like, Expr power) {
 }
 
 Real exp(Real x) {
-  return choose(x.isNaN(), x, exponentiate(reduceExponent(x)));
+  // The least and the greatest argument whose result is a normal float.
+  Format format = x.getFormat();
+  uint64_t least = format.getBitsOf(format.pick(-87.33654, -708.3964185322641)),
+           most = format.getBitsOf(format.pick(88.72283, 709.782712893384));
+  Exponent exponent = reduceModerate(x);
+  Real result = exponent.getExponential().shiftExponent(exponent.power);
+  result = choose(x.getBits() > least, 0, result);
+  result =
+      choose(x.getBits().compare(Expr::Predicate::sgt, most), infinity, result);
+  return choose(x.isNaN(), x, result);
 }
 
 Real exp2(Real x) {
