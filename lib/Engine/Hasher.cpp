@@ -66,13 +66,15 @@ static void markUnreadable(HashedMessage &message, Error error) {
 Error Hasher::Batcher::add(const ReadFunction &read, Receiver receiver) {
   // A batch takes as long as its longest message, which few invocations share.
   constexpr uint64_t leastMessages = 16, mostMessages = 1 << 16;
-  uint64_t batchSize = batched.state->getPieceSize();
+  uint64_t pieceSize = batched.state->getPieceSize(),
+           batchSize =
+               std::min(2 * pieceSize, batched.state->getMaxPieceSize());
   HashedMessage &message =
       filling->messages.emplace_back(HashedMessage{std::move(receiver)});
   SmallVectorImpl<char> &bytes = filling->bytes;
   size_t start = bytes.size();
   Expected<bool> isSmall =
-      readUpTo(read, bytes, start + batchSize / leastMessages + 1);
+      readUpTo(read, bytes, start + pieceSize / leastMessages + 1);
   if (!isSmall)
     markUnreadable(message, isSmall.takeError());
   else if (*isSmall)

@@ -95,6 +95,7 @@ private:
   const DeviceFunctions &vk;
   VkCommandBuffer target;
   DescriptorPools &descriptors;
+  const Pipeline *bound = nullptr;
   std::vector<VkWriteDescriptorSet> writes;
 };
 
@@ -123,8 +124,9 @@ void Commands::Writer::orderLaunches() {
 Status Commands::Writer::bind(const Pipeline &pipeline,
                               std::span<const Range> bindings,
                               std::span<const uint32_t> constants) {
-  vk.vkCmdBindPipeline(target, VK_PIPELINE_BIND_POINT_COMPUTE,
-                       pipeline.handle.get());
+  if (std::exchange(bound, &pipeline) != &pipeline)
+    vk.vkCmdBindPipeline(target, VK_PIPELINE_BIND_POINT_COMPUTE,
+                         pipeline.handle.get());
   vk.vkCmdPushConstants(target, pipeline.layout.get(),
                         VK_SHADER_STAGE_COMPUTE_BIT, 0, constants.size_bytes(),
                         constants.data());

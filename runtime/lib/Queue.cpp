@@ -141,8 +141,10 @@ StatusOr<Serial> Queue::append(Work work) {
     open.callbacks.resize(count);
   });
   // Each submission of ours ends with a barrier.
-  if (open.numPieces || shared)
+  if (shared)
     open.commands.orderAll();
+  else if (open.numPieces)
+    open.commands.orderSteps();
   open.commands.append(work.commands);
   if (work.onEnd)
     open.callbacks.push_back(std::move(work.onEnd));

@@ -14,7 +14,7 @@ namespace vyre::rt {
 inline Status runOnThreads(uint64_t wanted,
                            const std::function<Status()> &work) {
   static const uint64_t maxThreads =
-      std::min(std::thread::hardware_concurrency(), 8U);
+      std::min(std::thread::hardware_concurrency(), 12U);
   std::vector<std::future<Status>> helpers;
   while (helpers.size() + 1 < std::min(wanted, maxThreads))
     helpers.push_back(std::async(std::launch::async, work));

@@ -16,6 +16,7 @@ add_vyre_tool(vyre-run
     Outputs.cpp
     Patterns.cpp
     Pipe.cpp
+    ReadAhead.cpp
     Run.cpp
     SearchFiles.cpp
     vyre-run.cpp

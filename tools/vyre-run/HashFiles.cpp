@@ -4,6 +4,7 @@
 
 #include "DigestLines.h"
 #include "Input.h"
+#include "ReadAhead.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "llvm/Support/WithColor.h"
@@ -44,9 +45,21 @@ Error tools::addFile(Hasher &hasher, StringRef path,
   return hasher.add(read, std::move(receiver));
 }
 
+static Error addBytes(Hasher &hasher, StringRef bytes,
+                      Hasher::Receiver receiver) {
+  auto read = [&](MutableArrayRef<char> block) -> Expected<size_t> {
+    StringRef part = bytes.take_front(block.size());
+    copy(part, block.begin());
+    bytes = bytes.drop_front(part.size());
+    return part.size();
+  };
+  return hasher.add(read, std::move(receiver));
+}
+
 Expected<bool> tools::hashFiles(Hasher &hasher, const LibraryOpInfo &op,
                                 ArrayRef<std::string> paths) {
   DigestLines lines(op);
+  ReadAhead ahead(paths);
   bool areAllRead = true;
   for (StringRef path : paths) {
     auto print = [&, path](Expected<StringRef> digest) -> Error {
@@ -56,7 +69,9 @@ Expected<bool> tools::hashFiles(Hasher &hasher, const LibraryOpInfo &op,
       reportUnreadable(path, digest.takeError());
       return Error::success();
     };
-    if (Error error = addFile(hasher, path, print))
+    std::optional<StringRef> bytes = ahead.take();
+    if (Error error = bytes ? addBytes(hasher, *bytes, print)
+                            : addFile(hasher, path, print))
       return error;
   }
   if (Error error = hasher.finish())
