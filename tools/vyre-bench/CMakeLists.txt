@@ -34,7 +34,9 @@ add_vyre_tool(vyre-bench
     Peer.cpp
     Repeatability.cpp
     Report.cpp
+    Shell.cpp
     SortCases.cpp
+    TensorCases.cpp
     TextCases.cpp
     Timing.cpp
     Transfer.cpp
@@ -42,6 +44,7 @@ add_vyre_tool(vyre-bench
     UnionFindCases.cpp
     vyre-bench.cpp
   LINK VyreSchema VyreToolSupport)
+add_dependencies(vyre-bench vyre-run)
 set_source_files_properties(BareLaunch.cpp
   PROPERTIES INCLUDE_DIRECTORIES "${PROJECT_SOURCE_DIR}/runtime/lib")
 set_source_files_properties(HostDetectors.cpp

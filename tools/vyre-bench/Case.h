@@ -41,6 +41,9 @@ struct Workload {
   llvm::StringMap<uint64_t> scalars;
   /// How much work one run does, in the case's unit.
   uint64_t units = 0;
+  /// Unless it is 0, the outputs are `f32`, and each may be off by this part of
+  /// the largest.
+  float tolerance = 0;
   /// A good library on one CPU core.
   std::optional<Rival> host;
   /// The vendor's own way, on the same GPU.
@@ -91,6 +94,7 @@ Case getUnionFindCase();
 std::vector<Case> getTreeCases();
 std::vector<Case> getTextCases();
 std::vector<Case> getOptimizerCases();
+std::vector<Case> getTensorCases();
 
 /// Gives `work` a program of one library op, with the operands that it has.
 llvm::Expected<Workload> compileOp(const Setting &setting, llvm::StringRef name,

@@ -141,6 +141,10 @@ static Expected<double> measureQueuedSums(const Setting &setting) {
 }
 
 Expected<LaunchTimes> bench::measureLaunches(const Setting &setting) {
+  // Once the bare launches share the device's queue, no work waits for company.
+  Expected<double> queuedSum = measureQueuedSums(setting);
+  if (!queuedSum)
+    return queuedSum.takeError();
   BundleBytes bytes;
   runtime::Bundle bundle;
   runtime::Call call;
@@ -201,8 +205,5 @@ Expected<LaunchTimes> bench::measureLaunches(const Setting &setting) {
   constexpr uint32_t each = (warmUpRounds + rounds) * step;
   if (sums != Words(length, 3 * each) || host.getSums() != Words(length, each))
     return makeError("the sums are wrong");
-  Expected<double> queuedSum = measureQueuedSums(setting);
-  if (!queuedSum)
-    return queuedSum.takeError();
   return LaunchTimes{times[0], times[1], times[2], times[3], *queuedSum};
 }

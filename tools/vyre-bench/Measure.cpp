@@ -13,6 +13,15 @@ using namespace vyre::tools;
 
 Expected<Resident> Resident::create(const runtime::Device &device,
                                     const Workload &work) {
+  Expected<Resident> resident = compile(device, work);
+  if (resident)
+    if (Error error = resident->bind(device, work))
+      return error;
+  return resident;
+}
+
+Expected<Resident> Resident::compile(const runtime::Device &device,
+                                     const Workload &work) {
   Resident resident;
   runtime::Call &call = resident.call;
   runtime::Bundle bundle;
@@ -24,9 +33,12 @@ Expected<Resident> Resident::create(const runtime::Device &device,
   if (Error error = check(runtime::Call::create(device, bundle, program->name))
                         .moveInto(call))
     return error;
+  return resident;
+}
 
+Error Resident::bind(const runtime::Device &device, const Workload &work) {
   for (const auto &[name, bytes] : work.inputs) {
-    runtime::Buffer &buffer = resident.inputs.emplace_back();
+    runtime::Buffer &buffer = inputs.emplace_back();
     if (Error error =
             check(runtime::Buffer::copyOf(device, bytes)).moveInto(buffer))
       return error;
@@ -49,7 +61,7 @@ Expected<Resident> Resident::create(const runtime::Device &device,
     if (Error error = check(call.setResultBuffer(output.name, buffer)))
       return error;
   }
-  return resident;
+  return Error::success();
 }
 
 Expected<double> Resident::run(bool profile) {
@@ -83,8 +95,21 @@ Error Resident::download(const Workload &work,
   return Error::success();
 }
 
-static Error compare(const Bytes &actual, const Data &expected) {
-  if (actual == expected.bytes)
+static bool areNear(std::span<const float> actual,
+                    std::span<const float> expected, float tolerance) {
+  float largest = 0;
+  for (float x : expected)
+    largest = std::max(largest, std::abs(x));
+  return std::ranges::equal(actual, expected, [&](float x, float y) {
+    return std::abs(x - y) <= tolerance * largest;
+  });
+}
+
+static Error compare(const Bytes &actual, const Data &expected,
+                     float tolerance = 0) {
+  if (actual == expected.bytes ||
+      (tolerance != 0 && areNear(viewAs<float>(actual),
+                                 viewAs<float>(expected.bytes), tolerance)))
     return Error::success();
   auto offset =
       std::ranges::mismatch(actual, expected.bytes).in1 - actual.begin();
@@ -93,29 +118,48 @@ static Error compare(const Bytes &actual, const Data &expected) {
       expected.name, offset, actual.size(), expected.bytes.size()));
 }
 
-static Expected<std::optional<RivalTime>>
-measureRival(const std::optional<Rival> &rival, const Workload &work,
-             Bytes &output) {
-  if (!rival)
-    return std::nullopt;
-  output.assign(work.outputs[0].bytes.size(), 0);
-  RivalTime time = {rival->name, {}};
+Outputs Outputs::makeRoom(const Workload &work) {
+  Outputs outputs;
+  for (const Data &expected : work.outputs)
+    outputs.ours.emplace_back(expected.bytes.size());
+  if (work.peer)
+    outputs.ofPeer = outputs.ours.front();
+  return outputs;
+}
+
+Error Outputs::check(const Workload &work) const {
+  for (auto [actual, expected] : zip_equal(ours, work.outputs))
+    if (Error error = compare(actual, expected, work.tolerance))
+      return error;
+  if (!work.peer)
+    return Error::success();
+  return addContext(work.peer->name, compare(ofPeer, work.outputs[0]));
+}
+
+static Expected<RivalTime> measureRival(const Rival &rival,
+                                        const Workload &work, Bytes &output) {
+  RivalTime time = {rival.name, {}};
   if (Error error =
-          rival->measure(work.inputs[0].bytes, output).moveInto(time.seconds))
-    return error;
-  if (Error error = addContext(rival->name, compare(output, work.outputs[0])))
+          rival.measure(work.inputs[0].bytes, output).moveInto(time.seconds))
     return error;
   return time;
 }
 
 Expected<std::optional<RivalTime>>
 bench::measureHostRival(const Workload &work) {
-  Bytes output;
-  return measureRival(work.host, work, output);
+  if (!work.host)
+    return std::nullopt;
+  Bytes output(work.outputs[0].bytes.size());
+  Expected<RivalTime> time = measureRival(*work.host, work, output);
+  if (time)
+    if (Error error = addContext(time->name, compare(output, work.outputs[0])))
+      return error;
+  return time;
 }
 
 Expected<Measurement> bench::measure(const Case &subject, const Workload &work,
-                                     Resident &resident, Resident &copy) {
+                                     Resident &resident, Resident &copy,
+                                     Outputs &outputs) {
   Measurement result{subject, work.units, work.countBytes(), 0, 0, 0, {}, {}};
   // Some drivers compile a kernel only when it first runs.
   if (Error error = resident.run().takeError())
@@ -136,24 +180,19 @@ Expected<Measurement> bench::measure(const Case &subject, const Workload &work,
   if (Error error = measureOnHost(callAndWait).moveInto(result.callSeconds))
     return error;
 
-  std::vector<Bytes> outputs;
-  for (const Data &expected : work.outputs)
-    outputs.emplace_back(expected.bytes.size());
   auto sendRunAndFetch = [&]() -> Error {
     if (Error error = resident.upload(work))
       return error;
     if (Error error = callAndWait())
       return error;
-    return resident.download(work, outputs);
+    return resident.download(work, outputs.ours);
   };
   if (Error error =
           measureOnHost(sendRunAndFetch).moveInto(result.secondsWithTransfers))
     return error;
-  for (auto [actual, expected] : zip_equal(outputs, work.outputs))
-    if (Error error = compare(actual, expected))
+  if (work.peer)
+    if (Error error = measureRival(*work.peer, work, outputs.ofPeer)
+                          .moveInto(result.peer))
       return error;
-  if (Error error =
-          measureRival(work.peer, work, outputs.front()).moveInto(result.peer))
-    return error;
   return result;
 }

@@ -12,6 +12,10 @@ class Resident {
 public:
   static llvm::Expected<Resident> create(const runtime::Device &device,
                                          const Workload &work);
+  /// The same in two steps, of which the first is the host's work alone.
+  static llvm::Expected<Resident> compile(const runtime::Device &device,
+                                          const Workload &work);
+  llvm::Error bind(const runtime::Device &device, const Workload &work);
 
   /// Runs once, and returns the seconds that it took on the device.
   llvm::Expected<double> run(bool profile = false);
@@ -47,13 +51,22 @@ struct Measurement {
   std::optional<RivalTime> host, peer;
 };
 
+/// What a workload's runs gave.
+struct Outputs {
+  static Outputs makeRoom(const Workload &work);
+  llvm::Error check(const Workload &work) const;
+
+  std::vector<Bytes> ours;
+  Bytes ofPeer;
+};
+
 /// Times and checks the workload's rival on the CPU, if it has one.
 llvm::Expected<std::optional<RivalTime>> measureHostRival(const Workload &work);
 
-/// Times all else, just after a burst of `copy`. Fails unless every result is
-/// right.
+/// Times all else, just after a burst of `copy`.
 llvm::Expected<Measurement> measure(const Case &subject, const Workload &work,
-                                    Resident &resident, Resident &copy);
+                                    Resident &resident, Resident &copy,
+                                    Outputs &outputs);
 
 } // namespace vyre::bench
 

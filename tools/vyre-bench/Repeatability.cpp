@@ -49,7 +49,8 @@ static Error compareAndSpoil(runtime::Call &compare, const runtime::Buffer &got,
 }
 
 Error bench::checkRepeatability(const Setting &setting, const Workload &work,
-                                Resident &resident, unsigned numRuns) {
+                                const Outputs &first, Resident &resident,
+                                unsigned numRuns) {
   BundleBytes bytes;
   runtime::Bundle bundle;
   runtime::Call compare;
@@ -67,10 +68,9 @@ Error bench::checkRepeatability(const Setting &setting, const Workload &work,
               .moveInto(wrong))
     return error;
   std::vector<runtime::Buffer> expected;
-  for (const Data &output : work.outputs)
-    if (Error error =
-            check(runtime::Buffer::copyOf(setting.device, output.bytes))
-                .moveInto(expected.emplace_back()))
+  for (const Bytes &output : first.ours)
+    if (Error error = check(runtime::Buffer::copyOf(setting.device, output))
+                          .moveInto(expected.emplace_back()))
       return error;
 
   for (unsigned run = 1; run <= numRuns; ++run) {

@@ -7,10 +7,11 @@
 
 namespace vyre::bench {
 
-/// Fails unless each of `numRuns` runs gives the workload's outputs. They are
+/// Fails unless each of `numRuns` runs gives the same as `first`. They are
 /// compared on the device, and spoilt there before the next run.
 llvm::Error checkRepeatability(const Setting &setting, const Workload &work,
-                               Resident &resident, unsigned numRuns);
+                               const Outputs &first, Resident &resident,
+                               unsigned numRuns);
 
 } // namespace vyre::bench
 

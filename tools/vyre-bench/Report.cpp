@@ -37,6 +37,13 @@ static void printTransferTable(raw_ostream &os, const TransferTimes &times,
                   1e-9 * size / seconds.send, 1e-9 * size / seconds.fetch);
 }
 
+static void printShellTable(raw_ostream &os, const ShellTimes &times) {
+  os << formatv("{0,-24} {1,10} {2,14}\n", "shell", "seconds", "the peer's");
+  for (const ShellTime &time : times)
+    os << formatv("{0,-24} {1,10:f3} {2,14:f3}  {3}\n", time.name, time.seconds,
+                  time.peerSeconds, time.peer);
+}
+
 void Report::printTable(raw_ostream &os) const {
   constexpr const char *row =
       "{0,-24} {1,10} {2,10} {3,14} {4,8} {5,15}  {6}\n";
@@ -45,6 +52,8 @@ void Report::printTable(raw_ostream &os) const {
     printLaunchTable(os, *launch);
   if (transfer)
     printTransferTable(os, *transfer, size);
+  if (!shell.empty())
+    printShellTable(os, shell);
   if (results.empty())
     return;
   os << formatv(row, "case", "device ms", "call ms", "rate", "of copy",
@@ -114,5 +123,12 @@ void Report::printJson(raw_ostream &os) const {
                                  {"fetch_seconds", seconds.fetch}};
     all["transfer"] = std::move(kinds);
   }
+  json::Object commands;
+  for (const ShellTime &time : shell)
+    commands[time.name] = json::Object{{"seconds", time.seconds},
+                                       {"peer", time.peer},
+                                       {"peer_seconds", time.peerSeconds}};
+  if (!shell.empty())
+    all["shell"] = std::move(commands);
   os << formatv("{0:2}\n", json::Value(std::move(all)));
 }

@@ -5,6 +5,7 @@
 
 #include "Launch.h"
 #include "Measure.h"
+#include "Shell.h"
 #include "Transfer.h"
 
 namespace vyre::bench {
@@ -18,6 +19,7 @@ struct Report {
   std::vector<Measurement> results;
   std::optional<LaunchTimes> launch = std::nullopt;
   std::optional<TransferTimes> transfer = std::nullopt;
+  ShellTimes shell = {};
 
   void printTable(llvm::raw_ostream &os) const;
   void printJson(llvm::raw_ostream &os) const;

@@ -9,8 +9,6 @@ using namespace vyre;
 using Clock = std::chrono::steady_clock;
 
 static double warmUpSeconds = 0.3;
-/// Sampling goes on for this long, or up to a count.
-constexpr double samplingSeconds = 0.06;
 static size_t maxSamples = 101;
 
 void bench::sampleOnlyOnce() {
@@ -30,7 +28,8 @@ Error bench::warmUp(function_ref<Error()> run, double share) {
   return Error::success();
 }
 
-Expected<double> bench::getMedian(function_ref<Expected<double>()> sample) {
+Expected<double> bench::getMedian(function_ref<Expected<double>()> sample,
+                                  double samplingSeconds) {
   std::vector<double> times;
   Clock::time_point start = Clock::now();
   while (times.empty() || (times.size() < maxSamples &&
@@ -41,11 +40,14 @@ Expected<double> bench::getMedian(function_ref<Expected<double>()> sample) {
   return times[times.size() / 2];
 }
 
-Expected<double> bench::measureOnHost(function_ref<Error()> run) {
-  return getMedian([&]() -> Expected<double> {
-    Clock::time_point start = Clock::now();
-    if (Error error = run())
-      return error;
-    return getSecondsSince(start);
-  });
+Expected<double> bench::measureOnHost(function_ref<Error()> run,
+                                      double samplingSeconds) {
+  return getMedian(
+      [&]() -> Expected<double> {
+        Clock::time_point start = Clock::now();
+        if (Error error = run())
+          return error;
+        return getSecondsSince(start);
+      },
+      samplingSeconds);
 }

@@ -7,6 +7,9 @@
 
 namespace vyre::bench {
 
+/// Sampling goes on for this long, or up to a count.
+constexpr double defaultSamplingSeconds = 0.06;
+
 /// From now on, nothing is warmed up, and a time is that of a single run.
 void sampleOnlyOnce();
 
@@ -16,10 +19,13 @@ llvm::Error warmUp(llvm::function_ref<llvm::Error()> run, double share = 1);
 
 /// The median of the times, in seconds, that `sample` returns.
 llvm::Expected<double>
-getMedian(llvm::function_ref<llvm::Expected<double>()> sample);
+getMedian(llvm::function_ref<llvm::Expected<double>()> sample,
+          double samplingSeconds = defaultSamplingSeconds);
 
 /// The median time of `run` by the host's clock.
-llvm::Expected<double> measureOnHost(llvm::function_ref<llvm::Error()> run);
+llvm::Expected<double>
+measureOnHost(llvm::function_ref<llvm::Error()> run,
+              double samplingSeconds = defaultSamplingSeconds);
 
 } // namespace vyre::bench
 

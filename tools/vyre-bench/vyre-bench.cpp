@@ -8,6 +8,8 @@
 #include "support/Tool.h"
 #include "vyre/Dialect/TargetSpec.h"
 #include "llvm/Support/CommandLine.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 #include "llvm/Support/WithColor.h"
 
 #include <malloc.h>
@@ -53,11 +55,16 @@ struct Options {
 struct Prepared {
   Workload work;
   std::optional<RivalTime> onHost;
+  Resident resident;
+  Outputs outputs;
 };
 } // namespace
 
 /// The cases that have no workload.
-constexpr StringLiteral launchCase = "launch", transferCase = "transfer";
+constexpr StringLiteral launchCase = "launch", transferCase = "transfer",
+                        shellCase = "shell", textShellCase = "shell_text";
+constexpr StringLiteral otherCases[] = {launchCase, transferCase, shellCase,
+                                        textShellCase};
 
 static std::vector<Case> getAllCases() {
   std::vector<Case> cases = {getCopyCase()};
@@ -73,6 +80,7 @@ static std::vector<Case> getAllCases() {
   append_range(cases, getTreeCases());
   append_range(cases, getTextCases());
   append_range(cases, getOptimizerCases());
+  append_range(cases, getTensorCases());
   for (StringRef name : {"scan", "reduce", "sort", "sort_pairs"})
     for (unsigned power : {12, 16, 20, 24}) {
       Case smaller = *std::ranges::find(cases, name, &Case::name);
@@ -87,7 +95,7 @@ static Expected<std::vector<Case>> selectCases(ArrayRef<std::string> names) {
   std::vector<Case> cases = getAllCases();
   auto known = to_vector(map_range(
       cases, [](const Case &subject) { return StringRef(subject.name); }));
-  known.append({launchCase, transferCase});
+  append_range(known, otherCases);
   for (StringRef name : names)
     if (!is_contained(known, name))
       return makeUnknownNameError("case", name, known);
@@ -125,30 +133,32 @@ static Expected<Prepared> prepareCase(const Case &subject, Setting setting) {
     return error;
   if (Error error = measureHostRival(prepared.work).moveInto(prepared.onHost))
     return error;
+  if (Error error = Resident::compile(setting.device, prepared.work)
+                        .moveInto(prepared.resident))
+    return error;
+  prepared.outputs = Outputs::makeRoom(prepared.work);
   return prepared;
 }
 
 /// With no `copy`, the case is its own warm-up, and is left there.
 static Expected<Measurement> runCase(const Case &subject,
-                                     const Setting &setting,
-                                     Expected<Prepared> prepared,
+                                     const Setting &setting, Prepared &prepared,
                                      std::optional<Resident> &copy,
                                      const Options &options) {
-  if (!prepared)
-    return prepared.takeError();
   std::optional<Resident> own;
   std::optional<Resident> &resident = copy ? own : copy;
-  if (Error error =
-          Resident::create(setting.device, prepared->work).moveInto(resident))
+  resident = std::move(prepared.resident);
+  if (Error error = resident->bind(setting.device, prepared.work))
     return error;
   Expected<Measurement> result =
-      measure(subject, prepared->work, *resident, *copy);
+      measure(subject, prepared.work, *resident, *copy, prepared.outputs);
   if (!result)
     return result;
-  result->host = prepared->onHost;
+  result->host = prepared.onHost;
   if (options.recheck)
-    if (Error error = checkRepeatability(setting, prepared->work, *resident,
-                                         options.recheck))
+    if (Error error =
+            checkRepeatability(setting, prepared.work, prepared.outputs,
+                               *resident, options.recheck))
       return error;
   if (!options.profile)
     return result;
@@ -158,6 +168,15 @@ static Expected<Measurement> runCase(const Case &subject,
     return error;
   errs() << subject.name << ":\n";
   printProfile(errs(), resident->getStatistics());
+  return result;
+}
+
+static Expected<Measurement> checkCase(Prepared prepared,
+                                       Expected<Measurement> result) {
+  if (!result)
+    return result;
+  if (Error error = prepared.outputs.check(prepared.work))
+    return error;
   return result;
 }
 
@@ -181,28 +200,52 @@ static Error runCases(std::vector<Case> cases, const Setting &setting,
                         ? 0
                         : countCasesAhead(setting);
   std::vector<std::future<Expected<Prepared>>> preparations;
+  // Each case's outputs are checked while the next one runs.
+  std::vector<std::future<Expected<Measurement>>> checks;
   std::optional<Resident> copy;
-  Error failures = Error::success();
   for (auto [position, subject] : enumerate(cases)) {
     while (preparations.size() <
            std::min(position + numAhead + 1, cases.size()))
       preparations.push_back(std::async(std::launch::async, prepareCase,
                                         cases[preparations.size()], setting));
+    Prepared prepared;
+    Error error = preparations[position].get().moveInto(prepared);
     Expected<Measurement> result =
-        runCase(subject, setting, preparations[position].get(), copy, options);
+        error ? std::move(error)
+              : runCase(subject, setting, prepared, copy, options);
+    if (result && (position != 0 || reportsCopy))
+      errs() << formatv("[{0}/{1}] {2}: {3:f4} ms\n", position + reportsCopy,
+                        cases.size() - !reportsCopy, subject.name,
+                        1e3 * result->seconds);
+    checks.push_back(std::async(std::launch::async, checkCase,
+                                std::move(prepared), std::move(result)));
+    if (numAhead == 0)
+      checks.back().wait();
+  }
+
+  Error failures = Error::success();
+  for (auto [position, subject, check] : enumerate(cases, checks)) {
+    Expected<Measurement> result = check.get();
     if (!result)
       failures = joinErrors(std::move(failures),
                             addContext(subject.name, result.takeError()));
     else if (position == 0)
       report.copyBytesPerSecond = result->bytes / result->seconds;
-    if (!result || (position == 0 && !reportsCopy))
-      continue;
-    errs() << formatv("[{0}/{1}] {2}: {3:f4} ms\n", position + reportsCopy,
-                      cases.size() - !reportsCopy, subject.name,
-                      1e3 * result->seconds);
-    report.results.push_back(std::move(*result));
+    if (result && (position != 0 || reportsCopy))
+      report.results.push_back(std::move(*result));
   }
   return failures;
+}
+
+/// The one beside this program, on the same device.
+static std::vector<std::string> getVyreRun(const Options &options) {
+  SmallString<128> path(sys::fs::getMainExecutable("vyre-bench", nullptr));
+  sys::path::remove_filename(path);
+  std::vector<std::string> command = {(path + "/vyre-run").str()};
+  for (const cl::opt<std::string> *option : {&options.device, &options.target})
+    if (!option->empty())
+      command.insert(command.end(), {"--" + option->ArgStr.str(), *option});
+  return command;
 }
 
 static Error run(const Options &options) {
@@ -229,14 +272,25 @@ static Error run(const Options &options) {
   auto note = [&](Error error) {
     failures = joinErrors(std::move(failures), std::move(error));
   };
-  if (options.cases.empty() || is_contained(options.cases, launchCase))
-    note(addContext(launchCase,
-                    measureLaunches(setting).moveInto(report.launch)));
-  if (options.cases.empty() || is_contained(options.cases, transferCase))
+  auto isWanted = [&](StringRef name) {
+    return options.cases.empty() || is_contained(options.cases, name);
+  };
+  if (isWanted(transferCase))
     note(addContext(transferCase,
                     measureTransfers(setting).moveInto(report.transfer)));
+  if (isWanted(shellCase))
+    note(addContext(shellCase,
+                    measureShell(setting, getVyreRun(options), report.shell)));
+  if (is_contained(options.cases, textShellCase))
+    note(addContext(
+        textShellCase,
+        measureShellOnText(setting, getVyreRun(options), report.shell)));
   if (!cases.empty())
     note(runCases(cases, setting, options, report));
+  // It comes last, since it shares the device's queue for good.
+  if (isWanted(launchCase))
+    note(addContext(launchCase,
+                    measureLaunches(setting).moveInto(report.launch)));
   options.json ? report.printJson(outs()) : report.printTable(outs());
   outs().flush();
   note(addContext("cannot write to standard output",
@@ -250,7 +304,8 @@ int main(int argc, char **argv) {
   std::string overview = "checks and times these cases:\n";
   for (const Case &subject : getAllCases())
     overview += "  " + subject.name + "\n";
-  overview += ("  " + launchCase + "\n  " + transferCase + "\n").str();
+  for (StringRef name : otherCases)
+    overview += "  " + name.str() + "\n";
   cl::HideUnrelatedOptions(options.category);
   cl::ParseCommandLineOptions(argc, argv, overview);
   // Fresh pages cost more than most of the host's work, so freed ones are kept.
