@@ -8,7 +8,7 @@ function(add_device_tests name program)
   add_dependencies(vyre-test-depends ${program})
   foreach(driver default swiftshader system_lavapipe mesa_lavapipe)
     string(TOUPPER "VYRE_${driver}_ICD" manifest)
-    set(environment "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache")
+    set(environment "XDG_CACHE_HOME=${CMAKE_CURRENT_BINARY_DIR}/cache" GALLIVM_PERF=nopt)
     if(${manifest})
       list(APPEND environment
         "VK_DRIVER_FILES=${${manifest}}"
@@ -53,6 +53,7 @@ if(VYRE_BUILD_COMPILER)
       set_tests_properties(radeon-${family} PROPERTIES
         ENVIRONMENT "VK_DRIVER_FILES=${VYRE_RADV_ICD};MESA_SHADER_CACHE_DISABLE=true")
     endforeach()
+    set_tests_properties(radeon-GCN PROPERTIES LABELS slow)
   endif()
   # Only scripts/test-slow builds this, with -fsanitize=fuzzer-no-link throughout.
   add_executable(vyre-wgsl-fuzzer EXCLUDE_FROM_ALL WGSL/Fuzzer.cpp)
@@ -66,7 +67,7 @@ if(VYRE_BUILD_COMPILER)
 endif()
 
 add_custom_target(check-vyre
-  COMMAND "${CMAKE_CTEST_COMMAND}" --output-on-failure --parallel 2
+  COMMAND "${CMAKE_CTEST_COMMAND}" --output-on-failure --parallel 2 --label-exclude slow
   ${run_lit}
   DEPENDS vyre-test-depends
   WORKING_DIRECTORY "${PROJECT_BINARY_DIR}"

@@ -3,7 +3,8 @@
 A test that mentions %run or %python is run once for each device, as a suite of
 its own. `--param devices=NAME,...` picks some. These run only when they
 are named: `gpu` and `gpu-portable`, which take the default device, and
-`interpreter-4` and `interpreter-128`, which are `portable` with such subgroups.
+`lavapipe-16`, `interpreter-4` and `interpreter-128`, which are `portable` with
+such subgroups.
 
 Drivers are slow to compile the whole library, so the tests that require
 `whole-library` run on the interpreter, on SwiftShader, which has only 32-bit
@@ -36,8 +37,6 @@ def find_devices():
         devices["system-lavapipe"] = device(config.system_lavapipe, "native")
     if config.mesa_lavapipe:
         devices["lavapipe"] = device(config.mesa_lavapipe, "long-loops", "native")
-        devices["lavapipe-16"] = device(config.mesa_lavapipe, "long-loops", flags=portable,
-                                        LP_NATIVE_VECTOR_WIDTH="512")
     if not devices:
         lit_config.fatal("no Vulkan driver for the CPU was found; run scripts/setup")
 
@@ -51,6 +50,9 @@ def find_devices():
         for name in devices.keys() & {"swiftshader", native, "interpreter"}:
             devices[name][1].add("whole-library")
         return devices
+    if config.mesa_lavapipe:
+        devices["lavapipe-16"] = device(config.mesa_lavapipe, "long-loops", flags=portable,
+                                        LP_NATIVE_VECTOR_WIDTH="512")
     for size in 4, 128:
         devices[f"interpreter-{size}"] = interpreter(size, flags=portable)
     devices["gpu"] = device(None, "gpu", "long-loops", "native")
@@ -87,12 +89,15 @@ if lavapipe and os.path.isdir(os.path.join(config.oracles, "wgpu")):
 config.environment["MLIR_INCLUDE_DIR"] = config.mlir_includes.split(";")[0]
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 config.environment["XDG_CACHE_HOME"] = os.path.join(config.test_exec_root, "cache")
+# Lavapipe takes longer to optimise a test's kernels than to run them.
+if "devices" not in lit_config.params:
+    config.environment["GALLIVM_PERF"] = "nopt"
 # A current spirv-val refuses some of what Debian's accepts.
 config.environment["SPIRV_VAL"] = shutil.which("spirv-val", path=config.mesa_tools) or "spirv-val"
 if config.environment["SPIRV_VAL"] != "spirv-val":
     config.available_features.add("current-spirv-val")
 for name in ("VK_DRIVER_FILES", "VK_LAYER_PATH", "ASAN_OPTIONS", "LSAN_OPTIONS", "UBSAN_OPTIONS",
-             "VYRE_TEST_MUTATIONS", "VYRE_TEST_PROGRAMS", "VYRE_TEST_SAMPLES"):
+             "GALLIVM_PERF", "VYRE_TEST_MUTATIONS", "VYRE_TEST_PROGRAMS", "VYRE_TEST_SAMPLES"):
     if name in os.environ and (name != "VK_DRIVER_FILES" or "devices" in lit_config.params):
         config.environment[name] = os.environ[name]
 

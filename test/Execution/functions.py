@@ -1,4 +1,5 @@
 # RUN: %python %s f16 bf16 f32 f64
+# REQUIRES: whole-library
 """Each float function against libm, over all exponents and the special values.
 
 It prints the worst error of each. VYRE_TEST_SAMPLES multiplies the random arguments.

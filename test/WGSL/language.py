@@ -1,4 +1,5 @@
 # RUN: %python %s
+# REQUIRES: whole-library
 """What the WGSL specification, or docs/wgsl.md, says that a shader gives."""
 import struct
 import tempfile
