@@ -48,11 +48,8 @@ LineBatcher::getLastSpan(const std::shared_ptr<SearchedText> &text) {
 
 Error LineBatcher::fill(const std::shared_ptr<SearchedText> &text,
                         StringRef bytes) {
-  if (size_t wholeSize = findLastLineStart(bytes)) {
-    Span &span = getLastSpan(text);
-    span.end = filling.bytes.size() + wholeSize;
-    span.numLines += countLineFeeds(bytes);
-  }
+  if (size_t wholeSize = findLastLineStart(bytes))
+    getLastSpan(text).end = filling.bytes.size() + wholeSize;
   filling.bytes.append(bytes.begin(), bytes.end());
   if (filling.bytes.size() < search.state->getPieceSize())
     return Error::success();
@@ -104,21 +101,10 @@ Error LineBatcher::submit() {
   std::swap(filling, running);
   filling.bytes.assign(running.bytes.begin() + running.getWholeSize(),
                        running.bytes.end());
-  uint32_t numLines = 0;
-  for (const Span &span : running.spans)
-    numLines += span.numLines;
-  if (numLines == 0)
+  if (running.getWholeSize() == 0)
     return retire();
-
-  if (Error error =
-          bindArguments(
-              Program(std::make_shared<LoadedEntry>(search)),
-              makeSearchCall(*search.op, running.getWholeLines(), numLines))
-              .moveInto(arguments))
-    return error;
-  results = std::async(search.state->getLaunchPolicy(), [this] {
-    return search.code->run({search.entry, arguments});
-  });
+  results = std::async(search.state->getLaunchPolicy(),
+                       [this] { return searchRunning(); });
   return Error::success();
 }
 
@@ -128,46 +114,73 @@ Error LineBatcher::flush() {
   return retire();
 }
 
-Expected<std::string> LineBatcher::awaitEnds() {
-  Expected<std::vector<std::string>> contents = results.get();
-  if (!contents)
-    return contents.takeError();
-  Outcome outcome = makeOutcome(search, arguments, std::move(*contents));
+/// Gives the offsets of the matching lines' ends, as words.
+static Expected<std::string> findEnds(const LoadedEntry &search,
+                                      StringRef lines, uint32_t numLines) {
+  Program program(std::make_shared<LoadedEntry>(search));
+  Expected<Outcome> outcome =
+      program.run(makeSearchCall(*search.op, lines, numLines));
   // Only several automata, each of which may give every line, can need more
   // room.
-  if (outcome.failure && outcome.failure->code == Failure::outputFull)
-    if (Error error =
-            Program(std::make_shared<LoadedEntry>(search))
-                .run(makeSearchCall(*search.op, running.getWholeLines(),
-                                    outcome.failure->detail))
-                .moveInto(outcome))
-      return error;
-  if (outcome.failure)
-    return makeError(outcome.failure->message);
-  return std::move(outcome.outputs.front().bytes);
+  if (outcome && outcome->failure &&
+      outcome->failure->code == Failure::outputFull)
+    outcome = program.run(
+        makeSearchCall(*search.op, lines, outcome->failure->detail));
+  if (!outcome)
+    return outcome.takeError();
+  if (outcome->failure)
+    return makeError(outcome->failure->message);
+  return std::move(outcome->outputs.front().bytes);
+}
+
+Expected<std::vector<LineBatcher::Match>> LineBatcher::searchRunning() {
+  StringRef bytes = running.getWholeLines();
+  uint32_t numLines = 0;
+  for (size_t start = 0; Span &span : running.spans) {
+    span.numLines =
+        countLineFeeds(bytes.slice(std::exchange(start, span.end), span.end));
+    numLines += span.numLines;
+  }
+  Expected<std::string> words = findEnds(search, bytes, numLines);
+  if (!words)
+    return words.takeError();
+
+  std::vector<Match> matches;
+  auto span = running.spans.begin();
+  uint32_t start = 0, number = 0;
+  for (uint32_t end :
+       ArrayRef(reinterpret_cast<const uint32_t *>(words->data()),
+                words->size() / sizeof(uint32_t))) {
+    // Another automaton has given this line.
+    if (end < start)
+      continue;
+    for (; end >= span->end; number = 0)
+      start = span++->end;
+    number +=
+        countLineFeeds(bytes.slice(std::exchange(start, end + 1), end + 1));
+    matches.push_back({end, number});
+  }
+  return matches;
 }
 
 //===----------------------------------------------------------------------===//
 // Reporting
 //===----------------------------------------------------------------------===//
 
-Error LineBatcher::report(const Span &span, size_t start,
-                          ArrayRef<uint32_t> &ends) {
+Error LineBatcher::report(const Span &span, ArrayRef<Match> &matches) {
   constexpr size_t mostLinesAtOnce = 4096;
   SearchedText &text = *span.text;
   StringRef bytes = running.getWholeLines();
   std::vector<LineSearcher::Line> lines;
-  uint64_t number = text.numLinesSearched;
+  uint64_t numBefore = text.numLinesSearched;
   text.numLinesSearched += span.numLines;
-  for (; !ends.empty() && ends.front() < span.end; ends = ends.drop_front()) {
-    size_t end = size_t(ends.front()) + 1;
-    StringRef upToMatch = bytes.slice(std::exchange(start, end), end);
-    // It is empty if another automaton has given this line.
-    if (upToMatch.empty() || !text.countMatch(span.isBinary))
+  while (!matches.empty() && matches.front().end < span.end) {
+    auto [end, number] = matches.consume_front();
+    if (!text.countMatch(span.isBinary))
       continue;
-    size_t lineStart = findLastLineStart(upToMatch.drop_back());
-    number += countLineFeeds(upToMatch.take_front(lineStart)) + 1;
-    lines.push_back({number, upToMatch.drop_front(lineStart)});
+    lines.push_back(
+        {numBefore + number,
+         bytes.slice(findLastLineStart(bytes.take_front(end)), end + 1)});
     if (lines.size() == mostLinesAtOnce)
       if (Error error = text.receiver.takeLines(std::exchange(lines, {})))
         return error;
@@ -182,15 +195,13 @@ Error LineBatcher::report(const Span &span, size_t start,
 }
 
 Error LineBatcher::retire() {
-  std::string words;
+  std::vector<Match> matches;
   if (results.valid())
-    if (Error error = awaitEnds().moveInto(words))
+    if (Error error = results.get().moveInto(matches))
       return error;
-  ArrayRef ends(reinterpret_cast<const uint32_t *>(words.data()),
-                words.size() / sizeof(uint32_t));
-  size_t start = 0;
+  ArrayRef<Match> rest = matches;
   for (const Span &span : running.spans)
-    if (Error error = report(span, std::exchange(start, span.end), ends))
+    if (Error error = report(span, rest))
       return error;
   running.spans.clear();
   return Error::success();

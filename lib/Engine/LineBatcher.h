@@ -34,6 +34,7 @@ private:
     std::shared_ptr<SearchedText> text;
     bool isBinary;
     size_t end;
+    /// `searchRunning` sets it.
     uint64_t numLines = 0;
     bool closesText = false;
   };
@@ -53,20 +54,20 @@ private:
   /// `bytes` fit in the batch.
   llvm::Error fill(const std::shared_ptr<SearchedText> &text,
                    llvm::StringRef bytes);
-  /// Waits for the running batch, and gives the offsets of its matching lines'
-  /// ends.
-  llvm::Expected<std::string> awaitEnds();
+  /// The last byte of a line that matches, and the line's number in its span.
+  struct Match {
+    uint32_t end, number;
+  };
+  /// It has a thread of its own, which also counts the lines.
+  llvm::Expected<std::vector<Match>> searchRunning();
   llvm::Error retire();
-  /// Takes the ends that lie in `span` off the front of `ends`.
-  llvm::Error report(const Span &span, size_t start,
-                     llvm::ArrayRef<uint32_t> &ends);
+  /// Takes the matches that lie in `span` off the front of `matches`.
+  llvm::Error report(const Span &span, llvm::ArrayRef<Match> &matches);
 
   LoadedEntry search;
   LongLine longLine;
   Batch filling, running;
-  /// Those of the running batch.
-  std::vector<Argument> arguments;
-  std::future<llvm::Expected<std::vector<std::string>>> results;
+  std::future<llvm::Expected<std::vector<Match>>> results;
 };
 
 } // namespace vyre::engine

@@ -208,7 +208,7 @@ Error Writer::blame(Error error) const {
 Error Writer::write(StringRef bytes) const {
   // A pipe's usual 64 KiB would wake its reader too often. Any other file
   // refuses this.
-  if (constexpr int pipeBytes = 1 << 20; bytes.size() > pipeBytes)
+  if (constexpr int pipeBytes = 1 << 20; bytes.size() > 64 << 10)
     fcntl(file, F_SETPIPE_SZ, pipeBytes);
   raw_fd_ostream os(file, /*shouldClose=*/false, /*unbuffered=*/true);
   os << bytes;

@@ -228,10 +228,11 @@ Error bench::measureShellOnText(const Setting &setting,
                                    "patterns=@words", "--lines", "text"},
                                   {"rg", "-HnFf", "words", "text"}))
     return error;
-  if (Error error = shell.compare("lines_regexes",
-                                  {"--op", "match.regex", "--param",
-                                   "patterns=@regexes", "--lines", "text"},
-                                  {"rg", "-Hnf", "regexes", "text"}))
+  if (Error error =
+          shell.compare("lines_regexes",
+                        {"--op", "match.regex", "--param", "patterns=@regexes",
+                         "--lines", "text"},
+                        {"rg", "--no-unicode", "-Hnf", "regexes", "text"}))
     return error;
   if (Error error = shell.write("text", text, countCopies(text, setting.size)))
     return error;
