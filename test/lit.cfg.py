@@ -7,8 +7,8 @@ are named: `gpu` and `gpu-portable`, which take the default device, and
 such subgroups.
 
 Drivers are slow to compile the whole library, so the tests that require
-`whole-library` run on the interpreter, on SwiftShader, which has only 32-bit
-integers, and on one lavapipe, which has them all; or else on the named devices.
+`whole-library` run on the interpreter and on one driver, or else on the named
+devices.
 """
 import importlib
 import os
@@ -46,8 +46,7 @@ def find_devices():
 
     devices["interpreter"] = interpreter(32, "native")
     if "devices" not in lit_config.params:
-        native = "lavapipe" if config.mesa_lavapipe else "system-lavapipe"
-        for name in devices.keys() & {"swiftshader", native, "interpreter"}:
+        for name in next(iter(devices)), "interpreter":
             devices[name][1].add("whole-library")
         return devices
     if config.mesa_lavapipe:

@@ -1,5 +1,4 @@
 # RUN: %python %s f16 bf16 f32 f64
-# REQUIRES: whole-library
 """The float ops whose results are exact. functions.py has the rest."""
 import itertools
 import math

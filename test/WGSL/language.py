@@ -1,5 +1,4 @@
 # RUN: %python %s
-# REQUIRES: whole-library
 """What the WGSL specification, or docs/wgsl.md, says that a shader gives."""
 import struct
 import tempfile
