@@ -3,7 +3,10 @@
 #include "KeyedRuns.h"
 #include "Expansions.h"
 #include "Generic.h"
-#include "vyre/Blocks/Placement.h"
+#include "vyre/Blocks/LookBack.h"
+#include "vyre/Blocks/Scalars.h"
+#include "vyre/Blocks/Scan.h"
+#include "vyre/Blocks/Tiles.h"
 
 #include <utility>
 
@@ -37,6 +40,62 @@ Source KeyedRuns::getShorter() const {
   return both;
 }
 
+/// The consecutive elements that one invocation has in a row of a tile.
+struct KeyedRuns::Row {
+  Bool startsRun(uint32_t i) const { return (starts & 1U << i) != 0; }
+
+  U32 first;
+  /// A bit for each element that starts a run, which spares registers.
+  U32 starts;
+  Run values;
+};
+
+std::vector<KeyedRuns::Row> KeyedRuns::load(std::span<const U32> firsts,
+                                            uint32_t count) const {
+  std::vector<U32> before;
+  for (const U32 &first : firsts)
+    before.push_back(first - 1);
+  Runs given = keys.load(firsts, count), terms = values.load(firsts, count),
+       earlier = keys.load(before, 1);
+  U32 length = getShorter().length();
+  std::vector<Row> rows;
+  for (size_t row = 0; row < firsts.size(); ++row) {
+    U32 starts(firsts[row] == 0),
+        exists =
+            getLowMask(min(subtractSaturating(length, firsts[row]), count));
+    Value previous = earlier[row].front();
+    for (uint32_t i = 0; Value key : given[row])
+      starts |= select(haveDifferentBits(key, std::exchange(previous, key)),
+                       U32(1U << i++), 0);
+    rows.push_back({firsts[row], starts & exists, terms[row]});
+  }
+  // Only a region of the user's could mind what lies past the end.
+  if (monoid.builtin)
+    return rows;
+  for (Row &row : rows)
+    std::ranges::transform(row.values, row.values.begin(),
+                           [](Value x) { return emit::var(x); });
+  If(subtractSaturating(length, firsts.back()) < count, [&] {
+    for (const Row &row : rows)
+      for (uint32_t i = 0; i < count; ++i)
+        If(i >= subtractSaturating(length, row.first),
+           [&] { emit::set(row.values[i], monoid.identity()); });
+  });
+  for (Row &row : rows)
+    std::ranges::transform(row.values, row.values.begin(), emit::get);
+  return rows;
+}
+
+Run KeyedRuns::accumulate(const Row &row, Value before) const {
+  Run totals = {before};
+  for (uint32_t i = 0; i < row.values.size(); ++i)
+    totals.push_back(
+        monoid.combine(emit::select(row.startsRun(i).toValue(),
+                                    monoid.identity(), totals.back()),
+                       row.values[i]));
+  return totals;
+}
+
 // What is scanned is the combination since the last start of a run, and the
 // number of such starts.
 void KeyedRuns::scan(const Visit &visit) const {
@@ -57,50 +116,75 @@ void KeyedRuns::scan(const Visit &visit) const {
                          Value both = monoid.combine(kept, getValue(y));
                          return pack(both, getStarts(x) + getStarts(y));
                        }};
-
-  Source shorter = getShorter();
-  auto getTerms = [&](std::span<const U32> starts, uint32_t count) {
-    std::vector<U32> before;
-    for (const U32 &start : starts)
-      before.push_back(start - 1);
-    Runs given = keys.load(starts, count), terms = values.load(starts, count),
-         earlier = keys.load(before, 1);
-    for (size_t row = 0; row < starts.size(); ++row) {
-      Value previous = earlier[row].front();
-      for (uint32_t i = 0; i < count; ++i) {
-        Value key = given[row][i];
-        Bool isNew = haveDifferentBits(key, std::exchange(previous, key));
-        terms[row][i] = pack(terms[row][i],
-                             U32(i == 0 ? isNew || starts[row] == 0 : isNew));
-      }
-    }
-    return terms;
+  auto summarize = [&](const Row &row) {
+    return Run{
+        pack(accumulate(row, monoid.identity()).back(), popCount(row.starts))};
   };
-  scanAndVisit(e, e.getTarget(), "scan_runs", shorter, restarting, getTerms,
-               [&](Kernel &k, const ScannedRun &run) {
-                 U32 length = shorter.length();
-                 std::vector<KeyedElement> elements;
-                 for (uint32_t i = 0; i < run.terms.size(); ++i) {
-                   U32 index = run.first + i;
-                   elements.push_back(
-                       {.index = index,
+
+  bool isDeep = holdsManyConditions(e.getTarget());
+  Tiling tiling(monoid.type, /*bytesPerInvocation=*/isDeep ? 256 : 32,
+                /*workgroupSize=*/isDeep ? 128 : 256);
+  uint32_t count = tiling.numRows * tiling.runLength;
+  tiling.runLength = std::min(count, isDeep ? 8U : 4U);
+  tiling.numRows = count / tiling.runLength;
+  U64 numTiles = divideCeil(getShorter().capacity(), tiling.getTileSize());
+  ChainedScan chain(e, e.getTarget(), restarting, numTiles);
+  e.launch({"scan_runs", {tiling.workgroupSize}, /*fullSubgroups=*/true},
+           numTiles, [&](Kernel &k) {
+             U32 tile = chain.takeTile(k);
+             std::vector<Row> rows =
+                 load(tiling.getRunStarts(
+                          k, tiling.getChunkStart(k, tile, k.subgroupId())),
+                      tiling.runLength);
+             Runs scanned;
+             std::ranges::transform(rows, std::back_inserter(scanned),
+                                    summarize);
+             Scanned chunks = scanAcrossSubgroups(
+                 k, restarting,
+                 scanChunk(k, restarting, scanned, /*isExclusive=*/true));
+             Value prefix =
+                 chain.findPrefix(k, tile, chunks.total, [&](U32 missing) {
+                   return tiling.recomputeTotal(
+                       k, missing, restarting, [&](U32 first) {
+                         U32 start = first + k.laneId() * tiling.runLength;
+                         return summarize(
+                             load({&start, 1}, tiling.runLength).front());
+                       });
+                 });
+             Value base = restarting.combine(prefix, chunks.before);
+             for (size_t i = 0; i < rows.size(); ++i) {
+               Value before = restarting.combine(base, scanned[i].front());
+               visit(k, describe(rows[i], getStarts(before), getValue(before)));
+             }
+           });
+}
+
+std::vector<KeyedElement> KeyedRuns::describe(const Row &row, U32 numRuns,
+                                              Value before) const {
+  U32 length = getShorter().length();
+  Run totals = accumulate(row, before);
+  std::vector<KeyedElement> elements;
+  for (uint32_t i = 0; i < row.values.size(); ++i) {
+    U32 index = row.first + i;
+    numRuns += U32(row.startsRun(i));
+    elements.push_back({.index = index,
                         .exists = index < length,
                         .isLast = index + 1 == length,
-                        .startsRun = getStarts(run.terms[i]) != 0,
-                        .run = getStarts(run.totals[i + 1]) - 1,
-                        .previous = getValue(run.totals[i]),
-                        .total = getValue(run.totals[i + 1])});
-                 }
-                 visit(k, elements);
-               });
+                        .startsRun = row.startsRun(i),
+                        .run = numRuns - 1,
+                        .previous = totals[i],
+                        .total = totals[i + 1]});
+  }
+  return elements;
 }
 
 namespace {
 /// Stores, for each element that starts a run, its key and the total before it.
 struct RunWriter {
-  void write(Kernel &k, std::span<const KeyedElement> elements, const Run &keys,
+  void write(Kernel &k, std::span<const KeyedElement> elements,
              const Run &totals);
 
+  const Source &keys;
   KeyedRuns::Reduced &reduced;
   const Target &target;
   std::optional<std::pair<Value, Value>> staged = std::nullopt;
@@ -110,17 +194,18 @@ struct RunWriter {
 // Neighbouring lanes' runs may be far apart. So if they fit, a subgroup gathers
 // them in workgroup memory, and stores them in order.
 void RunWriter::write(Kernel &k, std::span<const KeyedElement> elements,
-                      const Run &keys, const Run &totals) {
-  auto store = [&](U32 run, Value key, Value total) {
-    storeAny(reduced.keys.writeAny(), run, key);
+                      const Run &totals) {
+  auto store = [&](U32 run, Value index, Value total) {
+    storeAny(reduced.keys.writeAny(), run, keys[U32::fromValue(index)]);
     storeAny(reduced.totals.writeAny(), run - 1, total);
   };
   auto forEachStart = [&](const auto &visit) {
     for (size_t i = 0; i < elements.size(); ++i)
-      If(elements[i].startsRun,
-         [&] { visit(elements[i].run, keys[i], totals[i]); });
+      If(elements[i].startsRun, [&] {
+        visit(elements[i].run, elements[i].index.toValue(), totals[i]);
+      });
   };
-  Type keyType = keys.front().getType(), totalType = totals.front().getType();
+  Type keyType = U32::getType(), totalType = totals.front().getType();
   uint32_t room = k.getNumInvocations() * elements.size();
   if (4 * room * (keyType.countWords() + totalType.countWords()) >
       target.maxSharedBytes / 2)
@@ -157,19 +242,22 @@ KeyedRuns::Reduced KeyedRuns::reduce(Type resultType,
       e.allocAny(keys.getElementType(), capacity, /*isZeroed=*/false),
       e.allocAny(resultType, capacity, /*isZeroed=*/false)};
   Array<U32> numRuns = e.alloc<U32>(1);
-  RunWriter writer{reduced, e.getTarget()};
+  RunWriter writer{keys, reduced, e.getTarget()};
   scan([&](Kernel &k, std::span<const KeyedElement> elements) {
     Run totals;
     for (const KeyedElement &element : elements)
       totals.push_back(finish(element.previous));
-    writer.write(k, elements,
-                 keys.loadRun(elements.front().index, elements.size()), totals);
-    // The terms past the end add nothing to the last element's total.
-    const KeyedElement &last = elements.back();
-    If(elements.front().exists && (last.isLast || !last.exists), [&] {
-      storeAny(reduced.totals.writeAny(), last.run, finish(last.total));
-      numRuns.write()[0] = last.run + 1;
-    });
+    writer.write(k, elements, totals);
+    If(elements.front().exists &&
+           (elements.back().isLast || !elements.back().exists),
+       [&] {
+         Value total = elements.front().total;
+         for (const KeyedElement &element : elements.subspan(1))
+           total = emit::select(element.exists.toValue(), element.total, total);
+         storeAny(reduced.totals.writeAny(), elements.back().run,
+                  finish(total));
+         numRuns.write()[0] = elements.back().run + 1;
+       });
     if (alsoVisit)
       alsoVisit(k, elements);
   });

@@ -50,6 +50,15 @@ public:
   dsl::Source getShorter() const;
 
 private:
+  struct Row;
+  std::vector<Row> load(std::span<const dsl::U32> firsts, uint32_t count) const;
+  /// The total of the run before each element, and lastly that through them
+  /// all.
+  dsl::Run accumulate(const Row &row, dsl::Value before) const;
+  /// `numRuns` start before the row, and the last of those has `before`.
+  std::vector<KeyedElement> describe(const Row &row, dsl::U32 numRuns,
+                                     dsl::Value before) const;
+
   dsl::Expansion &e;
   dsl::Source keys, values;
   dsl::Monoid monoid;

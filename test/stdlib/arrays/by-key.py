@@ -8,7 +8,7 @@ from arrays import (IS_THOROUGH, TYPES, WORST, check, make_bits, make_runs, rng,
                     to_number)
 from formats import FORMATS
 
-TILE = 2048
+TILE = 8192 if harness.has_feature("interpreter") or harness.has_feature("gpu") else 2048
 
 
 def group(keys, values):
