@@ -39,7 +39,8 @@ void expandByLine(Expansion &e, const automata::Compiled &compiled,
   if (const auto *error = std::get_if<std::string>(&selected))
     return emit::error(*error);
   const Automata &selectors = std::get<Automata>(selected);
-  if (continuesLine(e) && selectors.size() > 1)
+  if (continuesLine(e) &&
+      (selectors.size() > 1 || !selectors.front().stages.empty()))
     return emit::error(
         "these patterns need several automata, so a line must be in one run");
 

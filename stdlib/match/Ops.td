@@ -161,13 +161,16 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
 
     | Limit | |
     |---|---|
-    | one pattern | 65,536 states, and four times as many before they are minimised |
-    | all patterns | 1 MiB of text, 256 automata, 2²⁶ entries in their tables, and 2³¹ steps of work to build them |
+    | one pattern or stage | 65,536 states, and four times as many before they are minimised |
+    | all patterns | 1 MiB of text, 256 automata and stages, 2²⁶ entries in their tables, and 2³¹ steps of work to build them |
 
     A gap multiplies the states by its length: `ERROR.{0,40}timeout` has 603, and
-    `ERROR.{0,40}timeout.{0,40}retry` has 22,276, so two gaps of 100 bytes are
-    usually too many. `.*` costs next to nothing. A gap of a fixed length is the worst:
-    each byte of it doubles the states of `a.{13}`.
+    `ERROR.{0,40}timeout.{0,40}retry` would have 22,276. Each byte of a fixed gap,
+    as in `a.{13}`, doubles them, while `.*` costs next to nothing. So a pattern of
+    over 16,384 states is cut at its repeats into *stages*. Each stage is a pass
+    that marks where the next may start, in scratch as large as the text. No cut
+    is made inside a choice or a repeated group, or where the rest of the pattern
+    can be empty.
 
     With `by_line`, each line is searched as a text of its own, as by `grep`. A line
     ends with a line feed or the text, and neither that nor a carriage return just
@@ -176,7 +179,7 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
     result has the offset of its line feed, or else the text's length, and the id is 0.
     A line is given once, or at most once for each automaton if there are several.
 
-    A line may be spread over several runs, unless there are several automata. With
+    A line may be spread over several runs, unless there are several automata or stages. With
     `partial`, the first result is one word, which the next run takes as `resume`, and
     no line is given.
 

@@ -20,8 +20,8 @@ constexpr uint32_t quadsPerPiece = 8;
 namespace {
 class Scanner {
 public:
-  Scanner(Expansion &e, const Table &table)
-      : e(e), table(table), text(e.input<U8>("text")),
+  Scanner(Expansion &e, const Table &table, const Array<U8> &text)
+      : e(e), table(table), text(text),
         marks(e.alloc<U32>(text.capacity() / quadSize + 1, uninit)) {}
 
   /// Gives one word: the state after the text.
@@ -157,8 +157,9 @@ Verdict Matches::judge() const {
   return judgeCount(count.read()[0], ends.read().length());
 }
 
-Matches scanText(Expansion &e, const Table &table) {
-  Scanner scanner(e, table);
+Matches scanText(Expansion &e, const Table &table,
+                 const std::optional<Array<U8>> &text) {
+  Scanner scanner(e, table, text ? *text : e.input<U8>("text"));
   U64 capacity(e.requiredScalar<U32>("capacity"));
   Matches matches = {e.alloc<U32>(capacity, uninit),
                      e.alloc<U32>(capacity, uninit), e.alloc<U32>(1, uninit),

@@ -18,8 +18,9 @@ struct Matches {
   Array<U32> count, finalState;
 };
 
-/// Scans the op's `text` for up to `capacity` matches.
-Matches scanText(Expansion &e, const Table &table);
+/// Scans a text, by default the op's, for up to the op's `capacity` of matches.
+Matches scanText(Expansion &e, const Table &table,
+                 const std::optional<Array<U8>> &text = std::nullopt);
 
 } // namespace vyre::match
 

@@ -34,6 +34,12 @@ struct Automaton {
   bool looksAhead = false;
   /// The state depends on only this many of the last bytes; 0 if on all.
   uint32_t memory = 0;
+
+  /// If there are any, the automaton reads not the text but what these make of
+  /// it in turn. A stage gives a code for each byte: twice the class that the
+  /// first stage has for that byte, plus 1 if a match of its own ends before
+  /// it.
+  std::vector<Automaton> stages;
 };
 
 /// Automata that have each pattern once between them, or why there are none.

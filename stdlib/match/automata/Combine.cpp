@@ -26,7 +26,8 @@ std::optional<Automaton> vyre::automata::combine(const Automaton &left,
                                                  const Automaton &right,
                                                  uint32_t maxStates,
                                                  Budget &budget) {
-  if (std::max(left.countStates(), right.countStates()) > maxStates)
+  if (std::max(left.countStates(), right.countStates()) > maxStates ||
+      !left.stages.empty() || !right.stages.empty())
     return std::nullopt;
   Automaton product;
   product.looksAhead = left.looksAhead;

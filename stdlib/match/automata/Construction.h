@@ -21,6 +21,9 @@ private:
   uint64_t numLeft;
 };
 
+/// The limit on a pattern's states before they are minimised.
+constexpr uint32_t maxRawStates = 4 * maxTableStates;
+
 /// Why a construction stopped.
 enum class Excess { Nodes, States, Steps };
 
@@ -32,11 +35,22 @@ void classifyBytes(Automaton &automaton, std::span<const ByteSet> sets);
 std::variant<Automaton, Excess> determinize(std::span<const Pattern> patterns,
                                             uint32_t maxStates, Budget &budget);
 
+class Alphabet;
+/// The same for one of an automaton's `stages`, or for that automaton. Unless
+/// it is the first, it reads codes, and a match can start only at an odd one.
+std::variant<Automaton, Excess>
+determinizeStage(const Pattern &pattern, const Alphabet &alphabet, bool isFirst,
+                 uint32_t maxStates, Budget &budget);
+
+/// An automaton with `stages`, if the pattern can be cut into small enough
+/// parts.
+std::optional<Automaton> buildInStages(const Pattern &pattern, Budget &budget);
+
 /// The automaton with the fewest states that finds the same matches.
 Automaton minimize(const Automaton &automaton, Budget &budget);
 
 /// An automaton that finds the matches of both, which have different patterns,
-/// unless it would be too large. It is minimal if they are.
+/// unless it would be too large or one has stages. It is minimal if they are.
 std::optional<Automaton> combine(const Automaton &left, const Automaton &right,
                                  uint32_t maxStates, Budget &budget);
 

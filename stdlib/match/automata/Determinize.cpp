@@ -34,13 +34,13 @@ struct Closure {
 class Determinizer {
 public:
   Determinizer(std::span<const Pattern> patterns, const Nfa &nfa,
-               Budget &budget);
+               const Alphabet &alphabet, bool readsCodes, Budget &budget);
   std::variant<Automaton, Excess> run(uint32_t maxStates);
 
 private:
   void follow(llvm::ArrayRef<uint32_t> from, Side before, Side after,
               bool isWithinCharacter, Closure &closure);
-  void close(const State &state, Side after, Closure &closure);
+  void close(const State &state, Side after, bool mayStart, Closure &closure);
   /// Drops the nodes from which others of `ids` can match all that they can.
   void prune(NodeIds &ids);
   uint32_t intern(NodeIds &ids, llvm::ArrayRef<uint32_t> matches, Side before);
@@ -49,7 +49,8 @@ private:
   std::span<const Pattern> patterns;
   const Nfa &nfa;
   Budget &budget;
-  Alphabet alphabet;
+  const Alphabet &alphabet;
+  bool readsCodes;
   Automaton automaton;
 
   llvm::BumpPtrAllocator keyStorage;
@@ -61,17 +62,23 @@ private:
   std::vector<uint64_t> marks;
   uint64_t currentMark = 0;
   /// Scratch, which is kept to save allocations.
-  std::array<Closure, numSides> closures;
+  std::array<std::array<Closure, numSides>, 2> closures;
   NodeIds pending, key;
 };
 } // namespace
 
 Determinizer::Determinizer(std::span<const Pattern> patterns, const Nfa &nfa,
+                           const Alphabet &alphabet, bool readsCodes,
                            Budget &budget)
-    : patterns(patterns), nfa(nfa), budget(budget),
-      alphabet(patterns, nfa, budget), automaton(alphabet.makeAutomaton()),
+    : patterns(patterns), nfa(nfa), budget(budget), alphabet(alphabet),
+      readsCodes(readsCodes), automaton(alphabet.makeAutomaton()),
       marks(nfa.nodes.size()) {
   automaton.looksAhead = true;
+  if (!readsCodes)
+    return;
+  automaton.numClasses *= 2;
+  for (auto [code, codeClass] : llvm::enumerate(automaton.classes))
+    codeClass = code % automaton.numClasses;
 }
 
 void Determinizer::follow(llvm::ArrayRef<uint32_t> from, Side before,
@@ -94,14 +101,17 @@ void Determinizer::follow(llvm::ArrayRef<uint32_t> from, Side before,
   }
 }
 
-void Determinizer::close(const State &state, Side after, Closure &closure) {
+void Determinizer::close(const State &state, Side after, bool mayStart,
+                         Closure &closure) {
   closure.byteNodes.clear();
   closure.matches.clear();
   ++currentMark;
   follow(state.nodes, state.before, after, /*isWithinCharacter=*/false,
          closure);
   // The ends that only the starts reach are those of empty matches.
-  follow(nfa.starts, state.before, after, after == Side::Continuation, closure);
+  if (mayStart)
+    follow(nfa.starts, state.before, after, after == Side::Continuation,
+           closure);
   llvm::sort(closure.matches);
 }
 
@@ -161,24 +171,29 @@ uint32_t Determinizer::intern(NodeIds &ids, llvm::ArrayRef<uint32_t> matches,
 
 void Determinizer::addRow(State state) {
   automaton.matches.push_back(state.matches);
-  for (size_t after : llvm::seq(numSides))
-    if (alphabet.alikeAfter[after] == Side(after))
-      close(state, Side(after), closures[after]);
+  auto mayStarts = llvm::seq(readsCodes ? 0 : 1, 2);
+  for (int mayStart : mayStarts)
+    for (size_t after : llvm::seq(numSides))
+      if (alphabet.alikeAfter[after] == Side(after))
+        close(state, Side(after), mayStart, closures[mayStart][after]);
   NodeIds next;
   for (uint8_t byte : alphabet.examples) {
     auto side = size_t(getSide(byte));
-    const Closure &closure = closures[size_t(alphabet.alikeAfter[side])];
-    next.clear();
-    for (uint32_t id : closure.byteNodes)
-      if (nfa.nodes[id].bytes[byte])
-        next.push_back(nfa.nodes[id].next.front());
-    budget.spend(closure.byteNodes.size() / 4);
-    automaton.next.push_back(
-        intern(next, closure.matches, alphabet.alikeBefore[side]));
+    for (int mayStart : mayStarts) {
+      const Closure &closure =
+          closures[mayStart][size_t(alphabet.alikeAfter[side])];
+      next.clear();
+      for (uint32_t id : closure.byteNodes)
+        if (nfa.nodes[id].bytes[byte])
+          next.push_back(nfa.nodes[id].next.front());
+      budget.spend(closure.byteNodes.size() / 4);
+      automaton.next.push_back(
+          intern(next, closure.matches, alphabet.alikeBefore[side]));
+    }
   }
   next.clear();
-  automaton.next.push_back(
-      intern(next, closures[size_t(Side::Edge)].matches, Side::Edge));
+  automaton.next.push_back(intern(
+      next, closures[!readsCodes][size_t(Side::Edge)].matches, Side::Edge));
 }
 
 std::variant<Automaton, Excess> Determinizer::run(uint32_t maxStates) {
@@ -200,5 +215,20 @@ vyre::automata::determinize(std::span<const Pattern> patterns,
   std::variant<Nfa, Excess> nfa = Nfa::build(patterns, budget);
   if (const auto *excess = std::get_if<Excess>(&nfa))
     return *excess;
-  return Determinizer(patterns, std::get<Nfa>(nfa), budget).run(maxStates);
+  Alphabet alphabet(patterns, std::get<Nfa>(nfa), budget);
+  return Determinizer(patterns, std::get<Nfa>(nfa), alphabet,
+                      /*readsCodes=*/false, budget)
+      .run(maxStates);
+}
+
+std::variant<Automaton, Excess>
+vyre::automata::determinizeStage(const Pattern &pattern,
+                                 const Alphabet &alphabet, bool isFirst,
+                                 uint32_t maxStates, Budget &budget) {
+  std::variant<Nfa, Excess> nfa = Nfa::build({&pattern, 1}, budget);
+  if (const auto *excess = std::get_if<Excess>(&nfa))
+    return *excess;
+  return Determinizer({&pattern, 1}, std::get<Nfa>(nfa), alphabet, !isFirst,
+                      budget)
+      .run(maxStates);
 }

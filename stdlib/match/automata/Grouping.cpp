@@ -16,8 +16,6 @@ using namespace vyre::automata;
 
 /// The steps for the attempt at one automaton, and for all that follows it.
 constexpr uint64_t maxStepsForOne = 1 << 27, maxStepsForSeveral = 1u << 31;
-/// The limit on a pattern's states before they are minimised.
-constexpr uint32_t maxRawStates = 4 * maxTableStates;
 /// The limit on the transitions and listed matches of all the automata.
 constexpr size_t maxTotalEntries = 1 << 26;
 
@@ -44,13 +42,21 @@ static size_t countEntries(const Automaton &automaton) {
   size_t count = automaton.next.size();
   for (const std::vector<uint32_t> &matches : automaton.matches)
     count += matches.size();
+  for (const Automaton &stage : automaton.stages)
+    count += countEntries(stage);
   return count;
 }
 
 std::variant<Automaton, std::string>
 Grouper::buildAlone(const Pattern &pattern) {
   std::string subject = "pattern " + std::to_string(pattern.id);
-  auto built = determinize({&pattern, 1}, maxRawStates, budget);
+  auto built = determinize({&pattern, 1}, 4 * maxSharedStates, budget);
+  if (const auto *excess = std::get_if<Excess>(&built);
+      excess && *excess == Excess::States) {
+    if (std::optional<Automaton> staged = buildInStages(pattern, budget))
+      return std::move(*staged);
+    built = determinize({&pattern, 1}, maxRawStates, budget);
+  }
   if (const auto *raw = std::get_if<Automaton>(&built)) {
     Automaton minimal = minimize(*raw, budget);
     if (minimal.countStates() <= maxTableStates)
@@ -89,13 +95,17 @@ std::vector<Automaton> Grouper::group(std::span<Automaton> automata) {
 Compiled Grouper::run(std::span<const Pattern> patterns) {
   // A large automaton between two small ones would keep them apart.
   std::multimap<uint32_t, Automaton> byStates;
+  size_t numStages = 0;
   for (const Pattern &pattern : patterns) {
     auto built = buildAlone(pattern);
     if (const auto *error = std::get_if<std::string>(&built))
       return *error;
     auto &automaton = std::get<Automaton>(built);
     numEntries += countEntries(automaton);
-    byStates.emplace(automaton.countStates(), std::move(automaton));
+    numStages += automaton.stages.size();
+    byStates.emplace(automaton.stages.empty() ? automaton.countStates()
+                                              : UINT32_MAX,
+                     std::move(automaton));
     if (numEntries > maxTotalEntries)
       return "the patterns need tables of more than " +
              std::to_string(maxTotalEntries) + " entries, from pattern " +
@@ -105,7 +115,7 @@ Compiled Grouper::run(std::span<const Pattern> patterns) {
   for (Automaton &automaton : llvm::make_second_range(byStates))
     automata.push_back(std::move(automaton));
   automata = group(automata);
-  if (mustStop() || automata.size() > maxAutomata)
+  if (mustStop() || automata.size() + numStages > maxAutomata)
     return "the patterns do not fit in " + std::to_string(maxAutomata) +
            " automata with " + std::to_string(maxTotalEntries) +
            " entries in all; use fewer";

@@ -13,10 +13,34 @@
 
 using namespace vyre::automata;
 
+/// What stands for a line feed or a carriage return in an automaton's input.
+static ByteSet findCodes(const Automaton &automaton, uint8_t byte) {
+  if (automaton.stages.empty())
+    return makeByteRange(byte, byte);
+  uint8_t code = 2 * automaton.stages.front().classes[byte];
+  return makeByteRange(code, code + 1);
+}
+
+/// Has each stage start again after a line feed.
+static std::vector<Automaton> restartStages(const Automaton &automaton) {
+  std::vector<Automaton> stages = automaton.stages;
+  for (auto [number, stage] : llvm::enumerate(stages)) {
+    ByteSet lineFeeds =
+        number == 0 ? findCodes(stage, '\n') : findCodes(automaton, '\n');
+    for (auto [byte, column] : llvm::enumerate(stage.classes))
+      for (size_t row = 0; lineFeeds[byte] && row < stage.next.size();
+           row += stage.numClasses + 1)
+        stage.next[row + column] = 0;
+  }
+  return stages;
+}
+
 namespace {
 class LineSelector {
 public:
-  explicit LineSelector(const Automaton &original) : original(original) {}
+  explicit LineSelector(const Automaton &original)
+      : original(original), lineFeeds(findCodes(original, '\n')),
+        carriageReturns(findCodes(original, '\r')) {}
   Automaton run();
 
 private:
@@ -38,9 +62,13 @@ private:
                                 follow(inner, original.numClasses) == matched);
   }
   uint32_t intern(State state);
+  static uint32_t endLine(State state) {
+    return state.isHitAtEnd ? afterHit : afterMiss;
+  }
   uint32_t getNext(State state, uint8_t byte);
 
   const Automaton &original;
+  ByteSet lineFeeds, carriageReturns;
   std::vector<State> states;
   llvm::DenseMap<uint32_t, uint32_t> numbers;
 };
@@ -62,18 +90,19 @@ uint32_t LineSelector::intern(State state) {
 }
 
 uint32_t LineSelector::getNext(State state, uint8_t byte) {
-  if (byte == '\n')
-    return state.isHitAtEnd ? afterHit : afterMiss;
+  if (lineFeeds[byte])
+    return endLine(state);
   uint32_t inner = follow(state.inner, original.classes[byte]);
-  return intern({inner, matchesAtEnd(byte == '\r' ? state.inner : inner)});
+  return intern(
+      {inner, matchesAtEnd(carriageReturns[byte] ? state.inner : inner)});
 }
 
 Automaton LineSelector::run() {
   std::vector<ByteSet> sets(original.numClasses);
   for (auto [byte, byteClass] : llvm::enumerate(original.classes))
     sets[byteClass].set(byte);
-  sets.push_back(makeByteRange('\n', '\n'));
-  sets.push_back(makeByteRange('\r', '\r'));
+  sets.push_back(lineFeeds);
+  sets.push_back(carriageReturns);
   Automaton lines;
   lines.looksAhead = true;
   classifyBytes(lines, sets);
@@ -87,7 +116,7 @@ Automaton LineSelector::run() {
     for (uint8_t byte : examples)
       lines.next.push_back(getNext(state, byte));
     // What follows the last line feed is no line if it is empty.
-    lines.next.push_back(number > afterHit ? getNext(state, '\n') : afterMiss);
+    lines.next.push_back(number > afterHit ? endLine(state) : afterMiss);
   }
   lines.matches.resize(states.size());
   lines.matches[afterHit] = {0};
@@ -101,6 +130,7 @@ Compiled vyre::automata::selectLines(std::span<const Automaton> automata) {
   std::vector<Automaton> selectors;
   for (const Automaton &automaton : automata) {
     selectors.push_back(minimize(LineSelector(automaton).run(), budget));
+    selectors.back().stages = restartStages(automaton);
     if (selectors.back().countStates() > maxTableStates)
       return "a search by line for these patterns needs more than " +
              std::to_string(maxTableStates) +

@@ -21,6 +21,13 @@ ends = find_ends(PATTERN, text)
 check_op("lines", "match.regex", {"text": text}, FLAGS, (0, len(ends)), ends=ends,
          ids=[0] * len(ends))
 
+# This runs in stages, none of which may carry anything over to the next line.
+STAGED = r"^[^c]{0,60}a\r?[\s\S]{13}b[^a]{0,70}[c\r]$"
+text = bytes(rng.choices(b"aabbc \r" * 9 + b"\n", k=9000)).replace(b" \n", b"c\r\n")
+ends = find_ends(STAGED, text)
+check_op("stages", "match.regex", {"text": text}, {**FLAGS, "patterns": STAGED}, (0, len(ends)),
+         ends=ends)
+
 # A line with a match at every byte needs room for one.
 check_op("dense", "match.substring", {"text": b"a" * 999 + b"\nb\na\n"},
          {"pattern": "a", "by_line": 1, "capacity": 2}, (0, 2), offsets=[999, 1003])

@@ -29,7 +29,12 @@ letters = make_text("aaabbbc\n", 3000)
 check(split, letters[:1025])
 
 # One pattern with 2^16 states, over three chunks unless that would take the interpreter long.
-check(["a.{14}"], make_text("ab", 2000 if has_feature("interpreter") else (1 << 20) + 1))
+check(["a.{14}|c"], make_text("ab", 2000 if has_feature("interpreter") else (1 << 20) + 1))
+
+# Two gaps make a pattern run in stages.
+TWO_GAPS = "ab.{1,90}cc.{0,80}bab"
+check([TWO_GAPS], make_text(["a", "b", "c", "-" * 9] * 20 + ["\n"],
+                            3000 if has_feature("interpreter") else 500_001))
 
 ends = list(range(130))
 check_op("empty matches", "match.regex", {"text": letters[:129]}, {"patterns": "a*"},
@@ -47,6 +52,14 @@ check(["ERROR.{0,40}timeout"], log)
 for pattern in ["a.{9,20}c", "c(ab?|b){3,9}c", "c[ab]{6,}c", "c(a{1,3}b{0,2}){2,4}c",
                 r"a(.\B|\b){2,5}c", "c(()*){2,3}a"]:
     check([pattern], letters)
+
+# Stages of each kind: a fixed gap, one that can be empty, and ones that meet at an assertion.
+sparse = make_text(["a", "b", "c", "ab", " ", "-" * 7] * 20 + ["\n"], 3000)
+for pattern in ["a.{40}b", "b[^c]{20,}", r"^.{0,90}?(?:/[ab]{0,50}|) {0,2}([ab -]{0,50}c).{12}a",
+                r"a\b.{0,99}\B[ab]{0,99}\b.{0,99}c$", r"(?s)c.{17,60}\n.{0,70}ab?"]:
+    check([pattern], sparse)
+for size in 0, 1, 15, 16, 17, 1024:
+    check([TWO_GAPS, "a", "a.{20}"], sparse[:size])
 
 for size in 0, 1, 1024:
     params, count = check(split + ["c[ab]{0,70}c|ab.{0,60}c", "bc"], letters[:size])
