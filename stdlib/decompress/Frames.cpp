@@ -1,6 +1,7 @@
 //===- Frames.cpp - Formats whose blocks state their sizes ----------------===//
 
 #include "Frames.h"
+#include "Tokens.h"
 #include "vyre/Blocks/Quads.h"
 
 namespace vyre::decompress {
@@ -85,6 +86,23 @@ void FrameDecoder::beginBlock(U32 size, U32 most) {
   blockEnd = at + size;
   blockStart = out.count;
   mostOutput = out.count + min(out.getLeft(), most);
+}
+
+void stageWords(Kernel &k, Bytes bytes, Range range, Buffer<U32> scratch,
+                const std::function<void(U32)> &visit) {
+  U32 me = k.localIndex();
+  For(0, range.length, 4 * tokenScratchWords, [&](U32 first) {
+    Range batch = range.slice(first, 4 * tokenScratchWords);
+    std::vector<U32> words;
+    for (uint32_t row = 0; row < tokenScratchWords; row += workgroupSize)
+      words.push_back(loadUnaligned(
+          bytes, batch.start + min(4 * (row + me), batch.length - 4)));
+    for (uint32_t row = 0; row < words.size(); ++row)
+      scratch[row * workgroupSize + me] = words[row];
+    k.barrier(Ordered::Workgroup);
+    visit(batch.length / 4);
+    k.barrier(Ordered::Workgroup);
+  });
 }
 
 } // namespace vyre::decompress

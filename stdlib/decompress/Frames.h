@@ -84,6 +84,12 @@ private:
   Var<U32> &hasFrame = registers.add(), &toSkip = registers.add();
 };
 
+/// For a serial checksum, whose rounds take far less time than loads. The whole
+/// workgroup copies `range`, which is whole words, to `scratch` in batches of
+/// up to `tokenScratchWords`, and `visit` is given the number of words in each.
+void stageWords(Kernel &k, Bytes bytes, Range range, Buffer<U32> scratch,
+                const std::function<void(U32 numWords)> &visit);
+
 /// The decoders of these are FrameDecoders.
 Format getLz4Frames();
 Format getSnappy();

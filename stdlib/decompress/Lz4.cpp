@@ -38,6 +38,8 @@ protected:
   /// Whether a match may reach into a dictionary, which no op is given.
   virtual Bool hasDictionary() const { return false; }
 
+  Buffer<U32> scratch = k.shared<U32>(tokenScratchWords, uninit);
+
 private:
   Token peekSequence(U32 ahead) const;
   U32 readLength(U32 nibble);
@@ -120,7 +122,7 @@ void Lz4Block::readSequences(Code overrun) {
     return 3 + (token >> 4) + select(token >= 0xf0, 1 + moreLiterals, 0) +
            U32(token % 16 == 15);
   };
-  TokenFormat format = {numPositions, k.shared<U32>(tokenScratchWords, uninit),
+  TokenFormat format = {numPositions, scratch,
                         [&](U32 ahead) { return peekSequence(ahead); },
                         [&](U32 offset) { return U32(data[offset]); },
                         [&](const TakeSize &take) {
@@ -155,7 +157,7 @@ public:
       *lanes[i++] = value;
   }
   /// Takes the whole stripes of `piece`.
-  void absorb(Kernel &k, Bytes bytes, Range piece);
+  void absorb(Kernel &k, Bytes bytes, Range piece, Buffer<U32> scratch);
   /// The `total` bytes end at `end`, and their whole stripes have been
   /// absorbed.
   U32 finish(Kernel &k, Bytes bytes, U32 end, U64 total) const;
@@ -212,16 +214,19 @@ private:
 };
 } // namespace
 
-void XXHash32::absorb(Kernel &k, Bytes bytes, Range piece) {
-  For(0, piece.length / stripeSize, [&](U32 stripe) {
-    std::vector<U32> words;
-    for (uint32_t i = 0; i < lanes.size(); ++i)
-      words.push_back(k.assumeUniform(
-          loadUnaligned(bytes, piece.start + stripe * stripeSize + 4 * i)));
-    for (uint32_t i = 0; i < lanes.size(); ++i)
-      *lanes[i] = rotl(*lanes[i] + words[i] * xxhash::shortPrime2, 13) *
-                  xxhash::shortPrime1;
-  });
+void XXHash32::absorb(Kernel &k, Bytes bytes, Range piece,
+                      Buffer<U32> scratch) {
+  stageWords(k, bytes, {piece.start, piece.length & -stripeSize}, scratch,
+             [&](U32 numWords) {
+               For(0, numWords, lanes.size(), [&](U32 first) {
+                 for (uint32_t i = 0; i < lanes.size(); ++i)
+                   *lanes[i] =
+                       rotl(*lanes[i] + k.assumeUniform(scratch[first + i]) *
+                                            xxhash::shortPrime2,
+                            13) *
+                       xxhash::shortPrime1;
+               });
+             });
 }
 
 U32 XXHash32::finish(Kernel &k, Bytes bytes, U32 end, U64 wideTotal) const {
@@ -247,7 +252,7 @@ U32 Lz4Frames::hashInput(Range range) {
   Registers unsaved(k);
   XXHash32 own(unsaved);
   own.reset();
-  own.absorb(k, data, range);
+  own.absorb(k, data, range, scratch);
   return own.finish(k, data, range.getEnd(), U64(range.length));
 }
 
@@ -336,7 +341,7 @@ void Lz4Frames::endBlock() {
 void Lz4Frames::sumContent() {
   constexpr uint32_t bytesPerStep = 4096;
   Range piece = Range{out.room.start, out.count}.slice(summed, bytesPerStep);
-  hash.absorb(k, out.bytes, piece);
+  hash.absorb(k, out.bytes, piece, scratch);
   summed += piece.length & -XXHash32::stripeSize;
   If(piece.length < bytesPerStep, [&] { phase = BlockHeader; });
 }

@@ -1,6 +1,7 @@
 //===- ContentHash.cpp - XXH64 of a frame, as it is written ---------------===//
 
 #include "ContentHash.h"
+#include "../Frames.h"
 #include "vyre/Blocks/Quads.h"
 #include "vyre/Blocks/XXHash.h"
 
@@ -32,17 +33,18 @@ void ContentHash::reset() {
      [&] { store(k.table(initial)[k.localIndex()]); });
 }
 
-void ContentHash::absorb(Bytes bytes, Range piece) {
+void ContentHash::absorb(Bytes bytes, Range piece, Buffer<U32> scratch) {
   U32 me = k.localIndex();
-  If(me < numLanes, [&] {
-    Var<U64> lane = load(me);
-    For(0, piece.length / stripeSize, [&](U32 stripe) {
-      lane = mixLane(
-          lane,
-          loadDoubleWord(bytes, piece.start + stripe * stripeSize + 8 * me));
-    });
-    store(lane);
-  });
+  stageWords(k, bytes, {piece.start, piece.length & -stripeSize}, scratch,
+             [&](U32 numWords) {
+               If(me < numLanes, [&] {
+                 Var<U64> lane = load(me);
+                 For(2 * me, numWords, stripeSize / 4, [&](U32 i) {
+                   lane = mixLane(lane, joinWords(scratch[i], scratch[i + 1]));
+                 });
+                 store(lane);
+               });
+             });
 }
 
 U32 ContentHash::finish(Bytes bytes, U32 end, U64 total) const {

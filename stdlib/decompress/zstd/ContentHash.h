@@ -18,7 +18,7 @@ public:
 
   void reset();
   /// Takes the whole stripes of `piece`.
-  void absorb(Bytes bytes, Range piece);
+  void absorb(Bytes bytes, Range piece, Buffer<U32> scratch);
   /// The hash's low word. The `total` bytes end at `end`, and their whole
   /// stripes have been absorbed.
   U32 finish(Bytes bytes, U32 end, U64 total) const;

@@ -178,7 +178,7 @@ void Zstd::endBlock() {
   constexpr uint32_t bytesPerStep = 1 << 14;
   Range unsummed = Range{out.room.start, out.count}.slice(summed, bytesPerStep);
   If(has(HasChecksum), [&] {
-    hash.absorb(out.bytes, unsummed);
+    hash.absorb(out.bytes, unsummed, scratch);
     summed += unsummed.length & -ContentHash::stripeSize;
   });
   If(!has(HasChecksum) || unsummed.length < bytesPerStep, [&] {
