@@ -91,8 +91,8 @@ void FrameDecoder::beginBlock(U32 size, U32 most) {
 void stageWords(Kernel &k, Bytes bytes, Range range, Buffer<U32> scratch,
                 const std::function<void(U32)> &visit) {
   U32 me = k.localIndex();
-  For(0, range.length, 4 * tokenScratchWords, [&](U32 first) {
-    Range batch = range.slice(first, 4 * tokenScratchWords);
+  For(range.start, range.getEnd(), 4 * tokenScratchWords, [&](U32 start) {
+    Range batch = {start, min(range.getEnd() - start, 4 * tokenScratchWords)};
     std::vector<U32> words;
     for (uint32_t row = 0; row < tokenScratchWords; row += workgroupSize)
       words.push_back(loadUnaligned(

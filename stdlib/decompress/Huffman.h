@@ -24,7 +24,7 @@ public:
 
   /// The entry for the code at the bottom of `bits`.
   U32 lookUp(U32 bits) const;
-  /// The same, but that a code of more than `tableBits` gives 0.
+  /// The same, except that a code of more than `tableBits` gives 0.
   U32 lookUpIfShort(U32 bits) const {
     return U32(table[bits % (1 << tableBits)]);
   }

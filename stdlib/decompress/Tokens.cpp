@@ -132,18 +132,20 @@ static U32 followChain(Kernel &k, Input<U32> next, uint32_t last) {
 
 constexpr uint32_t groupSize = 4, numGroups = workgroupSize / groupSize;
 
+// The groups' totals follow as many zeros, so adding those before one's own
+// takes no conditions, each of which would take a GPU's scalar registers.
 PrefixSums::PrefixSums(Kernel &k)
-    : k(k), groups(k.shared<U32>(numGroups, uninit)) {
-  If(k.localIndex() < numGroups, [&] { groups[k.localIndex()] = 0; });
+    : k(k), groups(k.shared<U32>(2 * numGroups, uninit)) {
+  groups[k.localIndex()] = 0;
 }
 
 U32 PrefixSums::sumBefore(U32 term, Buffer<U32> scratch, uint32_t first) {
   U32 me = k.localIndex() % workgroupSize, sum = 0;
   scratch[first + me] = term;
-  groups.atomicAdd(me / groupSize, term);
+  groups.atomicAdd(numGroups + me / groupSize, term);
   k.barrier(Ordered::Workgroup);
-  for (uint32_t i = 0; i + 1 < numGroups; ++i)
-    sum += select(i < me / groupSize, groups[i].get(), 0);
+  for (uint32_t i = 1; i < numGroups; ++i)
+    sum += groups[me / groupSize + i];
   for (uint32_t i = 0; i + 1 < groupSize; ++i)
     sum += select(i < me % groupSize,
                   scratch[first + me / groupSize * groupSize + i].get(), 0);

@@ -57,7 +57,7 @@ void Zstd::readCodeHeader() {
     U32 taken = tables.readDistribution(Weights, getDescription(progress));
     refuseIf(taken == nowhere);
     at += taken;
-    built = 0;
+    setBuilt(0);
   });
   phase = CodeWeights;
 }
@@ -65,7 +65,7 @@ void Zstd::readCodeHeader() {
 void Zstd::readCodeWeights() {
   refuseIf(
       !literalCode.readWeights(getDescription(progress), numSequences, tables));
-  built = 0;
+  setBuilt(0);
   at = progress;
   progress = 0;
   phase = Literals;
@@ -147,7 +147,7 @@ void Zstd::readTable() {
     at += taken;
   });
   refuseIf(!tables.has(alphabet));
-  built &= ~(U32(mode != Kept) << alphabet);
+  setBuilt(getBuilt() & ~(U32(mode != Kept) << alphabet));
   // A dictionary has the same tables in turn, but starts with the offsets.
   progress = (alphabet + 1) % Weights;
   If(progress == LiteralLengths && !has(IsInDictionary),

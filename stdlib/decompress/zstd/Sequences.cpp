@@ -19,11 +19,11 @@ enum Word : uint32_t {
   /// A bit for each sequence that makes such a choice.
   Repeats = FirstOffset + workgroupSize,
   IsTooFar,
-  /// The invocation that has the step's last sequence, and six words of
+  /// The invocation that has the step's last sequence, and five words of
   /// that sequence, which `copySequences` names.
   LastOwner,
   LastSequence,
-  FirstRun = LastSequence + 6
+  FirstRun = LastSequence + 5
 };
 static_assert(FirstRun + workgroupSize <= LiteralCode::scratchWords);
 } // namespace
@@ -31,10 +31,11 @@ static_assert(FirstRun + workgroupSize <= LiteralCode::scratchWords);
 void Zstd::readFirstStates() {
   Bits bits = getBits({at, blockEnd.get() - at});
   progress = bits.findEnd();
-  states = 0;
+  U32 first = 0;
   for (Alphabet alphabet : {LiteralLengths, Offsets, MatchLengths})
-    states |= bits.readBack(progress, tables.getLog(alphabet))
-              << bitsPerState * alphabet;
+    first |= bits.readBack(progress, tables.getLog(alphabet))
+             << bitsPerState * alphabet;
+  If(k.localIndex() == 0, [&] { states[0] = first; });
   refuseIf(I32(progress.get()) < 0);
   phase = Sequences;
 }
@@ -111,9 +112,9 @@ static Fields readFields(const FseTables &tables, const Bits &bits, Link link) {
 Bool Zstd::isWithinReach(U32 distance, U32 offset) const {
   U32 own = offset - windowStart, reach = min(own, windowSize.get());
   if (dictionary)
-    reach =
-        addSaturating(reach, select(own <= windowSize,
-                                    dictionary->length() - dictionaryStart, 0));
+    reach = addSaturating(reach,
+                          select(own <= windowSize,
+                                 dictionary->length() - dictionaryStart[0], 0));
   return distance - 1 < min(reach, 1U << 31);
 }
 
@@ -132,34 +133,43 @@ Bits Zstd::stageBits() {
   return bits;
 }
 
-/// Gives the distance of the invocation's sequence, and leaves in `recent` the
-/// latest of the first `count`. Only those that repeat one take a turn.
+/// Gives the distance of the invocation's sequence, and updates `recent` for
+/// the first `count` sequences. The loop visits only the sequences that repeat
+/// a recent distance, since the others state their own.
 U32 Zstd::resolveDistances(U32 count) {
   U32 me = k.localIndex();
   Var<U32> own = scratch[FirstOffset + me].get(), done;
+  std::array<Var<U32>, numRecent> latest;
+  for (uint32_t age = 0; age < numRecent; ++age)
+    latest[age] = recent[age].get();
+  k.barrier(Ordered::Workgroup);
   auto advanceTo = [&](U32 next) {
     U32 gap = next - done;
-    for (uint32_t age = recent.size(); age-- > 0;) {
+    for (uint32_t age = numRecent; age-- > 0;) {
       U32 distance =
           scratch[FirstOffset + subtractSaturating(next, U32(age + 1))];
       for (uint32_t shift = 0; shift <= age; ++shift)
-        distance = select(gap == shift, recent[age - shift]->get(), distance);
-      *recent[age] = k.assumeUniform(distance);
+        distance = select(gap == shift, latest[age - shift].get(), distance);
+      latest[age] = distance;
     }
     done = next + 1;
   };
   forEachBit(
       k.assumeUniform(scratch[Repeats]) & getLowMask(count), [&](U32 which) {
         advanceTo(which);
-        U32 first = *recent[0], second = *recent[1], third = *recent[2],
-            choice = k.assumeUniform(scratch[FirstOffset + which]);
-        *recent[0] = select(choice < 2, select(choice == 0, first, second),
-                            select(choice == 2, third, first - 1));
-        *recent[1] = select(choice == 0, second, first);
-        *recent[2] = select(choice < 2, third, second);
-        own = select(me == which, recent[0]->get(), own);
+        U32 first = latest[0], second = latest[1], third = latest[2],
+            choice = scratch[FirstOffset + which];
+        latest[0] = select(choice < 2, select(choice == 0, first, second),
+                           select(choice == 2, third, first - 1));
+        latest[1] = select(choice == 0, second, first);
+        latest[2] = select(choice < 2, third, second);
+        own = select(me == which, latest[0].get(), own);
       });
   advanceTo(count);
+  If(me == 0, [&] {
+    recent.store(0,
+                 std::array<U32, numRecent>{latest[0], latest[1], latest[2]});
+  });
   return own;
 }
 
@@ -173,7 +183,7 @@ void Zstd::readSequences() {
   PrefixSums sizes(k), runs(k);
   k.barrier(Ordered::Workgroup);
 
-  Var<Link> link = Link{states, progress};
+  Var<Link> link = Link{states[0], progress};
   For(1, min(me + 1, numRead),
       [&](U32) { link = skipSequence(tables, bits, link, false); });
   auto [run, length, offset] = readFields(tables, bits, link);
@@ -193,8 +203,9 @@ void Zstd::readSequences() {
   If(me < count && !isWithinReach(distance, out.count + start + run),
      [&] { scratch.atomicOr(IsTooFar, 1); });
   If(me + 1 == count, [&] {
-    scratch.store(LastSequence, std::array{start, firstLiteral, run, length,
-                                           next.states, next.position});
+    scratch.store(LastSequence,
+                  std::array{start, firstLiteral, run, length, next.position});
+    states[0] = next.states;
   });
   k.barrier(Ordered::Workgroup);
   numSequences -= count;
@@ -206,8 +217,7 @@ void Zstd::copySequences() {
     return k.assumeUniform(scratch[LastSequence + i]);
   };
   U32 start = read(0), firstLiteral = read(1), run = read(2), length = read(3);
-  states = read(4);
-  progress = read(5);
+  progress = read(4);
   U32 total = start + run + length, numTaken = firstLiteral + run - nextLiteral;
   refuseIf(k.assumeUniform(scratch[IsTooFar]) != 0 ||
            numTaken > numLiterals.get() ||
@@ -219,7 +229,7 @@ void Zstd::copySequences() {
     copyTokens(k, scratch, out.readInput, out, select(isLong, start, total));
     If(isLong, [&] {
       out.copyInput(firstLiteral, run);
-      out.copyMatch(*recent[0], length);
+      out.copyMatch(k.assumeUniform(recent[0]), length);
     });
   });
   nextLiteral += numTaken;

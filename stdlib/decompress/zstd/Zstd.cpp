@@ -59,19 +59,19 @@ void Zstd::needRoom(U32 count) {
 
 void Zstd::resume() {
   FrameDecoder::resume();
-  built = 0;
+  setBuilt(0);
 }
 
 void Zstd::step() {
   U32 needed = U32(phase == CodeWeights && numSequences == 0) << Weights |
                U32(phase == Literals) * literalCodeBit |
                U32(phase == FirstStates || phase == Sequences) * sequenceBits;
-  If((needed & ~built.get()) != 0, [&] {
-    U32 next = trailingZeros(needed & ~built.get());
+  If((needed & ~getBuilt()) != 0, [&] {
+    U32 next = trailingZeros(needed & ~getBuilt());
     If(next < NumAlphabets, [&] { tables.build(next, scratch); }).Else([&] {
       literalCode.build(scratch);
     });
-    built = (built & needed) | U32(1) << next;
+    setBuilt((getBuilt() & needed) | U32(1) << next);
   }).Else([&] { FrameDecoder::step(); });
 }
 
@@ -114,8 +114,8 @@ void Zstd::readFrameHeader() {
   tables.forget();
   literalCode.forget();
   hash.reset();
-  for (uint32_t i = 0; uint32_t distance : {1, 4, 8})
-    *recent[i++] = distance;
+  If(k.localIndex() == 0,
+     [&] { recent.store(0, std::array{U32(1), U32(4), U32(8)}); });
   U32 id = peek(idOffset) & getLowMask(8 * idSize);
   at += sizeOffset + sizeSize;
   phase = BlockHeader;
@@ -144,13 +144,14 @@ void Zstd::openDictionary(U32 id) {
 
 void Zstd::closeDictionary() {
   Bits bits = getDescription(blockEnd);
-  uint32_t size = 4 * recent.size();
+  uint32_t size = 4 * numRecent;
   refuseIf(bits.range.length < size);
-  for (uint32_t i = 0; i < recent.size(); ++i) {
-    *recent[i] = bits.peek(32 * i);
-    refuseIf(*recent[i] - 1 >= bits.range.length - size);
+  for (uint32_t i = 0; i < numRecent; ++i) {
+    U32 distance = bits.peek(32 * i);
+    refuseIf(distance - 1 >= bits.range.length - size);
+    If(k.localIndex() == 0, [&] { recent[i] = distance; });
   }
-  dictionaryStart = at + size;
+  If(k.localIndex() == 0, [&] { dictionaryStart[0] = at + size; });
   at = blockStart;
   set(IsInDictionary, false);
   phase = BlockHeader;

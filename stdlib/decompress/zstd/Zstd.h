@@ -51,10 +51,10 @@ private:
   };
   /// Where literals come from. A byte that repeats is above these bits.
   enum Source : uint32_t { FromInput, FromScratch, Repeated, SourceMask = 3 };
-  /// The bits of `built`, which are those of alphabets and one more.
+  /// The bits of `getBuilt`, which are those of alphabets and one more.
   static constexpr uint32_t literalCodeBit = 1 << NumAlphabets,
                             sequenceBits = (1 << Weights) - 1;
-  static constexpr uint32_t maxStreams = 4;
+  static constexpr uint32_t maxStreams = 4, numRecent = 3;
 
   // Zstd.cpp
   void start() override { at = input.start; }
@@ -92,6 +92,10 @@ private:
   void set(Flag flag, Bool value) {
     flags = (flags & ~flag) | U32(value) * uint32_t(flag);
   }
+  /// The tables that are in `tableMemory`. To spare a register, these bits are
+  /// the high half of `flags`.
+  U32 getBuilt() const { return flags >> 16; }
+  void setBuilt(U32 built) { flags = (flags & 0xffff) | built << 16; }
   /// A range of the input.
   Bits getBits(Range range) const;
   /// From `at` to `end`, in the input or the dictionary.
@@ -108,10 +112,6 @@ private:
   /// The offset of the current block's header, which is where damage is said to
   /// be.
   Var<U32> &header = registers.add();
-  /// The offset of the dictionary's content.
-  Var<U32> &dictionaryStart = registers.add();
-  /// The tables that are in `tableMemory`.
-  Var<U32> &built = registers.add();
 
   Var<U32> &source = registers.add(), &nextLiteral = registers.add(),
            &numLiterals = registers.add();
@@ -120,10 +120,14 @@ private:
   /// current alphabet; for sequences, the position in their bits.
   Var<U32> &section = registers.add(), &progress = registers.add();
   Var<U32> &numSequences = registers.add();
+
+  /// A GPU has few scalar registers, so the next three are in workgroup memory,
+  /// which one invocation writes. These are the latest distances.
+  Buffer<U32> recent = registers.addArray(numRecent);
   /// Ten bits for each alphabet of a sequence.
-  Var<U32> &states = registers.add();
-  std::array<Var<U32> *, 3> recent = {&registers.add(), &registers.add(),
-                                      &registers.add()};
+  Buffer<U32> states = registers.addArray(1);
+  /// The offset of the dictionary's content.
+  Buffer<U32> dictionaryStart = registers.addArray(1);
 
   /// Each stream of literals' position in its bits.
   Buffer<U32> positions = registers.addArray(maxStreams);
