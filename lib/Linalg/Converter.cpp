@@ -128,6 +128,9 @@ Converter::Converted Converter::convert(Operation *op) {
           [&](arith::ConstantOp constant) { return convertConstant(constant); })
       .Case([&](linalg::PackOp pack) { return convertPack(pack); })
       .Case([&](linalg::UnPackOp unpack) { return convertUnPack(unpack); })
+      .Case([&](linalg::SoftmaxOp) -> Converted {
+        return op->emitOpError("needs a tensor of floats");
+      })
       .Case([&](cf::AssertOp) { return convertAssertion(op); })
       .Case([&](scf::IfOp branch) { return convertIf(branch); })
       .Case([&](scf::ForOp loop) { return convertFor(loop); })

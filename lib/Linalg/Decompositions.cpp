@@ -34,10 +34,12 @@ static LogicalResult moveSoftmaxToTensors(linalg::SoftmaxOp op,
 }
 
 // A row's sum is at least 1, so its reciprocal is safe, and costs a division
-// for the row in place of one for each element. An f16 could not hold it.
+// for the row in place of one for each element. In f16 the reciprocal could
+// underflow.
 static LogicalResult decomposeSoftmax(linalg::SoftmaxOp op,
                                       PatternRewriter &rewriter) {
-  if (!op.hasPureTensorSemantics())
+  if (!op.hasPureTensorSemantics() ||
+      !isa<FloatType>(op.getInputOperandType().getElementType()))
     return failure();
   FailureOr<SmallVector<Value>> results = op.decomposeOperation(rewriter);
   if (failed(results))

@@ -167,7 +167,8 @@ static Expr orderBits(Expr bits) {
 // An exact comparison of floats takes ten ops, and one of integers a single op.
 Value Team::reduceAsIntegers(const Reduction &floats) {
   using enum arith::AtomicRMWKind;
-  // This wraps the NaNs of one sign round to those of the other.
+  // In that order the NaNs lie at both ends. Adding their count wraps them all
+  // to one end, so that they always win or always lose.
   constexpr int32_t numNaNs = (1 << 23) - 1;
   bool areNaNsLeast = floats.kind == maxnumf || floats.kind == minimumf;
   int32_t rotation = areNaNsLeast ? numNaNs : -numNaNs;

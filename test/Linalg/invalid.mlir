@@ -52,3 +52,11 @@ func.func @calls_out(%x: tensor<4xf32>) -> tensor<4xf32> {
   }
   return %y : tensor<4xf32>
 }
+
+// -----
+
+func.func @softmax_of_integers(%x: tensor<2x3xi32>) -> tensor<2x3xi32> {
+  // expected-error @+1 {{needs a tensor of floats}}
+  %y = linalg.softmax dimension(1) ins(%x : tensor<2x3xi32>) outs(%x : tensor<2x3xi32>) -> tensor<2x3xi32>
+  return %y : tensor<2x3xi32>
+}
