@@ -134,7 +134,8 @@ Error LongLine::append(SearchedText &text, StringRef bytes) {
   if (!inPieces && size + bytes.size() > limit.bytes) {
     text.fault =
         formatv("line {0} has more than {1} bytes, the limit on {2} for "
-                "patterns that need several automata; search for fewer at once",
+                "patterns that need several automata or stages; use fewer, or "
+                "shorter gaps",
                 text.numLinesSearched + 1, limit.bytes, limit.device);
     return Error::success();
   }

@@ -205,23 +205,23 @@ void RunWriter::write(Kernel &k, std::span<const KeyedElement> elements,
         visit(elements[i].run, elements[i].index.toValue(), totals[i]);
       });
   };
-  Type keyType = U32::getType(), totalType = totals.front().getType();
+  Type indexType = U32::getType(), totalType = totals.front().getType();
   uint32_t room = k.getNumInvocations() * elements.size();
-  if (4 * room * (keyType.countWords() + totalType.countWords()) >
+  if (4 * room * (indexType.countWords() + totalType.countWords()) >
       target.maxSharedBytes / 2)
     return forEachStart(store);
 
   if (!staged)
     staged = {
-        emit::array(keyType, room, Space::Workgroup, /*isZeroed=*/false),
+        emit::array(indexType, room, Space::Workgroup, /*isZeroed=*/false),
         emit::array(totalType, room, Space::Workgroup, /*isZeroed=*/false)};
   U32 first =
           k.shuffle(elements.front().run + U32(!elements.front().startsRun), 0),
       end = k.shuffle(elements.back().run + 1, k.subgroupSize() - 1),
       shift =
           k.subgroupId() * k.subgroupSize() * uint32_t(elements.size()) - first;
-  forEachStart([&](U32 run, Value key, Value total) {
-    storeAny(staged->first, (run + shift) % room, key);
+  forEachStart([&](U32 run, Value index, Value total) {
+    storeAny(staged->first, (run + shift) % room, index);
     storeAny(staged->second, (run + shift) % room, total);
   });
   k.barrier(Ordered::Workgroup);

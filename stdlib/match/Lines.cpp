@@ -41,8 +41,8 @@ void expandByLine(Expansion &e, const automata::Compiled &compiled,
   const Automata &selectors = std::get<Automata>(selected);
   if (continuesLine(e) &&
       (selectors.size() > 1 || !selectors.front().stages.empty()))
-    return emit::error(
-        "these patterns need several automata, so a line must be in one run");
+    return emit::error("these patterns need several automata or stages, so a "
+                       "line must be in one run");
 
   Matches matches = continuesLine(e) ? scanPartOfLine(e, selectors.front())
                                      : scanWithEach(e, selectors);

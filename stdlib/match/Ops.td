@@ -165,9 +165,9 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
     | all patterns | 1 MiB of text, 256 automata and stages, 2²⁶ entries in their tables, and 2³¹ steps of work to build them |
 
     A gap multiplies the states by its length: `ERROR.{0,40}timeout` has 603, and
-    `ERROR.{0,40}timeout.{0,40}retry` would have 22,276. Each byte of a fixed gap,
+    `ERROR.{0,40}timeout.{0,40}retry` has 22,276. Each byte of a fixed gap,
     as in `a.{13}`, doubles them, while `.*` costs next to nothing. So a pattern of
-    over 16,384 states is cut at its repeats into *stages*. Each stage is a pass
+    over 65,536 states is cut into *stages*. Each stage is a pass
     that marks where the next may start, in scratch as large as the text. No cut
     is made inside a choice or a repeated group, or where the rest of the pattern
     can be empty.

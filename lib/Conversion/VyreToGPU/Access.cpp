@@ -66,8 +66,9 @@ public:
     if (!start || getPeriod() != count)
       return {e, e.ifElse(isWhole(), readAtOnce,
                           [&] { return readMaskedWords(); })};
-    // A driver waits for a load where it meets the masked words, which would
-    // undo loading early. Only one run crosses the end, so that is read before.
+    // A driver waits for a load where its branch joins one that masks words,
+    // which would undo the prefetch. Only one run of a buffer crosses its end,
+    // so that run is read beforehand, and the other branch only selects it.
     Run last = *this;
     Values crossing;
     {

@@ -50,7 +50,8 @@ static size_t countEntries(const Automaton &automaton) {
 std::variant<Automaton, std::string>
 Grouper::buildAlone(const Pattern &pattern) {
   std::string subject = "pattern " + std::to_string(pattern.id);
-  auto built = determinize({&pattern, 1}, 4 * maxSharedStates, budget);
+  // One table is preferred, since it alone can take a line in pieces.
+  auto built = determinize({&pattern, 1}, maxTableStates, budget);
   if (const auto *excess = std::get_if<Excess>(&built);
       excess && *excess == Excess::States) {
     if (std::optional<Automaton> staged = buildInStages(pattern, budget))

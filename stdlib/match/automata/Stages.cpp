@@ -13,7 +13,8 @@
 using namespace vyre::automata;
 using Kind = Expression::Kind;
 
-/// A stage must know which of this many copies of a repeat began at a mark.
+/// n characters that match anything take 2^n states, so a longer series of them
+/// is cut into pieces of this many.
 constexpr uint32_t maxFixedCopies = 8;
 
 static bool canBeEmpty(const Expression &expression) {
@@ -38,7 +39,9 @@ static void flatten(Expression expression, std::vector<Expression> &parts) {
       flatten(std::move(part), parts);
     return;
   }
-  while (expression.kind == Kind::Repeat && expression.least > maxFixedCopies) {
+  while (expression.kind == Kind::Repeat &&
+         expression.parts.front().kind == Kind::Character &&
+         expression.least > maxFixedCopies) {
     parts.push_back(Expression::repeat(expression.parts.front(), maxFixedCopies,
                                        maxFixedCopies));
     expression.least -= maxFixedCopies;
@@ -48,8 +51,9 @@ static void flatten(Expression expression, std::vector<Expression> &parts) {
   parts.push_back(std::move(expression));
 }
 
-/// Cuts before each repeat, and after a choice among repeats. A mark needs a
-/// byte, so what follows a cut must read one.
+/// Cuts before each part that has a repeat, after such a part if it is a
+/// choice, and within a long series of other parts. The end of the text has no
+/// code to carry a mark, so what follows a cut must read at least one byte.
 static std::vector<Expression> cutIntoPieces(const Expression &whole) {
   std::vector<Expression> parts, pieces;
   flatten(whole, parts);
@@ -57,7 +61,8 @@ static std::vector<Expression> cutIntoPieces(const Expression &whole) {
   bool followsChoice = false;
   for (Expression &part : parts) {
     if (pieces.empty() ||
-        (numToRead != 0 && (followsChoice || hasRepeat(part))))
+        (numToRead != 0 && (followsChoice || hasRepeat(part) ||
+                            pieces.back().parts.size() >= maxFixedCopies)))
       pieces.push_back(Expression::sequence({}));
     followsChoice = part.kind == Kind::Choice && hasRepeat(part);
     numToRead -= !canBeEmpty(part);

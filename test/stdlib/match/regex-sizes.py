@@ -32,7 +32,7 @@ check(split, letters[:1025])
 check(["a.{14}|c"], make_text("ab", 2000 if has_feature("interpreter") else (1 << 20) + 1))
 
 # Two gaps make a pattern run in stages.
-TWO_GAPS = "ab.{1,90}cc.{0,80}bab"
+TWO_GAPS = "ab.{1,190}cc.{0,180}bab"
 check([TWO_GAPS], make_text(["a", "b", "c", "-" * 9] * 20 + ["\n"],
                             3000 if has_feature("interpreter") else 500_001))
 
@@ -55,7 +55,7 @@ for pattern in ["a.{9,20}c", "c(ab?|b){3,9}c", "c[ab]{6,}c", "c(a{1,3}b{0,2}){2,
 
 # Stages of each kind: a fixed gap, one that can be empty, and ones that meet at an assertion.
 sparse = make_text(["a", "b", "c", "ab", " ", "-" * 7] * 20 + ["\n"], 3000)
-for pattern in ["a.{40}b", "b[^c]{20,}", r"^.{0,90}?(?:/[ab]{0,50}|) {0,2}([ab -]{0,50}c).{12}a",
+for pattern in ["a.{40}b", "a" + "." * 20 + "b", "b[^c]{20,}", r"^.{0,90}?(?:/[ab]{0,50}|) {0,2}([ab -]{0,50}c).{12}a",
                 r"a\b.{0,99}\B[ab]{0,99}\b.{0,99}c$", r"(?s)c.{17,60}\n.{0,70}ab?"]:
     check([pattern], sparse)
 for size in 0, 1, 15, 16, 17, 1024:
@@ -67,10 +67,10 @@ for capacity, code in (count, 0), (count - 1, 5), (0, 5):
     check_op("a full output", "match.regex", {"text": letters[:1024]},
              params | {"capacity": capacity}, (code, count))
 
-globs = ["*a" + "?" * 7, "*b" + "?" * 7, "*c" + "?" * 7, "a*"]
-lines = [make_text("abc", rng.randrange(1, 12)).decode() for _ in range(100)]
-matches = [(number, id) for number, line in enumerate(lines) for id, glob in enumerate(globs)
-           if fnmatch.fnmatchcase(line, glob)]
-check_op("several automata", "match.glob", {"text": "\n".join(lines).encode()},
-         {"patterns": "\n".join(globs)}, (0, len(matches)),
-         lines=[number for number, _ in matches], ids=[id for _, id in matches])
+lines = [make_text("abc", rng.randrange(1, 24)).decode() for _ in range(100)]
+for globs in ["*a" + "?" * 7, "*b" + "?" * 7, "*c" + "?" * 7, "a*"], ["*a" + "?" * 17 + "b"]:
+    matches = [(number, id) for number, line in enumerate(lines) for id, glob in enumerate(globs)
+               if fnmatch.fnmatchcase(line, glob)]
+    check_op(f"{globs}", "match.glob", {"text": "\n".join(lines).encode()},
+             {"patterns": "\n".join(globs)}, (0, len(matches)),
+             lines=[number for number, _ in matches], ids=[id for _, id in matches])
