@@ -198,7 +198,7 @@ static Expected<Workload> prepareRows(const Setting &setting) {
       job.compute(row, vector, results);
     else
       for (auto [sum, term] : zip_equal(results, row))
-        sum += term * ((height + rowPeriod - 1 - number) / rowPeriod);
+        sum += term * divideCeil(height - std::min(height, number), rowPeriod);
   }
   Workload work;
   work.tolerance = 1e-5;

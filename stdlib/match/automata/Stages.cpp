@@ -111,10 +111,12 @@ std::optional<Automaton> vyre::automata::buildInStages(const Pattern &pattern,
   for (llvm::ArrayRef<Expression> rest = pieces; stages.size() < maxAutomata;) {
     std::optional<Automaton> stage =
         buildStage(rest, pattern.id, alphabet, stages.empty(), budget);
-    if (stage && rest.empty())
+    if (!stage)
+      break;
+    if (rest.empty()) {
       stage->stages = std::move(stages);
-    if (!stage || rest.empty())
       return stage;
+    }
     stages.push_back(std::move(*stage));
   }
   return std::nullopt;

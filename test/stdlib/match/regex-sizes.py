@@ -55,7 +55,8 @@ for pattern in ["a.{9,20}c", "c(ab?|b){3,9}c", "c[ab]{6,}c", "c(a{1,3}b{0,2}){2,
 
 # Stages of each kind: a fixed gap, one that can be empty, and ones that meet at an assertion.
 sparse = make_text(["a", "b", "c", "ab", " ", "-" * 7] * 20 + ["\n"], 3000)
-for pattern in ["a.{40}b", "a" + "." * 20 + "b", "b[^c]{20,}", r"^.{0,90}?(?:/[ab]{0,50}|) {0,2}([ab -]{0,50}c).{12}a",
+for pattern in ["a.{40}b", "a" + "." * 20 + "b", "b[^c]{20,}",
+                r"^.{0,90}?(?:/[ab]{0,50}|) {0,2}([ab -]{0,50}c).{12}a",
                 r"a\b.{0,99}\B[ab]{0,99}\b.{0,99}c$", r"(?s)c.{17,60}\n.{0,70}ab?"]:
     check([pattern], sparse)
 for size in 0, 1, 15, 16, 17, 1024:
