@@ -86,8 +86,6 @@ uint32_t getDetail(const Output &status);
 /// It saturates.
 void setDetail(Output &status, uint64_t detail);
 
-/// Gives `bytes`, which must outlive it.
-ReadFunction readFrom(llvm::StringRef bytes);
 /// It stops just past the limit, so that an endless input does not fill memory.
 llvm::Error readWhole(const ReadFunction &read, BufferLimit limit,
                       Argument &argument);

@@ -45,17 +45,6 @@ Error tools::addFile(Hasher &hasher, StringRef path,
   return hasher.add(read, std::move(receiver));
 }
 
-static Error addBytes(Hasher &hasher, StringRef bytes,
-                      Hasher::Receiver receiver) {
-  auto read = [&](MutableArrayRef<char> block) -> Expected<size_t> {
-    StringRef part = bytes.take_front(block.size());
-    copy(part, block.begin());
-    bytes = bytes.drop_front(part.size());
-    return part.size();
-  };
-  return hasher.add(read, std::move(receiver));
-}
-
 Expected<bool> tools::hashFiles(Hasher &hasher, const LibraryOpInfo &op,
                                 ArrayRef<std::string> paths) {
   DigestLines lines(op);
@@ -70,7 +59,7 @@ Expected<bool> tools::hashFiles(Hasher &hasher, const LibraryOpInfo &op,
       return Error::success();
     };
     std::optional<StringRef> bytes = ahead.take();
-    if (Error error = bytes ? addBytes(hasher, *bytes, print)
+    if (Error error = bytes ? hasher.add(engine::readFrom(*bytes), print)
                             : addFile(hasher, path, print))
       return error;
   }

@@ -59,6 +59,8 @@ using ReadFunction =
 llvm::Expected<bool> readUpTo(const ReadFunction &read,
                               llvm::SmallVectorImpl<char> &bytes,
                               uint64_t count);
+/// Gives `bytes`, which must outlive it.
+ReadFunction readFrom(llvm::StringRef bytes);
 
 /// In workgroups.
 using Grid = std::array<uint64_t, 3>;
