@@ -166,17 +166,19 @@ private:
 // The ops
 //===----------------------------------------------------------------------===//
 
-/// If a load is from a read-only buffer, and a barrier comes before its first
-/// use, gives the op of the kernel's own block that holds it.
+/// If a load is of narrow elements of a read-only buffer, and a barrier comes
+/// before its first use, gives the op of the kernel's own block that holds it.
 static Operation *findStartOfEarlyLoad(Operation *load) {
   auto buffer = dyn_cast<BufferType>(getAccessedMemory(load).getType());
-  auto barrier = std::find_if(load->getIterator(), load->getBlock()->end(),
-                              llvm::IsaPred<BarrierOp>);
   if (!buffer || buffer.getAccess() == Access::ReadWrite ||
-      barrier == load->getBlock()->end() ||
+      getElementSize(buffer) > 2)
+    return nullptr;
+  Block *block = load->getBlock();
+  auto barrier =
+      std::find_if(load->getIterator(), block->end(), llvm::IsaPred<BarrierOp>);
+  if (barrier == block->end() ||
       llvm::any_of(load->getUsers(), [&](Operation *user) {
-        return load->getBlock()->findAncestorOpInBlock(*user)->isBeforeInBlock(
-            &*barrier);
+        return block->findAncestorOpInBlock(*user)->isBeforeInBlock(&*barrier);
       }))
     return nullptr;
   return load->getParentOfType<KernelOp>().getBody().findAncestorOpInRegion(
