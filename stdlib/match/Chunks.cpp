@@ -14,7 +14,7 @@
 
 namespace vyre::match {
 
-constexpr uint32_t fanIn = 128, minChunkSize = 1024, bytesPerState = 128;
+constexpr uint32_t fanIn = 128, bytesPerState = 128;
 /// One invocation walks a whole chunk, so chunks stop growing at this many
 /// states. That keeps a walk within the trips that every driver allows.
 constexpr uint32_t maxStatesForSize = automata::maxSharedStates;
@@ -23,8 +23,14 @@ constexpr uint32_t maxStatesForSize = automata::maxSharedStates;
 /// level.
 constexpr uint32_t minRunsForPairs = 4, maxPairsSize = 8 << 20;
 
+void returnIfClosed(const Gate &gate) {
+  if (gate)
+    If(gate->read()[0] == 0, [] { Return(); });
+}
+
 Array<U32> composeMaps(Program &p, const Array<U32> &maps, U64 count,
-                       U32 numStates, U32 start, unsigned numLevels) {
+                       U32 numStates, U32 start, const Gate &gate,
+                       unsigned numLevels) {
   // The top level is one group, of any size.
   U32 groupSize = numLevels ? U32(fanIn) : U32(count), outerCount(count);
   U64 numGroups = divideCeil(count, U64(groupSize));
@@ -44,14 +50,16 @@ Array<U32> composeMaps(Program &p, const Array<U32> &maps, U64 count,
   if (numLevels) {
     Array<U32> composed = p.alloc<U32>(numGroups * U64(numStates), uninit);
     p.launchEach("match_compose", composed.capacity(), [&](Kernel &, U32 i) {
+      returnIfClosed(gate);
       U32 width = capture(numStates);
       composed.write()[i] = walkGroup(i / width, i % width, [](U32, U32) {});
     });
-    above =
-        composeMaps(p, composed, numGroups, numStates, start, numLevels - 1);
+    above = composeMaps(p, composed, numGroups, numStates, start, gate,
+                        numLevels - 1);
   }
   Array<U32> states = p.alloc<U32>(count, uninit);
   p.launchEach("match_starts", numGroups, [&](Kernel &, U32 group) {
+    returnIfClosed(gate);
     walkGroup(group, above ? above->read()[group] : capture(start),
               [&](U32 member, U32 state) { states.write()[member] = state; });
   });
@@ -65,32 +73,36 @@ static uint32_t getRunUp(const Table &table) {
 // Chunks grow with the work of finding their first states, which keeps both
 // that and its scratch in proportion to the text.
 U32 Chunks::chooseSize(const Table &table) {
-  return max(table.memory
-                 ? U32(4 * getRunUp(table))
-                 : bytesPerState * min(table.numStates, maxStatesForSize),
-             minChunkSize);
+  U32 least = table.memory
+                  ? U32(4 * getRunUp(table))
+                  : bytesPerState * min(table.numStates, maxStatesForSize);
+  return divideCeil(max(least, 1), pieceSize) * pieceSize;
 }
 
 Chunks::Chunks(Expansion &e, const Table &table, const Array<U8> &text,
-               const std::optional<Array<U32>> &knownEnds)
-    : table(table), text(text), runUp(getRunUp(table)),
-      size(chooseSize(table)) {
+               std::optional<KnownEnds> knownEnds)
+    : table(table), text(text), knownEnds(std::move(knownEnds)),
+      runUp(getRunUp(table)), size(chooseSize(table)) {
   if (!table.memory)
-    starts = composeMaps(e, map(e, knownEnds), getCapacity(), table.numStates,
-                         table.start);
+    starts = composeMaps(e, map(e), getCapacity(), table.numStates, table.start,
+                         getGate());
 }
 
-Array<U32> Chunks::map(Expansion &e,
-                       const std::optional<Array<U32>> &knownEnds) const {
+Gate Chunks::getGate() const {
+  return knownEnds ? Gate(knownEnds->isAnyMissing) : std::nullopt;
+}
+
+Array<U32> Chunks::map(Expansion &e) const {
   auto getKnownEnd = [&](U32 run) -> U32 {
-    return knownEnds ? knownEnds->read()[run / capture(table.numStates)]
+    return knownEnds ? knownEnds->states.read()[run / capture(table.numStates)]
                      : nowhere;
   };
   U64 capacity = (getCapacity() - 1) * U64(table.numStates);
   Array<U32> heads = e.alloc<U32>(capacity), tails = e.alloc<U32>(capacity);
   Array<U32> runs = e.alloc<U32>(capacity, uninit), numRuns = e.alloc<U32>(1);
-  Bool hasPairs = Columns::getSize(table, /*stride=*/2) <=
-                  min(text.capacity(), maxPairsSize);
+  // With known ends, few chunks are left to run.
+  Bool hasPairs = Bool(!knownEnds) && Columns::getSize(table, /*stride=*/2) <=
+                                          min(text.capacity(), maxPairsSize);
   Columns singles(e, table, /*stride=*/1),
       pairs(e, table, /*stride=*/2, hasPairs);
   // A run is numbered by its chunk and its state. This advances one over up to
@@ -103,6 +115,7 @@ Array<U32> Chunks::map(Expansion &e,
     return run - state + columns.walk(state, text.read(), bytes);
   };
   e.launchEach("match_heads", capacity, [&](Kernel &, U32 run) {
+    returnIfClosed(getGate());
     If(run >= getLast() * capture(table.numStates) ||
            getKnownEnd(run) != nowhere,
        [] { Return(); });
@@ -122,6 +135,7 @@ Array<U32> Chunks::map(Expansion &e,
         .Else([&] { finish(singles); });
   });
   e.launchEach("match_maps", capacity, [&](Kernel &, U32 run) {
+    returnIfClosed(getGate());
     heads.write()[run] =
         select(getKnownEnd(run) != nowhere, getKnownEnd(run),
                tails.read()[heads.write()[run]] % capture(table.numStates));
@@ -130,6 +144,12 @@ Array<U32> Chunks::map(Expansion &e,
 }
 
 U32 Chunks::findStart(U32 chunk) const {
+  if (knownEnds) {
+    Var<U32> state = select(chunk == 0, capture(table.start),
+                            knownEnds->states.read()[chunk - 1]);
+    If(state == nowhere, [&] { state = starts->read()[chunk]; });
+    return state;
+  }
   if (starts)
     return starts->read()[chunk];
   U32 start = get(chunk).start, early = min(start, runUp);

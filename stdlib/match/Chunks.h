@@ -7,19 +7,34 @@
 
 namespace vyre::match {
 
+/// Chunks are whole pieces of this size.
+constexpr uint32_t pieceSize = 1024;
+
+/// If there is one, a word that is 0 when some kernels have nothing to do.
+using Gate = std::optional<Array<U32>>;
+/// For the body of a `launch`.
+void returnIfClosed(const Gate &gate);
+
 /// Applies `count` maps from state to state in order, from `start`, and gives
 /// the state before each.
 Array<U32> composeMaps(Program &p, const Array<U32> &maps, U64 count,
-                       U32 numStates, U32 start, unsigned numLevels = 2);
+                       U32 numStates, U32 start, const Gate &gate,
+                       unsigned numLevels = 2);
+
+/// The state after each chunk, or `nowhere` if that depends on the state before
+/// it.
+struct KnownEnds {
+  Array<U32> states;
+  /// One word, which is 0 if every chunk but the last has a known end.
+  Array<U32> isAnyMissing;
+};
 
 /// A text, cut so that an invocation can walk each chunk. The last is
 /// not full.
 class Chunks {
 public:
-  /// `knownEnds` has the state after each chunk, or `nowhere` if that depends
-  /// on the state before it.
   Chunks(Expansion &e, const Table &table, const Array<U8> &text,
-         const std::optional<Array<U32>> &knownEnds = std::nullopt);
+         std::optional<KnownEnds> knownEnds = std::nullopt);
 
   static U32 chooseSize(const Table &table);
 
@@ -36,11 +51,12 @@ public:
 
 private:
   /// For each chunk but the last, the state that each state leads to.
-  Array<U32> map(Expansion &e,
-                 const std::optional<Array<U32>> &knownEnds) const;
+  Array<U32> map(Expansion &e) const;
+  Gate getGate() const;
 
   const Table &table;
   Array<U8> text;
+  std::optional<KnownEnds> knownEnds;
   uint32_t runUp;
   U32 size;
   std::optional<Array<U32>> starts;

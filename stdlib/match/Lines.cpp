@@ -40,7 +40,7 @@ void expandByLine(Expansion &e, const automata::Compiled &compiled,
     return emit::error(*error);
   const Automata &selectors = std::get<Automata>(selected);
   if (continuesLine(e) &&
-      (selectors.size() > 1 || !selectors.front().stages.empty()))
+      (selectors.size() > 1 || !selectors.front().isOneTable()))
     return emit::error("these patterns need several automata or stages, so a "
                        "line must be in one run");
 

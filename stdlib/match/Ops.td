@@ -162,14 +162,15 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
     | Limit | |
     |---|---|
     | one pattern or stage | 65,536 states, and four times as many before they are minimised |
-    | all patterns | 1 MiB of text, 256 automata and stages, 2²⁶ entries in their tables, and 2³¹ steps of work to build them |
+    | all patterns | 1 MiB of text, 256 automata, stages and branches, 2²⁶ entries in their tables, and 2³¹ steps of work to build them |
 
     A gap multiplies the states by its length: `ERROR.{0,40}timeout` has 603, and
     `ERROR.{0,40}timeout.{0,40}retry` has 22,276. Each byte of a fixed gap,
     as in `a.{13}`, doubles them, while `.*` costs next to nothing. So a pattern of
     over 65,536 states is cut into *stages*. Each stage is a pass
-    that marks where the next may start, in scratch as large as the text. No cut
-    is made inside a choice or a repeated group, or where the rest of the pattern
+    that marks where the next may start, in scratch as large as the text. If a choice
+    has a long gap inside, each alternative first becomes a *branch* with passes of
+    its own. No cut is made inside a repeated group, or where the rest of the pattern
     can be empty.
 
     With `by_line`, each line is searched as a text of its own, as by `grep`. A line
@@ -179,7 +180,7 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
     result has the offset of its line feed, or else the text's length, and the id is 0.
     A line is given once, or at most once for each automaton if there are several.
 
-    A line may be spread over several runs, unless there are several automata or stages. With
+    A line may be spread over several runs, unless there are several automata, stages or branches. With
     `partial`, the first result is one word, which the next run takes as `resume`, and
     no line is given.
 

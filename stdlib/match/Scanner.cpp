@@ -26,7 +26,10 @@ public:
 
   /// Gives one word: the state after the text.
   Array<U32> markText();
-  void listMatches(Matches &matches);
+  /// Takes on the places of another's matches. Its own steps are then wrong, so
+  /// all matches get this id.
+  void unite(const Scanner &other, uint32_t id);
+  Matches listMatches(const Array<U32> &finalState);
 
 private:
   /// Marks what follows the last whole block, and gives the last byte's step.
@@ -46,6 +49,7 @@ private:
   /// A Mark for each quad. Those after the piece in which the text ends are
   /// never written.
   Array<U32> marks;
+  std::optional<uint32_t> onlyId;
 };
 } // namespace
 
@@ -80,6 +84,14 @@ Array<U32> Scanner::markText() {
     });
   });
   return finalState;
+}
+
+void Scanner::unite(const Scanner &other, uint32_t id) {
+  onlyId = id;
+  e.launchEach("match_unite", marks.capacity(), [&](Kernel &, U32 quad) {
+    If(quad / quadsPerPiece <= getLastPiece(),
+       [&] { marks.write()[quad] |= other.marks.read()[quad]; });
+  });
 }
 
 std::array<Mark, quadsPerPiece> Scanner::loadMarks(U32 piece) const {
@@ -121,7 +133,7 @@ void Scanner::forEachAccepted(
 
 U32 Scanner::countMatches(U32 piece) const {
   Var<U32> count;
-  if (table.lists)
+  if (table.lists && !onlyId)
     forEachAccepted(piece, [&](U32 step, U32) {
       count = addSaturating(count.get(), table.countIds(step));
     });
@@ -131,16 +143,23 @@ U32 Scanner::countMatches(U32 piece) const {
   return count;
 }
 
-void Scanner::listMatches(Matches &matches) {
+Matches Scanner::listMatches(const Array<U32> &finalState) {
+  U64 capacity(e.requiredScalar<U32>("capacity"));
+  Matches matches = {e.alloc<U32>(capacity, uninit),
+                     e.alloc<U32>(capacity, uninit), e.alloc<U32>(1, uninit),
+                     finalState};
   auto write = [&](Kernel &, U32 piece, Value before) {
     Var<U32> place = U32::fromValue(before);
     forEachAccepted(piece, [&](U32 step, U32 offset) {
+      auto append = [&](U32 id) {
+        matches.ends.write()[place] = offset + (table.looksAhead ? 0 : 1);
+        matches.ids.write()[place] = id;
+        place = addSaturating(place.get(), U32(1));
+      };
+      if (onlyId)
+        return append(*onlyId);
       If(place < matches.ends.write().length(), [&] {
-        table.forEachId(step, [&](U32 id) {
-          matches.ends.write()[place] = offset + (table.looksAhead ? 0 : 1);
-          matches.ids.write()[place] = id;
-          place += 1;
-        });
+        table.forEachId(step, append);
       }).Else([&] {
         place = addSaturating(place.get(), table.countIds(step));
       });
@@ -151,6 +170,7 @@ void Scanner::listMatches(Matches &matches) {
       e, e.getTarget(), "match_list",
       divideCeil(marks.capacity(), quadsPerPiece), getSaturatingSum(),
       [&](U32 piece) { return countMatches(piece).toValue(); }, write);
+  return matches;
 }
 
 Verdict Matches::judge() const {
@@ -160,12 +180,19 @@ Verdict Matches::judge() const {
 Matches scanText(Expansion &e, const Table &table,
                  const std::optional<Array<U8>> &text) {
   Scanner scanner(e, table, text ? *text : e.input<U8>("text"));
-  U64 capacity(e.requiredScalar<U32>("capacity"));
-  Matches matches = {e.alloc<U32>(capacity, uninit),
-                     e.alloc<U32>(capacity, uninit), e.alloc<U32>(1, uninit),
-                     scanner.markText()};
-  scanner.listMatches(matches);
-  return matches;
+  return scanner.listMatches(scanner.markText());
+}
+
+Matches scanBranches(Expansion &e, std::span<const Branch> branches,
+                     uint32_t id) {
+  Scanner all(e, branches.front().table, branches.front().text);
+  Array<U32> finalState = all.markText();
+  for (const Branch &branch : branches.subspan(1)) {
+    Scanner scanner(e, branch.table, branch.text);
+    scanner.markText();
+    all.unite(scanner, id);
+  }
+  return all.listMatches(finalState);
 }
 
 } // namespace vyre::match

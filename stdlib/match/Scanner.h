@@ -22,6 +22,15 @@ struct Matches {
 Matches scanText(Expansion &e, const Table &table,
                  const std::optional<Array<U8>> &text = std::nullopt);
 
+/// A table that looks ahead, and the text or the codes that it reads.
+struct Branch {
+  Table table;
+  Array<U8> text;
+};
+/// Gives one match of `id` wherever any of the branches has one.
+Matches scanBranches(Expansion &e, std::span<const Branch> branches,
+                     uint32_t id);
+
 } // namespace vyre::match
 
 #endif // VYRE_STDLIB_MATCH_SCANNER_H

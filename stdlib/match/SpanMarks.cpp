@@ -1,11 +1,10 @@
 //===- SpanMarks.cpp - Running the backward automaton ---------------------===//
 //
 // A chunk is too long for a large automaton to fill a GPU, so it is cut into
-// pieces. Most automata have bytes, such as a line feed, after which the
-// earlier state soon has no effect. A piece with such a reset near its end has
-// a known last state, so an invocation can start after it. One that starts goes
-// on through the pieces at which none does. Only a chunk with no reset at all
-// is run from every state.
+// pieces. The state after a piece seldom depends on more than its last bytes:
+// runs over those from the finder's two bounds meet. An invocation starts after
+// each piece where they do, and goes on through the pieces where they do not.
+// Only a chunk in which they never meet is run from every state.
 //
 //===----------------------------------------------------------------------===//
 
@@ -17,105 +16,110 @@
 
 namespace vyre::match {
 
-constexpr uint32_t pieceSize = 1024, longestLookBack = 512;
+constexpr uint32_t longestLookBack = 512;
 
-/// The state after a piece, if it has a reset near its end, or else `nowhere`.
+/// The state after a piece, or `nowhere` if its last bytes do not settle that.
 static U32 findEndState(const SpanTable &table, Bytes text, Range piece) {
-  Var<U32> back = divideCeil(table.getResetDelay(), blockSize) * blockSize,
-           state = nowhere;
-  Var<Bool> hasReset = false;
+  const Table &backward = table.backward;
+  Var<U32> back = blockSize, state = nowhere;
   While(
       [&] {
-        return !hasReset.get() && back < min(piece.length, longestLookBack);
+        return state == nowhere && back <= min(piece.length, longestLookBack);
       },
       [&] {
-        back += blockSize;
-        visitBlocks(text, {piece.getEnd() - back, blockSize},
-                    [&](const U32x4 &quad) {
-                      for (uint32_t i = 0; i < quadSize; ++i)
-                        hasReset |= table.isReset(getByte(quad[i / 4], i % 4));
-                      return Mark();
-                    });
+        Var<U32> lower = table.getLowerBound(), upper = table.getUpperBound();
+        visitBlocks(
+            text, {piece.getEnd() - back, back}, [&](const U32x4 &quad) {
+              for (uint32_t i = 0; i < quadSize; ++i) {
+                U32 column = backward.classify(getByte(quad[i / 4], i % 4));
+                lower = backward.follow(lower, column);
+                upper = backward.follow(upper, column);
+              }
+              return Mark();
+            });
+        state = select(lower.get() == upper, backward.getState(lower), nowhere);
+        back *= 2;
       });
-  If(hasReset, [&] {
-    state = table.backward.getState(
-        walkBlocks(table.backward, 0, text, {piece.getEnd() - back, back}));
-  });
   return state;
 }
 
-static void markBlocks(const Table &backward, U32 first, Bytes text,
+/// Gives whether a match may start in the blocks.
+static Bool markBlocks(const Table &backward, Var<U32> &step, Bytes text,
                        Range blocks, Buffer<U32> marks) {
-  Var<U32> step = first;
+  Var<U32> all;
   auto markQuad = [&](const U32x4 &quad) {
-    U32 word = backward.getState(step) << 16;
+    U32 state = backward.getState(step), bits = 0;
     for (uint32_t i = 0; i < quadSize; ++i) {
-      word |= U32(backward.accepts(step)) << i;
+      bits |= U32(backward.accepts(step)) << i;
       step =
           backward.follow(step, backward.classify(getByte(quad[i / 4], i % 4)));
     }
-    return Mark{word};
+    all |= bits;
+    return Mark{state << 16 | bits};
   };
   visitBlocks(text, blocks, markQuad, marks);
+  return all != 0;
 }
 
-Array<U32> markQuads(Expansion &e, const SpanTable &table,
+SpanMarks markStarts(Expansion &e, const SpanTable &table,
                      const Array<U8> &text) {
   const Table &backward = table.backward;
   U32 chunkSize = Chunks::chooseSize(backward),
-      piecesPerChunk = divideCeil(chunkSize, pieceSize);
-  U64 numChunks = text.capacity() / U64(chunkSize) + 1;
+      piecesPerChunk = chunkSize / pieceSize;
+  U64 numChunks = text.capacity() / U64(chunkSize) + 1,
+      numPieces = text.capacity() / pieceSize + 1;
   // The text is taken in whole blocks, which go past its end.
-  auto getBlocks = [&](U32 chunk, U32 firstPiece, U32 numPieces) {
-    U32 length = (text.read().length() & -blockSize) + blockSize;
-    return Range{0, length}
-        .slice(chunk * capture(chunkSize), capture(chunkSize))
-        .slice(firstPiece * pieceSize, numPieces * pieceSize);
+  auto getBlocks = [&](U32 firstPiece, U32 count) {
+    return Range{0, (text.read().length() & -blockSize) + blockSize}.slice(
+        firstPiece * pieceSize, count * pieceSize);
   };
-  Array<U32> endStates = e.alloc<U32>(numChunks * U64(piecesPerChunk), uninit);
-  e.launchEach("spans_resets", endStates.capacity(), [&](Kernel &, U32 i) {
-    U32 count = capture(piecesPerChunk);
-    endStates.write()[i] =
-        findEndState(table, text.read(), getBlocks(i / count, i % count, 1));
+  auto getLastPiece = [&] { return text.read().length() / pieceSize; };
+  Array<U32> endStates = e.alloc<U32>(numPieces, uninit);
+  e.launchEach("spans_bounds", numPieces, [&](Kernel &, U32 piece) {
+    endStates.write()[piece] =
+        findEndState(table, text.read(), getBlocks(piece, 1));
   });
 
-  Array<U32> chunkEnds = e.alloc<U32>(numChunks, uninit);
+  KnownEnds ends = {e.alloc<U32>(numChunks, uninit), e.alloc<U32>(1)};
   e.launchEach("spans_ends", numChunks, [&](Kernel &, U32 chunk) {
     If(chunk >= text.read().length() / capture(chunkSize), [&] {
-      chunkEnds.write()[chunk] = nowhere;
+      ends.states.write()[chunk] = nowhere;
       Return();
     });
-    U32 count = capture(piecesPerChunk);
-    Var<U32> next = count + 1, state = nowhere;
-    While([&] { return state == nowhere && next > 1; },
+    U32 first = chunk * capture(piecesPerChunk),
+        end = first + capture(piecesPerChunk);
+    Var<U32> next = end + 1, state = nowhere;
+    While([&] { return state == nowhere && next > first + 1; },
           [&] {
             next -= 1;
-            state = endStates.read()[chunk * count + next - 1];
+            state = endStates.read()[next - 1];
           });
     If(state != nowhere, [&] {
       state = backward.getState(walkBlocks(backward, state, text.read(),
-                                           getBlocks(chunk, next, count)));
-    });
-    chunkEnds.write()[chunk] = state;
+                                           getBlocks(next, end - next)));
+    }).Else([&] { ends.isAnyMissing.write().atomicStore(0, 1); });
+    ends.states.write()[chunk] = state;
   });
 
-  Chunks chunks(e, backward, text, chunkEnds);
-  Array<U32> marks = e.alloc<U32>(
-      (text.capacity() / blockSize + 1) * (blockSize / quadSize), uninit);
-  e.launchEach("spans_mark", endStates.capacity(), [&](Kernel &, U32 i) {
-    U32 count = capture(piecesPerChunk), chunk = i / count, first = i % count;
-    U32 state =
-        select(first == 0, chunks.findStart(chunk), endStates.read()[i - 1]);
-    If(chunk > chunks.getLast() || state == nowhere, [] { Return(); });
-    Var<U32> numPieces = 1;
-    While(
-        [&] {
-          return first + numPieces < count &&
-                 endStates.read()[i + numPieces - 1] == nowhere;
-        },
-        [&] { numPieces += 1; });
-    markBlocks(backward, table.getStep(state), text.read(),
-               getBlocks(chunk, first, numPieces), marks.write());
+  Chunks chunks(e, backward, text, ends);
+  SpanMarks marks = {
+      e.alloc<U32>((text.capacity() / blockSize + 1) * (blockSize / quadSize),
+                   uninit),
+      e.alloc<U32>(numPieces, uninit)};
+  e.launchEach("spans_mark", numPieces, [&](Kernel &, U32 first) {
+    If(first > getLastPiece(), [] { Return(); });
+    U32 count = capture(piecesPerChunk);
+    U32 state = select(first % count == 0, chunks.findStart(first / count),
+                       endStates.read()[first - 1]);
+    If(state == nowhere, [] { Return(); });
+    Var<U32> step = table.getStep(state);
+    For(first, min(first - first % count + count, getLastPiece() + 1),
+        [&](U32 piece) {
+          marks.pieces.write()[piece] =
+              U32(markBlocks(backward, step, text.read(), getBlocks(piece, 1),
+                             marks.quads.write()));
+          If(endStates.read()[piece] != nowhere, [] { Break(); });
+        });
   });
   return marks;
 }

@@ -8,6 +8,8 @@
 #include "SpanTable.h"
 #include "vyre/Blocks/Order.h"
 
+#include "llvm/Support/MathExtras.h"
+
 namespace vyre::match {
 
 using automata::SpanFinder;
@@ -17,7 +19,8 @@ enum HeaderWord : uint32_t {
   NumKindsBefore = Table::numBytes + 1,
   NumKindsAfter,
   FirstBound,
-  ResetDelay,
+  LowerBound,
+  UpperBound,
   FirstRow
 };
 enum RowField : uint32_t { ViableStart, ViableLength, KindAfter, Step, Starts };
@@ -25,34 +28,38 @@ enum RowField : uint32_t { ViableStart, ViableLength, KindAfter, Step, Starts };
 
 /// With room for a start after every kind of byte.
 constexpr uint32_t rowWords = Starts + 6;
-constexpr uint32_t leastWidth = 16, classesPerSize = 32;
+constexpr uint32_t leastWidth = 16, classesPerSize = 32,
+                   maxStatesForBytes = 1 << 12;
 
 static uint32_t makeStep(const SpanFinder &finder, uint32_t state) {
   bool mayStart =
+      state < finder.states.size() &&
       std::ranges::any_of(finder.states[state].starts, std::identity());
   return state | (mayStart ? SpanFinder::maxStates : 0);
 }
 
 static Table embedBackward(Program &p, const SpanFinder &finder) {
   const automata::Automaton &automaton = finder.backward;
-  // With a class for each byte, the classes would have to be the bytes.
-  uint32_t rounded = (automaton.numClasses + classesPerSize - 1) /
-                     classesPerSize * classesPerSize;
-  uint32_t numClasses =
-      rounded < Table::numBytes ? rounded : automaton.numClasses;
+  // A column for each byte saves a lookup, if the table is small enough.
+  uint32_t numClasses = llvm::alignTo(automaton.numClasses, classesPerSize);
+  if (automaton.countStates() <= maxStatesForBytes)
+    numClasses = Table::numBytes;
   std::vector<uint16_t> steps(automaton.classes.begin(),
                               automaton.classes.end());
   for (uint32_t state = 0; state < automaton.countStates(); ++state) {
-    std::ranges::transform(
-        automaton.getRow(state), std::back_inserter(steps),
-        [&](uint32_t next) { return makeStep(finder, next); });
-    steps.resize(steps.size() + numClasses - automaton.numClasses);
+    for (uint32_t column = 0; column <= numClasses; ++column) {
+      uint32_t own = numClasses == Table::numBytes && column < numClasses
+                         ? automaton.classes[column]
+                         : std::min(column, automaton.numClasses);
+      steps.push_back(makeStep(finder, automaton.getRow(state)[own]));
+    }
   }
   Array<U16> embedded = p.embed(steps);
   return {.steps = embedded,
           .numClasses = numClasses,
           .numStates =
-              U32((embedded.capacity() - Table::numBytes) / (numClasses + 1)),
+              U32((embedded.capacity() - Table::numBytes) / (numClasses + 1)) -
+              uint32_t(automaton.countStates() - finder.states.size()),
           .start = 0,
           .firstAccepting = SpanFinder::maxStates,
           .stateMask = SpanFinder::maxStates - 1};
@@ -62,11 +69,8 @@ std::vector<uint32_t> SpanTable::layOut(const SpanFinder &finder) {
   uint32_t firstBound = FirstRow + finder.states.size() * rowWords;
   std::vector<uint32_t> words(finder.kindsBefore.begin(),
                               finder.kindsBefore.end());
-  auto [delay, resets] = automata::findResets(finder.backward);
-  for (uint32_t byte = 0; byte < Table::numBytes; ++byte)
-    words[byte] |= resets[finder.backward.classes[byte]] ? resetBit : 0;
   words.insert(words.end(), {finder.numKindsBefore, finder.numKindsAfter,
-                             firstBound, delay});
+                             firstBound, finder.lowerBound, finder.upperBound});
   words.resize(firstBound + finder.choices.size() + 1);
   for (size_t i = 0; i < finder.choices.size(); ++i) {
     words[firstBound + i] = words.size();
@@ -98,7 +102,9 @@ U32 SpanTable::readState(U32 state, U32 field) const {
   return words.read()[FirstRow + state * rowWords + field];
 }
 
-U32 SpanTable::getResetDelay() const { return words.read()[ResetDelay]; }
+U32 SpanTable::getLowerBound() const { return words.read()[LowerBound]; }
+
+U32 SpanTable::getUpperBound() const { return words.read()[UpperBound]; }
 
 U32 SpanTable::getStep(U32 state) const { return readState(state, Step); }
 

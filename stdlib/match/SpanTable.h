@@ -17,10 +17,9 @@ public:
   SpanTable(Program &p, const automata::SpanFinder &finder);
 
   /// For the start of the text, `byte` is 256.
-  U32 getKindBefore(U32 byte) const { return words.read()[byte] % resetBit; }
-  /// After a reset and this many more bytes, the state before it has no effect.
-  U32 getResetDelay() const;
-  Bool isReset(U32 byte) const { return words.read()[byte] >= resetBit; }
+  U32 getKindBefore(U32 byte) const { return words.read()[byte]; }
+  U32 getLowerBound() const;
+  U32 getUpperBound() const;
   /// A step that leads to `state`.
   U32 getStep(U32 state) const;
   /// These give a choice, at a position that has this backward state.
@@ -38,8 +37,6 @@ public:
   uint32_t width;
 
 private:
-  static constexpr uint32_t resetBit = 256;
-
   static std::vector<uint32_t> layOut(const automata::SpanFinder &finder);
   U32 readState(U32 state, U32 field) const;
   Range getViable(U32 state) const;

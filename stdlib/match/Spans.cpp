@@ -5,11 +5,13 @@
 // Positions and quads count from the text's end, so going forwards, they
 // descend.
 //
-// An invocation then takes each segment forwards. It skips the quads in which
-// nothing starts, and works out the states within the others again. A match may
-// be under way where a segment begins, at any node that is viable there. So a
-// segment is also tried from each of those, until it falls into step with the
-// try from none, and the maps from entry to exit are composed.
+// An invocation then tries each piece forwards, as if no match were under way
+// where it begins. It skips the quads in which nothing starts, and works out
+// the states within the others again. Where the piece before ends within a
+// match, the piece is followed from that node too, until it falls into step
+// with its try. If every piece does, the tries' exits were right. Otherwise
+// groups of pieces are followed from every node that is viable at their start,
+// and the maps from entry to exit are composed.
 //
 //===----------------------------------------------------------------------===//
 
@@ -57,8 +59,15 @@ namespace {
 struct Visitor {
   std::function<void(U32 offset)> start = [](U32) {};
   std::function<void(U32 offset, U32 id)> end = [](U32, U32) {};
-  /// It is told the node after each quad that was not skipped, and may `Break`.
-  std::function<void(U32 quad, U32 node)> leave = [](U32, U32) {};
+};
+
+/// What a walk over a piece gives.
+struct Crossing {
+  /// The node that reads the piece's last byte, if a match does.
+  U32 exit;
+  /// The matches that start in the piece.
+  U32 count;
+  VYRE_FIELDS(Crossing, exit, count)
 };
 
 class SpanSearch {
@@ -67,66 +76,67 @@ public:
   void appendTo(Spans &spans);
 
 private:
-  /// Gives the number of each segment's first node. It leaves in `counts` the
-  /// matches that start in each, if it has none.
-  Array<U32> findEntries(Array<U32> &counts);
+  void tryPieces();
+  /// Takes each piece's entry to be the exit of the try before it. Gives a word
+  /// that is 0 if that was right.
+  Array<U32> guessEntries();
+  void mendEntries(const Array<U32> &isWrong);
 
-  /// The rest is for the body of a `launch`. Segments count forwards.
+  /// The rest is for the body of a `launch`. Here pieces count forwards.
   U32 getLength() const { return text.read().length(); }
-  U32 getLastSegment() const { return getLength() / quadSize / segmentQuads; }
-  Range getQuads(U32 segment) const {
+  U32 getLastPiece() const { return getLength() / pieceSize; }
+  Range getQuads(U32 piece) const {
     return Range{0, getLength() / quadSize + 1}.slice(
-        (getLastSegment() - segment) * segmentQuads, segmentQuads);
+        (getLastPiece() - piece) * quadsPerPiece, quadsPerPiece);
   }
-  U32 getState(U32 quad) const { return marks.read()[quad] >> 16; }
-  U32 getEntry(U32 segment, U32 number) const {
-    return table.getNode(getState(getQuads(segment).getEnd()), number);
-  }
-  U32 getExit(U32 segment, U32 node) const {
-    return table.getNumber(getState(getQuads(segment).start), node);
-  }
-  /// Gives the node that reads the segment's last byte, if a match does.
-  U32 walk(Kernel &k, U32 segment, U32 firstNode, const Visitor &visitor) const;
-  void walkQuad(Kernel &k, U32 quad, Var<U32> &node,
+  U32 getState(U32 quad) const { return marks.quads.read()[quad] >> 16; }
+  /// For each position of a quad, its state, and above that the byte before it.
+  Buffer<U32> loadPositions(Kernel &k, U32 quad) const;
+  void walkQuad(U32 quad, Input<U32> positions, Var<U32> &node,
                 const Visitor &visitor) const;
+  /// Gives the exit.
+  U32 walk(Kernel &k, U32 piece, U32 entry, const Visitor &visitor) const;
+  /// It walks only until it is in step with the piece's try.
+  Crossing cross(Kernel &k, U32 piece, U32 entry) const;
+  /// Records a piece's entry and its count, and gives its exit.
+  U32 enter(Kernel &k, U32 piece, U32 entry);
+
+  static constexpr uint32_t quadsPerPiece = pieceSize / quadSize;
 
   Expansion &e;
   Array<U8> text;
   SpanTable table;
-  uint32_t segmentQuads;
-  U64 numSegments;
-  Array<U32> marks;
+  SpanMarks marks;
+  U64 numPieces;
+  Array<Crossing> tries;
+  Array<U32> entries, counts;
 };
 } // namespace
 
-/// Segments grow with the number of tries, which keeps both their work and
-/// their scratch in proportion to the text.
-static uint32_t chooseSegmentSize(const Target &target, uint32_t width) {
-  constexpr uint32_t bytesPerTry = 64;
-  return std::min(bytesPerTry * width,
-                  target.heeds(format::Quirk::CutsLoops) ? 1U << 10 : 1U << 14);
-}
-
 SpanSearch::SpanSearch(Expansion &e, const Array<U8> &text,
                        const SpanFinder &finder)
-    : e(e), text(text), table(e, finder),
-      segmentQuads(chooseSegmentSize(e.getTarget(), table.width) / quadSize),
-      numSegments(text.capacity() / quadSize / segmentQuads + 1),
-      marks(markQuads(e, table, text)) {}
+    : e(e), text(text), table(e, finder), marks(markStarts(e, table, text)),
+      numPieces(text.capacity() / pieceSize + 1),
+      tries(e.alloc<Crossing>(numPieces, uninit)),
+      entries(e.alloc<U32>(numPieces, uninit)),
+      counts(e.alloc<U32>(numPieces)) {}
 
-void SpanSearch::walkQuad(Kernel &k, U32 quad, Var<U32> &node,
-                          const Visitor &visitor) const {
-  // For each position, its state, and above that the byte before it.
+Buffer<U32> SpanSearch::loadPositions(Kernel &k, U32 quad) const {
   Buffer<U32> positions = k.local<U32>(quadSize, uninit);
   U32x4 bytes = text.read().loadWords(quad * quadSize);
-  U32 mark = marks.read()[quad], step = mark >> 16;
+  U32 step = getState(quad);
   for (uint32_t i = 0; i < quadSize; ++i) {
     U32 byte = getByte(bytes[i / 4], i % 4);
     positions[i] = table.backward.getState(step) | byte << 16;
     step = table.backward.follow(step, table.backward.classify(byte));
   }
+  return positions;
+}
 
-  U32 lastOffset = getLength() - quad * quadSize;
+void SpanSearch::walkQuad(U32 quad, Input<U32> positions, Var<U32> &node,
+                          const Visitor &visitor) const {
+  U32 mark = marks.quads.read()[quad],
+      lastOffset = getLength() - quad * quadSize;
   Var<U32> numLeft = min(lastOffset, quadSize - 1) + 1;
   Loop([&] {
     numLeft =
@@ -166,83 +176,130 @@ void SpanSearch::walkQuad(Kernel &k, U32 quad, Var<U32> &node,
 
 // Skipping is a loop of its own, so that the lanes of a subgroup come to the
 // quads that need work together.
-U32 SpanSearch::walk(Kernel &k, U32 segment, U32 firstNode,
+U32 SpanSearch::walk(Kernel &k, U32 piece, U32 entry,
                      const Visitor &visitor) const {
-  Range quads = getQuads(segment);
-  Var<U32> node = firstNode, end = quads.getEnd();
+  Range quads = getQuads(piece);
+  Var<U32> node = entry, end = quads.getEnd();
   Loop([&] {
     While(
         [&] {
           return node == SpanFinder::noChoice && end > quads.start &&
-                 (marks.read()[end - 1] & 0xffff) == 0;
+                 (marks.quads.read()[end - 1] & 0xffff) == 0;
         },
         [&] { end -= 1; });
     If(end == quads.start, [] { Break(); });
     end -= 1;
-    walkQuad(k, end, node, visitor);
-    visitor.leave(end, node);
+    walkQuad(end, loadPositions(k, end), node, visitor);
   });
   return node;
 }
 
-Array<U32> SpanSearch::findEntries(Array<U32> &counts) {
-  Array<U32> passed = e.alloc<U32>(marks.capacity()),
-             exits = e.alloc<U32>(numSegments, uninit);
-  e.launchEach("spans_try", numSegments, [&](Kernel &k, U32 segment) {
-    If(segment > getLastSegment(), [] { Return(); });
-    Var<U32> count;
-    U32 last = walk(
-        k, segment, SpanFinder::noChoice,
-        {.start = [&](U32) { count += 1; },
-         .leave = [&](U32 quad, U32 node) { passed.write()[quad] = node; }});
-    counts.write()[segment] = count;
-    exits.write()[segment] = getExit(segment, last);
-  });
+Crossing SpanSearch::cross(Kernel &k, U32 piece, U32 entry) const {
+  Range quads = getQuads(piece);
+  Crossing tried = tries.read()[piece];
+  Var<U32> node = entry, triedNode = SpanFinder::noChoice, count = tried.count,
+           end = quads.getEnd();
+  While([&] { return node.get() != triedNode && end > quads.start; },
+        [&] {
+          end -= 1;
+          Buffer<U32> positions = loadPositions(k, end);
+          walkQuad(end, positions, node, {.start = [&](U32) { count += 1; }});
+          walkQuad(end, positions, triedNode,
+                   {.start = [&](U32) { count -= 1; }});
+        });
+  return {select(node.get() == triedNode, tried.exit, node), count};
+}
 
-  Array<U32> maps = e.alloc<U32>(numSegments * table.width);
-  e.launchEach("spans_map", maps.capacity(), [&](Kernel &k, U32 i) {
-    U32 segment = i / table.width, number = i % table.width;
-    If(segment > getLastSegment(), [] { Return(); });
-    Var<U32> exit = exits.read()[segment];
-    If(segment != 0 && number != 0, [&] {
-      If(number > table.countViable(getState(getQuads(segment).getEnd())),
-         [] { Return(); });
-      Var<Bool> isInStep = false;
-      U32 last = walk(k, segment, getEntry(segment, number),
-                      {.leave = [&](U32 quad, U32 node) {
-                        isInStep = node == passed.read()[quad];
-                        If(isInStep, [] { Break(); });
-                      }});
-      If(!isInStep.get(), [&] { exit = getExit(segment, last); });
+U32 SpanSearch::enter(Kernel &k, U32 piece, U32 entry) {
+  Crossing crossing = cross(k, piece, entry);
+  entries.write()[piece] = entry;
+  counts.write()[piece] = crossing.count;
+  return crossing.exit;
+}
+
+void SpanSearch::tryPieces() {
+  e.launchEach("spans_try", numPieces, [&](Kernel &k, U32 piece) {
+    If(piece > getLastPiece(), [] { Return(); });
+    Var<U32> exit = SpanFinder::noChoice, count;
+    If(marks.pieces.read()[getLastPiece() - piece] != 0, [&] {
+      exit = walk(k, piece, exit, {.start = [&](U32) { count += 1; }});
     });
-    maps.write()[i] = exit;
+    tries.write()[piece] = Crossing{exit, count};
   });
-  return composeMaps(e, maps, numSegments, table.width, /*start=*/0);
+}
+
+Array<U32> SpanSearch::guessEntries() {
+  Array<U32> isWrong = e.alloc<U32>(1);
+  e.launchEach("spans_guess", numPieces, [&](Kernel &k, U32 piece) {
+    If(piece > getLastPiece(), [] { Return(); });
+    // Before the first piece, the load gives 0, which is no node.
+    U32 exit = enter(k, piece, tries.read()[piece - 1].exit);
+    If(exit != tries.read()[piece].exit,
+       [&] { isWrong.write().atomicStore(0, 1); });
+  });
+  return isWrong;
+}
+
+void SpanSearch::mendEntries(const Array<U32> &isWrong) {
+  // Groups grow with the number of their entries, which keeps both their work
+  // and their scratch in proportion to the text.
+  constexpr uint32_t entriesPerPiece = 16, maxGroupSize = 16;
+  uint32_t groupSize =
+      e.getTarget().heeds(format::Quirk::CutsLoops)
+          ? 1
+          : std::min(table.width / entriesPerPiece, maxGroupSize);
+  U64 numGroups = divideCeil(numPieces, groupSize);
+  auto getPieces = [&](U32 group) {
+    If(group > getLastPiece() / groupSize, [] { Return(); });
+    return Range{0, getLastPiece() + 1}.slice(group * groupSize, groupSize);
+  };
+  // No match is under way where the text begins.
+  auto getEntry = [&](U32 piece, U32 number) {
+    Var<U32> node = SpanFinder::noChoice;
+    If(piece != 0, [&] {
+      U32 state = getState(getQuads(piece).getEnd());
+      node = table.getNode(
+          state, select(number <= table.countViable(state), number, 0));
+    });
+    return node.get();
+  };
+
+  Array<U32> maps = e.alloc<U32>(numGroups * table.width, uninit);
+  e.launchEach("spans_map", maps.capacity(), [&](Kernel &k, U32 i) {
+    returnIfClosed(isWrong);
+    maps.write()[i] = 0;
+    Range pieces = getPieces(i / table.width);
+    Var<U32> node = getEntry(pieces.start, i % table.width);
+    If(node == SpanFinder::noChoice && i % table.width != 0, [] { Return(); });
+    For(pieces.start, pieces.getEnd(),
+        [&](U32 piece) { node = cross(k, piece, node).exit; });
+    maps.write()[i] =
+        table.getNumber(getState(getQuads(pieces.getEnd() - 1).start), node);
+  });
+  Array<U32> numbers =
+      composeMaps(e, maps, numGroups, table.width, /*start=*/0, isWrong);
+  e.launchEach("spans_mend", numGroups, [&](Kernel &k, U32 group) {
+    returnIfClosed(isWrong);
+    Range pieces = getPieces(group);
+    Var<U32> node = getEntry(pieces.start, numbers.read()[group]);
+    For(pieces.start, pieces.getEnd(),
+        [&](U32 piece) { node = enter(k, piece, node); });
+  });
 }
 
 void SpanSearch::appendTo(Spans &spans) {
-  Array<U32> counts = e.alloc<U32>(numSegments), entries = findEntries(counts);
-  e.launchEach("spans_count", numSegments, [&](Kernel &k, U32 segment) {
-    U32 entry = entries.read()[segment];
-    If(segment > getLastSegment() || entry == 0, [] { Return(); });
-    Var<U32> count;
-    walk(k, segment, getEntry(segment, entry),
-         {.start = [&](U32) { count += 1; }});
-    counts.write()[segment] = count;
-  });
-
+  tryPieces();
+  mendEntries(guessEntries());
   Array<U32> places = findPlaces(e, e.getTarget(), counts);
-  auto getPlace = [&](U32 segment) {
-    return addSaturating<uint32_t>(spans.count.read()[0],
-                                   places.read()[segment]);
+  auto getPlace = [&](U32 piece) {
+    return addSaturating<uint32_t>(spans.count.read()[0], places.read()[piece]);
   };
-  e.launchEach("spans_list", numSegments, [&](Kernel &k, U32 segment) {
-    U32 entry = entries.read()[segment];
-    If(segment > getLastSegment() || (entry | counts.read()[segment]) == 0,
-       [] { Return(); });
-    Var<U32> place = getPlace(segment), node;
-    If(entry != 0, [&] { node = getEntry(segment, entry); });
-    walk(k, segment, node,
+  e.launchEach("spans_list", numPieces, [&](Kernel &k, U32 piece) {
+    If(piece > getLastPiece(), [] { Return(); });
+    U32 entry = entries.read()[piece];
+    If((entry | counts.read()[piece]) == 0, [] { Return(); });
+    Var<U32> place = getPlace(piece);
+    walk(k, piece, entry,
          {.start =
               [&](U32 offset) {
                 spans.starts.write()[place] = offset;
@@ -255,8 +312,8 @@ void SpanSearch::appendTo(Spans &spans) {
               }});
   });
   spans.count = computeWord(e, [&] {
-    return addSaturating<uint32_t>(getPlace(getLastSegment()),
-                                   counts.read()[getLastSegment()]);
+    return addSaturating<uint32_t>(getPlace(getLastPiece()),
+                                   counts.read()[getLastPiece()]);
   });
 }
 

@@ -31,12 +31,31 @@ static Array<U8> runStage(Expansion &e, const Table &table,
   return codes;
 }
 
-Matches scanInStages(Expansion &e, const automata::Automaton &automaton) {
+static Branch runStages(Expansion &e, const automata::Automaton &automaton) {
   Array<U8> text = e.input<U8>("text");
   for (const automata::Automaton &stage : automaton.stages)
     text = runStage(e, Table::embed(e, stage), text,
                     &stage == automaton.stages.data());
-  return scanText(e, Table::embed(e, automaton), text);
+  return {Table::embed(e, automaton), text};
+}
+
+/// The id of an automaton's one pattern, unless that can never match.
+static uint32_t findId(const automata::Automaton &automaton) {
+  uint32_t id = 0;
+  for (const std::vector<uint32_t> &ids : automaton.matches)
+    id = ids.empty() ? id : ids.front();
+  for (const automata::Automaton &branch : automaton.branches)
+    id = std::max(id, findId(branch));
+  return id;
+}
+
+Matches scanInStages(Expansion &e, const automata::Automaton &automaton) {
+  std::vector<Branch> branches = {runStages(e, automaton)};
+  if (automaton.branches.empty())
+    return scanText(e, branches.front().table, branches.front().text);
+  for (const automata::Automaton &branch : automaton.branches)
+    branches.push_back(runStages(e, branch));
+  return scanBranches(e, branches, findId(automaton));
 }
 
 } // namespace vyre::match

@@ -17,6 +17,7 @@ namespace vyre::automata {
 /// It starts in state 0.
 struct Automaton {
   uint32_t countStates() const { return matches.size(); }
+  bool isOneTable() const { return stages.empty() && branches.empty(); }
   std::span<const uint32_t> getRow(size_t state) const {
     return std::span(next).subspan(state * (numClasses + 1), numClasses + 1);
   }
@@ -40,6 +41,9 @@ struct Automaton {
   /// first stage has for that byte, plus 1 if a match of its own ends before
   /// it.
   std::vector<Automaton> stages;
+  /// If there are any, the automaton has one pattern, which also matches where
+  /// one of these does. They have no branches themselves.
+  std::vector<Automaton> branches;
 };
 
 /// Automata that have each pattern once between them, or why there are none.
@@ -68,14 +72,6 @@ Compiled compileGlobsForOneLine(Patterns patterns, bool ignoresCase);
 /// Automata that run these on each line as on a whole text. They report the id
 /// 0 at the end of each line that has a match.
 Compiled selectLines(std::span<const Automaton> automata);
-
-/// After a byte of one of these classes, and `delay` more bytes, the state
-/// before it has no effect.
-struct Resets {
-  uint32_t delay = 0;
-  std::vector<bool> classes;
-};
-Resets findResets(const Automaton &automaton);
 
 } // namespace vyre::automata
 

@@ -27,7 +27,7 @@ std::optional<Automaton> vyre::automata::combine(const Automaton &left,
                                                  uint32_t maxStates,
                                                  Budget &budget) {
   if (std::max(left.countStates(), right.countStates()) > maxStates ||
-      !left.stages.empty() || !right.stages.empty())
+      !left.isOneTable() || !right.isOneTable())
     return std::nullopt;
   Automaton product;
   product.looksAhead = left.looksAhead;

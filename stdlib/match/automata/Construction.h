@@ -46,11 +46,16 @@ determinizeStage(const Pattern &pattern, const Alphabet &alphabet, bool isFirst,
 /// parts.
 std::optional<Automaton> buildInStages(const Pattern &pattern, Budget &budget);
 
+/// Expressions that between them match what `whole` does, if it has a choice
+/// with a long counted repeat inside. Otherwise there are none.
+std::vector<Expression> splitIntoBranches(const Expression &whole);
+
 /// The automaton with the fewest states that finds the same matches.
 Automaton minimize(const Automaton &automaton, Budget &budget);
 
 /// An automaton that finds the matches of both, which have different patterns,
-/// unless it would be too large or one has stages. It is minimal if they are.
+/// unless it would be too large or one is not a single table. It is minimal if
+/// they are.
 std::optional<Automaton> combine(const Automaton &left, const Automaton &right,
                                  uint32_t maxStates, Budget &budget);
 

@@ -11,6 +11,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include <map>
+#include <utility>
 
 using namespace vyre::automata;
 
@@ -27,6 +28,7 @@ public:
 private:
   /// The pattern's minimal automaton, or why there is none.
   std::variant<Automaton, std::string> buildAlone(const Pattern &pattern);
+  std::optional<Automaton> buildInBranches(const Pattern &pattern);
   /// Combines neighbours while they fit. Halving keeps most products small.
   std::vector<Automaton> group(std::span<Automaton> automata);
   bool mustStop() const {
@@ -34,7 +36,7 @@ private:
   }
 
   Budget budget{maxStepsForSeveral};
-  size_t numEntries = 0;
+  size_t numEntries = 0, numBranches = 0;
 };
 } // namespace
 
@@ -42,9 +44,39 @@ static size_t countEntries(const Automaton &automaton) {
   size_t count = automaton.next.size();
   for (const std::vector<uint32_t> &matches : automaton.matches)
     count += matches.size();
-  for (const Automaton &stage : automaton.stages)
-    count += countEntries(stage);
+  for (const Automaton &part :
+       llvm::concat<const Automaton>(automaton.stages, automaton.branches))
+    count += countEntries(part);
   return count;
+}
+
+static size_t countTables(const Automaton &automaton) {
+  size_t count = 1 + automaton.stages.size();
+  for (const Automaton &branch : automaton.branches)
+    count += countTables(branch);
+  return count;
+}
+
+std::optional<Automaton> Grouper::buildInBranches(const Pattern &pattern) {
+  std::vector<Automaton> branches;
+  for (Expression &expression : splitIntoBranches(pattern.expression)) {
+    if (++numBranches > maxAutomata)
+      return std::nullopt;
+    auto built =
+        buildAlone({std::move(expression), pattern.id, pattern.isUnicode});
+    auto *branch = std::get_if<Automaton>(&built);
+    if (!branch)
+      return std::nullopt;
+    std::ranges::move(std::exchange(branch->branches, {}),
+                      std::back_inserter(branches));
+    branches.push_back(std::move(*branch));
+  }
+  if (branches.empty())
+    return std::nullopt;
+  Automaton last = std::move(branches.back());
+  branches.pop_back();
+  last.branches = std::move(branches);
+  return last;
 }
 
 std::variant<Automaton, std::string>
@@ -54,6 +86,8 @@ Grouper::buildAlone(const Pattern &pattern) {
   auto built = determinize({&pattern, 1}, maxTableStates, budget);
   if (const auto *excess = std::get_if<Excess>(&built);
       excess && *excess == Excess::States) {
+    if (std::optional<Automaton> branched = buildInBranches(pattern))
+      return std::move(*branched);
     if (std::optional<Automaton> staged = buildInStages(pattern, budget))
       return std::move(*staged);
     built = determinize({&pattern, 1}, maxRawStates, budget);
@@ -70,8 +104,7 @@ Grouper::buildAlone(const Pattern &pattern) {
   }
   return subject + " is too large for an automaton of " +
          std::to_string(maxTableStates) +
-         " states; use shorter counted repeats, or make several patterns of "
-         "its choices";
+         " states; use shorter counted repeats";
 }
 
 std::vector<Automaton> Grouper::group(std::span<Automaton> automata) {
@@ -96,16 +129,16 @@ std::vector<Automaton> Grouper::group(std::span<Automaton> automata) {
 Compiled Grouper::run(std::span<const Pattern> patterns) {
   // A large automaton between two small ones would keep them apart.
   std::multimap<uint32_t, Automaton> byStates;
-  size_t numStages = 0;
+  size_t numMoreTables = 0;
   for (const Pattern &pattern : patterns) {
     auto built = buildAlone(pattern);
     if (const auto *error = std::get_if<std::string>(&built))
       return *error;
     auto &automaton = std::get<Automaton>(built);
     numEntries += countEntries(automaton);
-    numStages += automaton.stages.size();
-    byStates.emplace(automaton.stages.empty() ? automaton.countStates()
-                                              : UINT32_MAX,
+    numMoreTables += countTables(automaton) - 1;
+    byStates.emplace(automaton.isOneTable() ? automaton.countStates()
+                                            : UINT32_MAX,
                      std::move(automaton));
     if (numEntries > maxTotalEntries)
       return "the patterns need tables of more than " +
@@ -116,7 +149,7 @@ Compiled Grouper::run(std::span<const Pattern> patterns) {
   for (Automaton &automaton : llvm::make_second_range(byStates))
     automata.push_back(std::move(automaton));
   automata = group(automata);
-  if (mustStop() || automata.size() + numStages > maxAutomata)
+  if (mustStop() || automata.size() + numMoreTables > maxAutomata)
     return "the patterns do not fit in " + std::to_string(maxAutomata) +
            " automata with " + std::to_string(maxTotalEntries) +
            " entries in all; use fewer";

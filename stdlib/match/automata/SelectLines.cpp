@@ -135,6 +135,11 @@ Compiled vyre::automata::selectLines(std::span<const Automaton> automata) {
       return "a search by line for these patterns needs more than " +
              std::to_string(maxTableStates) +
              " states; use fewer, or shorter counted repeats";
+    Compiled branches = selectLines(automaton.branches);
+    if (std::holds_alternative<std::string>(branches))
+      return branches;
+    selectors.back().branches =
+        std::get<std::vector<Automaton>>(std::move(branches));
   }
   return selectors;
 }

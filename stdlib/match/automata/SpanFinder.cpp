@@ -12,6 +12,8 @@
 using namespace vyre::automata;
 
 constexpr uint64_t maxStepsForSpans = 1U << 30;
+/// Beyond this many states of its own, the upper run starts again.
+constexpr size_t maxUpperStates = 1 << 10;
 
 namespace {
 /// The sides that the patterns tell apart, numbered from 0.
@@ -58,7 +60,13 @@ private:
   /// byte.
   NodeIds stepBack(const NodeIds &viable, Side before, Side after);
   uint32_t intern(NodeIds &viable, uint32_t after);
-  void addRow(size_t number);
+  /// `earlier` has the result of `stepBack` for each kind of byte.
+  void addRow(const std::vector<NodeIds> &earlier);
+  void explore(SpanFinder::State &state);
+  /// Adds a state whose next states may have any of `nodes` as viable.
+  uint32_t addBound(const NodeIds &nodes);
+  std::optional<Excess> exploreAll();
+  void addUpperBound();
 
   std::span<const Pattern> patterns;
   const Nfa &nfa;
@@ -72,7 +80,7 @@ private:
   SpanFinder finder;
   llvm::BumpPtrAllocator keyStorage;
   llvm::DenseMap<llvm::ArrayRef<uint32_t>, uint32_t> numbers;
-  size_t numWords = 0;
+  size_t numWords = 0, mostStates = SIZE_MAX;
   /// A node is marked if its element is `currentMark`.
   std::vector<uint64_t> marks;
   uint64_t currentMark = 0;
@@ -162,6 +170,8 @@ uint32_t SpanFinderBuilder::intern(NodeIds &viable, uint32_t kindAfter) {
   viable.push_back(kindAfter);
   if (auto known = numbers.find(viable); known != numbers.end())
     return known->second;
+  if (finder.states.size() >= mostStates)
+    return finder.upperBound;
   numbers[llvm::ArrayRef(viable).copy(keyStorage)] = finder.states.size();
   viable.pop_back();
   numWords += 2 * viable.size() + finder.backward.numClasses;
@@ -180,8 +190,7 @@ static uint32_t chooseOpening(const Openings &openings, const NodeIds &viable) {
                                         : SpanFinder::noChoice;
 }
 
-void SpanFinderBuilder::addRow(size_t number) {
-  SpanFinder::State &state = finder.states[number];
+void SpanFinderBuilder::explore(SpanFinder::State &state) {
   std::vector<NodeIds> earlier;
   for (auto [kind, side] : llvm::enumerate(before.examples)) {
     state.starts.push_back(chooseOpening(
@@ -189,6 +198,10 @@ void SpanFinderBuilder::addRow(size_t number) {
     earlier.push_back(
         stepBack(state.viable, side, after.examples[state.after]));
   }
+  addRow(earlier);
+}
+
+void SpanFinderBuilder::addRow(const std::vector<NodeIds> &earlier) {
   NodeIds viable;
   for (uint8_t byte : alphabet.examples) {
     const NodeIds &candidates = earlier[before.of(getSide(byte))];
@@ -201,6 +214,45 @@ void SpanFinderBuilder::addRow(size_t number) {
   // Nothing is read before the start of the text.
   finder.backward.next.push_back(0);
   finder.backward.matches.emplace_back();
+}
+
+uint32_t SpanFinderBuilder::addBound(const NodeIds &nodes) {
+  uint32_t number = finder.states.size();
+  finder.states.push_back({{}, 0, {}});
+  addRow(std::vector(before.examples.size(), nodes));
+  return number;
+}
+
+std::optional<Excess> SpanFinderBuilder::exploreAll() {
+  while (finder.backward.countStates() < finder.states.size()) {
+    SpanFinder::State &state = finder.states[finder.backward.countStates()];
+    if (finder.states.size() >= SpanFinder::maxStates)
+      return Excess::States;
+    if (state.viable.size() > SpanFinder::maxViable)
+      return Excess::Nodes;
+    if (isTooLarge())
+      return Excess::Steps;
+    explore(state);
+  }
+  return std::nullopt;
+}
+
+// Each of its states may have all the nodes, so a large set gets fewer states.
+void SpanFinderBuilder::addUpperBound() {
+  NodeIds readers;
+  for (auto [id, node] : llvm::enumerate(nfa.nodes))
+    if (node.kind == Node::Kind::Byte)
+      readers.push_back(id);
+  size_t numStates = finder.states.size(),
+         affordable = maxStepsForSpans / 16 /
+                      (nfa.nodes.size() * alphabet.examples.size() + 1);
+  finder.upperBound = numStates;
+  mostStates = std::min<size_t>(
+      numStates + std::min(maxUpperStates, affordable), SpanFinder::maxStates);
+  addBound(readers);
+  while (finder.backward.countStates() < finder.states.size())
+    explore(finder.states[finder.backward.countStates()]);
+  finder.states.resize(numStates);
 }
 
 std::variant<SpanFinder, Excess> SpanFinderBuilder::run() {
@@ -220,15 +272,12 @@ std::variant<SpanFinder, Excess> SpanFinderBuilder::run() {
 
   NodeIds none;
   intern(none, after.of(Side::Edge));
-  for (size_t number = 0; number < finder.states.size(); ++number) {
-    if (finder.states.size() > SpanFinder::maxStates)
-      return Excess::States;
-    if (finder.states[number].viable.size() > SpanFinder::maxViable)
-      return Excess::Nodes;
-    if (isTooLarge())
-      return Excess::Steps;
-    addRow(number);
-  }
+  if (std::optional<Excess> excess = exploreAll())
+    return *excess;
+  finder.lowerBound = addBound({});
+  if (std::optional<Excess> excess = exploreAll())
+    return *excess;
+  addUpperBound();
   return std::move(finder);
 }
 

@@ -35,6 +35,11 @@ struct SpanFinder {
   /// Its `matches` are empty.
   Automaton backward;
   std::vector<State> states;
+  /// Where a position's state is not known, it lies between these two: no node
+  /// is viable, or all are. A step keeps that order, so once the runs from both
+  /// meet, they have the true state. Rows of `backward` that only the upper run
+  /// can reach follow those of `states`.
+  uint32_t lowerBound = 0, upperBound = 0;
   /// Assertions tell this many kinds of byte apart, on each side of a position.
   uint32_t numKindsBefore = 0, numKindsAfter = 0;
   /// For each byte, and then for the start of the text.

@@ -28,6 +28,12 @@ ends = find_ends(STAGED, text)
 check_op("stages", "match.regex", {"text": text}, {**FLAGS, "patterns": STAGED}, (0, len(ends)),
          ends=ends)
 
+# Each line is given once, though both branches may match it.
+BRANCHED = r"(?:ab.{17}c|c.{18})$"
+ends = find_ends(BRANCHED, text)
+check_op("branches", "match.regex", {"text": text}, {**FLAGS, "patterns": BRANCHED},
+         (0, len(ends)), ends=ends)
+
 # A line with a match at every byte needs room for one.
 check_op("dense", "match.substring", {"text": b"a" * 999 + b"\nb\na\n"},
          {"pattern": "a", "by_line": 1, "capacity": 2}, (0, 2), offsets=[999, 1003])

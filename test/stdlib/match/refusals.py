@@ -30,7 +30,7 @@ for pattern, message in [
     ("(" * 9999, "offset 64: groups nest more than 64 deep"),
     ("(?u)" + "[" * 9999, "offset 68: classes nest more than 64 deep"),
     ("(?u)[a" + "&&a" * 99 + "]", "more than 64 operators"),
-    ("a\na.{20}|b", "pattern 1 is too large for an automaton of 65536 states"),
+    ("a\n(a.{20}|b)+", "pattern 1 is too large for an automaton of 65536 states"),
     ("a.{11}\n" * 257, "do not fit in 256 automata"),
     ("((a{999}){999}){999}", "pattern 0 is too large once its repeats are written out"),
 ]:

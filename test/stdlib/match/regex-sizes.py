@@ -36,6 +36,10 @@ TWO_GAPS = "ab.{1,190}cc.{0,180}bab"
 check([TWO_GAPS], make_text(["a", "b", "c", "-" * 9] * 20 + ["\n"],
                             3000 if has_feature("interpreter") else 500_001))
 
+# A gap inside a choice makes branches, whose matches often end together.
+BRANCHED = "c(?:a.{17}b|b.{16,18}|cc)a?"
+check(["bb", BRANCHED], letters)
+
 ends = list(range(130))
 check_op("empty matches", "match.regex", {"text": letters[:129]}, {"patterns": "a*"},
          (0, len(ends)), ends=ends, ids=[0] * len(ends))
@@ -66,6 +70,12 @@ for size in 0, 1, 1024:
     params, count = check(split + ["c[ab]{0,70}c|ab.{0,60}c", "bc"], letters[:size])
 for capacity, code in (count, 0), (count - 1, 5), (0, 5):
     check_op("a full output", "match.regex", {"text": letters[:1024]},
+             params | {"capacity": capacity}, (code, count))
+
+ending = letters[:1004] + b"cab" + b"a" * 16 + b"b"
+params, count = check([BRANCHED, r"b(?:.{17}$)?"], ending)
+for capacity, code in (count, 0), (count - 1, 5):
+    check_op("a full output of branches", "match.regex", {"text": ending},
              params | {"capacity": capacity}, (code, count))
 
 lines = [make_text("abc", rng.randrange(1, 24)).decode() for _ in range(100)]

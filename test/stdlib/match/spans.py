@@ -62,13 +62,17 @@ for size in 0, 1, 15, 16, 17, 63, 64, 1023, 1024, 1025, SIZE:
 check_op("too many", "match.regex_spans", {"text": log[:SIZE]},
          {"patterns": f"@{saved}", "capacity": 3}, (5, len(find_spans(LOG, log[:SIZE]))))
 
-# Matches that cross many segments, and tries that never fall into step.
+# Matches that cross many pieces, and tries that never fall into step.
 check(["<(?s:.*?)>", "aaa", "b*"], b"bb" + b"a" * SIZE + b"<" + log[:SIZE] + b">>b")
 # No byte leads this automaton to one state from all. In the next, only the rare `!` does.
 check(["a(?s:.*?)b"], make_text("a" + "c" * 300 + "b", SIZE))
 if not has_feature("native"):
     raise SystemExit
 check(["a[^!]*b"], make_text("!" + "ab" * 9 + "c" * 3000, SIZE))
+# With this many viable nodes, several pieces share a map.
+check(["a{40}", "<[^>]*>"], b"a" * SIZE + b"<" + b"a" * 5000 + b">" + b"a" * 41)
+# The run from the upper bound needs more states than it is given.
+check(["[ab]{11}a[ab]*c"], make_text("ab" * 200 + "c\n", SIZE))
 # Here a byte has no effect only once five more have been read.
 check(["a(?s:....)b"], make_text("ab\n", SIZE))
 # A search that backs up would take time that is quadratic in this text.
