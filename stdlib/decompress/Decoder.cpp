@@ -56,15 +56,18 @@ void Registers::storeArrays(const SavedWords &saved) const {
 
 static constexpr uint32_t backlogPerFlush = 4096;
 
+Output::Output(const Stream &stream)
+    : recall([stream](U32 offset, U32 back) {
+        return U32(stream.bytes[stream.room.start + offset - back]);
+      }),
+      store([stream](U32 offset, U32 value) {
+        stream.bytes[stream.room.start + offset] = U8(value);
+      }) {}
+
 Writer::Writer(Kernel &k, Registers &registers, const Stream &stream)
-    : bytes(stream.bytes), room(stream.room), count(registers.add()),
+    : Output(stream), bytes(stream.bytes), room(stream.room),
+      count(registers.add()),
       readInput([data = stream.data](U32 from) { return U32(data[from]); }),
-      recall([this](U32 offset, U32 back) {
-        return U32(bytes[room.start + offset - back]);
-      }),
-      store([this](U32 offset, U32 value) {
-        bytes[room.start + offset] = U8(value);
-      }),
       k(k), inputFrom(registers.add()), inputLeft(registers.add()),
       matchDistance(registers.add()), matchLeft(registers.add()) {}
 
@@ -142,7 +145,7 @@ void Decoder::run(const SavedWords &saved, Bool isResumed, uint32_t numSteps) {
     start();
   });
   For(0, numSteps, [&](U32) {
-    If(!isRunning(), [] { Break(); });
+    If(!isRunning() || isWaiting(), [] { Break(); });
     If(!out.hasBacklog(), [&] { step(); });
     out.flush();
   });
@@ -155,7 +158,8 @@ void Decoder::run(const SavedWords &saved, Bool isResumed, uint32_t numSteps) {
 
 void runDecoders(Expansion &e, std::string_view name, U64 numStreams,
                  std::vector<std::reference_wrapper<AnyArray>> carry,
-                 const std::function<Bool(Kernel &, Bool, uint32_t)> &decode) {
+                 const std::function<Bool(Kernel &, Bool, uint32_t)> &decode,
+                 const std::function<void()> &assist) {
   // The steps in one dispatch, which write up to a few MiB. A driver that cuts
   // loops short allows far fewer.
   uint32_t numSteps = e.getTarget().heeds(format::Quirk::CutsLoops) ? 16 : 4096;
@@ -169,6 +173,7 @@ void runDecoders(Expansion &e, std::string_view name, U64 numStreams,
       If(k.localIndex() == 0 && isRunning,
          [&] { goesOn.write().atomicStore(0, 1); });
     });
+    assist();
   });
 }
 

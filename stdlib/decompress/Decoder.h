@@ -42,10 +42,6 @@ struct Stream {
   Range input;
   Buffer<U8> bytes;
   Range room;
-  /// Only for a format that asks for them.
-  std::optional<Buffer<U8>> scratch = std::nullopt;
-  U32 scratchStart = 0;
-  std::optional<Bytes> dictionary = std::nullopt;
 };
 
 /// A range of the words in which a decoder waits between dispatches.
@@ -84,8 +80,18 @@ private:
   std::vector<std::pair<Buffer<U32>, uint32_t>> arrays;
 };
 
+/// Where a stream's bytes go.
+struct Output {
+  explicit Output(const Stream &stream);
+
+  /// A decoder may replace these. An offset counts from the room's start, and
+  /// `recall` gives what lies `back` bytes before one.
+  std::function<U32(U32 offset, U32 back)> recall;
+  std::function<void(U32 offset, U32 value)> store;
+};
+
 /// Appends copies of any length to a range of a buffer, over several steps.
-class Writer {
+class Writer : public Output {
 public:
   Writer(Kernel &k, Registers &registers, const Stream &stream);
 
@@ -108,11 +114,8 @@ public:
   /// The bytes so far, whether or not they are in memory yet.
   Var<U32> &count;
 
-  /// A decoder may replace these. An offset counts from the room's start, and
-  /// `recall` gives what lies `back` bytes before one.
+  /// A decoder may replace this.
   std::function<U32(U32 from)> readInput;
-  std::function<U32(U32 offset, U32 back)> recall;
-  std::function<void(U32 offset, U32 value)> store;
   /// If true, bytes are counted and never stored.
   bool onlyCounts = false;
 
@@ -153,6 +156,8 @@ protected:
   virtual void resume() {}
   /// Does a bounded amount of work in the current phase.
   virtual void step() = 0;
+  /// Whether another kernel must run before the next step.
+  virtual Bool isWaiting() const { return false; }
 
   /// Stops the decoder with this code, unless it has stopped already.
   void failIf(Bool condition, U32 newCode, U32 offset);
@@ -177,11 +182,14 @@ protected:
 };
 
 /// Launches `decode` with a workgroup for each of `numStreams`, and again for
-/// as long as it says that one of them goes on. It may take `numSteps`.
-void runDecoders(Expansion &e, std::string_view name, U64 numStreams,
-                 std::vector<std::reference_wrapper<AnyArray>> carry,
-                 const std::function<Bool(Kernel &, Bool isFirstDispatch,
-                                          uint32_t numSteps)> &decode);
+/// as long as it says that one of them goes on. It may take `numSteps`. Each
+/// launch is followed by any of `assist`.
+void runDecoders(
+    Expansion &e, std::string_view name, U64 numStreams,
+    std::vector<std::reference_wrapper<AnyArray>> carry,
+    const std::function<Bool(Kernel &, Bool isFirstDispatch, uint32_t numSteps)>
+        &decode,
+    const std::function<void()> &assist = [] {});
 
 } // namespace vyre::decompress
 

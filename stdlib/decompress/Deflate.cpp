@@ -14,15 +14,15 @@ static void expand(Expansion &e, const Format &format, Wrapper wrapper) {
 }
 
 void expandDeflate(Expansion &e) {
-  expand(e, {"deflate", construct<Inflater>}, Wrapper::None);
+  expand(e, {"deflate", decodeWith<Inflater>}, Wrapper::None);
 }
 
 void expandZlib(Expansion &e) {
-  expand(e, {"zlib", construct<Zlib>}, Wrapper::Zlib);
+  expand(e, {"zlib", decodeWith<Zlib>}, Wrapper::Zlib);
 }
 
 void expandGzip(Expansion &e) {
-  expand(e, {"gzip", construct<Gzip>}, Wrapper::Gzip);
+  expand(e, {"gzip", decodeWith<Gzip>}, Wrapper::Gzip);
 }
 
 } // namespace vyre::decompress

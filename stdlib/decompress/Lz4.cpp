@@ -346,10 +346,10 @@ void Lz4Frames::sumContent() {
   If(piece.length < bytesPerStep, [&] { phase = BlockHeader; });
 }
 
-Format getLz4Frames() { return {"lz4", construct<Lz4Frames>}; }
+Format getLz4Frames() { return {"lz4", decodeWith<Lz4Frames>}; }
 
 void expandLz4(Expansion &e) {
-  replaceWithDecoder(e, e.flag("block") ? Format{"lz4", construct<Lz4Block>}
+  replaceWithDecoder(e, e.flag("block") ? Format{"lz4", decodeWith<Lz4Block>}
                                         : getLz4Frames());
 }
 

@@ -73,22 +73,23 @@ static void decodeFrames(const Piece &piece, const Format &format) {
     saved.write()[i] = piece.readWord(1 + i);
   });
 
-  Array<U8> scratch = e.alloc<U8>(format.scratchSize, uninit);
-  runDecoders(e, format.name, 1, {work, saved, scratch},
-              [&](Kernel &k, Bool isFirstDispatch, uint32_t numSteps) {
-                Bytes data = piece.data.read();
-                Stream stream = {data,
-                                 {0, data.length()},
-                                 work.write(),
-                                 {0, getOldHistory() + capture(capacity)}};
-                format.complete(stream, e, scratch, 0);
-                std::unique_ptr<Decoder> decoder = format.make(k, stream);
-                static_cast<FrameDecoder &>(*decoder).piece = {
-                    capture(piece.hasMoreInput), isFirstDispatch};
-                decoder->run({saved.write(), 0, format.savedWords},
-                             !isFirstDispatch || piece.isResumed(), numSteps);
-                return decoder->isRunning();
-              });
+  auto getStream = [&](U32) {
+    Bytes data = piece.data.read();
+    return Stream{data,
+                  {0, data.length()},
+                  work.write(),
+                  {0, getOldHistory() + capture(capacity)}};
+  };
+  auto run = [&](Decoder &decoder, U32, Bool isFirstDispatch,
+                 uint32_t numSteps) {
+    static_cast<FrameDecoder &>(decoder).piece = {capture(piece.hasMoreInput),
+                                                  isFirstDispatch};
+    decoder.run({saved.write(), 0, format.savedWords},
+                !isFirstDispatch || piece.isResumed(), numSteps);
+  };
+  format.decode(e, format.name,
+                {1, capacity, work, saved, piece.data, [] { return U32(1); },
+                 getStream, run});
 
   auto getCount = [&] { return saved.read()[Decoder::SavedCount]; };
   auto getHistory = [&] { return saved.read()[FrameDecoder::savedHistory]; };

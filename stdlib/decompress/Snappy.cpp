@@ -227,7 +227,7 @@ void Snappy::checkChunk() {
   });
 }
 
-Format getSnappy() { return {"snappy", construct<Snappy>}; }
+Format getSnappy() { return {"snappy", decodeWith<Snappy>}; }
 
 void expandSnappy(Expansion &e) { replaceWithDecoder(e, getSnappy()); }
 

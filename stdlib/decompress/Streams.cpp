@@ -10,37 +10,30 @@ namespace vyre::decompress {
 
 using ReadSaved = std::function<U32(U32 stream, Decoder::Saved word)>;
 
-U64 Format::getScratchSize(U32 capacity) const {
-  return divideCeil(U64(min(capacity, scratchSize)), quadSize) * quadSize;
-}
-
-void Format::complete(Stream &stream, Expansion &e, Array<U8> &scratch,
-                      U32 scratchStart) const {
-  if (scratchSize) {
-    stream.scratch = scratch.write();
-    stream.scratchStart = scratchStart;
-  }
-  if (takesDictionary && e.anyInput("dictionary"))
-    stream.dictionary = e.input<U8>("dictionary").read();
-}
-
 /// Closes the gaps between the streams' outputs, which start `stride` apart.
-static Array<U8> pack(Program &p, const Array<U8> &spread, U32 stride,
-                      const Array<U32> &bounds) {
+/// Those before the first gap stay where they are. That is often all of them,
+/// since data is usually compressed in chunks of one size.
+static void pack(Program &p, Array<U8> &bytes, U32 stride,
+                 const Array<U32> &bounds) {
   constexpr uint32_t packWorkgroupSize = 256,
                      tileSize = 16 * packWorkgroupSize * quadSize;
-  Array<U8> packed = p.alloc<U8>(spread.capacity(), uninit);
   U32 tilesEach = divideCeil(stride, tileSize);
-  p.launch({"decompress_pack", {packWorkgroupSize}},
-           countRanges(bounds.capacity()) * U64(tilesEach), [&](Kernel &k) {
-             U32 stream = k.workgroupId() / capture(tilesEach),
-                 skipped = k.workgroupId() % capture(tilesEach) * tileSize;
-             Range to = Range::read(bounds.read(), stream, UINT32_MAX)
-                            .slice(skipped, tileSize);
-             copyBytes(k, spread.read(), stream * capture(stride) + skipped,
-                       packed.write(), to);
-           });
-  return packed;
+  auto move = [&](const Array<U8> &source, Array<U8> &target, bool isSpread) {
+    p.launch({"decompress_pack", {packWorkgroupSize}},
+             countRanges(bounds.capacity()) * U64(tilesEach), [&](Kernel &k) {
+               U32 stream = k.workgroupId() / capture(tilesEach),
+                   skipped = k.workgroupId() % capture(tilesEach) * tileSize,
+                   spreadStart = stream * capture(stride) + skipped;
+               Range to = Range::read(bounds.read(), stream, UINT32_MAX)
+                              .slice(skipped, tileSize);
+               If(to.start == spreadStart, [] { Return(); });
+               copyBytes(k, source.read(), isSpread ? spreadStart : to.start,
+                         target.write(), to);
+             });
+  };
+  Array<U8> moved = p.alloc<U8>(bytes.capacity(), uninit);
+  move(bytes, moved, /*isSpread=*/true);
+  move(moved, bytes, /*isSpread=*/false);
 }
 
 /// Gives the n + 1 bounds of the outputs, and notes the first stream that
@@ -81,24 +74,20 @@ void replaceWithDecoder(Expansion &e, const Format &format) {
   U32 stride(roundedCapacity);
   Array<U8> bytes = e.alloc<U8>(streams.capacity * roundedCapacity);
   Array<U32> saved = e.alloc<U32>(streams.capacity * format.savedWords, uninit);
-  U32 scratchEach(format.getScratchSize(capacity));
-  Array<U8> scratch = e.alloc<U8>(streams.capacity * U64(scratchEach), uninit);
-  runDecoders(e, format.name, streams.capacity, {bytes, saved, scratch},
-              [&](Kernel &k, Bool isFirstDispatch, uint32_t numSteps) {
-                U32 index = k.workgroupId();
-                If(index >= streams.count(), [] { Return(); });
-                Stream stream = {data.read(),
-                                 streams.get(index),
-                                 bytes.write(),
-                                 {index * capture(stride), capture(capacity)}};
-                format.complete(stream, e, scratch,
-                                index * capture(scratchEach));
-                std::unique_ptr<Decoder> decoder = format.make(k, stream);
-                decoder->run({saved.write(), index * format.savedWords,
-                              format.savedWords},
-                             !isFirstDispatch, numSteps);
-                return decoder->isRunning();
-              });
+  auto getStream = [&](U32 index) {
+    return Stream{data.read(),
+                  streams.get(index),
+                  bytes.write(),
+                  {index * capture(stride), capture(capacity)}};
+  };
+  auto run = [&](Decoder &decoder, U32 index, Bool isFirstDispatch,
+                 uint32_t numSteps) {
+    decoder.run({saved.write(), index * format.savedWords, format.savedWords},
+                !isFirstDispatch, numSteps);
+  };
+  format.decode(e, format.name,
+                {streams.capacity, capacity, bytes, saved, data, streams.count,
+                 getStream, run});
 
   auto readSaved = [&](U32 stream, Decoder::Saved word) {
     return saved.read()[stream * format.savedWords + uint32_t(word)];
@@ -107,7 +96,7 @@ void replaceWithDecoder(Expansion &e, const Format &format) {
   Array<U32> bounds =
       survey(e, readSaved, streams.capacity, streams.count, note);
   if (e.anyInput("offsets"))
-    bytes = pack(e, bytes, stride, bounds);
+    pack(e, bytes, stride, bounds);
   Array<U32> status = conclude(e, {&bytes}, [&] {
     U32 failed = getFirst(note.read(), 0),
         length = bounds.read()[streams.count()];

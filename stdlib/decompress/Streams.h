@@ -7,24 +7,41 @@
 
 namespace vyre::decompress {
 
-struct Format {
-  /// For one stream, in whole quads.
-  U64 getScratchSize(U32 capacity) const;
-  /// In the body of a `launch`, adds what this format asks for.
-  void complete(Stream &stream, Expansion &e, Array<U8> &scratch,
-                U32 scratchStart) const;
+/// The streams of one op, and where their decoders keep their results.
+struct Decoding {
+  /// The most streams, and the most bytes that each may give.
+  U64 numStreams;
+  U32 capacity;
+  Array<U8> &bytes;
+  Array<U32> &saved;
+  const Array<U8> &data;
 
-  std::string_view name;
-  std::unique_ptr<Decoder> (*make)(Kernel &, const Stream &);
-  uint32_t savedWords = 32;
-  /// A stream gets no more bytes of scratch than it may give.
-  uint32_t scratchSize = 0;
-  bool takesDictionary = false;
+  /// The rest is for the body of a `launch`.
+  std::function<U32()> countStreams;
+  std::function<Stream(U32 index)> getStream;
+  std::function<void(Decoder &, U32 index, Bool isFirstDispatch,
+                     uint32_t numSteps)>
+      run;
 };
 
+struct Format {
+  std::string_view name;
+  /// Runs every stream's decoder to its end, or until it pauses.
+  void (*decode)(Expansion &, std::string_view name, const Decoding &);
+  uint32_t savedWords = 32;
+};
+
+/// For a format whose decoder needs no other kernel.
 template <typename Concrete>
-std::unique_ptr<Decoder> construct(Kernel &k, const Stream &stream) {
-  return std::make_unique<Concrete>(k, stream);
+void decodeWith(Expansion &e, std::string_view name, const Decoding &decoding) {
+  runDecoders(e, name, decoding.numStreams, {decoding.bytes, decoding.saved},
+              [&](Kernel &k, Bool isFirstDispatch, uint32_t numSteps) {
+                U32 index = k.workgroupId();
+                If(index >= decoding.countStreams(), [] { Return(); });
+                Concrete decoder(k, decoding.getStream(index));
+                decoding.run(decoder, index, isFirstDispatch, numSteps);
+                return decoder.isRunning();
+              });
 }
 
 /// The whole expansion of an op.

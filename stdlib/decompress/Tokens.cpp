@@ -83,12 +83,8 @@ static Origin trace(Input<U32> scratch, U32 target) {
 }
 
 void copyTokens(Kernel &k, Buffer<U32> scratch, const GetLiteral &getLiteral,
-                Writer &out, U32 count) {
+                const Output &out, U32 offset, U32 count) {
   constexpr uint32_t bytesPerTrip = 2;
-  U32 offset = out.count;
-  out.count += count;
-  if (out.onlyCounts)
-    return;
   indexTokens(k, scratch);
   For(k.localIndex(), count, bytesPerTrip * workgroupSize, [&](U32 first) {
     // All of the loads are issued before one is used.
@@ -131,6 +127,21 @@ static U32 followChain(Kernel &k, Input<U32> next, uint32_t last) {
 }
 
 constexpr uint32_t groupSize = 4, numGroups = workgroupSize / groupSize;
+
+namespace {
+/// An exclusive scan over a decoder's workgroup, which may be only part of a
+/// subgroup. There must be a barrier between making it and running it.
+class PrefixSums {
+public:
+  explicit PrefixSums(Kernel &k);
+  /// It overwrites a word of `scratch` for each invocation, from `first` on.
+  U32 sumBefore(U32 term, Buffer<U32> scratch, uint32_t first);
+
+private:
+  Kernel &k;
+  Buffer<U32> groups;
+};
+} // namespace
 
 // The groups' totals follow as many zeros, so adding those before one's own
 // takes no conditions, each of which would take a GPU's scalar registers.
@@ -186,8 +197,10 @@ U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
   k.barrier(Ordered::Workgroup);
 
   U32 end = k.assumeUniform(stop[0]);
-  copyTokens(k, scratch, format.getLiteral, out,
-             (end >> positionBits) % (1 << offsetBits));
+  U32 count = (end >> positionBits) % (1 << offsetBits);
+  if (!out.onlyCounts)
+    copyTokens(k, scratch, format.getLiteral, out, out.count, count);
+  out.count += count;
   return end % (1 << positionBits);
 }
 

@@ -54,26 +54,13 @@ void measureEach(Kernel &k, uint32_t numPositions,
 U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
                 U32 history);
 
-/// An exclusive scan over a decoder's workgroup, which may be only part of a
-/// subgroup. There must be a barrier between making it and running it.
-class PrefixSums {
-public:
-  explicit PrefixSums(Kernel &k);
-  /// It overwrites a word of `scratch` for each invocation, from `first` on.
-  U32 sumBefore(U32 term, Buffer<U32> scratch, uint32_t first);
-
-private:
-  Kernel &k;
-  Buffer<U32> groups;
-};
-
 /// For a format whose tokens are found one by one. Each invocation places one,
 /// which starts `start` bytes into the step's output, in `scratch`. Those past
 /// the last start at its end or later. After a barrier, `copyTokens` writes
-/// their first `count` bytes.
+/// their first `count` bytes at `offset`.
 void placeToken(Kernel &k, Buffer<U32> scratch, const Token &token, U32 start);
 void copyTokens(Kernel &k, Buffer<U32> scratch, const GetLiteral &getLiteral,
-                Writer &out, U32 count);
+                const Output &out, U32 offset, U32 count);
 
 } // namespace vyre::decompress
 

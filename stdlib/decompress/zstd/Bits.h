@@ -18,6 +18,11 @@ inline U32 findTopBit(U32 x) { return 31 - leadingZeros(x); }
 /// A range of bytes, as bits from the lowest up. Reads may go past either end,
 /// so a user checks its position afterwards.
 struct Bits {
+  static Bits of(Bytes bytes, Range range) {
+    return {[bytes](U32 offset) { return bytes.loadWords<U32>(offset & ~3U); },
+            range};
+  }
+
   /// The offset of the word that has a position, which may be negative.
   U32 locateWord(U32 position) const {
     return (range.start & ~3U) +
@@ -32,6 +37,18 @@ struct Bits {
   /// `count` is below 32.
   U32 peek(U32 position, U32 count) const {
     return peek(position) & ((U32(1) << count) - 1);
+  }
+  /// The words of bits that end at `position`, from the highest down.
+  template <size_t count>
+  std::array<U32, count> peekBelow(U32 position) const {
+    std::array<U32, count + 1> loaded;
+    for (uint32_t i = 0; i <= count; ++i)
+      loaded[i] = load(locateWord(position) - 4 * i);
+    std::array<U32, count> words;
+    for (uint32_t i = 0; i < count; ++i)
+      words[i] =
+          shiftAcross(loaded[i + 1], loaded[i], range.start % 4 * 8 + position);
+    return words;
   }
 
   /// Most streams are read backwards, from below the top set bit of their last

@@ -6,9 +6,8 @@ namespace vyre::decompress::zstd {
 
 using Bounds = std::array<uint32_t, NumAlphabets + 1>;
 
-/// Where each alphabet's symbols start, and where its states do.
-constexpr Bounds firstSymbols = {0, 36, 68, 121, 133},
-                 firstStates = {0, 512, 768, 1280, FseTables::numStates};
+/// Where each alphabet's symbols start.
+constexpr Bounds firstSymbols = {0, 36, 68, 121, 133};
 constexpr uint32_t leastLog = 5;
 
 static Range getRange(Kernel &k, const Bounds &bounds, U32 alphabet) {
@@ -66,20 +65,38 @@ static std::vector<uint32_t> getValueBits() {
   return bits;
 }
 
+constexpr uint32_t baselineBits = 24;
+
 /// Each symbol's values start where those of the one before end.
-static std::vector<uint32_t> getBaselines(Alphabet alphabet) {
-  constexpr uint32_t leastValues[] = {0, 1, 3};
-  std::vector<uint32_t> bits = getValueBits(),
-                        baselines = {leastValues[alphabet]};
-  for (uint32_t i = firstSymbols[alphabet]; i + 1 < firstSymbols[alphabet + 1];
-       ++i)
-    baselines.push_back(baselines.back() + (1U << bits[i]));
-  return baselines;
+Input<U32> LengthCode::share(Kernel &k) {
+  std::vector<uint32_t> words = getValueBits();
+  for (auto [alphabet, baseline] :
+       {std::pair(LiteralLengths, 0U), std::pair(MatchLengths, 3U)}) {
+    for (uint32_t i = firstSymbols[alphabet]; i < firstSymbols[alphabet + 1];
+         ++i) {
+      uint32_t width = words[i];
+      words[i] = baseline | width << baselineBits;
+      baseline += 1U << width;
+    }
+  }
+  // A GPU reads a table of constants once for each different index.
+  Buffer<U32> values = k.shared<U32>(words.size(), uninit);
+  For(k.localIndex(), words.size(), k.getNumInvocations(),
+      [&](U32 i) { values[i] = k.table(words)[i]; });
+  k.barrier(Ordered::Workgroup);
+  return values;
 }
 
-FseTables::FseTables(Kernel &k, Registers &registers, Buffer<U32> states)
+LengthCode::LengthCode(Input<U32> values, Alphabet alphabet, U32 symbol) {
+  U32 word = values[firstSymbols[alphabet] + symbol];
+  baseline = word % (1 << baselineBits);
+  width = word >> baselineBits;
+}
+
+FseTables::FseTables(Kernel &k, Registers &registers)
     : k(k), logs(registers.add()),
-      shares(registers.addArray(firstSymbols.back())), states(states) {}
+      shares(registers.addArray(firstSymbols.back())),
+      states(k.shared<U32>(mostStates, uninit)) {}
 
 void FseTables::setLog(U32 alphabet, U32 log) {
   logs = (logs & ~(U32(0xff) << 8 * alphabet)) | (log + 1) << 8 * alphabet;
@@ -141,19 +158,21 @@ U32 FseTables::readDistribution(U32 alphabet, const Bits &bits) {
   return select(isValid, size, nowhere);
 }
 
-/// Gives each state its symbol, and above that its number: the symbol's count
-/// of states, plus how many of them come before it.
+U32 FseTables::countStates(U32 alphabet) const {
+  return min(U32(1) << getLog(alphabet),
+             getRange(k, firstStates, alphabet).length);
+}
+
 void FseTables::spreadSymbols(U32 alphabet, Buffer<U32> counters) {
   Range symbols = getRange(k, firstSymbols, alphabet);
-  U32 first = getRange(k, firstStates, alphabet).start,
-      size = min(U32(1) << getLog(alphabet), numStates);
+  U32 size = countStates(alphabet);
   Var<U32> end = size, state;
   For(0, symbols.length, [&](U32 symbol) {
     U32 share = shares[symbols.start + symbol];
     counters[symbol] = max(share, 2) - 1;
     If(share == 0, [&] {
       end -= 1;
-      states[first + end] = symbol;
+      states[end] = symbol;
     });
   });
   // The stride is odd, so this comes to each state once.
@@ -165,41 +184,30 @@ void FseTables::spreadSymbols(U32 alphabet, Buffer<U32> counters) {
               symbol += 1;
               numLeft = max(shares[symbols.start + symbol].get(), 1) - 1;
             });
-      states[first + state] = symbol;
+      states[state] = symbol;
       numLeft -= 1;
     });
     state = (state + size / 2 + size / 8 + 3) & (size - 1);
   });
-  For(first, first + size, [&](U32 i) {
+  For(0, size, [&](U32 i) {
     U32 own = states[i], number = counters[own];
     counters[own] = number + 1;
-    states[i] = own | number << 8;
+    states[i] = own | number << FseState::symbolBits;
   });
 }
 
 void FseTables::build(U32 alphabet, Buffer<U32> scratch) {
   If(k.localIndex() == 0, [&] { spreadSymbols(alphabet, scratch); });
   k.barrier(Ordered::Workgroup);
-  U32 first = getRange(k, firstStates, alphabet).start, log = getLog(alphabet),
-      firstSymbol = getRange(k, firstSymbols, alphabet).start;
-  For(k.localIndex(), min(U32(1) << log, numStates), workgroupSize, [&](U32 i) {
-    U32 spread = states[first + i], symbol = spread & 0xff,
-        number = spread >> 8;
-    U32 stateBits = log - findTopBit(number);
-    states[first + i] = symbol | stateBits << 8 |
-                        k.table(getValueBits())[firstSymbol + symbol] << 12 |
-                        ((number << stateBits) - (U32(1) << log)) << 20;
+}
+
+void FseTables::publish(U32 alphabet, Buffer<U16> tables, U32 first) const {
+  U32 start = first + getRange(k, firstStates, alphabet).start,
+      size = countStates(alphabet);
+  For(2 * k.localIndex(), size, 2 * workgroupSize, [&](U32 i) {
+    tables.storeWords((start + i) & ~1U,
+                      states[i].get() | states[min(i + 1, size - 1)] << 16);
   });
-}
-
-FseState FseTables::lookUp(Alphabet alphabet, U32 state) const {
-  return {states[firstStates[alphabet] + state]};
-}
-
-U32 FseTables::getBaseline(Alphabet alphabet, const FseState &state) const {
-  if (alphabet == Offsets)
-    return U32(1) << state.getSymbol();
-  return k.table(getBaselines(alphabet))[state.getSymbol()];
 }
 
 } // namespace vyre::decompress::zstd

@@ -1,24 +1,26 @@
 //===- Literals.cpp - The Huffman code of a block's literals --------------===//
 
 #include "Literals.h"
+#include "Blocks.h"
+#include "vyre/Blocks/Quads.h"
 
 namespace vyre::decompress::zstd {
 
-constexpr uint32_t maxCodeLength = 11, weightsPerWord = 8;
+constexpr uint32_t weightsPerWord = 8;
 
-LiteralCode::LiteralCode(Kernel &k, Registers &registers, Buffer<U32> table)
+LiteralCode::LiteralCode(Kernel &k, Registers &registers)
     : k(k), shape(registers.add()),
-      weights(registers.addArray(numBytes / weightsPerWord)), table(table) {}
+      weights(registers.addArray(numBytes / weightsPerWord)) {}
 
 Bool LiteralCode::readWeights(const Bits &bits, U32 numPlain,
                               const FseTables &tables) {
-  Var<U32> count, word, numEntries, numLongest;
+  Var<U32> count, word, numFilled, numLongest;
   auto append = [&](U32 weight) {
     word = select(count % weightsPerWord == 0, U32(0), word) | weight
                                                                    << 4 * count;
     If(k.localIndex() == 0, [&] { weights[count / weightsPerWord] = word; });
     count += 1;
-    numEntries += U32(1) << weight >> 1;
+    numFilled += U32(1) << weight >> 1;
     numLongest += U32(weight == 1);
   };
   For(0, numPlain, [&](U32 i) { append(bits.peek(4 * (i ^ 1), 4)); });
@@ -30,18 +32,17 @@ Bool LiteralCode::readWeights(const Bits &bits, U32 numPlain,
     Var<U32> other = bits.readBack(position, tables.getLog(Weights));
     isValid = I32(position.get()) >= 0;
     Loop([&] {
-      FseState current = {k.assumeUniform(tables.lookUp(Weights, state).word)};
-      append(current.getSymbol());
+      FseState current = tables.lookUp(Weights, state);
+      append(current.symbol);
       If(I32(position.get()) < 0 || count == numBytes, [] { Break(); });
       state = other;
-      other =
-          current.getBase() + bits.readBack(position, current.countStateBits());
+      other = current.base + bits.readBack(position, current.width);
     });
   });
 
   // The last symbol has the weight that fills the table.
-  U32 longest = findTopBit(numEntries) + 1,
-      rest = (U32(1) << longest) - numEntries;
+  U32 longest = findTopBit(numFilled) + 1,
+      rest = (U32(1) << longest) - numFilled;
   isValid &=
       count < numBytes && longest - 1 < maxCodeLength && popCount(rest) == 1;
   append((findTopBit(rest) + 1) % 16);
@@ -50,7 +51,7 @@ Bool LiteralCode::readWeights(const Bits &bits, U32 numPlain,
 }
 
 /// Each invocation sorts the symbols of one weight.
-void LiteralCode::build(Buffer<U32> scratch) {
+void LiteralCode::build(Buffer<U32> scratch, Buffer<U16> table, U32 first) {
   U32 me = k.localIndex();
   auto forEachOfMine = [&](const std::function<void(U32)> &visit) {
     For(0, countSymbols(), [&](U32 symbol) {
@@ -80,30 +81,80 @@ void LiteralCode::build(Buffer<U32> scratch) {
         return scratch[firstSymbol + (index >> shift)] | (getLongest() - shift)
                                                              << 8;
       };
-      table[(firstEntry + i) / 2] = getEntry(i) | getEntry(i + 1) << 16;
+      table.storeWords(first + (firstEntry + i) % numEntries / 2 * 2,
+                       getEntry(i) | getEntry(i + 1) << 16);
     });
     firstSymbol += numSymbols;
     firstEntry += numSymbols << shift;
   });
 }
 
-void LiteralCode::decode(const Bits &bits, Var<U32> &position, Buffer<U8> bytes,
-                         Range range) const {
-  constexpr uint32_t symbolsPerLoad = 32 / maxCodeLength;
-  For(0, range.length, symbolsPerLoad, [&](U32 first) {
-    U32 window = bits.peek(position - 32);
-    for (uint32_t i = 0; i < symbolsPerLoad; ++i) {
-      U32 index = window >> (32 - getLongest()),
-          entry = table[index / 2 % (1 << (maxCodeLength - 1))] >>
-                      16 * (index % 2) &
-                  0xffff;
-      If(first + i < range.length, [&] {
-        bytes[range.start + first + i] = U8(entry);
-        position -= entry >> 8;
-      });
-      window <<= entry >> 8;
+/// Reads a stream backwards, to fill a range of `bytes` a word at a time. Gives
+/// whether that took all of its bits.
+static Bool decodeStream(const Bits &bits, U32 longest,
+                         const std::function<U32(U32)> &lookUp,
+                         Buffer<U8> bytes, Range range) {
+  Var<U32> position = bits.findEnd();
+  auto decode = [&](uint32_t count) {
+    auto [high, low] = bits.peekBelow<2>(position);
+    U32 word = 0;
+    for (uint32_t i = 0; i < count; ++i) {
+      U32 entry = lookUp(high >> (32 - longest)), length = entry >> 8;
+      word |= entry % 256 << 8 * i;
+      high = shiftAcross(low, high, -length);
+      low <<= length;
+      position -= length;
     }
-  });
+    return word;
+  };
+  auto decodeEach = [&](U32 start, U32 end) {
+    For(start, end, [&](U32 offset) { bytes[offset] = U8(decode(1)); });
+  };
+  U32 wordsStart = min((range.start + 3) & ~3U, range.getEnd()),
+      wordsEnd = max(range.getEnd() & ~3U, wordsStart);
+  decodeEach(range.start, wordsStart);
+  For(wordsStart, wordsEnd, 4,
+      [&](U32 offset) { bytes.storeWords(offset & ~3U, decode(4)); });
+  decodeEach(wordsEnd, range.getEnd());
+  return position == 0;
+}
+
+void Workspace::decodeLiterals() {
+  constexpr uint32_t maxStreams = 4, jumpTableSize = 6;
+  auto decode = [&](Kernel &k) {
+    U32 slot = k.globalId() / maxStreams, me = k.globalId() % maxStreams;
+    Progress sofar = progress.read()[slot];
+    If(sofar.code != Running || sofar.numBytes != 0, [] { Return(); });
+    Block block = blocks.read()[slot];
+    If(block.source != FromCode || me >= block.numStreams, [] { Return(); });
+
+    // The jump table has the sizes of all streams but the last.
+    Bytes data = decoding.data.read();
+    U32 first =
+            block.literalsStart + U32(block.numStreams != 1) * jumpTableSize,
+        size = 0;
+    for (uint32_t i = 0; i + 1 < maxStreams; ++i) {
+      U32 stated = loadUnaligned(data, block.literalsStart + 2 * i) & 0xffff;
+      first += select(i < me, stated, 0);
+      size = select(i == me, stated, size);
+    }
+    Range stream = Range{0, block.literalsEnd}.slice(
+        first, select(me + 1 == block.numStreams, UINT32_MAX, size));
+
+    U32 share = divideCeil(block.numLiterals, block.numStreams);
+    Range mine = Range{slot * capture(literalsEach), capture(literalsEach)}
+                     .slice(0, block.numLiterals)
+                     .slice(me * share, share);
+    auto lookUp = [&](U32 index) {
+      return U32(codeTables.read()[slot * LiteralCode::numEntries + index]);
+    };
+    Bool isWhole = decodeStream(Bits::of(data, stream), block.longestCode,
+                                lookUp, literals.write(), mine);
+    If(!isWhole || me * share > block.numLiterals,
+       [&] { areLiteralsBad.write().atomicStore(slot, 1); });
+  };
+  e.launch({"zstd_literals", {workgroupSize}},
+           divideCeil(numSlots * maxStreams, workgroupSize), decode);
 }
 
 } // namespace vyre::decompress::zstd

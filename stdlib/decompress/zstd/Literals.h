@@ -7,15 +7,15 @@
 
 namespace vyre::decompress::zstd {
 
-/// A symbol of weight w has 2^(w - 1) entries of the table. Only the weights
-/// outlive a dispatch. The whole workgroup calls each function but `decode`,
-/// with a barrier between them.
+/// A symbol of weight w has 2^(w - 1) entries of the table. The whole workgroup
+/// calls each function, with a barrier between them.
 class LiteralCode {
 public:
   static constexpr uint32_t numBytes = 256, scratchWords = numBytes + 16;
+  /// An entry has a symbol, and above it the length of its code.
+  static constexpr uint32_t maxCodeLength = 11, numEntries = 1 << maxCodeLength;
 
-  /// `table` is workgroup memory, of at least 1,024 words.
-  LiteralCode(Kernel &k, Registers &registers, Buffer<U32> table);
+  LiteralCode(Kernel &k, Registers &registers);
 
   void forget() { shape = 0; }
   Bool exists() const { return shape != 0; }
@@ -23,23 +23,18 @@ public:
   /// Reads `numPlain` weights of four bits or, if that is 0, a stream of them
   /// in the code that `tables` has. Gives whether they make a code.
   Bool readWeights(const Bits &bits, U32 numPlain, const FseTables &tables);
-  void build(Buffer<U32> scratch);
-
-  /// Reads a stream backwards from `position`, to fill a range of `bytes`.
-  void decode(const Bits &bits, Var<U32> &position, Buffer<U8> bytes,
-              Range range) const;
+  /// Fills the entries of `table` from `first` on.
+  void build(Buffer<U32> scratch, Buffer<U16> table, U32 first);
+  U32 getLongest() const { return shape >> 16; }
 
 private:
   U32 countSymbols() const { return shape & 0xffff; }
-  U32 getLongest() const { return shape >> 16; }
 
   Kernel &k;
   /// The number of symbols, and above that the bits of the longest code.
   Var<U32> &shape;
   /// Eight to a word.
   Buffer<U32> weights;
-  /// Each half of a word has a symbol, and above it the length of its code.
-  Buffer<U32> table;
 };
 
 } // namespace vyre::decompress::zstd

@@ -7,7 +7,6 @@ namespace vyre::decompress::zstd {
 /// A code's first byte is the size of its compressed weights, or from this on
 /// counts plain ones.
 constexpr uint32_t firstPlainHeader = 128;
-constexpr uint32_t jumpTableSize = 6;
 
 namespace {
 enum Mode : uint32_t { Predefined, Single, Described, Kept };
@@ -22,7 +21,7 @@ void Zstd::readLiteralsHeader() {
     at += size;
     source =
         select(type == stored, U32(FromInput), Repeated | peek() % 256 << 8);
-    nextLiteral = at;
+    literalsStart = at;
     section = at + select(type == repeated, U32(1), numLiterals);
     at = section;
     phase = SequencesHeader;
@@ -33,9 +32,7 @@ void Zstd::readLiteralsHeader() {
     at += size;
     section = at + bits.peek(4 + width, width);
     set(HasFourStreams, form != 0);
-    source = FromScratch;
-    nextLiteral = 0;
-    progress = 0;
+    source = FromCode;
     refuseIf(type != withCode && !literalCode.exists());
     phase = select(type == withCode, U32(CodeHeader), Literals);
   });
@@ -57,7 +54,7 @@ void Zstd::readCodeHeader() {
     U32 taken = tables.readDistribution(Weights, getDescription(progress));
     refuseIf(taken == nowhere);
     at += taken;
-    setBuilt(0);
+    setBuilt(getBuilt() & ~weightsBit);
   });
   phase = CodeWeights;
 }
@@ -65,9 +62,8 @@ void Zstd::readCodeHeader() {
 void Zstd::readCodeWeights() {
   refuseIf(
       !literalCode.readWeights(getDescription(progress), numSequences, tables));
-  setBuilt(0);
+  setBuilt(getBuilt() & ~literalCodeBit);
   at = progress;
-  progress = 0;
   phase = Literals;
   If(has(IsInDictionary), [&] {
     section = Described * 0b01010100;
@@ -76,42 +72,11 @@ void Zstd::readCodeWeights() {
   });
 }
 
-void Zstd::readLiterals() {
-  constexpr uint32_t literalsPerStep = 1024;
-  U32 me = k.localIndex(),
-      numStreams = select(has(HasFourStreams), U32(maxStreams), 1);
-  // The jump table has the sizes of all streams but the last.
-  Var<U32> first = at + U32(has(HasFourStreams)) * jumpTableSize, size;
-  U32 used = first;
-  for (uint32_t i = 0; i + 1 < maxStreams; ++i) {
-    U32 stated = select(has(HasFourStreams), peek(2 * i) & 0xffff, 0);
-    first += select(i < me, stated, 0);
-    size = select(i == me, stated, size);
-    used += stated;
-  }
-  U32 share = divideCeil(numLiterals.get(), numStreams);
-  refuseIf(used - at >= section.get() - at ||
-           share * (numStreams - 1) > numLiterals);
-
-  If(me < numStreams && isRunning(), [&] {
-    Bits bits = getBits(
-        {first, select(me + 1 == numStreams, section.get() - first, size)});
-    Var<U32> position =
-        select(progress == 0, bits.findEnd(), positions[me].get());
-    literalCode.decode(bits, position, literals,
-                       Range{literalsStart, numLiterals}
-                           .slice(me * share, share)
-                           .slice(progress, literalsPerStep));
-    positions[me] = position;
-  });
-  k.barrier(Ordered::Workgroup);
-  progress += literalsPerStep;
-  If(progress >= share, [&] {
-    For(0, numStreams,
-        [&](U32 i) { refuseIf(k.assumeUniform(positions[i]) != 0); });
-    at = section;
-    phase = SequencesHeader;
-  });
+void Zstd::skipLiterals() {
+  literalsStart = at;
+  literalsEnd = section;
+  at = section;
+  phase = SequencesHeader;
 }
 
 void Zstd::readSequencesHeader() {
@@ -129,7 +94,7 @@ void Zstd::readSequencesHeader() {
                   size >= left || section % 4 != 0));
   at += size + 1;
   progress = LiteralLengths;
-  phase = select(numSequences == 0, U32(LastLiterals), Table);
+  phase = select(numSequences == 0, U32(Handover), Table);
 }
 
 void Zstd::readTable() {
@@ -151,9 +116,60 @@ void Zstd::readTable() {
   // A dictionary has the same tables in turn, but starts with the offsets.
   progress = (alphabet + 1) % Weights;
   If(progress == LiteralLengths && !has(IsInDictionary),
-     [&] { phase = FirstStates; });
+     [&] { phase = Handover; });
   if (dictionary)
     If(progress == Offsets && has(IsInDictionary), [&] { closeDictionary(); });
+}
+
+void Zstd::handOver() {
+  Bits bits = getBits({at, subtractSaturating(blockEnd.get(), at.get())});
+  Var<U32> position = bits.findEnd();
+  std::array<U32, Weights> first;
+  for (Alphabet alphabet : {LiteralLengths, Offsets, MatchLengths})
+    first[alphabet] = bits.readBack(position, tables.getLog(alphabet));
+  refuseIf(numSequences != 0 && I32(position.get()) < 0);
+  If(k.localIndex() == 0 && isRunning(), [&] {
+    workspace.blocks.write()[slot] = Block{
+        .source = source,
+        .numLiterals = numLiterals,
+        .literalsStart = literalsStart,
+        .literalsEnd = literalsEnd,
+        .numStreams = select(has(HasFourStreams), U32(4), 1),
+        .longestCode = literalCode.getLongest(),
+        .bitsStart = at,
+        .bitsEnd = blockEnd,
+        .logs = tables.getLogs(),
+        .start = out.count,
+        .frameStart = windowStart,
+        .room = out.getLeft(),
+        .windowSize = windowSize,
+        .dictionarySize =
+            dictionary ? dictionary->length() - dictionaryStart[0] : U32(0)};
+    workspace.progress.write()[slot] =
+        Progress{.code = Running,
+                 .numSequences = numSequences,
+                 .position = position,
+                 .runState = first[LiteralLengths],
+                 .offsetState = first[Offsets],
+                 .matchState = first[MatchLengths],
+                 .latest = recent[0],
+                 .second = recent[1],
+                 .third = recent[2]};
+  });
+  phase = Waiting;
+}
+
+void Zstd::takeBack() {
+  Progress done = k.assumeUniform(workspace.progress.write()[slot]);
+  If(done.code != Running, [&] {
+    failIf(done.code != Success, done.code, header);
+    out.count += done.numBytes;
+    If(k.localIndex() == 0, [&] {
+      recent.store(0, std::array{done.latest, done.second, done.third});
+    });
+    phase = BlockEnd;
+  });
+  k.barrier();
 }
 
 } // namespace vyre::decompress::zstd

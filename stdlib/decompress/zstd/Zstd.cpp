@@ -9,32 +9,16 @@ namespace vyre::decompress::zstd {
 constexpr uint32_t frameMagic = 0xfd2fb528, dictionaryMagic = 0xec30a437;
 constexpr uint32_t maxWindowLog = 31;
 
-Zstd::Zstd(Kernel &k, const Stream &stream)
-    : FrameDecoder(k, stream), literals(stream.scratch.value_or(stream.bytes)),
-      literalsStart(stream.scratchStart), dictionary(stream.dictionary) {
-  out.readInput = [this](U32 from) -> U32 {
-    Var<U32> byte = source >> 8;
-    If(source == FromInput, [&] { byte = U32(data[from]); });
-    If(source == FromScratch,
-       [&] { byte = U32(literals[literalsStart + from]); });
-    return byte;
+Zstd::Zstd(Kernel &k, const Stream &stream, Workspace &workspace, U32 slot)
+    : FrameDecoder(k, stream), workspace(workspace), slot(slot) {
+  if (workspace.dictionary)
+    dictionary = workspace.dictionary->read();
+  out.readInput = [this](U32 from) {
+    return select(source == FromInput, U32(data[from]), source >> 8);
   };
-  if (dictionary)
-    out.recall = [this, words = *dictionary,
-                  recall = out.recall](U32 offset, U32 back) -> U32 {
-      U32 own = offset - windowStart;
-      Var<U32> byte;
-      If(back <= own, [&] { byte = recall(offset, back); }).Else([&] {
-        byte = U32(words[words.length() - (back - own)]);
-      });
-      return byte;
-    };
 }
 
-Bits Zstd::getBits(Range range) const {
-  return {[this](U32 offset) { return data.loadWords<U32>(offset & ~3U); },
-          range};
-}
+Bits Zstd::getBits(Range range) const { return Bits::of(data, range); }
 
 Bits Zstd::getDescription(U32 end) const {
   Bits bits = getBits({at, subtractSaturating(end, at.get())});
@@ -57,21 +41,35 @@ void Zstd::needRoom(U32 count) {
   failIf(count > out.getLeft(), OutputFull, header);
 }
 
+/// The weights' table lasts for a dispatch, and the others for a piece.
 void Zstd::resume() {
   FrameDecoder::resume();
-  setBuilt(0);
+  setBuilt(getBuilt() & ~weightsBit);
+  if (piece)
+    If(piece->isFirstDispatch, [&] { setBuilt(0); });
+  If(isWaiting() && isRunning(), [&] { takeBack(); });
+}
+
+void Zstd::buildTable(U32 which) {
+  If(which < NumAlphabets, [&] {
+    tables.build(which, scratch);
+    If(which != Weights, [&] {
+      tables.publish(which, workspace.stateTables.write(),
+                     slot * FseTables::numStates);
+    });
+  }).Else([&] {
+    literalCode.build(scratch, workspace.codeTables.write(),
+                      slot * LiteralCode::numEntries);
+  });
+  setBuilt(getBuilt() | U32(1) << which);
 }
 
 void Zstd::step() {
-  U32 needed = U32(phase == CodeWeights && numSequences == 0) << Weights |
-               U32(phase == Literals) * literalCodeBit |
-               U32(phase == FirstStates || phase == Sequences) * sequenceBits;
+  U32 needed = U32(phase == CodeWeights && numSequences == 0) * weightsBit |
+               U32(phase == Handover && source == FromCode) * literalCodeBit |
+               U32(phase == Handover && numSequences != 0) * sequenceBits;
   If((needed & ~getBuilt()) != 0, [&] {
-    U32 next = trailingZeros(needed & ~getBuilt());
-    If(next < NumAlphabets, [&] { tables.build(next, scratch); }).Else([&] {
-      literalCode.build(scratch);
-    });
-    setBuilt((getBuilt() & needed) | U32(1) << next);
+    buildTable(trailingZeros(needed & ~getBuilt()));
   }).Else([&] { FrameDecoder::step(); });
 }
 
@@ -82,12 +80,11 @@ std::vector<emit::Body> Zstd::getPhases() {
           [&] { readLiteralsHeader(); },
           [&] { readCodeHeader(); },
           [&] { readCodeWeights(); },
-          [&] { readLiterals(); },
+          [&] { skipLiterals(); },
           [&] { readSequencesHeader(); },
           [&] { readTable(); },
-          [&] { readFirstStates(); },
-          [&] { readSequences(); },
-          [&] { copyLastLiterals(); },
+          [&] { handOver(); },
+          [] {},
           [&] { endBlock(); }};
 }
 
@@ -168,10 +165,13 @@ void Zstd::readBlockHeader() {
   U32 inputSize = select(type == repeated, 1, size);
   need(inputSize);
   beginBlock(inputSize, min(windowSize.get(), maxBlockSize));
-  source = select(type == stored, U32(FromInput), Repeated | word >> 24 << 8);
-  nextLiteral = at;
-  numLiterals = size;
-  phase = select(type == compressed, U32(LiteralsHeader), LastLiterals);
+  phase = LiteralsHeader;
+  If(type != compressed, [&] {
+    source = select(type == stored, U32(FromInput), Repeated | word >> 24 << 8);
+    needRoom(size);
+    If(isRunning(), [&] { out.copyInput(at, size); });
+    phase = BlockEnd;
+  });
 }
 
 /// Each step sums some more of the block.
@@ -202,17 +202,33 @@ void Zstd::endFrame() {
   phase = FrameHeader;
 }
 
+/// The streams go in waves, which bounds the scratch for their tables.
+static void decodeInWaves(Expansion &e, std::string_view name,
+                          const Decoding &decoding) {
+  constexpr uint32_t maxSlots = 1 << 14;
+  U64 numSlots = min(decoding.numStreams, U64(maxSlots));
+  auto decodeWave = [&](U64 wave) {
+    U32 first(wave * numSlots);
+    Workspace workspace(e, decoding, numSlots);
+    auto decode = [&](Kernel &k, Bool isFirstDispatch, uint32_t numSteps) {
+      U32 index = capture(first) + k.workgroupId();
+      If(index >= decoding.countStreams(), [] { Return(); });
+      Zstd decoder(k, decoding.getStream(index), workspace, k.workgroupId());
+      decoding.run(decoder, index, isFirstDispatch, numSteps);
+      return decoder.isRunning();
+    };
+    runDecoders(e, name, numSlots, workspace.getCarried(), decode,
+                [&] { workspace.advance(first); });
+  };
+  e.repeat(divideCeil(decoding.numStreams, maxSlots),
+           {.carry = {decoding.bytes, decoding.saved}}, decodeWave);
+}
+
 } // namespace vyre::decompress::zstd
 
 namespace vyre::decompress {
 
-Format getZstd() {
-  return {.name = "zstd",
-          .make = construct<zstd::Zstd>,
-          .savedWords = 224,
-          .scratchSize = zstd::maxBlockSize,
-          .takesDictionary = true};
-}
+Format getZstd() { return {"zstd", zstd::decodeInWaves, /*savedWords=*/224}; }
 
 void expandZstd(Expansion &e) { replaceWithDecoder(e, getZstd()); }
 

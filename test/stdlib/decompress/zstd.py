@@ -87,3 +87,11 @@ got = run(None, ["bytes", "bounds"], flags=["--op", "decompress.zstd"],
                   "dictionary": prose[:1000]})
 expect("bounds", unpack("i32", got["bounds"]), bound(texts))
 expect("a batch", got["bytes"], b"".join(texts))
+
+# More streams than are decoded together. The first few fill their capacity, and so do not move.
+kinds = [b"ab" * 24, b"xyz" * 16, prose[:20] * 2]
+order = [0, 1, 0] + rng.choices(range(3), k=40 if IS_SLOW else 1 << 14)
+texts, frames = ([each[i] for i in order] for each in (kinds, [*map(make_zstd, kinds)]))
+got = run(None, ["bytes"], flags=["--op", "decompress.zstd"], params={"capacity": 48},
+          inputs={"data": b"".join(frames), "offsets": pack("i32", bound(frames))})
+expect("two waves", got["bytes"], b"".join(texts))

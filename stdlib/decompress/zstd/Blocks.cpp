@@ -1,0 +1,109 @@
+//===- Blocks.cpp - A block's workspace, and its copying ------------------===//
+
+#include "Blocks.h"
+#include "../Tokens.h"
+#include "Literals.h"
+#include "vyre/Blocks/Quads.h"
+
+#include "Quirks.h"
+
+namespace vyre::decompress::zstd {
+
+/// As many bytes of tokens as a block has of output suffice for most blocks. A
+/// driver that cuts loops short cannot copy that many in one dispatch.
+static U32 chooseTokensSize(const Target &target, U32 blockSize) {
+  constexpr uint32_t leastSize = 64, sizeForShortLoops = 4096;
+  return max(target.heeds(format::Quirk::CutsLoops)
+                 ? min(blockSize, sizeForShortLoops)
+                 : blockSize,
+             leastSize);
+}
+
+Workspace::Workspace(Expansion &e, const Decoding &decoding, U64 numSlots)
+    : blocks(e.alloc<Block>(numSlots, uninit)),
+      progress(e.alloc<Progress>(numSlots)),
+      stateTables(e.alloc<U16>(numSlots * FseTables::numStates, uninit)),
+      codeTables(e.alloc<U16>(numSlots * LiteralCode::numEntries, uninit)),
+      e(e), decoding(decoding), numSlots(numSlots),
+      literalsEach(divideCeil(min(decoding.capacity, maxBlockSize), quadSize) *
+                   quadSize),
+      wordsEach(chooseTokensSize(e.getTarget(), literalsEach) / 4),
+      literals(e.alloc<U8>(numSlots * U64(literalsEach), uninit)),
+      areLiteralsBad(e.alloc<U32>(numSlots)) {
+  if (e.anyInput("dictionary"))
+    dictionary = e.input<U8>("dictionary");
+}
+
+/// Lets matches reach through the start of a frame, into the dictionary.
+static void precedeWith(Output &out, Bytes dictionary, U32 frameStart) {
+  out.recall = [=, recall = out.recall](U32 offset, U32 back) -> U32 {
+    U32 own = offset - frameStart;
+    Var<U32> byte;
+    If(back <= own, [&] { byte = recall(offset, back); }).Else([&] {
+      byte = U32(dictionary[dictionary.length() - (back - own)]);
+    });
+    return byte;
+  };
+}
+
+void Workspace::copyTokens(U32 first, const Array<TokenList> &lists,
+                           const Array<U32> &tokens) {
+  e.launch({"zstd_copy", {workgroupSize}}, numSlots, [&](Kernel &k) {
+    U32 slot = k.workgroupId(), me = k.localIndex();
+    TokenList list = lists.read()[slot];
+    If(list.numTokens == 0, [] { Return(); });
+    Block block = blocks.read()[slot];
+    Stream stream = decoding.getStream(capture(first) + slot);
+    Output out(stream);
+    if (dictionary)
+      precedeWith(out, dictionary->read(), block.frameStart);
+    auto getLiteral = [&](U32 number) -> U32 {
+      Var<U32> byte = block.source >> 8;
+      If(block.source == FromInput,
+         [&] { byte = U32(stream.data[block.literalsStart + number]); });
+      If(block.source == FromCode, [&] {
+        byte = U32(literals.read()[slot * capture(literalsEach) + number]);
+      });
+      return byte;
+    };
+
+    Buffer<U32> scratch = k.shared<U32>(tokenScratchWords, uninit),
+                stop = k.shared<U32>(3, uninit);
+    Var<U32> next, offset = list.firstByte, literal = list.firstLiteral;
+    While([&] { return next < list.numTokens; },
+          [&] {
+            auto load = [&](U32 index) {
+              return tokens.read().load<tokenWords>(
+                  (slot * capture(wordsEach) / tokenWords +
+                   min(index, list.numTokens)) *
+                  tokenWords);
+            };
+            auto [starts, distance] = load(next + me);
+            U32 ends = load(next + me + 1)[0];
+            U32 start = (starts - offset) & 0xffff,
+                end = (ends - offset) & 0xffff,
+                firstLiteral = ((starts >> 16) - literal) & 0xffff,
+                lastLiteral = ((ends >> 16) - literal) & 0xffff;
+            placeToken(k, scratch,
+                       {.size = 0,
+                        .numLiterals = lastLiteral - firstLiteral,
+                        .firstLiteral = literal + firstLiteral,
+                        .length = 0,
+                        .distance = distance},
+                       start);
+            If(start <= lastTokenStart &&
+                   (end > lastTokenStart || me == workgroupSize - 1),
+               [&] { stop.store(0, std::array{me + 1, end, lastLiteral}); });
+            k.barrier(Ordered::Workgroup);
+            U32 count = k.assumeUniform(stop[1]);
+            decompress::copyTokens(k, scratch, getLiteral, out,
+                                   block.start + offset, count);
+            next += k.assumeUniform(stop[0]);
+            offset += count;
+            literal += k.assumeUniform(stop[2]);
+            k.barrier();
+          });
+  });
+}
+
+} // namespace vyre::decompress::zstd
