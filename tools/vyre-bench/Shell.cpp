@@ -197,7 +197,7 @@ Error bench::measureShell(const Setting &setting, ArrayRef<std::string> vyreRun,
 
 /// One to a line. Few lines of a text have a word that is so long.
 static std::string listLongWords(StringRef text) {
-  constexpr size_t numWords = 300, minLength = 12;
+  constexpr size_t numWords = 300, minLength = 11;
   SmallVector<StringRef> all;
   SplitString(text, all);
   std::set<StringRef> words;
