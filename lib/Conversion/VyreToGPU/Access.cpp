@@ -63,6 +63,8 @@ public:
     };
     if (elementSize > 2 || alignment < 4 || !isKnownAligned())
       return {e, e.ifElse(isWhole(), readAtOnce, readOneByOne)};
+    if (!start && size == 4)
+      return {e, Values{readWord()}};
     if (!start || getPeriod() != count)
       return {e, e.ifElse(isWhole(), readAtOnce,
                           [&] { return readMaskedWords(); })};
@@ -118,6 +120,20 @@ private:
     if (isKnownAligned())
       return reaches(count - 1);
     return reaches(count - 1) & ((index & (getPeriod() - 1)) == 0);
+  }
+
+  /// Reads an aligned word of narrow elements. It has one load, and is masked
+  /// after the branch, so a driver can start the next load before this ends.
+  Value readWord() {
+    auto inBounds = [&] {
+      return Values(memory.read(e, index, 4, 4).getValues());
+    };
+    Expr word = e(e.ifElse(reaches(0), inBounds, [&] {
+                     return Values{e.i32(0)};
+                   }).front());
+    Expr lastBits = (length * (8 * elementSize)) & 31;
+    return word &
+           reaches(count - 1).select(e.i32(-1), (e.i32(1) << lastBits) - 1);
   }
 
   /// Reads an aligned run of narrow elements that crosses the end of the
