@@ -97,27 +97,40 @@ void expandChiSquare(Expansion &e) { replaceWithSum(e, getChiSquareTerm); }
 /// A workgroup slides one histogram over `numEach` windows.
 static void slide(Kernel &k, Bytes data, U32 window, U32 step, U32 numEach,
                   Buffer<F32> entropies) {
+  uint32_t size = k.getNumInvocations();
   auto counts = k.shared<U32>(numBins);
   // Those of small counts, which are most counts in a small window.
   auto terms = k.shared<F32>(numBins, uninit);
-  terms[k.localIndex()] = getEntropyTerm(k.localIndex(), window);
+  For(k.localIndex(), numBins, size,
+      [&](U32 count) { terms[count] = getEntropyTerm(count, window); });
   auto add = [&](U32 begin, U32 end, U32 change) {
-    For(k.localIndex(), end - begin, numBins,
-        [&](U32 i) { counts.atomicAdd(U32(data[begin + i]), change); });
+    For(4 * k.localIndex(), end - begin, 4 * size, [&](U32 first) {
+      U32 word = loadUnaligned(data, begin + first);
+      for (uint32_t i = 0; i < 4; ++i)
+        counts.atomicAdd(getByte(word, i),
+                         select(i < end - begin - first, change, 0));
+    });
   };
+  // Windows that do not overlap start from zeros.
+  Bool overlaps = step < window;
   U32 first = k.workgroupId() * numEach;
   For(first, min(first + numEach, countWindows(data.length(), window, step)),
       [&](U32 index) {
         U32 start = index * step;
-        U32 moved = select(index == first, window, min(step, window));
-        add(start + window - moved, start + window, 1);
-        If(index != first,
-           [&] { add(start - step, start - step + moved, -1); });
+        Bool slides = index != first && overlaps;
+        add(start + select(slides, window - step, 0), start + window, 1);
+        If(slides, [&] { add(start - step, start, -1); });
         k.barrier(Ordered::Workgroup);
-        U32 count = counts[getRank(k)];
-        Var<F32> term = terms[count].get();
-        If(count >= numBins, [&] { term = getEntropyTerm(count, window); });
-        F32 sum = sumOverBins(k, term);
+        F32 own = 0;
+        for (uint32_t row = 0; row < numBins; row += size) {
+          U32 bin = row + getRank(k) % size, count = counts[bin];
+          Var<F32> term = terms[count % numBins].get();
+          If(count >= numBins, [&] { term = getEntropyTerm(count, window); });
+          own = own + term;
+          counts[bin] = select(overlaps, count, 0);
+        }
+        k.barrier(Ordered::Workgroup);
+        F32 sum = sumOverBins(k, own);
         If(k.localIndex() == 0, [&] { entropies[index] = sum; });
       });
 }
@@ -133,11 +146,19 @@ void expandSlidingEntropy(Expansion &e) {
   U32 numEach =
       min(max(divideCeil(window, step), min(4096 / window, 16)), 4096);
   Array<F32> entropies = e.alloc<F32>(capacity, uninit);
-  e.launch({"sliding_entropy", {numBins}, /*fullSubgroups=*/true},
-           divideCeil(capacity, U64(numEach)), [&](Kernel &k) {
-             slide(k, data.read(), capture(window), capture(step),
-                   capture(numEach), entropies.write());
-           });
+  auto launch = [&](uint32_t size, Bool isWanted) {
+    e.launch({"sliding_entropy", {size}, /*fullSubgroups=*/true},
+             select(isWanted, divideCeil(capacity, U64(numEach)), 0),
+             [&](Kernel &k) {
+               slide(k, data.read(), capture(window), capture(step),
+                     capture(numEach), entropies.write());
+             });
+  };
+  // For a small window most of the work is the sum over the workgroup.
+  constexpr uint32_t largestSmall = 1024, leastSize = 32;
+  launch(std::max(e.getTarget().getMaxSubgroupSize(), leastSize),
+         window <= largestSmall);
+  launch(numBins, window > largestSmall);
   entropies.setLength(computeWord(e, [&] {
     return countWindows(data.read().length(), capture(window), capture(step));
   }));

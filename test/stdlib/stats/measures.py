@@ -39,7 +39,8 @@ size = 9001 if has_feature("interpreter") else 2**24 + 3
 got = run(None, ["entropy"], {"data": b"\1".ljust(size, b"\0")}, flags=["--op", "stats.entropy"])
 wanted = (math.log2(size) + (size - 1) * math.log2(size / (size - 1))) / size
 expect("one odd byte", [math.isclose(*unpack("f32", got["entropy"]), wanted, rel_tol=1e-5)], [True])
-for size, window, step in (9, 10, 1), (340, 300, 1), (999, 30, 7), (999, 5, 100):
+for size, window, step in [(9, 10, 1), (340, 300, 1), (999, 30, 7), (999, 5, 100), (999, 33, 33),
+                           (1030, 1024, 3), (1040, 1025, 5), (4000, 1025, 1025)]:
     check("sliding_entropy", {"data": data[:size]},
           [entropy(data[at:at + window]) for at in range(0, size - window + 1, step)],
           "entropies", window=window, step=step)
