@@ -17,7 +17,7 @@
 namespace vyre::detect {
 
 using namespace dsl;
-using match::ReversedText, match::Spans;
+using match::reverseText, match::Spans, match::Text;
 
 /// The bytes of a candidate's id, from the lowest up.
 constexpr uint32_t detectorByte = 0, validatorByte = 1, plainByte = 2;
@@ -31,14 +31,19 @@ static uint32_t makeId(uint32_t number, const Detector &detector,
 
 static Array<U8> findDifferences(Program &p, const Array<U8> &text) {
   Array<U8> differences =
-      p.alloc<U8>(divideCeil(text.capacity(), 4) * 4, uninit);
-  p.launchEach(
-      "detect_differences", differences.capacity() / 4, [&](Kernel &, U32 i) {
-        U32 word = text.read().loadWords<U32>(4 * i);
-        differences.write().storeWords(
-            4 * i,
-            word ^ shiftAcross(word, text.read().loadWords<U32>(4 * i + 4), 8));
-      });
+      p.alloc<U8>(divideCeil(text.capacity(), quadSize) * quadSize, uninit);
+  p.launchEach("detect_differences", differences.capacity() / quadSize,
+               [&](Kernel &, U32 quad) {
+                 U32x4 words = text.read().loadWords(quad * quadSize);
+                 U32 after = text.read().loadWords<U32>((quad + 1) * quadSize);
+                 differences.write().storeWords(
+                     quad * quadSize, U32x4::generate([&](unsigned i) {
+                       U32 word = words[i];
+                       return word ^
+                              shiftAcross(word,
+                                          i < 3 ? U32(words[i + 1]) : after, 8);
+                     }));
+               });
   differences.setLength(
       computeWord(p, [&] { return max(text.read().length(), 1) - 1; }));
   return differences;
@@ -76,7 +81,7 @@ static void findRandomWindows(Expansion &e, const Array<U8> &text, uint32_t id,
   spans.count = count;
 }
 
-static void findMatches(Expansion &e, const ReversedText &text, uint32_t number,
+static void findMatches(Expansion &e, const Text &reversed, uint32_t number,
                         const Detector &detector, Spans &spans) {
   std::vector<std::string_view> regexes;
   std::vector<uint32_t> ids;
@@ -90,7 +95,7 @@ static void findMatches(Expansion &e, const ReversedText &text, uint32_t number,
       automata::compileSpanFinder(regexes, /*ignoresCase=*/false, ids);
   if (const auto *error = std::get_if<std::string>(&compiled))
     return emit::error(std::string(detector.name) + ": " + *error);
-  spans.find(e, text, std::get<automata::SpanFinder>(compiled));
+  spans.find(e, reversed, std::get<automata::SpanFinder>(compiled));
 }
 
 /// Keeps the candidates that pass, and leaves their detectors' numbers as ids.
@@ -160,7 +165,7 @@ void expandDetectors(Expansion &e) {
   Array<U8> text = e.input<U8>("text");
   U32 capacity = e.requiredScalar<U32>("capacity");
   Spans candidates(e, U64(capacity));
-  std::optional<ReversedText> reversed;
+  std::optional<Text> reversed;
   for (uint32_t number = 0; number < detectors.size(); ++number) {
     const Detector &detector = detectors[number];
     if (!wantsAll && detector.name != name)
@@ -168,11 +173,12 @@ void expandDetectors(Expansion &e) {
     if (detector.subject == Subject::Windows)
       findRandomWindows(e, text, makeId(number, detector), candidates);
     else if (detector.subject == Subject::Differences)
-      findMatches(e, {e, findDifferences(e, text)}, number, detector,
+      findMatches(e, reverseText(e, findDifferences(e, text)), number, detector,
                   candidates);
     else
-      findMatches(e, reversed ? *reversed : reversed.emplace(e, text), number,
-                  detector, candidates);
+      findMatches(e,
+                  reversed ? *reversed : reversed.emplace(reverseText(e, text)),
+                  number, detector, candidates);
   }
 
   bool validates =

@@ -79,7 +79,7 @@ U32 Chunks::chooseSize(const Table &table) {
   return divideCeil(max(least, 1), pieceSize) * pieceSize;
 }
 
-Chunks::Chunks(Expansion &e, const Table &table, const Array<U8> &text,
+Chunks::Chunks(Expansion &e, const Table &table, const Text &text,
                std::optional<KnownEnds> knownEnds)
     : table(table), text(text), knownEnds(std::move(knownEnds)),
       runUp(getRunUp(table)), size(chooseSize(table)) {
@@ -102,7 +102,7 @@ Array<U32> Chunks::map(Expansion &e) const {
   Array<U32> runs = e.alloc<U32>(capacity, uninit), numRuns = e.alloc<U32>(1);
   // With known ends, few chunks are left to run.
   Bool hasPairs = Bool(!knownEnds) && Columns::getSize(table, /*stride=*/2) <=
-                                          min(text.capacity(), maxPairsSize);
+                                          min(text.getCapacity(), maxPairsSize);
   Columns singles(e, table, /*stride=*/1),
       pairs(e, table, /*stride=*/2, hasPairs);
   // A run is numbered by its chunk and its state. This advances one over up to
@@ -112,7 +112,7 @@ Array<U32> Chunks::map(Expansion &e) const {
                      U32 most) {
     U32 state = run % capture(table.numStates);
     Range bytes = get(run / capture(table.numStates)).slice(first, most);
-    return run - state + columns.walk(state, text.read(), bytes);
+    return run - state + columns.walk(state, text, bytes);
   };
   e.launchEach("match_heads", capacity, [&](Kernel &, U32 run) {
     returnIfClosed(getGate());
@@ -153,8 +153,7 @@ U32 Chunks::findStart(U32 chunk) const {
   if (starts)
     return starts->read()[chunk];
   U32 start = get(chunk).start, early = min(start, runUp);
-  return walkBlocks(table, capture(table.start), text.read(),
-                    {start - early, early});
+  return walkBlocks(table, capture(table.start), text, {start - early, early});
 }
 
 } // namespace vyre::match

@@ -7,9 +7,6 @@
 
 namespace vyre::match {
 
-/// Chunks are whole pieces of this size.
-constexpr uint32_t pieceSize = 1024;
-
 /// If there is one, a word that is 0 when some kernels have nothing to do.
 using Gate = std::optional<Array<U32>>;
 /// For the body of a `launch`.
@@ -29,22 +26,22 @@ struct KnownEnds {
   Array<U32> isAnyMissing;
 };
 
-/// A text, cut so that an invocation can walk each chunk. The last is
-/// not full.
+/// A text, cut so that an invocation can walk each chunk. A chunk is whole
+/// pieces, but the last is not full.
 class Chunks {
 public:
-  Chunks(Expansion &e, const Table &table, const Array<U8> &text,
+  Chunks(Expansion &e, const Table &table, const Text &text,
          std::optional<KnownEnds> knownEnds = std::nullopt);
 
   static U32 chooseSize(const Table &table);
 
-  U64 getCapacity() const { return text.capacity() / U64(size) + 1; }
+  U64 getCapacity() const { return text.getCapacity() / U64(size) + 1; }
 
   /// The rest is for the body of a `launch`.
-  U32 getLast() const { return text.read().length() / capture(size); }
+  U32 getLast() const { return text.getLength() / capture(size); }
   Range get(U32 chunk) const {
-    return Range{0, text.read().length()}.slice(chunk * capture(size),
-                                                capture(size));
+    return Range{0, text.getLength()}.slice(chunk * capture(size),
+                                            capture(size));
   }
   /// The state before the chunk's first byte.
   U32 findStart(U32 chunk) const;
@@ -55,7 +52,7 @@ private:
   Gate getGate() const;
 
   const Table &table;
-  Array<U8> text;
+  Text text;
   std::optional<KnownEnds> knownEnds;
   uint32_t runUp;
   U32 size;

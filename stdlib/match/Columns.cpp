@@ -1,7 +1,6 @@
 //===- Columns.cpp - An automaton for many runs on one text ---------------===//
 
 #include "Columns.h"
-#include "Walk.h"
 #include "vyre/Blocks/Quads.h"
 #include "vyre/Blocks/Scalars.h"
 
@@ -27,7 +26,7 @@ Columns::Columns(Program &p, const Table &table, uint32_t stride, Bool isWanted)
   });
 }
 
-U32 Columns::walk(U32 first, Bytes text, const Range &range) const {
+U32 Columns::walk(U32 first, const Text &text, const Range &range) const {
   auto findColumn = [&](U32 word, uint32_t position) {
     if (table.numClasses == Table::numBytes)
       return word >> 8 * position & ((1 << 8 * stride) - 1);

@@ -3,7 +3,7 @@
 #ifndef VYRE_STDLIB_MATCH_COLUMNS_H
 #define VYRE_STDLIB_MATCH_COLUMNS_H
 
-#include "Table.h"
+#include "Walk.h"
 
 namespace vyre::match {
 
@@ -21,7 +21,7 @@ public:
   static U64 getSize(const Table &table, uint32_t stride);
 
   /// In the body of a `launch`, the state after `range`, which is whole blocks.
-  U32 walk(U32 state, Bytes text, const Range &range) const;
+  U32 walk(U32 state, const Text &text, const Range &range) const;
 
 private:
   const Table &table;

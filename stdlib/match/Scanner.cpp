@@ -71,13 +71,13 @@ U32 Scanner::markRest(U32 first, U32 start) {
 }
 
 Array<U32> Scanner::markText() {
-  Chunks chunks(e, table, text);
+  Chunks chunks(e, table, {text});
   Array<U32> finalState = e.alloc<U32>(1, uninit);
   e.launchEach("match_mark", chunks.getCapacity(), [&](Kernel &, U32 chunk) {
     If(chunk > chunks.getLast(), [] { Return(); });
     Range blocks = chunks.get(chunk);
     blocks.length &= -blockSize;
-    U32 step = walkBlocks(table, chunks.findStart(chunk), text.read(), blocks,
+    U32 step = walkBlocks(table, chunks.findStart(chunk), {text}, blocks,
                           marks.write());
     If(chunk == chunks.getLast(), [&] {
       finalState.write()[0] = table.getState(markRest(step, blocks.getEnd()));

@@ -19,7 +19,7 @@ namespace vyre::match {
 constexpr uint32_t longestLookBack = 512;
 
 /// The state after a piece, or `nowhere` if its last bytes do not settle that.
-static U32 findEndState(const SpanTable &table, Bytes text, Range piece) {
+static U32 findEndState(const SpanTable &table, const Text &text, Range piece) {
   const Table &backward = table.backward;
   Var<U32> back = blockSize, state = nowhere;
   While(
@@ -44,45 +44,43 @@ static U32 findEndState(const SpanTable &table, Bytes text, Range piece) {
 }
 
 /// Gives whether a match may start in the blocks.
-static Bool markBlocks(const Table &backward, Var<U32> &step, Bytes text,
+static Bool markBlocks(const Table &backward, Var<U32> &step, const Text &text,
                        Range blocks, Buffer<U32> marks) {
   Var<U32> all;
   auto markQuad = [&](const U32x4 &quad) {
-    U32 state = backward.getState(step), bits = 0;
+    U32 state = backward.getState(step), steps = 0;
     for (uint32_t i = 0; i < quadSize; ++i) {
-      bits |= U32(backward.accepts(step)) << i;
+      steps |= step;
       step =
           backward.follow(step, backward.classify(getByte(quad[i / 4], i % 4)));
     }
-    all |= bits;
-    return Mark{state << 16 | bits};
+    all |= steps;
+    return Mark{state | (steps & ~backward.stateMask)};
   };
   visitBlocks(text, blocks, markQuad, marks);
-  return all != 0;
+  return backward.accepts(all);
 }
 
-SpanMarks markStarts(Expansion &e, const SpanTable &table,
-                     const Array<U8> &text) {
+SpanMarks markStarts(Expansion &e, const SpanTable &table, const Text &text) {
   const Table &backward = table.backward;
   U32 chunkSize = Chunks::chooseSize(backward),
       piecesPerChunk = chunkSize / pieceSize;
-  U64 numChunks = text.capacity() / U64(chunkSize) + 1,
-      numPieces = text.capacity() / pieceSize + 1;
+  U64 numChunks = text.getCapacity() / U64(chunkSize) + 1,
+      numPieces = text.getCapacity() / pieceSize + 1;
   // The text is taken in whole blocks, which go past its end.
   auto getBlocks = [&](U32 firstPiece, U32 count) {
-    return Range{0, (text.read().length() & -blockSize) + blockSize}.slice(
+    return Range{0, (text.getLength() & -blockSize) + blockSize}.slice(
         firstPiece * pieceSize, count * pieceSize);
   };
-  auto getLastPiece = [&] { return text.read().length() / pieceSize; };
+  auto getLastPiece = [&] { return text.getLength() / pieceSize; };
   Array<U32> endStates = e.alloc<U32>(numPieces, uninit);
   e.launchEach("spans_bounds", numPieces, [&](Kernel &, U32 piece) {
-    endStates.write()[piece] =
-        findEndState(table, text.read(), getBlocks(piece, 1));
+    endStates.write()[piece] = findEndState(table, text, getBlocks(piece, 1));
   });
 
   KnownEnds ends = {e.alloc<U32>(numChunks, uninit), e.alloc<U32>(1)};
   e.launchEach("spans_ends", numChunks, [&](Kernel &, U32 chunk) {
-    If(chunk >= text.read().length() / capture(chunkSize), [&] {
+    If(chunk >= text.getLength() / capture(chunkSize), [&] {
       ends.states.write()[chunk] = nowhere;
       Return();
     });
@@ -95,17 +93,17 @@ SpanMarks markStarts(Expansion &e, const SpanTable &table,
             state = endStates.read()[next - 1];
           });
     If(state != nowhere, [&] {
-      state = backward.getState(walkBlocks(backward, state, text.read(),
-                                           getBlocks(next, end - next)));
+      state = backward.getState(
+          walkBlocks(backward, state, text, getBlocks(next, end - next)));
     }).Else([&] { ends.isAnyMissing.write().atomicStore(0, 1); });
     ends.states.write()[chunk] = state;
   });
 
   Chunks chunks(e, backward, text, ends);
-  SpanMarks marks = {
-      e.alloc<U32>((text.capacity() / blockSize + 1) * (blockSize / quadSize),
-                   uninit),
-      e.alloc<U32>(numPieces, uninit)};
+  SpanMarks marks = {e.alloc<U32>((text.getCapacity() / Text::bandSize + 1) *
+                                      (Text::bandSize / quadSize),
+                                  uninit),
+                     e.alloc<U32>(numPieces, uninit)};
   e.launchEach("spans_mark", numPieces, [&](Kernel &, U32 first) {
     If(first > getLastPiece(), [] { Return(); });
     U32 count = capture(piecesPerChunk);
@@ -115,9 +113,8 @@ SpanMarks markStarts(Expansion &e, const SpanTable &table,
     Var<U32> step = table.getStep(state);
     For(first, min(first - first % count + count, getLastPiece() + 1),
         [&](U32 piece) {
-          marks.pieces.write()[piece] =
-              U32(markBlocks(backward, step, text.read(), getBlocks(piece, 1),
-                             marks.quads.write()));
+          marks.pieces.write()[piece] = U32(markBlocks(
+              backward, step, text, getBlocks(piece, 1), marks.quads.write()));
           If(endStates.read()[piece] != nowhere, [] { Break(); });
         });
   });

@@ -4,20 +4,22 @@
 #define VYRE_STDLIB_MATCH_SPANMARKS_H
 
 #include "SpanTable.h"
+#include "Walk.h"
 
 namespace vyre::match {
 
 struct SpanMarks {
-  /// A word for each quad of the reversed text, up to that of the position
-  /// after its last byte. It has a bit for each position at which a match may
-  /// start, and above those the state at the quad's first position.
+  /// A step for each quad of the reversed text, up to that of the position
+  /// after its last byte, in their stored order. It leads to the state at the
+  /// quad's first position, and accepts if a match may start anywhere in the
+  /// quad.
   Array<U32> quads;
   /// For each piece, 0 if no match can start in it.
   Array<U32> pieces;
 };
 
 SpanMarks markStarts(Expansion &e, const SpanTable &table,
-                     const Array<U8> &reversed);
+                     const Text &reversed);
 
 } // namespace vyre::match
 

@@ -1,13 +1,16 @@
 //===- SpanTable.cpp - A finder of spans on the device --------------------===//
 //
 // The words are the kinds of the bytes, a header, a row for each state, the
-// bounds of each list of choices, and then those lists and the viable nodes.
+// bounds of each list of choices, and then those lists, the viable nodes, and a
+// hash set of the pairs of a state and a viable node that a choice may ask for.
 //
 //===----------------------------------------------------------------------===//
 
 #include "SpanTable.h"
+#include "automata/Nfa.h"
 #include "vyre/Blocks/Order.h"
 
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace vyre::match {
@@ -21,6 +24,8 @@ enum HeaderWord : uint32_t {
   FirstBound,
   LowerBound,
   UpperBound,
+  FirstSlot,
+  SlotShift,
   FirstRow
 };
 enum RowField : uint32_t { ViableStart, ViableLength, KindAfter, Step, Starts };
@@ -65,12 +70,55 @@ static Table embedBackward(Program &p, const SpanFinder &finder) {
           .stateMask = SpanFinder::maxStates - 1};
 }
 
+/// No key is 0, which stands for an empty slot, since no viable node is.
+template <typename Word>
+static Word makeKey(Word state, Word node) {
+  static_assert(SpanFinder::maxStates * automata::Nfa::maxNodes - 1 <=
+                UINT32_MAX);
+  return node * SpanFinder::maxStates + state;
+}
+
+template <typename Word>
+static Word hashKey(Word key, Word shift) {
+  constexpr uint32_t goldenRatio = 0x9e3779b9;
+  return key * goldenRatio >> shift;
+}
+
+/// A search goes up from a key's hash until it comes to an empty slot.
+static void appendHashSet(const SpanFinder &finder,
+                          std::vector<uint32_t> &words) {
+  llvm::DenseSet<uint32_t> asked;
+  for (llvm::ArrayRef<uint32_t> choices : finder.choices)
+    if (!choices.empty())
+      asked.insert_range(choices.drop_back());
+  std::vector<uint32_t> keys;
+  for (uint32_t state = 0; state < finder.states.size(); ++state)
+    for (uint32_t node : finder.states[state].viable)
+      if (asked.contains(node))
+        keys.push_back(makeKey(state, node));
+
+  uint32_t numBits = llvm::Log2_64_Ceil(keys.size() * 3 / 2 + 2),
+           first = words.size();
+  words[FirstSlot] = first;
+  words[SlotShift] = 32 - numBits;
+  words.resize(first + (size_t(1) << numBits));
+  for (uint32_t key : keys) {
+    auto slot = std::find(words.begin() + first + hashKey(key, 32 - numBits),
+                          words.end(), 0);
+    if (slot == words.end())
+      words.push_back(key);
+    else
+      *slot = key;
+  }
+}
+
 std::vector<uint32_t> SpanTable::layOut(const SpanFinder &finder) {
   uint32_t firstBound = FirstRow + finder.states.size() * rowWords;
   std::vector<uint32_t> words(finder.kindsBefore.begin(),
                               finder.kindsBefore.end());
-  words.insert(words.end(), {finder.numKindsBefore, finder.numKindsAfter,
-                             firstBound, finder.lowerBound, finder.upperBound});
+  words.insert(words.end(),
+               {finder.numKindsBefore, finder.numKindsAfter, firstBound,
+                finder.lowerBound, finder.upperBound, 0, 0});
   words.resize(firstBound + finder.choices.size() + 1);
   for (size_t i = 0; i < finder.choices.size(); ++i) {
     words[firstBound + i] = words.size();
@@ -87,6 +135,7 @@ std::vector<uint32_t> SpanTable::layOut(const SpanFinder &finder) {
     std::ranges::copy(state.starts, &words[row + Starts]);
     std::ranges::copy(state.viable, std::back_inserter(words));
   }
+  appendHashSet(finder, words);
   return words;
 }
 
@@ -112,9 +161,17 @@ Range SpanTable::getViable(U32 state) const {
   return {readState(state, ViableStart), readState(state, ViableLength)};
 }
 
-U32 SpanTable::search(Range viable, U32 node) const {
-  return findBoundary(viable.start, viable.getEnd(),
-                      [&](U32 i) { return words.read()[i] < node; });
+Bool SpanTable::isViable(U32 state, U32 node) const {
+  Input<U32> table = words.read();
+  U32 key = makeKey(state, node);
+  Var<U32> slot = table[FirstSlot] + hashKey(key, table[SlotShift]), found;
+  // Past the end of the words, the load gives 0.
+  Loop([&] {
+    found = table[slot];
+    If(found == key || found == 0, [] { Break(); });
+    slot += 1;
+  });
+  return found == key;
 }
 
 U32 SpanTable::getNode(U32 state, U32 number) const {
@@ -124,8 +181,9 @@ U32 SpanTable::getNode(U32 state, U32 number) const {
 
 U32 SpanTable::getNumber(U32 state, U32 node) const {
   Range viable = getViable(state);
-  return select(node == SpanFinder::noChoice, 0,
-                search(viable, node) - viable.start + 1);
+  U32 index = findBoundary(viable.start, viable.getEnd(),
+                           [&](U32 i) { return words.read()[i] < node; });
+  return select(node == SpanFinder::noChoice, 0, index - viable.start + 1);
 }
 
 U32 SpanTable::chooseStart(U32 state, U32 kindBefore) const {
@@ -142,10 +200,7 @@ U32 SpanTable::chooseNext(U32 node, U32 state, U32 kindBefore) const {
   Var<U32> at = choices.start;
   While([&] { return at + 1 < choices.getEnd(); },
         [&] {
-          Range viable = getViable(state);
-          U32 choice = table[at], found = search(viable, choice);
-          If(found != viable.getEnd() && table[found] == choice,
-             [] { Break(); });
+          If(isViable(state, table[at]), [] { Break(); });
           at += 1;
         });
   return table[at];

@@ -40,8 +40,8 @@ private:
   static std::vector<uint32_t> layOut(const automata::SpanFinder &finder);
   U32 readState(U32 state, U32 field) const;
   Range getViable(U32 state) const;
-  /// The index in `words` of the first of `viable` that is not below `node`.
-  U32 search(Range viable, U32 node) const;
+  /// Only for a node that is before the last in some list of choices.
+  Bool isViable(U32 state, U32 node) const;
 
   Array<U32> words;
 };

@@ -1,7 +1,7 @@
 //===- Spans.cpp - Leftmost-first matches that do not overlap -------------===//
 //
 // The backward automaton runs over the reversed text as any other does, and
-// leaves for each quad its state and the positions at which a match may start.
+// leaves for each quad its state and whether a match may start in it.
 // Positions and quads count from the text's end, so going forwards, they
 // descend.
 //
@@ -29,12 +29,16 @@ namespace vyre::match {
 
 using automata::SpanFinder;
 
-ReversedText::ReversedText(Program &p, const Array<U8> &text)
-    : bytes(p.alloc<U8>(divideCeil(text.capacity(), quadSize) * quadSize,
-                        uninit)) {
+Text reverseText(Program &p, const Array<U8> &text) {
+  Text reversed = {
+      text,
+      p.alloc<U8>(divideCeil(text.capacity(), Text::bandSize) * Text::bandSize,
+                  uninit)};
+  Array<U8> &bytes = *reversed.interleaved;
   p.launchEach(
       "spans_reverse", bytes.capacity() / quadSize, [&](Kernel &, U32 quad) {
-        If(quad >= divideCeil(text.read().length(), quadSize),
+        // Walks take whole blocks, and go past the end.
+        If(quad / (blockSize / quadSize) > text.read().length() / blockSize,
            [] { Return(); });
         // Before the text's start, offsets wrap to where there are only zeros.
         U32 end = text.read().length() - quad * quadSize;
@@ -42,11 +46,11 @@ ReversedText::ReversedText(Program &p, const Array<U8> &text)
         for (uint32_t i = 0; i <= 4; ++i)
           words.push_back(text.read().loadWords<U32>((end & ~3U) - 4 * i));
         bytes.write().storeWords(
-            quad * quadSize, U32x4::generate([&](unsigned i) {
+            reversed.locate(quad * quadSize), U32x4::generate([&](unsigned i) {
               return swapBytes(shiftAcross(words[i + 1], words[i], 8 * end));
             }));
       });
-  bytes.setLength(computeWord(p, [&] { return text.read().length(); }));
+  return reversed;
 }
 
 Spans::Spans(Program &p, U64 capacity)
@@ -61,6 +65,15 @@ struct Visitor {
   std::function<void(U32 offset, U32 id)> end = [](U32, U32) {};
 };
 
+struct Quad {
+  /// The offset in the text of the first position.
+  U32 lastOffset;
+  /// For each position, its state, and above that the byte before it.
+  Input<U32> positions;
+  /// A bit for each position at which a match may start.
+  U32 starts;
+};
+
 /// What a walk over a piece gives.
 struct Crossing {
   /// The node that reads the piece's last byte, if a match does.
@@ -72,7 +85,7 @@ struct Crossing {
 
 class SpanSearch {
 public:
-  SpanSearch(Expansion &e, const Array<U8> &text, const SpanFinder &finder);
+  SpanSearch(Expansion &e, const Text &text, const SpanFinder &finder);
   void appendTo(Spans &spans);
 
 private:
@@ -83,17 +96,20 @@ private:
   void mendEntries(const Array<U32> &isWrong);
 
   /// The rest is for the body of a `launch`. Here pieces count forwards.
-  U32 getLength() const { return text.read().length(); }
+  U32 getLength() const { return text.getLength(); }
   U32 getLastPiece() const { return getLength() / pieceSize; }
   Range getQuads(U32 piece) const {
     return Range{0, getLength() / quadSize + 1}.slice(
         (getLastPiece() - piece) * quadsPerPiece, quadsPerPiece);
   }
-  U32 getState(U32 quad) const { return marks.quads.read()[quad] >> 16; }
-  /// For each position of a quad, its state, and above that the byte before it.
-  Buffer<U32> loadPositions(Kernel &k, U32 quad) const;
-  void walkQuad(U32 quad, Input<U32> positions, Var<U32> &node,
-                const Visitor &visitor) const;
+  U32 getMark(U32 quad) const {
+    return marks.quads.read()[text.locate(quad * quadSize) / quadSize];
+  }
+  U32 getState(U32 quad) const {
+    return table.backward.getState(getMark(quad));
+  }
+  Quad loadQuad(Kernel &k, U32 quad) const;
+  void walkQuad(const Quad &quad, Var<U32> &node, const Visitor &visitor) const;
   /// Gives the exit.
   U32 walk(Kernel &k, U32 piece, U32 entry, const Visitor &visitor) const;
   /// It walks only until it is in step with the piece's try.
@@ -104,7 +120,7 @@ private:
   static constexpr uint32_t quadsPerPiece = pieceSize / quadSize;
 
   Expansion &e;
-  Array<U8> text;
+  Text text;
   SpanTable table;
   SpanMarks marks;
   U64 numPieces;
@@ -113,38 +129,37 @@ private:
 };
 } // namespace
 
-SpanSearch::SpanSearch(Expansion &e, const Array<U8> &text,
-                       const SpanFinder &finder)
+SpanSearch::SpanSearch(Expansion &e, const Text &text, const SpanFinder &finder)
     : e(e), text(text), table(e, finder), marks(markStarts(e, table, text)),
-      numPieces(text.capacity() / pieceSize + 1),
+      numPieces(text.getCapacity() / pieceSize + 1),
       tries(e.alloc<Crossing>(numPieces, uninit)),
       entries(e.alloc<U32>(numPieces, uninit)),
       counts(e.alloc<U32>(numPieces)) {}
 
-Buffer<U32> SpanSearch::loadPositions(Kernel &k, U32 quad) const {
+Quad SpanSearch::loadQuad(Kernel &k, U32 quad) const {
+  const Table &backward = table.backward;
   Buffer<U32> positions = k.local<U32>(quadSize, uninit);
-  U32x4 bytes = text.read().loadWords(quad * quadSize);
-  U32 step = getState(quad);
+  U32x4 bytes = text.read().loadWords(text.locate(quad * quadSize));
+  U32 step = table.getStep(getState(quad)), starts = 0;
   for (uint32_t i = 0; i < quadSize; ++i) {
     U32 byte = getByte(bytes[i / 4], i % 4);
-    positions[i] = table.backward.getState(step) | byte << 16;
-    step = table.backward.follow(step, table.backward.classify(byte));
+    positions[i] = backward.getState(step) | byte << 16;
+    starts |= U32(backward.accepts(step)) << i;
+    step = backward.follow(step, backward.classify(byte));
   }
-  return positions;
+  return {getLength() - quad * quadSize, positions, starts};
 }
 
-void SpanSearch::walkQuad(U32 quad, Input<U32> positions, Var<U32> &node,
+void SpanSearch::walkQuad(const Quad &quad, Var<U32> &node,
                           const Visitor &visitor) const {
-  U32 mark = marks.quads.read()[quad],
-      lastOffset = getLength() - quad * quadSize;
-  Var<U32> numLeft = min(lastOffset, quadSize - 1) + 1;
+  Var<U32> numLeft = min(quad.lastOffset, quadSize - 1) + 1;
   Loop([&] {
-    numLeft =
-        select(node == SpanFinder::noChoice,
-               32 - leadingZeros(mark & getLowMask(numLeft.get())), numLeft);
+    numLeft = select(node == SpanFinder::noChoice,
+                     32 - leadingZeros(quad.starts & getLowMask(numLeft.get())),
+                     numLeft);
     If(numLeft == 0, [] { Break(); });
     numLeft -= 1;
-    U32 offset = lastOffset - numLeft, position = positions[numLeft],
+    U32 offset = quad.lastOffset - numLeft, position = quad.positions[numLeft],
         state = position & 0xffff;
     U32 kind = table.getKindBefore(
         select(offset == 0, Table::numBytes, position >> 16));
@@ -184,12 +199,12 @@ U32 SpanSearch::walk(Kernel &k, U32 piece, U32 entry,
     While(
         [&] {
           return node == SpanFinder::noChoice && end > quads.start &&
-                 (marks.quads.read()[end - 1] & 0xffff) == 0;
+                 !table.backward.accepts(getMark(end - 1));
         },
         [&] { end -= 1; });
     If(end == quads.start, [] { Break(); });
     end -= 1;
-    walkQuad(end, loadPositions(k, end), node, visitor);
+    walkQuad(loadQuad(k, end), node, visitor);
   });
   return node;
 }
@@ -202,10 +217,9 @@ Crossing SpanSearch::cross(Kernel &k, U32 piece, U32 entry) const {
   While([&] { return node.get() != triedNode && end > quads.start; },
         [&] {
           end -= 1;
-          Buffer<U32> positions = loadPositions(k, end);
-          walkQuad(end, positions, node, {.start = [&](U32) { count += 1; }});
-          walkQuad(end, positions, triedNode,
-                   {.start = [&](U32) { count -= 1; }});
+          Quad quad = loadQuad(k, end);
+          walkQuad(quad, node, {.start = [&](U32) { count += 1; }});
+          walkQuad(quad, triedNode, {.start = [&](U32) { count -= 1; }});
         });
   return {select(node.get() == triedNode, tried.exit, node), count};
 }
@@ -217,14 +231,28 @@ U32 SpanSearch::enter(Kernel &k, U32 piece, U32 entry) {
   return crossing.exit;
 }
 
+/// Calls `body` for each of the workgroup's indices that is wanted. Those are
+/// often few, so they are gathered, to keep few subgroups busy.
+static void gatherWanted(Kernel &k, U32 index, Bool isWanted,
+                         const std::function<void(U32 index)> &body) {
+  Buffer<U32> wanted = k.shared<U32>(k.getNumInvocations(), uninit),
+              count = k.shared<U32>(1);
+  If(isWanted, [&] { wanted[count.atomicAdd(0, 1)] = index; });
+  k.barrier(Ordered::Workgroup);
+  If(k.localIndex() < count[0], [&] { body(wanted[k.localIndex()]); });
+}
+
 void SpanSearch::tryPieces() {
-  e.launchEach("spans_try", numPieces, [&](Kernel &k, U32 piece) {
-    If(piece > getLastPiece(), [] { Return(); });
-    Var<U32> exit = SpanFinder::noChoice, count;
-    If(marks.pieces.read()[getLastPiece() - piece] != 0, [&] {
-      exit = walk(k, piece, exit, {.start = [&](U32) { count += 1; }});
+  e.launchEach("spans_try", numPieces, [&](Kernel &k, U32 index) {
+    Bool hasStart = marks.pieces.read()[getLastPiece() - index] != 0;
+    If(!hasStart,
+       [&] { tries.write()[index] = Crossing{SpanFinder::noChoice, 0}; });
+    gatherWanted(k, index, hasStart, [&](U32 piece) {
+      Var<U32> count;
+      U32 exit = walk(k, piece, SpanFinder::noChoice,
+                      {.start = [&](U32) { count += 1; }});
+      tries.write()[piece] = Crossing{exit, count};
     });
-    tries.write()[piece] = Crossing{exit, count};
   });
 }
 
@@ -294,12 +322,9 @@ void SpanSearch::appendTo(Spans &spans) {
   auto getPlace = [&](U32 piece) {
     return addSaturating<uint32_t>(spans.count.read()[0], places.read()[piece]);
   };
-  e.launchEach("spans_list", numPieces, [&](Kernel &k, U32 piece) {
-    If(piece > getLastPiece(), [] { Return(); });
-    U32 entry = entries.read()[piece];
-    If((entry | counts.read()[piece]) == 0, [] { Return(); });
+  auto list = [&](Kernel &k, U32 piece) {
     Var<U32> place = getPlace(piece);
-    walk(k, piece, entry,
+    walk(k, piece, entries.read()[piece],
          {.start =
               [&](U32 offset) {
                 spans.starts.write()[place] = offset;
@@ -310,6 +335,13 @@ void SpanSearch::appendTo(Spans &spans) {
                 spans.ends.write()[place - 1] = offset;
                 spans.ids.write()[place - 1] = id;
               }});
+  };
+  e.launchEach("spans_list", numPieces, [&](Kernel &k, U32 index) {
+    U32 piece = min(index, getLastPiece());
+    gatherWanted(k, index,
+                 index == piece &&
+                     (entries.read()[piece] | counts.read()[piece]) != 0,
+                 [&](U32 wanted) { list(k, wanted); });
   });
   spans.count = computeWord(e, [&] {
     return addSaturating<uint32_t>(getPlace(getLastPiece()),
@@ -317,9 +349,8 @@ void SpanSearch::appendTo(Spans &spans) {
   });
 }
 
-void Spans::find(Expansion &e, const ReversedText &text,
-                 const SpanFinder &finder) {
-  SpanSearch(e, text.bytes, finder).appendTo(*this);
+void Spans::find(Expansion &e, const Text &reversed, const SpanFinder &finder) {
+  SpanSearch(e, reversed, finder).appendTo(*this);
 }
 
 void expandRegexSpans(Expansion &e) {
@@ -329,7 +360,8 @@ void expandRegexSpans(Expansion &e) {
     return emit::error(*error);
   U32 capacity = e.requiredScalar<U32>("capacity");
   Spans spans(e, U64(capacity));
-  spans.find(e, {e, e.input<U8>("text")}, std::get<SpanFinder>(compiled));
+  spans.find(e, reverseText(e, e.input<U8>("text")),
+             std::get<SpanFinder>(compiled));
   Array<U32> status =
       conclude(e, {&spans.starts, &spans.ends, &spans.ids}, [&] {
         return judgeCount(spans.count.read()[0], capture(capacity));

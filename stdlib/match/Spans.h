@@ -3,6 +3,7 @@
 #ifndef VYRE_STDLIB_MATCH_SPANS_H
 #define VYRE_STDLIB_MATCH_SPANS_H
 
+#include "Walk.h"
 #include "automata/SpanFinder.h"
 #include "vyre/Blocks/Status.h"
 
@@ -11,18 +12,14 @@ namespace vyre::match {
 using namespace dsl;
 
 /// A text from its last byte to its first.
-struct ReversedText {
-  ReversedText(Program &p, const Array<U8> &text);
-
-  Array<U8> bytes;
-};
+Text reverseText(Program &p, const Array<U8> &text);
 
 /// A list that counts those that it has no room for.
 struct Spans {
   Spans(Program &p, U64 capacity);
 
   /// Appends a finder's matches, in order.
-  void find(Expansion &e, const ReversedText &text,
+  void find(Expansion &e, const Text &reversed,
             const automata::SpanFinder &finder);
 
   /// Their lengths are not set.

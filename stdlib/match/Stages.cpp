@@ -10,7 +10,7 @@ namespace vyre::match {
 /// Gives the codes that `Automaton::stages` describes.
 static Array<U8> runStage(Expansion &e, const Table &table,
                           const Array<U8> &text, bool isFirst) {
-  Chunks chunks(e, table, text);
+  Chunks chunks(e, table, {text});
   Array<U8> codes = e.allocLike<U8>(text, uninit);
   e.launchEach("match_stage", chunks.getCapacity(), [&](Kernel &, U32 chunk) {
     If(chunk > chunks.getLast(), [] { Return(); });

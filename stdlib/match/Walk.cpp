@@ -8,17 +8,26 @@ namespace vyre::match {
 
 constexpr uint32_t quadsPerBlock = blockSize / quadSize;
 
-void visitBlocks(Bytes text, const Range &range,
+U32 Text::locate(U32 offset) const {
+  if (!interleaved)
+    return offset;
+  U32 piece = offset % bandSize / pieceSize,
+      block = offset % pieceSize / blockSize;
+  return (offset & -bandSize) + (block * piecesPerBand + piece) * blockSize +
+         offset % blockSize;
+}
+
+void visitBlocks(const Text &text, const Range &range,
                  const std::function<Mark(const U32x4 &)> &visit,
                  std::optional<Buffer<U32>> marks) {
   For(range.start, range.getEnd(), blockSize, [&](U32 offset) {
-    U32 start = offset & -blockSize;
+    U32 start = text.locate(offset & -blockSize);
     // Registers cannot be indexed, so each trip shifts the quads and their
     // marks down by one. That keeps this a loop, with one copy of `visit`.
     std::array<Var<U32x4>, quadsPerBlock> quads;
     std::array<Var<U32>, quadsPerBlock> words;
     for (uint32_t i = 0; i < quadsPerBlock; ++i)
-      quads[i] = text.loadWords(start + i * quadSize);
+      quads[i] = text.read().loadWords(start + i * quadSize);
     For(0, quadsPerBlock, [&](U32) {
       Mark mark = visit(quads.front());
       for (uint32_t i = 0; i + 1 < quadsPerBlock; ++i) {
@@ -34,8 +43,8 @@ void visitBlocks(Bytes text, const Range &range,
   });
 }
 
-U32 walkBlocks(const Table &table, U32 first, Bytes text, const Range &range,
-               std::optional<Buffer<U32>> marks) {
+U32 walkBlocks(const Table &table, U32 first, const Text &text,
+               const Range &range, std::optional<Buffer<U32>> marks) {
   Var<U32> step = first;
   auto walkQuad = [&](const U32x4 &quad) {
     Mark mark;
