@@ -124,7 +124,7 @@ void Lz4Block::readSequences(Code overrun) {
   };
   TokenFormat format = {numPositions, scratch,
                         [&](U32 ahead) { return peekSequence(ahead); },
-                        [&](U32 offset) { return U32(data[offset]); },
+                        out.readInput,
                         [&](const TakeSize &take) {
                           measureEach(k, numPositions, measure, take);
                         }};

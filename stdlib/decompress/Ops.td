@@ -93,7 +93,7 @@ def Vyre_DecompressZstdOp : Vyre_DecompressOp<
     "A stream is one or more frames, which may be skippable. Checksums and sizes are "
     "verified. A frame that names a dictionary other than `dictionary`, or whose window is "
     "over 2 GiB, gives code 3. The place of damage is the header of its block. Each compressed "
-    "block takes a submission. Up to 16,384 streams are decoded together, and each takes 7 KiB "
+    "block takes a submission. Up to 16,384 streams are decoded together, and each takes 6 KiB "
     "of scratch and twice its `capacity`, up to 256 KiB.", Vyre_OneWorkgroup),
     [], [Vyre_ZstdDictionary]>;
 

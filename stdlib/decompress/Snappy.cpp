@@ -148,33 +148,39 @@ namespace {
 struct Pair {
   Pair(Bytes data, U32 offset) {
     constexpr uint32_t oneExtraByte = 4 * longestInTag;
-    U32 tag(data[offset]), extra(data[offset + 1]);
-    Bool hasRun = tag % 4 == 0, hasExtra = tag == oneExtraByte;
-    isLong = hasRun && tag > oneExtraByte;
-    numLiterals = select(hasRun, 1 + select(hasExtra, extra, tag / 4), 0);
-    runSize = numLiterals + U32(hasRun) + U32(hasExtra);
-    U32 copyTag(data[offset + runSize]);
+    U32 tag(data[offset]);
+    isLong = tag % 4 == 0 && tag > oneExtraByte;
+    Var<U32> headerSize = 1, length = tag / 4 + 1;
+    If(tag == oneExtraByte, [&] {
+      headerSize = 2;
+      length = U32(data[offset + 1]) + 1;
+    });
+    numLiterals = select(tag % 4 == 0, length, 0);
+    runSize = select(tag % 4 == 0, headerSize.get() + length, 0);
+    copyTag = U32(data[offset + runSize]);
     // For each kind of tag, a digit with the bytes of its copy.
     size = runSize + (U32(0x5320) >> 4 * (copyTag % 4)) % 16;
   }
 
   /// Whether the run's length takes several bytes, which makes the rest wrong.
   Bool isLong;
-  U32 numLiterals, runSize, size;
+  U32 numLiterals, runSize, copyTag, size;
 };
 } // namespace
 
-/// What is very long or far is left to `readOneElement`, and so is a run whose
-/// copy the block's end cuts short.
+/// A very long run, or a distance of four bytes, is left to `readOneElement`,
+/// and so is a run whose copy the block's end cuts short.
 Token Snappy::peekToken(U32 ahead) const {
   Pair pair(data, at + ahead);
   U32 copyStart = at + ahead + pair.runSize;
-  SnappyElement copy(data, copyStart);
-  Bool isPlain = !pair.isLong && ahead + pair.size <= blockEnd.get() - at &&
-                 (copy.isLiteral || copy.distance <= INT32_MAX);
+  U32 kind = pair.copyTag % 4, upper = pair.copyTag / 4;
+  Bool isPlain =
+      !pair.isLong && kind != 3 && ahead + pair.size <= blockEnd.get() - at;
+  U32 low(data[copyStart + 1]), high(data[copyStart + 2]);
   return {select(isPlain, pair.size, 0), pair.numLiterals,
-          copyStart - pair.numLiterals, select(copy.isLiteral, 0, copy.length),
-          copy.distance};
+          copyStart - pair.numLiterals,
+          select(kind == 1, 4 + upper % 8, select(kind == 0, 0, upper + 1)),
+          select(kind == 1, upper / 8, high) << 8 | low};
 }
 
 void Snappy::readOneElement() {

@@ -14,92 +14,108 @@
 namespace vyre::decompress {
 
 namespace {
-/// The scratch has these rows. Offsets count from the start of the step's
-/// output.
-enum Row : uint32_t {
-  /// A word for each token. Adding a literal's offset to the literal base gives
-  /// the literal's number.
-  Starts,
-  MatchStarts,
-  Distances,
-  LiteralBases,
-  /// A word for each 32 bytes: the token that has the first, and a bit for each
-  /// later byte that starts a token.
-  Owners,
-  StartBits
+/// Where each part of the scratch starts. Offsets count from the start of the
+/// step's output, which is cut into rows of a byte for each invocation.
+enum Part : uint32_t {
+  /// Four words for each token: the offset of its match, what to add to an
+  /// offset there to find its source, the same for its literals, and a spare.
+  Records = 0,
+  /// Two words for each row: the token that has its first byte, and a bit for
+  /// each later byte that starts a token.
+  Rows = 4 * workgroupSize,
+  /// A word for each invocation.
+  Terms = 6 * workgroupSize
 };
 
 struct Origin {
   Bool isLiteral;
-  /// The literal's number; or else the byte's offset, which is negative.
+  /// The literal's number, or else an offset.
   U32 index;
 };
 } // namespace
 
-static U32 locate(U32 row, U32 column) {
-  return row * workgroupSize + column % workgroupSize;
+static U32 locateRow(U32 offset) {
+  return Rows + offset / workgroupSize % workgroupSize * 2;
+}
+
+void clearTokens(Kernel &k, Buffer<U32> scratch) {
+  scratch.store(locateRow(k.localIndex() * workgroupSize),
+                std::array{U32(0), U32(0)});
 }
 
 void placeToken(Kernel &k, Buffer<U32> scratch, const Token &token, U32 start) {
-  U32 me = k.localIndex();
-  scratch[locate(Starts, me)] = start;
-  scratch[locate(MatchStarts, me)] = start + token.numLiterals;
-  scratch[locate(Distances, me)] = token.distance;
-  scratch[locate(LiteralBases, me)] = token.firstLiteral - start;
-  scratch[locate(StartBits, me)] = 0;
+  U32 me = k.localIndex() % workgroupSize,
+      matchStart = start + token.numLiterals,
+      end = min(matchStart + token.length, maxStepSize);
+  scratch.store(Records + 4 * me, std::array{matchStart, -token.distance,
+                                             token.firstLiteral - start});
+  If(start < end && start % workgroupSize != 0,
+     [&] { scratch.atomicOr(locateRow(start) + 1, U32(1) << start); });
+  // Few tokens have the first byte of several rows.
+  U32 first = (start + workgroupSize - 1) & -workgroupSize;
+  If(first < end, [&] { scratch[locateRow(first)] = me; });
+  For(first + workgroupSize, end, workgroupSize,
+      [&](U32 offset) { scratch[locateRow(offset)] = me; });
 }
 
-static void indexTokens(Kernel &k, Buffer<U32> scratch) {
-  U32 me = k.localIndex(), start = scratch[locate(Starts, me)];
-  scratch[locate(Owners, me)] = findOwner(scratch, workgroupSize, 32 * me);
-  If(start <= lastTokenStart && start % 32 != 0, [&] {
-    scratch.atomicOr(locate(StartBits, start / 32), U32(1) << start % 32);
-  });
-  k.barrier(Ordered::Workgroup);
+/// Where the byte at `offset` is copied from, which may be within the step.
+static Origin stepBack(Input<U32> scratch, U32 offset, bool skipsRepeats) {
+  auto [owner, starts] = scratch.load<2>(locateRow(offset));
+  U32 token = owner + popCount(starts << ~offset);
+  auto [matchStart, toSource, toLiteral] =
+      scratch.load<3>(Records + token % workgroupSize * 4);
+  Bool isLiteral = offset < matchStart;
+  Var<U32> first = offset;
+  // A match that overlaps itself repeats its first bytes.
+  if (skipsRepeats)
+    If(!isLiteral && I32(offset + toSource) >= I32(matchStart),
+       [&, matchStart = matchStart, distance = -toSource] {
+         first = matchStart + (offset - matchStart) % distance;
+       });
+  return {isLiteral, first + select(isLiteral, toLiteral, toSource)};
 }
 
-static U32 findToken(Input<U32> scratch, U32 offset) {
-  U32 last = min(offset, lastTokenStart);
-  return scratch[locate(Owners, last / 32)] +
-         popCount(scratch[locate(StartBits, last / 32)] << (31 - last % 32));
-}
-
-static Origin trace(Input<U32> scratch, U32 target) {
-  Var<U32> offset = target;
-  Var<Bool> isLiteral;
-  Loop([&] {
-    U32 token = findToken(scratch, offset),
-        matchStart = scratch[locate(MatchStarts, token)],
-        distance = scratch[locate(Distances, token)];
-    isLiteral = offset < matchStart;
-    // A match that overlaps itself repeats its first `distance` bytes.
-    If(!isLiteral.get() && offset - matchStart >= distance,
-       [&] { offset = matchStart + (offset - matchStart) % distance; });
-    offset +=
-        select(isLiteral, scratch[locate(LiteralBases, token)], -distance);
-    If(isLiteral.get() || I32(offset.get()) < 0, [] { Break(); });
-  });
-  return {isLiteral, offset};
+/// Gives a literal, or a negative offset. Most bytes take one step back, so
+/// that is kept out of the loop.
+static Origin trace(Input<U32> scratch, U32 offset) {
+  Origin first = stepBack(scratch, offset, /*skipsRepeats=*/false);
+  Var<Bool> isLiteral = first.isLiteral;
+  Var<U32> index = first.index;
+  While([&] { return !isLiteral.get() && I32(index.get()) >= 0; },
+        [&] {
+          Origin next = stepBack(scratch, index, /*skipsRepeats=*/true);
+          isLiteral = next.isLiteral;
+          index = next.index;
+        });
+  return {isLiteral, index};
 }
 
 void copyTokens(Kernel &k, Buffer<U32> scratch, const GetLiteral &getLiteral,
                 const Output &out, U32 offset, U32 count) {
-  constexpr uint32_t bytesPerTrip = 2;
-  indexTokens(k, scratch);
-  For(k.localIndex(), count, bytesPerTrip * workgroupSize, [&](U32 first) {
-    // All of the loads are issued before one is used.
-    std::array<Var<U32>, bytesPerTrip> loaded;
-    for (uint32_t i = 0; i < bytesPerTrip; ++i)
-      If(first + i * workgroupSize < count, [&] {
-        Origin origin = trace(scratch, first + i * workgroupSize);
-        If(origin.isLiteral, [&] {
-          loaded[i] = getLiteral(origin.index);
-        }).Else([&] { loaded[i] = out.recall(offset, -origin.index); });
-      });
-    for (uint32_t i = 0; i < bytesPerTrip; ++i)
-      If(first + i * workgroupSize < count,
-         [&] { out.store(offset + first + i * workgroupSize, loaded[i]); });
-  });
+  constexpr uint32_t rowsPerTrip = 4;
+  Var<U32> first = k.localIndex();
+  auto forEachRow = [&](const std::function<void(uint32_t, U32)> &visit) {
+    visit(0, first);
+    for (uint32_t row = 1; row < rowsPerTrip; ++row)
+      If(first + row * workgroupSize < count,
+         [&] { visit(row, first + row * workgroupSize); });
+  };
+  While([&] { return first < count; },
+        [&] {
+          // A load may not pass a store to the same buffer, so the stores come
+          // last.
+          std::array<Var<U32>, rowsPerTrip> loaded;
+          forEachRow([&](uint32_t row, U32 own) {
+            Origin origin = trace(scratch, own);
+            If(origin.isLiteral, [&] {
+              loaded[row] = getLiteral(origin.index);
+            }).Else([&] { loaded[row] = out.recall(offset, -origin.index); });
+          });
+          forEachRow([&](uint32_t row, U32 own) {
+            out.store(offset + own, loaded[row]);
+          });
+          first += rowsPerTrip * workgroupSize;
+        });
 }
 
 void measureEach(Kernel &k, uint32_t numPositions,
@@ -111,16 +127,28 @@ void measureEach(Kernel &k, uint32_t numPositions,
     take(row * workgroupSize + k.localIndex(), sizes[row]);
 }
 
-/// `next` has, for each position up to `last`, the one after its token. Gives
-/// the position of the token that has the invocation's number. If one before
-/// that starts at `last` or later, so does this.
-static U32 followChain(Kernel &k, Input<U32> next, uint32_t last) {
-  std::vector<U32> positions = {0};
-  while (positions.size() < workgroupSize)
-    positions.push_back(next[min(positions.back(), last)]);
-  for (uint32_t bit = 1; bit < workgroupSize; bit *= 2) {
-    Bool isSet = (k.localIndex() & bit) != 0;
-    for (uint32_t i = 0; i < workgroupSize; i += 2 * bit)
+/// `next` has, for each position, the one after its token. Gives the position
+/// of the token that has the invocation's number. If one before that starts at
+/// the last position or later, so does this. `next` is overwritten.
+static U32 followChain(Kernel &k, Buffer<U32> next, uint32_t numPositions) {
+  U32 me = k.localIndex() % workgroupSize;
+  auto follow = [&](U32 position) {
+    return next[min(position, numPositions - 1)].get();
+  };
+  // The odd tokens and the even ones are two chains, of half the length.
+  std::vector<U32> positions = {select(me % 2 == 0, 0, follow(0))}, afterNext;
+  for (uint32_t first = 0; first < numPositions; first += workgroupSize)
+    afterNext.push_back(follow(next[first + me]));
+  k.barrier(Ordered::Workgroup);
+  for (uint32_t row = 0; row < afterNext.size(); ++row)
+    next[row * workgroupSize + me] = afterNext[row];
+  k.barrier(Ordered::Workgroup);
+
+  while (positions.size() < workgroupSize / 2)
+    positions.push_back(follow(positions.back()));
+  for (uint32_t bit = 1; bit < positions.size(); bit *= 2) {
+    Bool isSet = (me & 2 * bit) != 0;
+    for (uint32_t i = 0; i < positions.size(); i += 2 * bit)
       positions[i] = select(isSet, positions[i + bit], positions[i]);
   }
   return positions.front();
@@ -177,18 +205,18 @@ U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
   k.barrier(Ordered::Workgroup);
 
   uint32_t lastPosition = format.numPositions - 1;
-  U32 position = followChain(k, scratch, lastPosition);
+  U32 position = followChain(k, scratch, format.numPositions);
   k.barrier(Ordered::Workgroup);
+  clearTokens(k, scratch);
   Token token = format.read(position);
   Bool isPlain = position < lastPosition && token.size != 0;
   U32 length = select(isPlain, token.numLiterals + token.length, 0),
-      start = lengths.sumBefore(length, scratch, Owners * workgroupSize);
-  placeToken(k, scratch, token, start);
+      start = lengths.sumBefore(length, scratch, Terms);
+  If(isPlain, [&] { placeToken(k, scratch, token, start); });
   Bool isTooFar =
       token.length != 0 &&
       token.distance - 1 >= addSaturating(history, start + token.numLiterals);
-  Bool isLeft =
-      !isPlain || isTooFar || start > lastTokenStart || start + length > room;
+  Bool isLeft = !isPlain || isTooFar || start + length > min(room, maxStepSize);
   If(isLeft || me == workgroupSize - 1, [&] {
     stop.atomicMin(0,
                    ((me << offsetBits | start) << positionBits | position) +

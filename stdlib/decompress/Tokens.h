@@ -7,8 +7,8 @@
 
 namespace vyre::decompress {
 
-/// Some literals and then a match: at least one byte, and at most 1,024. The
-/// distance is at most 2^31.
+/// Some literals and then a match: at least one byte, and at most
+/// `maxStepSize`. The distance is at most 2^31.
 struct Token {
   /// The token's size in the input, or 0 if it is a special case that the
   /// decoder must read by itself.
@@ -21,9 +21,9 @@ struct Token {
 using GetLiteral = std::function<U32(U32)>;
 
 /// The words of workgroup memory that placing and copying tokens take.
-constexpr uint32_t tokenScratchWords = 6 * workgroupSize;
-/// No token may start later in a step's output.
-constexpr uint32_t lastTokenStart = 32 * workgroupSize - 1;
+constexpr uint32_t tokenScratchWords = 7 * workgroupSize;
+/// The most bytes that a step writes.
+constexpr uint32_t maxStepSize = 32 * workgroupSize;
 
 using TakeSize = std::function<void(U32 position, U32 size)>;
 
@@ -55,9 +55,10 @@ U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
                 U32 history);
 
 /// For a format whose tokens are found one by one. Each invocation places one,
-/// which starts `start` bytes into the step's output, in `scratch`. Those past
-/// the last start at its end or later. After a barrier, `copyTokens` writes
-/// their first `count` bytes at `offset`.
+/// which starts `start` bytes into the step's output, and then `copyTokens`
+/// writes their first `count` bytes at `offset`. A barrier must come between
+/// each of these and the next.
+void clearTokens(Kernel &k, Buffer<U32> scratch);
 void placeToken(Kernel &k, Buffer<U32> scratch, const Token &token, U32 start);
 void copyTokens(Kernel &k, Buffer<U32> scratch, const GetLiteral &getLiteral,
                 const Output &out, U32 offset, U32 count);

@@ -57,12 +57,14 @@ void Workspace::copyTokens(U32 first, const Array<TokenList> &lists,
     Output out(stream);
     if (dictionary)
       precedeWith(out, dictionary->read(), block.frameStart);
+    U32 firstCoded = slot * capture(literalsEach);
     auto getLiteral = [&](U32 number) -> U32 {
       Var<U32> byte = block.source >> 8;
-      If(block.source == FromInput,
-         [&] { byte = U32(stream.data[block.literalsStart + number]); });
       If(block.source == FromCode, [&] {
-        byte = U32(literals.read()[slot * capture(literalsEach) + number]);
+        byte = U32(literals.read()[firstCoded + number]);
+      }).Else([&] {
+        If(block.source == FromInput,
+           [&] { byte = U32(stream.data[block.literalsStart + number]); });
       });
       return byte;
     };
@@ -84,15 +86,19 @@ void Workspace::copyTokens(U32 first, const Array<TokenList> &lists,
                 end = (ends - offset) & 0xffff,
                 firstLiteral = ((starts >> 16) - literal) & 0xffff,
                 lastLiteral = ((ends >> 16) - literal) & 0xffff;
+            clearTokens(k, scratch);
+            k.barrier(Ordered::Workgroup);
             placeToken(k, scratch,
                        {.size = 0,
                         .numLiterals = lastLiteral - firstLiteral,
                         .firstLiteral = literal + firstLiteral,
-                        .length = 0,
+                        .length = end - start - (lastLiteral - firstLiteral),
                         .distance = distance},
                        start);
-            If(start <= lastTokenStart &&
-                   (end > lastTokenStart || me == workgroupSize - 1),
+            // The first token that does not fit, or else the end of the last.
+            If(start <= maxStepSize && end > maxStepSize,
+               [&] { stop.store(0, std::array{me, start, firstLiteral}); });
+            If(me == workgroupSize - 1 && end <= maxStepSize,
                [&] { stop.store(0, std::array{me + 1, end, lastLiteral}); });
             k.barrier(Ordered::Workgroup);
             U32 count = k.assumeUniform(stop[1]);

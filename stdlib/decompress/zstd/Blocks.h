@@ -24,7 +24,7 @@ enum Source : uint32_t { FromInput, FromCode, Repeated };
 struct Block {
   /// `literalsStart` and `literalsEnd` bound the literals, or their code's
   /// streams, in the input.
-  U32 source, numLiterals, literalsStart, literalsEnd, numStreams, longestCode;
+  U32 source, numLiterals, literalsStart, literalsEnd, numStreams, numDense;
   /// The sequences' bits in the input, and FseTables::getLogs.
   U32 bitsStart, bitsEnd, logs;
   /// Offsets in the output: the block's, and its frame's.
@@ -33,8 +33,8 @@ struct Block {
   U32 room;
   U32 windowSize, dictionarySize;
   VYRE_FIELDS(Block, source, numLiterals, literalsStart, literalsEnd,
-              numStreams, longestCode, bitsStart, bitsEnd, logs, start,
-              frameStart, room, windowSize, dictionarySize)
+              numStreams, numDense, bitsStart, bitsEnd, logs, start, frameStart,
+              room, windowSize, dictionarySize)
 };
 
 /// How far a block has come. One with very many sequences takes several trips.
@@ -87,7 +87,7 @@ private:
   /// A token is two words. The first has the low 16 bits of its offset in the
   /// output, and above those of its offset in the literals. The second is its
   /// distance. The ends of the last token follow it in the same form.
-  static constexpr uint32_t tokenWords = 2, longestToken = 1024;
+  static constexpr uint32_t tokenWords = 2;
 
   // Literals.cpp
   void decodeLiterals();

@@ -163,41 +163,78 @@ U32 FseTables::countStates(U32 alphabet) const {
              getRange(k, firstStates, alphabet).length);
 }
 
-void FseTables::spreadSymbols(U32 alphabet, Buffer<U32> counters) {
+namespace {
+/// The rows of the scratch for building a table, with a word for each symbol.
+enum Row : uint32_t { FirstRanks, Numbers, Lanes, Placed };
+constexpr uint32_t rowSize = 1 << FseState::symbolBits;
+} // namespace
+
+static U32 countBefore(Kernel &k, U32 lanes) {
+  return popCount(lanes & getLowMask(k.localIndex()));
+}
+
+/// The rarest symbols take the last states. The others take the rest in turn,
+/// with a stride that is odd and so comes to each state once.
+void FseTables::spreadSymbols(U32 alphabet, Buffer<U32> scratch) {
   Range symbols = getRange(k, firstSymbols, alphabet);
-  U32 size = countStates(alphabet);
-  Var<U32> end = size, state;
-  For(0, symbols.length, [&](U32 symbol) {
-    U32 share = shares[symbols.start + symbol];
-    counters[symbol] = max(share, 2) - 1;
-    If(share == 0, [&] {
-      end -= 1;
-      states[end] = symbol;
+  U32 me = k.localIndex(), size = countStates(alphabet);
+  Var<U32> end = size, rank;
+  For(0, rowSize, [&](U32 symbol) {
+    U32 share = select(
+        symbol < symbols.length,
+        shares[symbols.start + min(symbol, symbols.length - 1)].get(), 1);
+    end -= U32(share == 0);
+    If(me == 0, [&] {
+      scratch[FirstRanks * rowSize + symbol] = rank;
+      scratch[Numbers * rowSize + symbol] = max(share, 2) - 1;
+      scratch[Lanes * rowSize + symbol] = 0;
+      scratch[Placed * rowSize + symbol] = 0;
+      If(share == 0, [&] { states[end] = symbol; });
     });
+    rank += max(share, 1) - 1;
   });
-  // The stride is odd, so this comes to each state once.
-  Var<U32> symbol = nowhere, numLeft;
-  For(0, size, [&](U32) {
-    If(state < end.get(), [&] {
-      While([&] { return numLeft == 0 && symbol + 1 < symbols.length; },
-            [&] {
-              symbol += 1;
-              numLeft = max(shares[symbols.start + symbol].get(), 1) - 1;
-            });
-      states[state] = symbol;
-      numLeft -= 1;
+  k.barrier(Ordered::Workgroup);
+
+  Var<U32> numPlaced;
+  For(0, size, workgroupSize, [&](U32 first) {
+    U32 state = (first + me) * (size / 2 + size / 8 + 3) & (size - 1),
+        placed = Placed * rowSize + first / workgroupSize;
+    Bool isFree = first + me < size && state < end.get();
+    If(isFree, [&] { scratch.atomicOr(placed, U32(1) << me); });
+    k.barrier(Ordered::Workgroup);
+    U32 lanes = scratch[placed];
+    If(isFree, [&] {
+      states[state] =
+          findOwner(scratch, rowSize, numPlaced + countBefore(k, lanes));
     });
-    state = (state + size / 2 + size / 8 + 3) & (size - 1);
-  });
-  For(0, size, [&](U32 i) {
-    U32 own = states[i], number = counters[own];
-    counters[own] = number + 1;
-    states[i] = own | number << FseState::symbolBits;
+    numPlaced += popCount(lanes);
   });
 }
 
+/// Each symbol's states are numbered in order, a row of them at a time.
 void FseTables::build(U32 alphabet, Buffer<U32> scratch) {
-  If(k.localIndex() == 0, [&] { spreadSymbols(alphabet, scratch); });
+  spreadSymbols(alphabet, scratch);
+  U32 me = k.localIndex(), size = countStates(alphabet);
+  For(0, size, workgroupSize, [&](U32 first) {
+    Bool isMine = first + me < size;
+    Var<U32> symbol, lanes, number;
+    k.barrier(Ordered::Workgroup);
+    If(isMine, [&] {
+      symbol = states[first + me].get();
+      scratch.atomicOr(Lanes * rowSize + symbol, U32(1) << me);
+    });
+    k.barrier(Ordered::Workgroup);
+    lanes = scratch[Lanes * rowSize + symbol].get();
+    number = scratch[Numbers * rowSize + symbol] + countBefore(k, lanes);
+    k.barrier(Ordered::Workgroup);
+    If(isMine, [&] {
+      states[first + me] = symbol | number << FseState::symbolBits;
+      If((lanes >> me) == 1, [&] {
+        scratch[Lanes * rowSize + symbol] = 0;
+        scratch[Numbers * rowSize + symbol] = number + 1;
+      });
+    });
+  });
   k.barrier(Ordered::Workgroup);
 }
 

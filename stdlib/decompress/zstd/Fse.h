@@ -68,7 +68,7 @@ public:
   Bool useSingle(U32 alphabet, U32 symbol);
 
   /// Builds a table in workgroup memory, where it replaces the last one.
-  /// `scratch` has a word for each symbol.
+  /// `scratch` has 256 words.
   void build(U32 alphabet, Buffer<U32> scratch);
   FseState lookUp(Alphabet alphabet, U32 state) const {
     return {k.assumeUniform(states[state]), getLog(alphabet)};
@@ -79,7 +79,7 @@ public:
 private:
   void setLog(U32 alphabet, U32 log);
   void fill(U32 alphabet, const std::function<U32(U32 symbol)> &getShare);
-  void spreadSymbols(U32 alphabet, Buffer<U32> counters);
+  void spreadSymbols(U32 alphabet, Buffer<U32> scratch);
   U32 countStates(U32 alphabet) const;
 
   Kernel &k;

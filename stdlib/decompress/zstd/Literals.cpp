@@ -46,7 +46,7 @@ Bool LiteralCode::readWeights(const Bits &bits, U32 numPlain,
   isValid &=
       count < numBytes && longest - 1 < maxCodeLength && popCount(rest) == 1;
   append((findTopBit(rest) + 1) % 16);
-  shape = count | longest << 16;
+  shape = count | longest << 12;
   return isValid.get() && numLongest != 0;
 }
 
@@ -72,26 +72,27 @@ void LiteralCode::build(Buffer<U32> scratch, Buffer<U16> table, U32 first) {
   });
   k.barrier(Ordered::Workgroup);
 
-  Var<U32> firstSymbol, firstEntry;
-  For(0, getLongest(), [&](U32 shift) {
-    U32 numSymbols = countOfWeight(shift + 1);
-    // The code is complete, so it has an even number of the longest.
-    For(2 * me, numSymbols << shift, 2 * workgroupSize, [&](U32 i) {
-      auto getEntry = [&](U32 index) {
-        return scratch[firstSymbol + (index >> shift)] | (getLongest() - shift)
-                                                             << 8;
-      };
-      table.storeWords(first + (firstEntry + i) % numEntries / 2 * 2,
-                       getEntry(i) | getEntry(i + 1) << 16);
+  Var<U32> firstSymbol, firstEntry, numDense;
+  For(0, getLongest(), [&](U32 lighter) {
+    U32 numSymbols = k.assumeUniform(countOfWeight(lighter + 1)),
+        length = getLongest() - lighter, unused = maxCodeLength - length;
+    Bool isDense = unused < sparseShift;
+    U32 shift = unused - select(isDense, 0, U32(sparseShift));
+    U32 count = min(numSymbols << shift, numEntries - firstEntry);
+    For(me, count, workgroupSize, [&](U32 i) {
+      table[first + firstEntry + i] =
+          U16(scratch[firstSymbol + (i >> shift)] | length << 8);
     });
     firstSymbol += numSymbols;
-    firstEntry += numSymbols << shift;
+    firstEntry += count;
+    numDense = select(isDense, firstEntry.get(), numDense);
   });
+  shape = (shape & 0xffff) | numDense << 16;
 }
 
 /// Reads a stream backwards, to fill a range of `bytes` a word at a time. Gives
 /// whether that took all of its bits.
-static Bool decodeStream(const Bits &bits, U32 longest,
+static Bool decodeStream(const Bits &bits,
                          const std::function<U32(U32)> &lookUp,
                          Buffer<U8> bytes, Range range) {
   Var<U32> position = bits.findEnd();
@@ -99,7 +100,8 @@ static Bool decodeStream(const Bits &bits, U32 longest,
     auto [high, low] = bits.peekBelow<2>(position);
     U32 word = 0;
     for (uint32_t i = 0; i < count; ++i) {
-      U32 entry = lookUp(high >> (32 - longest)), length = entry >> 8;
+      U32 entry = lookUp(high >> (32 - LiteralCode::maxCodeLength)),
+          length = entry >> 8;
       word |= entry % 256 << 8 * i;
       high = shiftAcross(low, high, -length);
       low <<= length;
@@ -146,10 +148,11 @@ void Workspace::decodeLiterals() {
                      .slice(0, block.numLiterals)
                      .slice(me * share, share);
     auto lookUp = [&](U32 index) {
-      return U32(codeTables.read()[slot * LiteralCode::numEntries + index]);
+      return U32(codeTables.read()[slot * LiteralCode::numEntries +
+                                   LiteralCode::locate(index, block.numDense)]);
     };
-    Bool isWhole = decodeStream(Bits::of(data, stream), block.longestCode,
-                                lookUp, literals.write(), mine);
+    Bool isWhole =
+        decodeStream(Bits::of(data, stream), lookUp, literals.write(), mine);
     If(!isWhole || me * share > block.numLiterals,
        [&] { areLiteralsBad.write().atomicStore(slot, 1); });
   };

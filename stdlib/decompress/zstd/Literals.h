@@ -12,8 +12,12 @@ namespace vyre::decompress::zstd {
 class LiteralCode {
 public:
   static constexpr uint32_t numBytes = 256, scratchWords = numBytes + 16;
-  /// An entry has a symbol, and above it the length of its code.
-  static constexpr uint32_t maxCodeLength = 11, numEntries = 1 << maxCodeLength;
+  /// The table is indexed by the next `maxCodeLength` bits, and an entry has a
+  /// symbol and above it the length of its code. The long codes come first.
+  /// After those only every eighth entry is kept, so that the tables of many
+  /// streams fit in a cache.
+  static constexpr uint32_t maxCodeLength = 11, sparseShift = 3,
+                            numEntries = 1280;
 
   LiteralCode(Kernel &k, Registers &registers);
 
@@ -25,13 +29,18 @@ public:
   Bool readWeights(const Bits &bits, U32 numPlain, const FseTables &tables);
   /// Fills the entries of `table` from `first` on.
   void build(Buffer<U32> scratch, Buffer<U16> table, U32 first);
-  U32 getLongest() const { return shape >> 16; }
+  /// Once the table is built, the entries of its long codes.
+  U32 countDense() const { return shape >> 16; }
+  static U32 locate(U32 index, U32 numDense) {
+    return min(index, numDense + ((index - numDense) >> sparseShift));
+  }
 
 private:
-  U32 countSymbols() const { return shape & 0xffff; }
+  U32 getLongest() const { return shape >> 12 & 15; }
+  U32 countSymbols() const { return shape & 0xfff; }
 
   Kernel &k;
-  /// The number of symbols, and above that the bits of the longest code.
+  /// From the bottom up: the symbols, the longest code's bits, `countDense`.
   Var<U32> &shape;
   /// Eight to a word.
   Buffer<U32> weights;

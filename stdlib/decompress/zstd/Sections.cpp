@@ -135,7 +135,7 @@ void Zstd::handOver() {
         .literalsStart = literalsStart,
         .literalsEnd = literalsEnd,
         .numStreams = select(has(HasFourStreams), U32(4), 1),
-        .longestCode = literalCode.getLongest(),
+        .numDense = literalCode.countDense(),
         .bitsStart = at,
         .bitsEnd = blockEnd,
         .logs = tables.getLogs(),

@@ -5,6 +5,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "../Tokens.h"
 #include "Blocks.h"
 #include "Fse.h"
 
@@ -183,7 +184,7 @@ Array<TokenList> Workspace::decodeSequences(Array<U32> &tokens) {
              While([&] { return reader.isRunning() && count + 1 < numEach; },
                    [&] {
                      reader.refill();
-                     append(longestToken);
+                     append(maxStepSize);
                      count += U32(reader.isRunning());
                    });
              append(0);
