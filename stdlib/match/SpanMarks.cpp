@@ -18,6 +18,30 @@ namespace vyre::match {
 
 constexpr uint32_t longestLookBack = 512;
 
+Text reverseText(Program &p, const Array<U8> &text) {
+  Text reversed = {
+      text,
+      p.alloc<U8>(divideCeil(text.capacity(), Text::bandSize) * Text::bandSize,
+                  uninit)};
+  Array<U8> &bytes = *reversed.interleaved;
+  p.launchEach(
+      "spans_reverse", bytes.capacity() / quadSize, [&](Kernel &, U32 quad) {
+        // Walks take whole blocks, and go past the end.
+        If(quad / (blockSize / quadSize) > text.read().length() / blockSize,
+           [] { Return(); });
+        // Before the text's start, offsets wrap to where there are only zeros.
+        U32 end = text.read().length() - quad * quadSize;
+        std::vector<U32> words;
+        for (uint32_t i = 0; i <= 4; ++i)
+          words.push_back(text.read().loadWords<U32>((end & ~3U) - 4 * i));
+        bytes.write().storeWords(
+            reversed.locate(quad * quadSize), U32x4::generate([&](unsigned i) {
+              return swapBytes(shiftAcross(words[i + 1], words[i], 8 * end));
+            }));
+      });
+  return reversed;
+}
+
 /// The state after a piece, or `nowhere` if its last bytes do not settle that.
 static U32 findEndState(const SpanTable &table, const Text &text, Range piece) {
   const Table &backward = table.backward;

@@ -8,6 +8,9 @@
 
 namespace vyre::match {
 
+/// A text from its last byte to its first.
+Text reverseText(Program &p, const Array<U8> &text);
+
 struct SpanMarks {
   /// A step for each quad of the reversed text, up to that of the position
   /// after its last byte, in their stored order. It leads to the state at the

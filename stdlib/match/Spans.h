@@ -3,16 +3,13 @@
 #ifndef VYRE_STDLIB_MATCH_SPANS_H
 #define VYRE_STDLIB_MATCH_SPANS_H
 
-#include "Walk.h"
+#include "SpanMarks.h"
 #include "automata/SpanFinder.h"
 #include "vyre/Blocks/Status.h"
 
 namespace vyre::match {
 
 using namespace dsl;
-
-/// A text from its last byte to its first.
-Text reverseText(Program &p, const Array<U8> &text);
 
 /// A list that counts those that it has no room for.
 struct Spans {
