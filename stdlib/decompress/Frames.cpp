@@ -41,6 +41,8 @@ void FrameDecoder::resume() {
     out.rewind(history);
     at = input.start;
     code = Running;
+    // Only a damaged state has another phase.
+    failIf(!isBetweenBlocks(), BadData, at);
   });
 }
 

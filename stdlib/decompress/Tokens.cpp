@@ -18,13 +18,12 @@ namespace {
 /// step's output, which is cut into rows of a byte for each invocation.
 enum Part : uint32_t {
   /// Four words for each token: the offset of its match, what to add to an
-  /// offset there to find its source, the same for its literals, and a spare.
+  /// offset there to find its source, the same for its literals, and its term
+  /// of the prefix sums.
   Records = 0,
   /// Two words for each row: the token that has its first byte, and a bit for
   /// each later byte that starts a token.
-  Rows = 4 * workgroupSize,
-  /// A word for each invocation.
-  Terms = 6 * workgroupSize
+  Rows = 4 * workgroupSize
 };
 
 struct Origin {
@@ -162,8 +161,7 @@ namespace {
 class PrefixSums {
 public:
   explicit PrefixSums(Kernel &k);
-  /// It overwrites a word of `scratch` for each invocation, from `first` on.
-  U32 sumBefore(U32 term, Buffer<U32> scratch, uint32_t first);
+  U32 sumBefore(U32 term, Buffer<U32> scratch);
 
 private:
   Kernel &k;
@@ -178,16 +176,17 @@ PrefixSums::PrefixSums(Kernel &k)
   groups[k.localIndex()] = 0;
 }
 
-U32 PrefixSums::sumBefore(U32 term, Buffer<U32> scratch, uint32_t first) {
+U32 PrefixSums::sumBefore(U32 term, Buffer<U32> scratch) {
+  auto locateTerm = [](U32 token) { return Records + 4 * token + 3; };
   U32 me = k.localIndex() % workgroupSize, sum = 0;
-  scratch[first + me] = term;
+  scratch[locateTerm(me)] = term;
   groups.atomicAdd(numGroups + me / groupSize, term);
   k.barrier(Ordered::Workgroup);
   for (uint32_t i = 1; i < numGroups; ++i)
     sum += groups[me / groupSize + i];
   for (uint32_t i = 0; i + 1 < groupSize; ++i)
     sum += select(i < me % groupSize,
-                  scratch[first + me / groupSize * groupSize + i].get(), 0);
+                  scratch[locateTerm(me / groupSize * groupSize + i)].get(), 0);
   return sum;
 }
 
@@ -211,7 +210,7 @@ U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
   Token token = format.read(position);
   Bool isPlain = position < lastPosition && token.size != 0;
   U32 length = select(isPlain, token.numLiterals + token.length, 0),
-      start = lengths.sumBefore(length, scratch, Terms);
+      start = lengths.sumBefore(length, scratch);
   If(isPlain, [&] { placeToken(k, scratch, token, start); });
   Bool isTooFar =
       token.length != 0 &&

@@ -20,8 +20,9 @@ struct Token {
 /// `firstLiteral` up.
 using GetLiteral = std::function<U32(U32)>;
 
-/// The words of workgroup memory that placing and copying tokens take.
-constexpr uint32_t tokenScratchWords = 7 * workgroupSize;
+/// The words of workgroup memory that placing and copying tokens take. Any more
+/// would leave a GPU room for fewer streams.
+constexpr uint32_t tokenScratchWords = 6 * workgroupSize;
 /// The most bytes that a step writes.
 constexpr uint32_t maxStepSize = 32 * workgroupSize;
 

@@ -19,12 +19,13 @@ static U32 chooseTokensSize(const Target &target, U32 blockSize) {
              leastSize);
 }
 
+// The tables start as zeros, since a damaged state may leave gaps in them.
 Workspace::Workspace(Expansion &e, const Decoding &decoding, U64 numSlots)
     : blocks(e.alloc<Block>(numSlots, uninit)),
       progress(e.alloc<Progress>(numSlots)),
-      stateTables(e.alloc<U16>(numSlots * FseTables::numStates, uninit)),
-      codeTables(e.alloc<U16>(numSlots * LiteralCode::numEntries, uninit)),
-      e(e), decoding(decoding), numSlots(numSlots),
+      stateTables(e.alloc<U16>(numSlots * FseTables::numStates)),
+      codeTables(e.alloc<U16>(numSlots * LiteralCode::numEntries)), e(e),
+      decoding(decoding), numSlots(numSlots),
       literalsEach(divideCeil(min(decoding.capacity, maxBlockSize), quadSize) *
                    quadSize),
       wordsEach(chooseTokensSize(e.getTarget(), literalsEach) / 4),

@@ -22,8 +22,10 @@ public:
     U32 width = firstWidth + secondWidth;
     std::pair fields = {getTop(words[0], firstWidth),
                         getTop(words[0] << firstWidth, secondWidth)};
-    for (uint32_t i = 0; i + 1 < words.size(); ++i)
-      words[i] = U32(joinWords(words[i + 1], words[i]) << width >> 32);
+    for (uint32_t i = 0; i < words.size(); ++i) {
+      U32 lower = i + 1 < words.size() ? words[i + 1] : 0;
+      words[i] = U32(joinWords(lower, words[i]) << width >> 32);
+    }
     numTaken += width;
     return fields;
   }

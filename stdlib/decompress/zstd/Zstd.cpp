@@ -84,7 +84,7 @@ std::vector<emit::Body> Zstd::getPhases() {
           [&] { readSequencesHeader(); },
           [&] { readTable(); },
           [&] { handOver(); },
-          [] {},
+          /*Waiting*/ [] {},
           [&] { endBlock(); }};
 }
 

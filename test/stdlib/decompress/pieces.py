@@ -12,7 +12,7 @@ from pathlib import Path
 
 from compressed import (Size, flip, make_framed_snappy, make_legacy_lz4, make_prose,
                         make_raw_snappy, make_zstd, rng)
-from harness import expect, has_feature, unpack
+from harness import expect, has_feature, pack, run, unpack
 
 status_file, dictionary_file = Path(sys.argv[1] + ".status"), Path(sys.argv[1] + ".dictionary")
 SCALE = 1 if has_feature("interpreter") else 10
@@ -78,6 +78,21 @@ check("deflate", deflate(text, -15, 9, zlib.Z_FIXED), text)
 
 check_fault("zstd", frame[:-9], text, 1, len(frame) - 9)
 check_fault("zstd", flip(frame, len(frame) - 1), text, 4, len(frame) - 4)
+
+
+def decode_piece(data, state):
+    return run(None, ["state", "status"], {"data": data, "resume": state},
+               params={"format": "zstd", "capacity": 1 << 13, "more": 1},
+               flags=["--op", "decompress.piece"], exits=(0, 3))
+
+
+# A damaged state that claims to be within a block is refused. Its fourth word is the phase.
+paused = decode_piece(frame[:900], b"")
+_, taken = unpack("i32", paused["status"])
+for phase in range(3, 13):
+    damaged = paused["state"][:12] + pack("i32", [phase]) + paused["state"][16:]
+    expect(f"phase {phase}", unpack("i32", decode_piece(frame[taken:], damaged)["status"]), [2, 0])
+
 dictionary_file.write_bytes(prose[:5000])
 check("zstd", make_zstd(*parts, dictionary=prose[:5000]), text,
       "--input", f"dictionary=@{dictionary_file}")
