@@ -69,7 +69,8 @@ static std::vector<Signature> getExternalEntity() {
       {},
       {{R"({LESS}!entity{SPACE}+(?:(?:%|%25){SPACE}*)?[\w.:-]+{SPACE}+(?:system|public){SPACE}*{QUOTE})"},
        {R"({LESS}!doctype{SPACE}+[\w.:-]+{SPACE}+system{SPACE}*{QUOTE}(?:file|ftp|php|expect|jar){COLON})"},
-       {R"({LESS}xi{COLON}include{SPACE}[^<>]*href{EQUALS}{QUOTE}(?:file|https?){COLON})"}});
+       {R"({LESS}xi{COLON}include{SPACE}+(?:[^<>\n]*{QUOTE}{SPACE}+)*)"
+        R"(href{EQUALS}{QUOTE}(?:file|https?){COLON})"}});
 }
 
 static std::vector<Signature> getRequestForgery() {

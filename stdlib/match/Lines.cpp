@@ -41,8 +41,9 @@ void expandByLine(Expansion &e, const automata::Compiled &compiled,
   const Automata &selectors = std::get<Automata>(selected);
   if (continuesLine(e) &&
       (selectors.size() > 1 || !selectors.front().isOneTable()))
-    return emit::error("these patterns need several automata or stages, so a "
-                       "line must be in one run");
+    return emit::error(
+        "these patterns need several automata, stages or branches, so a "
+        "line must be in one run");
 
   Matches matches = continuesLine(e) ? scanPartOfLine(e, selectors.front())
                                      : scanWithEach(e, selectors);

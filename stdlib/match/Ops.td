@@ -169,7 +169,7 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
     as in `a.{13}`, doubles them, while `.*` costs next to nothing. So a pattern of
     over 65,536 states is cut into *stages*. Each stage is a pass
     that marks where the next may start, in scratch as large as the text. If a choice
-    has a long gap inside, each alternative first becomes a *branch* with passes of
+    is itself too large, each alternative first becomes a *branch* with passes of
     its own. No cut is made inside a repeated group, or where the rest of the pattern
     can be empty.
 
@@ -207,10 +207,10 @@ def Vyre_RegexSpansOp : Vyre_PortedOp<
 
     The time is linear in the text for any pattern. An automaton first reads the text
     backwards, and learns at each offset which ways through the patterns can still
-    succeed. A match then never has to back up. Scratch is about twice the text, and
+    succeed. A match then never has to back up. Scratch is less than twice the text, and
     the op is fastest where matches are few.
 
-    All the patterns must fit one such automaton, of 32,768 states. Patterns with gaps
+    All the patterns must fit one such automaton, of 32,766 states. Patterns with gaps
     multiply each other's states, and since it reads backwards, each byte of the gap in
     `.{14}a` doubles them.
 

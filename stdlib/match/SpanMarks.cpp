@@ -69,7 +69,7 @@ static U32 findEndState(const SpanTable &table, const Text &text, Range piece) {
 
 /// Gives whether a match may start in the blocks.
 static Bool markBlocks(const Table &backward, Var<U32> &step, const Text &text,
-                       Range blocks, Buffer<U32> marks) {
+                       Range blocks, Buffer<U16> marks) {
   Var<U32> all;
   auto markQuad = [&](const U32x4 &quad) {
     U32 state = backward.getState(step), steps = 0;
@@ -81,7 +81,7 @@ static Bool markBlocks(const Table &backward, Var<U32> &step, const Text &text,
     all |= steps;
     return Mark{state | (steps & ~backward.stateMask)};
   };
-  visitBlocks(text, blocks, markQuad, marks);
+  visitBlocks<U16>(text, blocks, markQuad, marks);
   return backward.accepts(all);
 }
 
@@ -124,7 +124,7 @@ SpanMarks markStarts(Expansion &e, const SpanTable &table, const Text &text) {
   });
 
   Chunks chunks(e, backward, text, ends);
-  SpanMarks marks = {e.alloc<U32>((text.getCapacity() / Text::bandSize + 1) *
+  SpanMarks marks = {e.alloc<U16>((text.getCapacity() / Text::bandSize + 1) *
                                       (Text::bandSize / quadSize),
                                   uninit),
                      e.alloc<U32>(numPieces, uninit)};

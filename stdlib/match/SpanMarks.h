@@ -16,7 +16,7 @@ struct SpanMarks {
   /// after its last byte, in their stored order. It leads to the state at the
   /// quad's first position, and accepts if a match may start anywhere in the
   /// quad.
-  Array<U32> quads;
+  Array<U16> quads;
   /// For each piece, 0 if no match can start in it.
   Array<U32> pieces;
 };

@@ -135,6 +135,7 @@ std::vector<uint32_t> SpanTable::layOut(const SpanFinder &finder) {
     std::ranges::copy(state.starts, &words[row + Starts]);
     std::ranges::copy(state.viable, std::back_inserter(words));
   }
+  // It comes last, so that a search which passes its end reads an empty slot.
   appendHashSet(finder, words);
   return words;
 }
@@ -165,7 +166,6 @@ Bool SpanTable::isViable(U32 state, U32 node) const {
   Input<U32> table = words.read();
   U32 key = makeKey(state, node);
   Var<U32> slot = table[FirstSlot] + hashKey(key, table[SlotShift]), found;
-  // Past the end of the words, the load gives 0.
   Loop([&] {
     found = table[slot];
     If(found == key || found == 0, [] { Break(); });

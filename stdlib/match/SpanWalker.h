@@ -60,7 +60,7 @@ private:
         (getLastPiece() - piece) * quadsPerPiece, quadsPerPiece);
   }
   U32 getMark(U32 quad) const {
-    return marks.quads.read()[text.locate(quad * quadSize) / quadSize];
+    return U32(marks.quads.read()[text.locate(quad * quadSize) / quadSize]);
   }
   U32 getState(U32 quad) const {
     return table.backward.getState(getMark(quad));

@@ -7,7 +7,8 @@
 
 namespace vyre::match {
 
-/// Scans the op's `text`, which the automaton's stages, if any, first rewrite.
+/// Scans the op's `text`, which the automaton's stages, if any, first rewrite,
+/// and the same for each of its branches.
 Matches scanInStages(Expansion &e, const automata::Automaton &automaton);
 
 } // namespace vyre::match

@@ -17,9 +17,10 @@ U32 Text::locate(U32 offset) const {
          offset % blockSize;
 }
 
+template <typename Word>
 void visitBlocks(const Text &text, const Range &range,
                  const std::function<Mark(const U32x4 &)> &visit,
-                 std::optional<Buffer<U32>> marks) {
+                 std::optional<Buffer<Word>> marks) {
   For(range.start, range.getEnd(), blockSize, [&](U32 offset) {
     U32 start = text.locate(offset & -blockSize);
     // Registers cannot be indexed, so each trip shifts the quads and their
@@ -38,10 +39,17 @@ void visitBlocks(const Text &text, const Range &range,
     });
     if (marks)
       marks->store(start / quadSize,
-                   std::array<U32, quadsPerBlock>{words[0], words[1], words[2],
-                                                  words[3]});
+                   std::array{Word(words[0].get()), Word(words[1].get()),
+                              Word(words[2].get()), Word(words[3].get())});
   });
 }
+
+template void visitBlocks(const Text &, const Range &,
+                          const std::function<Mark(const U32x4 &)> &,
+                          std::optional<Buffer<U16>>);
+template void visitBlocks(const Text &, const Range &,
+                          const std::function<Mark(const U32x4 &)> &,
+                          std::optional<Buffer<U32>>);
 
 U32 walkBlocks(const Table &table, U32 first, const Text &text,
                const Range &range, std::optional<Buffer<U32>> marks) {

@@ -49,9 +49,11 @@ struct Mark {
 
 /// Visits the quads of `range`, which is whole blocks, in order. If there are
 /// `marks`, it stores those that `visit` gives, in the quads' stored order.
+/// `Word` is U32, or U16 for marks that have no more bits.
+template <typename Word = U32>
 void visitBlocks(const Text &text, const Range &range,
                  const std::function<Mark(const U32x4 &quad)> &visit,
-                 std::optional<Buffer<U32>> marks = std::nullopt);
+                 std::optional<Buffer<Word>> marks = std::nullopt);
 
 /// Gives the step after such a range.
 U32 walkBlocks(const Table &table, U32 step, const Text &text,

@@ -7,17 +7,24 @@
 
 #include "Construction.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include <algorithm>
+#include <map>
 
 using namespace vyre::automata;
 using Kind = Expression::Kind;
 
+constexpr uint32_t longestShortCount = 8;
+
+static uint32_t findLongestCount(const Expression &expression) {
+  uint32_t longest = expression.most == Expression::unbounded ? expression.least
+                                                              : expression.most;
+  for (const Expression &part : expression.parts)
+    longest = std::max(longest, findLongestCount(part));
+  return longest;
+}
+
 static bool hasLongRepeat(const Expression &expression) {
-  constexpr uint32_t longestShort = 8;
-  uint32_t count = expression.most == Expression::unbounded ? expression.least
-                                                            : expression.most;
-  return (expression.kind == Kind::Repeat && count > longestShort) ||
-         llvm::any_of(expression.parts, hasLongRepeat);
+  return findLongestCount(expression) > longestShortCount;
 }
 
 std::vector<Expression>
@@ -39,8 +46,15 @@ vyre::automata::splitIntoBranches(const Expression &whole) {
       branches.push_back(std::move(others));
     return branches;
   }
-  for (size_t i = 0; i < whole.parts.size() && branches.empty(); ++i)
+  // The choice with the longest repeat is the likeliest to be too large.
+  std::multimap<uint32_t, size_t, std::greater<>> order;
+  for (size_t i = 0; i < whole.parts.size(); ++i)
+    order.emplace(findLongestCount(whole.parts[i]), i);
+  for (auto [count, i] : order) {
     for (Expression &part : splitIntoBranches(whole.parts[i]))
       branches.emplace_back(whole).parts[i] = std::move(part);
+    if (!branches.empty())
+      break;
+  }
   return branches;
 }

@@ -86,10 +86,10 @@ Grouper::buildAlone(const Pattern &pattern) {
   auto built = determinize({&pattern, 1}, maxTableStates, budget);
   if (const auto *excess = std::get_if<Excess>(&built);
       excess && *excess == Excess::States) {
-    if (std::optional<Automaton> branched = buildInBranches(pattern))
-      return std::move(*branched);
     if (std::optional<Automaton> staged = buildInStages(pattern, budget))
       return std::move(*staged);
+    if (std::optional<Automaton> branched = buildInBranches(pattern))
+      return std::move(*branched);
     built = determinize({&pattern, 1}, maxRawStates, budget);
   }
   if (const auto *raw = std::get_if<Automaton>(&built)) {

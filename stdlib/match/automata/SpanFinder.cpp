@@ -224,20 +224,22 @@ uint32_t SpanFinderBuilder::addBound(const NodeIds &nodes) {
 }
 
 std::optional<Excess> SpanFinderBuilder::exploreAll() {
-  while (finder.backward.countStates() < finder.states.size()) {
+  // One number must be left for the upper bound.
+  while (finder.states.size() < SpanFinder::maxStates) {
+    if (finder.backward.countStates() == finder.states.size())
+      return std::nullopt;
     SpanFinder::State &state = finder.states[finder.backward.countStates()];
-    if (finder.states.size() >= SpanFinder::maxStates)
-      return Excess::States;
     if (state.viable.size() > SpanFinder::maxViable)
       return Excess::Nodes;
     if (isTooLarge())
       return Excess::Steps;
     explore(state);
   }
-  return std::nullopt;
+  return Excess::States;
 }
 
-// Each of its states may have all the nodes, so a large set gets fewer states.
+// A state of the upper run may have every node as viable, so large patterns get
+// fewer such states.
 void SpanFinderBuilder::addUpperBound() {
   NodeIds readers;
   for (auto [id, node] : llvm::enumerate(nfa.nodes))
@@ -285,7 +287,7 @@ static std::string explainExcess(Excess excess) {
   std::string advice = "; use fewer, or shorter counted repeats";
   if (excess == Excess::States)
     return "the patterns need more than " +
-           std::to_string(SpanFinder::maxStates) +
+           std::to_string(SpanFinder::maxStates - 2) +
            " states to find where matches start" + advice;
   return excess == Excess::Nodes
              ? "the patterns are too large once their repeats are written out" +

@@ -80,9 +80,13 @@ static std::optional<Automaton> buildStage(llvm::ArrayRef<Expression> &pieces,
   Pattern pattern = {Expression::sequence({}), id, /*isUnicode=*/false};
   for (; !pieces.empty(); pieces = pieces.drop_front()) {
     pattern.expression.parts.push_back(pieces.front());
+    // A large choice is better split into branches.
+    uint32_t mostAlone = splitIntoBranches(pieces.front()).empty()
+                             ? maxRawStates
+                             : maxTableStates;
     auto built =
         determinizeStage(pattern, alphabet, isFirst,
-                         longest ? maxSharedStates : maxRawStates, budget);
+                         longest ? maxSharedStates : mostAlone, budget);
     if (!std::holds_alternative<Automaton>(built))
       break;
     longest = std::get<Automaton>(std::move(built));

@@ -39,6 +39,6 @@ for pattern, message in [
                           capture_output=True, text=True)
     assert done.returncode == 1 and message in done.stderr, (pattern[:40], done.stderr[:300])
 
-for pattern, message in [("a(", "this '(' is not closed"), (".{20}a", "more than 32768 states"),
+for pattern, message in [("a(", "this '(' is not closed"), (".{20}a", "more than 32766 states"),
                          ("(a{999}){999}", "too large once their repeats are written out")]:
     refuses(f"--op match.regex_spans --param 'patterns={pattern}'", message)

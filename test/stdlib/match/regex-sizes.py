@@ -63,6 +63,9 @@ for pattern in ["a.{40}b", "a" + "." * 20 + "b", "b[^c]{20,}",
                 r"^.{0,90}?(?:/[ab]{0,50}|) {0,2}([ab -]{0,50}c).{12}a",
                 r"a\b.{0,99}\B[ab]{0,99}\b.{0,99}c$", r"(?s)c.{17,60}\n.{0,70}ab?"]:
     check([pattern], sparse)
+# Splitting each of these choices would make too many branches.
+for pattern in "a.{17}b" + "(-{9}|[abc ])" * 9, "(-{9}|[abc ])" * 9 + "(a.{17}b|cc)":
+    check([pattern], sparse)
 for size in 0, 1, 15, 16, 17, 1024:
     check([TWO_GAPS, "a", "a.{20}"], sparse[:size])
 

@@ -83,6 +83,9 @@ if not IS_INTERPRETER:
     raise SystemExit
 for _ in range(int(os.environ.get("VYRE_TEST_PROGRAMS", 40))):
     check([make_pattern(2) for _ in range(rng.randrange(1, 3))], make_text("aaabbc \n", 60))
+# These have the most states that are allowed, and the upper bound takes the last number.
+check([f"[{a}{b}]{{{13 - i}}}{a}" for i, (a, b) in enumerate("ab cd ef gh ij kl mn".split())]
+      + [r"x\.*z", "q" * 257], b"x" + b"." * 2000 + b"z")
 check(["(?U)a+", "(?U)b+?"], b"aabb", [(0, 1, 0), (1, 2, 0), (2, 4, 1)])
 check(["ab"], b"AB ab", [(0, 2, 0), (3, 5, 0)], ignore_case="true")
 check(["(?u)b*"], "éb".encode(), [(0, 0, 0), (2, 3, 0)])
