@@ -58,17 +58,17 @@ static constexpr uint32_t backlogPerFlush = 4096;
 
 Output::Output(const Stream &stream)
     : recall([stream](U32 offset, U32 back) {
-        return U32(stream.bytes[stream.room.start + offset - back]);
+        return MarkedByte{stream.bytes[stream.room.start + offset - back]};
       }),
-      store([stream](U32 offset, U32 value) {
-        stream.bytes[stream.room.start + offset] = U8(value);
+      store([stream](U32 offset, const MarkedByte &value) {
+        stream.bytes[stream.room.start + offset] = value.byte;
       }) {}
 
 Writer::Writer(Kernel &k, Registers &registers, const Stream &stream)
     : Output(stream), bytes(stream.bytes), room(stream.room),
       count(registers.add()),
-      readInput([data = stream.data](U32 from) { return U32(data[from]); }),
-      k(k), inputFrom(registers.add()), inputLeft(registers.add()),
+      readInput([data = stream.data](U32 from) { return data[from]; }), k(k),
+      inputFrom(registers.add()), inputLeft(registers.add()),
       matchDistance(registers.add()), matchLeft(registers.add()) {}
 
 void Writer::copyInput(U32 from, U32 length) {
@@ -89,11 +89,11 @@ void Writer::copyBacklog() {
   U32 length =
       min(select(isInput, inputLeft.get(), matchLeft), backlogPerFlush);
   For(k.localIndex(), length, workgroupSize, [&](U32 i) {
-    Var<U32> value;
-    If(isInput, [&] { value = readInput(inputFrom + i); }).Else([&] {
-      value = recall(offset, matchDistance - i % matchDistance);
+    MarkedVar value;
+    If(isInput, [&] { value.byte = readInput(inputFrom + i); }).Else([&] {
+      value.set(recall(offset, matchDistance - i % matchDistance));
     });
-    store(offset + i, value);
+    store(offset + i, value.get());
   });
   inputFrom += length;
   inputLeft -= select(isInput, length, 0);

@@ -80,14 +80,39 @@ private:
   std::vector<std::pair<Buffer<U32>, uint32_t>> arrays;
 };
 
+/// A byte of output. Its mark is 0, unless a decoder that starts within a
+/// stream does not know the byte. The two stay narrow, since a GPU would wait
+/// for each load where it is widened.
+struct MarkedByte {
+  /// A symbol has the mark above the byte.
+  static MarkedByte ofSymbol(U32 symbol) {
+    return {U8(symbol), U8(symbol >> 8)};
+  }
+  U32 getSymbol() const { return U32(mark) << 8 | U32(byte); }
+
+  U8 byte;
+  U8 mark = 0;
+};
+
+/// The same as a variable.
+struct MarkedVar {
+  void set(const MarkedByte &value) {
+    byte = value.byte;
+    mark = value.mark;
+  }
+  MarkedByte get() const { return {byte, mark}; }
+
+  Var<U8> byte, mark;
+};
+
 /// Where a stream's bytes go.
 struct Output {
   explicit Output(const Stream &stream);
 
   /// A decoder may replace these. An offset counts from the room's start, and
   /// `recall` gives what lies `back` bytes before one.
-  std::function<U32(U32 offset, U32 back)> recall;
-  std::function<void(U32 offset, U32 value)> store;
+  std::function<MarkedByte(U32 offset, U32 back)> recall;
+  std::function<void(U32 offset, const MarkedByte &)> store;
 };
 
 /// Appends copies of any length to a range of a buffer, over several steps.
@@ -115,7 +140,7 @@ public:
   Var<U32> &count;
 
   /// A decoder may replace this.
-  std::function<U32(U32 from)> readInput;
+  std::function<U8(U32 from)> readInput;
   /// If true, bytes are counted and never stored.
   bool onlyCounts = false;
 

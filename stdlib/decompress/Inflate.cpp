@@ -185,7 +185,7 @@ void Inflater::measureRow(const TakeSize &take) const {
 void Inflater::readSymbols() {
   TokenFormat format = {numLengths, /*scratch=*/lengths,
                         [&](U32 ahead) { return peekToken(ahead); },
-                        [](U32 value) { return value; },
+                        [](U32 value) { return U8(value); },
                         std::bind_front(&Inflater::measureRow, this)};
   U32 history = out.count.get() - windowStart;
   U32 size = writeTokens(k, format, out, out.getLeft(), history);

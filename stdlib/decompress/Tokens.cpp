@@ -99,22 +99,22 @@ void copyTokens(Kernel &k, Buffer<U32> scratch, const GetLiteral &getLiteral,
       If(first + row * workgroupSize < count,
          [&] { visit(row, first + row * workgroupSize); });
   };
-  While([&] { return first < count; },
-        [&] {
-          // A load may not pass a store to the same buffer, so the stores come
-          // last.
-          std::array<Var<U32>, rowsPerTrip> loaded;
-          forEachRow([&](uint32_t row, U32 own) {
-            Origin origin = trace(scratch, own);
-            If(origin.isLiteral, [&] {
-              loaded[row] = getLiteral(origin.index);
-            }).Else([&] { loaded[row] = out.recall(offset, -origin.index); });
-          });
-          forEachRow([&](uint32_t row, U32 own) {
-            out.store(offset + own, loaded[row]);
-          });
-          first += rowsPerTrip * workgroupSize;
+  While(
+      [&] { return first < count; },
+      [&] {
+        // All of the loads are issued before one is used.
+        std::array<MarkedVar, rowsPerTrip> loaded;
+        forEachRow([&](uint32_t row, U32 own) {
+          Origin origin = trace(scratch, own);
+          If(origin.isLiteral, [&] {
+            loaded[row].byte = getLiteral(origin.index);
+          }).Else([&] { loaded[row].set(out.recall(offset, -origin.index)); });
         });
+        forEachRow([&](uint32_t row, U32 own) {
+          out.store(offset + own, loaded[row].get());
+        });
+        first += rowsPerTrip * workgroupSize;
+      });
 }
 
 void measureEach(Kernel &k, uint32_t numPositions,

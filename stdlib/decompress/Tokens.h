@@ -18,7 +18,7 @@ struct Token {
 
 /// The byte of a literal. A token's literals are numbered from its
 /// `firstLiteral` up.
-using GetLiteral = std::function<U32(U32)>;
+using GetLiteral = std::function<U8(U32)>;
 
 /// The words of workgroup memory that placing and copying tokens take. Any more
 /// would leave a GPU room for fewer streams.

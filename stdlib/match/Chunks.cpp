@@ -72,17 +72,18 @@ static uint32_t getRunUp(const Table &table) {
 
 // Chunks grow with the work of finding their first states, which keeps both
 // that and its scratch in proportion to the text.
-U32 Chunks::chooseSize(const Table &table) {
+U32 Chunks::chooseSize(const Table &table, const Text &text) {
   U32 least = table.memory
                   ? U32(4 * getRunUp(table))
                   : bytesPerState * min(table.numStates, maxStatesForSize);
-  return divideCeil(max(least, 1), pieceSize) * pieceSize;
+  return text.interleaved ? divideCeil(least, pieceSize) * pieceSize
+                          : max(least, pieceSize);
 }
 
 Chunks::Chunks(Expansion &e, const Table &table, const Text &text,
                std::optional<KnownEnds> knownEnds)
     : table(table), text(text), knownEnds(std::move(knownEnds)),
-      runUp(getRunUp(table)), size(chooseSize(table)) {
+      runUp(getRunUp(table)), size(chooseSize(table, text)) {
   if (!table.memory)
     starts = composeMaps(e, map(e), getCapacity(), table.numStates, table.start,
                          getGate());

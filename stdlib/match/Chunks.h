@@ -26,14 +26,14 @@ struct KnownEnds {
   Array<U32> isAnyMissing;
 };
 
-/// A text, cut so that an invocation can walk each chunk. A chunk is whole
-/// pieces, but the last is not full.
+/// A text, cut so that an invocation can walk each chunk. The last is not full.
 class Chunks {
 public:
   Chunks(Expansion &e, const Table &table, const Text &text,
          std::optional<KnownEnds> knownEnds = std::nullopt);
 
-  static U32 chooseSize(const Table &table);
+  /// Whole pieces, if the text is interleaved.
+  static U32 chooseSize(const Table &table, const Text &text);
 
   U64 getCapacity() const { return text.getCapacity() / U64(size) + 1; }
 

@@ -151,15 +151,20 @@ Matches Scanner::listMatches(const Array<U32> &finalState) {
   auto write = [&](Kernel &, U32 piece, Value before) {
     Var<U32> place = U32::fromValue(before);
     forEachAccepted(piece, [&](U32 step, U32 offset) {
-      auto append = [&](U32 id) {
+      auto put = [&](U32 id) {
         matches.ends.write()[place] = offset + (table.looksAhead ? 0 : 1);
         matches.ids.write()[place] = id;
-        place = addSaturating(place.get(), U32(1));
       };
-      if (onlyId)
-        return append(*onlyId);
+      if (onlyId) {
+        put(*onlyId);
+        place = addSaturating(place.get(), U32(1));
+        return;
+      }
       If(place < matches.ends.write().length(), [&] {
-        table.forEachId(step, append);
+        table.forEachId(step, [&](U32 id) {
+          put(id);
+          place += 1;
+        });
       }).Else([&] {
         place = addSaturating(place.get(), table.countIds(step));
       });

@@ -87,7 +87,7 @@ static Bool markBlocks(const Table &backward, Var<U32> &step, const Text &text,
 
 SpanMarks markStarts(Expansion &e, const SpanTable &table, const Text &text) {
   const Table &backward = table.backward;
-  U32 chunkSize = Chunks::chooseSize(backward),
+  U32 chunkSize = Chunks::chooseSize(backward, text),
       piecesPerChunk = chunkSize / pieceSize;
   U64 numChunks = text.getCapacity() / U64(chunkSize) + 1,
       numPieces = text.getCapacity() / pieceSize + 1;

@@ -84,6 +84,14 @@ public:
     return {e, e.ifElse(isWhole(), readAtOnce, [&] { return crossing; })};
   }
 
+  /// Reads one element, which has its own type where the branches join.
+  Values readAs(Type type) {
+    auto inBounds = [&] {
+      return Values{memory.read(e, index, size, alignment).get(0, type)};
+    };
+    return e.ifElse(isWhole(), inBounds, [&] { return Values{e.zero(type)}; });
+  }
+
   void write(const Words &words) {
     auto writeAtOnce = [&] { memory.write(e, index, size, alignment, words); };
     if (count == 1)
@@ -204,6 +212,11 @@ static Operation *findStartOfEarlyLoad(Operation *load) {
 static Values lowerLoad(Emitter &e, Operation *op, Value index,
                         const BoundedMemory &memory) {
   uint32_t size = getAccessSize(op);
+  // A driver waits for a byte where it is widened to a word. One that is only
+  // moved stays a byte, so that several such loads can be under way.
+  if (op->getNumResults() == 1 && op->getResult(0).getType().isInteger(8) &&
+      llvm::all_of(op->getUsers(), llvm::IsaPred<scf::YieldOp, StoreOp>))
+    return Run(e, memory, index, size).readAs(op->getResult(0).getType());
   Words words = Run(e, memory, index, size).read(findStartOfEarlyLoad(op));
   Values values;
   for (auto [position, type] : llvm::enumerate(op->getResultTypes()))

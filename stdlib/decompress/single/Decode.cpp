@@ -67,14 +67,17 @@ template <typename Base>
 Segment<Base>::Segment(Kernel &k, const Stream &stream, const Assignment &job)
     : Base(k, stream), job(job) {
   out.onlyCounts = job.onlyMeasures;
-  out.recall = [&](U32 offset, U32 back) -> U32 {
-    Var<U32> symbol = MarkedBytes::referTo(back - offset);
-    If(back <= offset,
-       [&] { symbol = job.output.load(out.room.start + offset - back); });
-    return symbol;
+  out.recall = [&](U32 offset, U32 back) {
+    MarkedVar value;
+    If(back <= offset, [&] {
+      value.set(job.output.load(out.room.start + offset - back));
+    }).Else([&] {
+      value.set(MarkedByte::ofSymbol(MarkedBytes::referTo(back - offset)));
+    });
+    return value.get();
   };
-  out.store = [&](U32 offset, U32 symbol) {
-    job.output.store(out.room.start + offset, symbol);
+  out.store = [&](U32 offset, const MarkedByte &value) {
+    job.output.store(out.room.start + offset, value);
   };
   if constexpr (std::derived_from<Base, Container>) {
     this->deferChecks([&](U32 offset) {

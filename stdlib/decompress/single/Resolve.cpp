@@ -35,13 +35,14 @@ static void replaceUnknown(Kernel &k, uint32_t resolverSize,
         std::array<Var<U32>, symbolsPerTrip> old, fresh;
         for (uint32_t i = 0; i < symbolsPerTrip; ++i)
           If(first + i * resolverSize < range.length,
-             [&] { old[i] = output.load(getOffset(i)); });
+             [&] { old[i] = output.load(getOffset(i)).getSymbol(); });
         for (uint32_t i = 0; i < symbolsPerTrip; ++i)
           If(old[i] >= MarkedBytes::unknown,
              [&] { fresh[i] = lookUp(MarkedBytes::getBack(old[i])); });
         for (uint32_t i = 0; i < symbolsPerTrip; ++i)
-          If(old[i] >= MarkedBytes::unknown,
-             [&] { output.store(getOffset(i), fresh[i]); });
+          If(old[i] >= MarkedBytes::unknown, [&] {
+            output.store(getOffset(i), MarkedByte::ofSymbol(fresh[i]));
+          });
       });
 }
 
@@ -73,15 +74,15 @@ void resolveMarks(Expansion &e, MarkedBytes &output, const Array<U32> &bounds,
              For(first + 1, first + capture(groupSize), [&](U32 i) {
                Range segment = getRange(i, 1);
                U32 inGroup = segment.start - getBound(first);
-               replaceUnknown(k, resolverSize, output, getTail(segment),
-                              [&](U32 back) -> U32 {
-                                Var<U32> symbol =
-                                    MarkedBytes::referTo(back - inGroup);
-                                If(back <= inGroup, [&] {
-                                  symbol = output.load(segment.start - back);
-                                });
-                                return symbol;
-                              });
+               replaceUnknown(
+                   k, resolverSize, output, getTail(segment),
+                   [&](U32 back) -> U32 {
+                     Var<U32> symbol = MarkedBytes::referTo(back - inGroup);
+                     If(back <= inGroup, [&] {
+                       symbol = output.load(segment.start - back).getSymbol();
+                     });
+                     return symbol;
+                   });
                k.barrier();
              });
            });

@@ -63,12 +63,12 @@ struct MarkedBytes {
   static U32 getBack(U32 symbol) { return symbol - unknown + 1; }
 
   /// These two are for the body of a `launch`.
-  U32 load(U32 offset) {
-    return U32(marks.write()[offset]) << 8 | U32(bytes.write()[offset]);
+  MarkedByte load(U32 offset) {
+    return {bytes.write()[offset], marks.write()[offset]};
   }
-  void store(U32 offset, U32 symbol) {
-    bytes.write()[offset] = U8(symbol);
-    marks.write()[offset] = U8(symbol >> 8);
+  void store(U32 offset, const MarkedByte &value) {
+    bytes.write()[offset] = value.byte;
+    marks.write()[offset] = value.mark;
   }
 
   Array<U8> bytes, marks;

@@ -37,13 +37,13 @@ Workspace::Workspace(Expansion &e, const Decoding &decoding, U64 numSlots)
 
 /// Lets matches reach through the start of a frame, into the dictionary.
 static void precedeWith(Output &out, Bytes dictionary, U32 frameStart) {
-  out.recall = [=, recall = out.recall](U32 offset, U32 back) -> U32 {
+  out.recall = [=, recall = out.recall](U32 offset, U32 back) {
     U32 own = offset - frameStart;
-    Var<U32> byte;
-    If(back <= own, [&] { byte = recall(offset, back); }).Else([&] {
-      byte = U32(dictionary[dictionary.length() - (back - own)]);
+    Var<U8> byte;
+    If(back <= own, [&] { byte = recall(offset, back).byte; }).Else([&] {
+      byte = dictionary[dictionary.length() - (back - own)];
     });
-    return byte;
+    return MarkedByte{byte};
   };
 }
 
@@ -58,14 +58,14 @@ void Workspace::copyTokens(U32 first, const Array<TokenList> &lists,
     Output out(stream);
     if (dictionary)
       precedeWith(out, dictionary->read(), block.frameStart);
-    U32 firstCoded = slot * capture(literalsEach);
-    auto getLiteral = [&](U32 number) -> U32 {
-      Var<U32> byte = block.source >> 8;
+    U32 firstCoded = slot * capture(literalsEach),
+        stride(block.source == FromInput);
+    auto getLiteral = [&](U32 number) -> U8 {
+      Var<U8> byte;
       If(block.source == FromCode, [&] {
-        byte = U32(literals.read()[firstCoded + number]);
+        byte = literals.read()[firstCoded + number];
       }).Else([&] {
-        If(block.source == FromInput,
-           [&] { byte = U32(stream.data[block.literalsStart + number]); });
+        byte = stream.data[block.literalsStart + number * stride];
       });
       return byte;
     };

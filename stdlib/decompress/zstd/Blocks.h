@@ -17,7 +17,7 @@ namespace vyre::decompress::zstd {
 
 constexpr uint32_t maxBlockSize = 1 << 17;
 
-/// Where literals come from. A byte that repeats is above these bits.
+/// Where literals come from. `Repeated` is one byte of the input.
 enum Source : uint32_t { FromInput, FromCode, Repeated };
 
 /// What a decoder says of the block that it waits for.

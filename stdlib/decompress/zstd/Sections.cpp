@@ -19,8 +19,7 @@ void Zstd::readLiteralsHeader() {
     U32 size = select(form % 2 == 0, 1, 2 + form / 2);
     numLiterals = (word & getLowMask(8 * size)) >> select(size == 1, U32(3), 4);
     at += size;
-    source =
-        select(type == stored, U32(FromInput), Repeated | peek() % 256 << 8);
+    source = select(type == stored, U32(FromInput), Repeated);
     literalsStart = at;
     section = at + select(type == repeated, U32(1), numLiterals);
     at = section;

@@ -14,7 +14,7 @@ Zstd::Zstd(Kernel &k, const Stream &stream, Workspace &workspace, U32 slot)
   if (workspace.dictionary)
     dictionary = workspace.dictionary->read();
   out.readInput = [this](U32 from) {
-    return select(source == FromInput, U32(data[from]), source >> 8);
+    return data[select(source == FromInput, from, literalsStart)];
   };
 }
 
@@ -167,7 +167,8 @@ void Zstd::readBlockHeader() {
   beginBlock(inputSize, min(windowSize.get(), maxBlockSize));
   phase = LiteralsHeader;
   If(type != compressed, [&] {
-    source = select(type == stored, U32(FromInput), Repeated | word >> 24 << 8);
+    source = select(type == stored, U32(FromInput), Repeated);
+    literalsStart = at;
     needRoom(size);
     If(isRunning(), [&] { out.copyInput(at, size); });
     phase = BlockEnd;

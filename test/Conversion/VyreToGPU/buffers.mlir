@@ -50,6 +50,28 @@ vyre.kernel @one_byte(%data: !vyre.buffer<i8, read_write>, %i: i32, %x: i8) work
   vyre.store %x, %data[%i] : !vyre.buffer<i8, read_write>
 }
 
+// A byte that is only moved is not widened.
+// CHECK-LABEL: gpu.func @moved_byte
+// BYTES: %[[X:.*]] = scf.if {{.*}} -> (i8)
+// BYTES-NOT: arith.extui
+// BYTES: memref.store %[[X]]
+vyre.kernel @moved_byte(%data: !vyre.buffer<i8, read_write>, %i: i32, %j: i32) workgroup_size(1) {
+  %x = vyre.load %data[%i] : !vyre.buffer<i8, read_write>
+  vyre.store %x, %data[%j] : !vyre.buffer<i8, read_write>
+}
+
+// An aligned word of bytes is one load, even where it crosses the end.
+// CHECK-LABEL: gpu.func @word_of_bytes
+// CHECK: memref.load
+// CHECK-NOT: memref.load
+// CHECK: memref.store
+vyre.kernel @word_of_bytes(%data: !vyre.buffer<i8>, %out: !words, %i: i32) workgroup_size(1) {
+  %four = arith.constant 4 : i32
+  %first = arith.muli %i, %four : i32
+  %x = vyre.load_words %data[%first] : !vyre.buffer<i8> -> i32
+  vyre.store %x, %out[%i] : !words
+}
+
 // CHECK-LABEL: gpu.func @four_bytes
 // CHECK-NOT: atomic_rmw
 // CHECK: memref.store {{.*}} : memref<?xi32,
