@@ -13,8 +13,10 @@ Zstd::Zstd(Kernel &k, const Stream &stream, Workspace &workspace, U32 slot)
     : FrameDecoder(k, stream), workspace(workspace), slot(slot) {
   if (workspace.dictionary)
     dictionary = workspace.dictionary->read();
-  out.readInput = [this](U32 from) {
-    return data[select(source == FromInput, from, literalsStart)];
+  out.readInput = [this](U32 from) -> U8 {
+    Var<U8> byte = U8(repeatedByte.get());
+    If(source == FromInput, [&] { byte = data[from]; });
+    return byte;
   };
 }
 
@@ -168,7 +170,7 @@ void Zstd::readBlockHeader() {
   phase = LiteralsHeader;
   If(type != compressed, [&] {
     source = select(type == stored, U32(FromInput), Repeated);
-    literalsStart = at;
+    repeatedByte = word >> 24;
     needRoom(size);
     If(isRunning(), [&] { out.copyInput(at, size); });
     phase = BlockEnd;

@@ -106,6 +106,8 @@ private:
 
   Var<U32> &source = registers.add(), &literalsStart = registers.add(),
            &literalsEnd = registers.add(), &numLiterals = registers.add();
+  /// A block that only repeats a byte has no literals.
+  Var<U32> &repeatedByte = numLiterals;
   /// These two serve each section in turn. For literals they are the section's
   /// end and that of the weights; for tables, their modes and the current
   /// alphabet.

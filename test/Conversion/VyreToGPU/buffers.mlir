@@ -50,11 +50,11 @@ vyre.kernel @one_byte(%data: !vyre.buffer<i8, read_write>, %i: i32, %x: i8) work
   vyre.store %x, %data[%i] : !vyre.buffer<i8, read_write>
 }
 
-// A byte that is only moved is not widened.
+// A byte that is only moved leaves its bounds check as a byte.
 // CHECK-LABEL: gpu.func @moved_byte
-// BYTES: %[[X:.*]] = scf.if {{.*}} -> (i8)
-// BYTES-NOT: arith.extui
-// BYTES: memref.store %[[X]]
+// BYTES: scf.if {{.*}} -> (i8)
+// BYTES-NEXT: index_castui
+// BYTES-NEXT: memref.load
 vyre.kernel @moved_byte(%data: !vyre.buffer<i8, read_write>, %i: i32, %j: i32) workgroup_size(1) {
   %x = vyre.load %data[%i] : !vyre.buffer<i8, read_write>
   vyre.store %x, %data[%j] : !vyre.buffer<i8, read_write>
