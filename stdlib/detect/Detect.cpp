@@ -38,7 +38,7 @@ static Array<U8> findDifferences(Program &p, const Array<U8> &text) {
                  U32 after = text.read().loadWords<U32>((quad + 1) * quadSize);
                  differences.write().storeWords(
                      quad * quadSize, U32x4::generate([&](unsigned i) {
-                       U32 word = words[i];
+                       const U32 &word = words[i];
                        return word ^
                               shiftAcross(word,
                                           i < 3 ? U32(words[i + 1]) : after, 8);
