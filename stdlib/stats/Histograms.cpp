@@ -13,7 +13,7 @@ namespace vyre::stats {
 
 using namespace dsl;
 
-/// Also the workgroup's size: an invocation looks after one bin.
+/// Also the size of most workgroups here, so that an invocation has one bin.
 static constexpr uint32_t numBins = 256;
 
 /// Each of `numCopies` neighbouring invocations counts in banks of its own, so

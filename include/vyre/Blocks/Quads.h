@@ -37,14 +37,18 @@ void copyBytes(Kernel &k, Bytes source, U32 from, Buffer<U8> target, Range to);
 /// Adds up `x` over a subgroup's active lanes, into one word.
 void addAcrossLanes(Kernel &k, Buffer<U32> sums, U32 index, U32 x);
 
-/// Copies a table of up to one entry for each invocation to workgroup memory,
-/// where lookups are fastest. It ends with a barrier.
+/// Copies a table to workgroup memory, where lookups are fastest. It ends with
+/// a barrier.
 template <std::ranges::contiguous_range Range>
 auto shareTable(Kernel &k, const Range &values) {
   auto table = k.table(values);
   using T = typename decltype(table)::ElementType;
   Buffer<T> shared = k.shared<T>(std::size(values), uninit);
-  shared[k.localIndex()] = table[k.localIndex()];
+  for (uint32_t first = 0; first < std::size(values);
+       first += k.getNumInvocations()) {
+    U32 index = first + k.localIndex();
+    shared[index] = table[index];
+  }
   k.barrier(Ordered::Workgroup);
   return Input<T>(shared);
 }

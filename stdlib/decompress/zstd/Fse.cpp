@@ -1,6 +1,7 @@
 //===- Fse.cpp - Tables of finite state entropy ---------------------------===//
 
 #include "Fse.h"
+#include "vyre/Blocks/Quads.h"
 
 namespace vyre::decompress::zstd {
 
@@ -79,12 +80,7 @@ Input<U32> LengthCode::share(Kernel &k) {
       baseline += 1U << width;
     }
   }
-  // A GPU reads a table of constants once for each different index.
-  Buffer<U32> values = k.shared<U32>(words.size(), uninit);
-  For(k.localIndex(), words.size(), k.getNumInvocations(),
-      [&](U32 i) { values[i] = k.table(words)[i]; });
-  k.barrier(Ordered::Workgroup);
-  return values;
+  return shareTable(k, words);
 }
 
 LengthCode::LengthCode(Input<U32> values, Alphabet alphabet, U32 symbol) {
@@ -217,15 +213,15 @@ void FseTables::build(U32 alphabet, Buffer<U32> scratch) {
   U32 me = k.localIndex(), size = countStates(alphabet);
   For(0, size, workgroupSize, [&](U32 first) {
     Bool isMine = first + me < size;
-    Var<U32> symbol, lanes, number;
+    Var<U32> symbol;
     k.barrier(Ordered::Workgroup);
     If(isMine, [&] {
       symbol = states[first + me].get();
       scratch.atomicOr(Lanes * rowSize + symbol, U32(1) << me);
     });
     k.barrier(Ordered::Workgroup);
-    lanes = scratch[Lanes * rowSize + symbol].get();
-    number = scratch[Numbers * rowSize + symbol] + countBefore(k, lanes);
+    U32 lanes = scratch[Lanes * rowSize + symbol];
+    U32 number = scratch[Numbers * rowSize + symbol] + countBefore(k, lanes);
     k.barrier(Ordered::Workgroup);
     If(isMine, [&] {
       states[first + me] = symbol | number << FseState::symbolBits;

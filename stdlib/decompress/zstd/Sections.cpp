@@ -26,7 +26,7 @@ void Zstd::readLiteralsHeader() {
     phase = SequencesHeader;
   }).Else([&] {
     U32 size = 2 + max(form, 1), width = 4 * size - 2;
-    Bits bits = getBits({at, size});
+    Bits bits = Bits::of(data, {at, size});
     numLiterals = bits.peek(4, width);
     at += size;
     section = at + bits.peek(4 + width, width);
@@ -121,7 +121,8 @@ void Zstd::readTable() {
 }
 
 void Zstd::handOver() {
-  Bits bits = getBits({at, subtractSaturating(blockEnd.get(), at.get())});
+  Bits bits =
+      Bits::of(data, {at, subtractSaturating(blockEnd.get(), at.get())});
   Var<U32> position = bits.findEnd();
   std::array<U32, Weights> first;
   for (Alphabet alphabet : {LiteralLengths, Offsets, MatchLengths})

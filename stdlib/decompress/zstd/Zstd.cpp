@@ -20,10 +20,8 @@ Zstd::Zstd(Kernel &k, const Stream &stream, Workspace &workspace, U32 slot)
   };
 }
 
-Bits Zstd::getBits(Range range) const { return Bits::of(data, range); }
-
 Bits Zstd::getDescription(U32 end) const {
-  Bits bits = getBits({at, subtractSaturating(end, at.get())});
+  Bits bits = Bits::of(data, {at, subtractSaturating(end, at.get())});
   if (dictionary)
     bits.load = [this, words = *dictionary, load = bits.load](U32 offset) {
       return select(has(IsInDictionary), words.loadWords<U32>(offset & ~3U),

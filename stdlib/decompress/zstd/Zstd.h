@@ -87,8 +87,6 @@ private:
   /// are the high half of `flags`.
   U32 getBuilt() const { return flags >> 16; }
   void setBuilt(U32 built) { flags = (flags & 0xffff) | built << 16; }
-  /// A range of the input.
-  Bits getBits(Range range) const;
   /// From `at` to `end`, in the input or the dictionary.
   Bits getDescription(U32 end) const;
   void refuseIf(Bool condition);
