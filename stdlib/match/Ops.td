@@ -121,7 +121,7 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
     | `\a \t \n \v \f \r \xHH`; `\` before punctuation | one byte |
     | `\x{H...} \uHHHH \UHHHHHHHH` | the character with that code point |
     | `xy`, `x\|y`, `(x)`, `(?:x)`, `(?<name>x)`, `(?P<name>x)` | groups nest up to 64 deep, and capture nothing |
-    | `x? x* x+ x{m} x{m,} x{m,n}` | counts are up to 1,000; a lazy `?` after one matters only to `match.regex_spans` |
+    | `x? x* x+ x{m} x{m,} x{m,n}` | counts are up to 65,535; a lazy `?` after one matters only to `match.regex_spans` |
     | `^ $` | the start and the end of a line, which only a line feed ends |
     | `\A \z` | the start and the end of the text |
     | `\b \B \< \>` | a boundary of a word of ASCII, none, a word's start, and its end |
@@ -135,7 +135,7 @@ def Vyre_RegexOp : Vyre_PatternsOp<"regex", "expandRegex", "Regular expressions"
     | `x` | Outside classes, white space is passed over, and so is a comment from `#` to the line's end. |
     | `R` | CR and CRLF end a line too, for `^`, `$` and `.`. A lone `(?R)` may follow only other flags, since elsewhere PCRE reads it as recursion. |
     | `U` | Swaps greedy and lazy. |
-    | `u` | `.` and negated classes take one character of valid UTF-8, `\xHH` is a code point, and `\s` is Unicode's white space. No empty match of the pattern lies inside a character. `\d`, `\w` and the boundaries of words are refused, since they would need Unicode properties: write `[0-9]` or `(?-u:\w)`. |
+    | `u` | `.` and negated classes take one character of valid UTF-8, `\xHH` is a code point, and `\s` is Unicode's white space. A `(?u)` outside all groups also keeps empty matches from lying inside a character; `(?u:x)` does not. `\d`, `\w` and the boundaries of words are refused, since they would need Unicode properties: write `[0-9]` or `(?-u:\w)`. |
 
     Rust's regex crate gives a meaning to some spellings that are plain bytes in POSIX
     and PCRE. They are plain here too, until `(?u)` or `(?-u)` chooses the crate's meaning:

@@ -35,17 +35,17 @@ Side vyre::automata::getSide(uint8_t byte) {
 
 Alphabet::Alphabet(std::span<const Pattern> patterns, const Nfa &nfa,
                    Budget &budget) {
-  findAlikeSides(nfa, std::ranges::any_of(patterns, &Pattern::isUnicode));
+  findAlikeSides(nfa, std::ranges::any_of(patterns, &Pattern::isForUtf8));
   findClasses(nfa, budget);
 }
 
-void Alphabet::findAlikeSides(const Nfa &nfa, bool isUnicode) {
+void Alphabet::findAlikeSides(const Nfa &nfa, bool isForUtf8) {
   std::vector<Assertion> assertions;
   for (const Node &node : nfa.nodes)
     if (node.kind == Node::Kind::Assert &&
         !llvm::is_contained(assertions, node.assertion))
       assertions.push_back(node.assertion);
-  if (isUnicode)
+  if (isForUtf8)
     assertions.emplace_back(
         [](Side, Side after) { return after != Side::Continuation; });
   auto findAlike = [&](Side side, bool isBefore) {

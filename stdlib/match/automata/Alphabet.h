@@ -28,7 +28,7 @@ public:
   std::array<Side, numSides> alikeBefore, alikeAfter;
 
 private:
-  void findAlikeSides(const Nfa &nfa, bool isUnicode);
+  void findAlikeSides(const Nfa &nfa, bool isForUtf8);
   void findClasses(const Nfa &nfa, Budget &budget);
 
   Automaton automaton;

@@ -96,7 +96,7 @@ void Determinizer::follow(llvm::ArrayRef<uint32_t> from, Side before,
              node.assertion.holds(before, after))
       llvm::append_range(pending, node.next);
     else if (node.kind == Node::Kind::End &&
-             !(isWithinCharacter && patterns[id].isUnicode))
+             !(isWithinCharacter && patterns[id].isForUtf8))
       closure.matches.push_back(patterns[id].id);
   }
 }
@@ -112,7 +112,7 @@ void Determinizer::close(const State &state, Side after, bool mayStart,
   if (mayStart)
     follow(nfa.starts, state.before, after, after == Side::Continuation,
            closure);
-  llvm::sort(closure.matches);
+  sortNodes(closure.matches, budget);
 }
 
 void Determinizer::prune(NodeIds &ids) {
@@ -152,7 +152,7 @@ void Determinizer::prune(NodeIds &ids) {
 uint32_t Determinizer::intern(NodeIds &ids, llvm::ArrayRef<uint32_t> matches,
                               Side before) {
   budget.spend(stepsPerLookup + 2 * ids.size() + matches.size());
-  llvm::sort(ids);
+  sortNodes(ids, budget);
   ids.erase(llvm::unique(ids), ids.end());
   prune(ids);
   key = ids;

@@ -73,7 +73,7 @@ struct Pattern {
   /// What a match reports.
   uint32_t id;
   /// If true, an empty match cannot lie inside a character of UTF-8.
-  bool isUnicode;
+  bool isForUtf8;
 };
 
 } // namespace vyre::automata

@@ -63,7 +63,7 @@ std::optional<Automaton> Grouper::buildInBranches(const Pattern &pattern) {
     if (++numBranches > maxAutomata)
       return std::nullopt;
     auto built =
-        buildAlone({std::move(expression), pattern.id, pattern.isUnicode});
+        buildAlone({std::move(expression), pattern.id, pattern.isForUtf8});
     auto *branch = std::get_if<Automaton>(&built);
     if (!branch)
       return std::nullopt;

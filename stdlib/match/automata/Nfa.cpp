@@ -212,3 +212,12 @@ std::variant<Nfa, Excess> Nfa::build(std::span<const Pattern> patterns,
     return budget.isSpent() ? Excess::Steps : Excess::Nodes;
   return nfa;
 }
+
+void vyre::automata::sortNodes(NodeIds &ids, Budget &budget) {
+  // Callers count a short list's sort among their visits to its nodes.
+  constexpr size_t shortLength = 64;
+  budget.spend(ids.size() * std::bit_width(ids.size() / shortLength));
+  // With the default order, the linker may pick an unoptimised copy of the sort
+  // from the library of kernels.
+  llvm::sort(ids, [](uint32_t a, uint32_t b) { return a < b; });
+}

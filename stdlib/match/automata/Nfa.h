@@ -43,6 +43,8 @@ struct Nfa {
   NodeIds starts;
 };
 
+void sortNodes(NodeIds &ids, Budget &budget);
+
 } // namespace vyre::automata
 
 #endif // VYRE_STDLIB_MATCH_AUTOMATA_NFA_H

@@ -8,7 +8,8 @@
 using namespace llvm;
 using namespace vyre::automata;
 
-constexpr unsigned maxCount = 1000;
+/// As in PCRE.
+constexpr unsigned maxCount = 65535;
 /// Each quantifier in a row nests the expression one deeper.
 constexpr unsigned maxQuantifiersInRow = 4;
 
@@ -134,7 +135,6 @@ bool RegexParser::setFlag(char letter, bool value) {
   case 'u':
     flags.isUnicode = value;
     flags.hasRustSyntax = true;
-    usesUnicode |= value;
     return true;
   case 'U':
     flags.swapsGreed = value;
@@ -174,6 +174,7 @@ bool RegexParser::consumeFlagGroup() {
   rest = rest.drop_front(2);
   parseFlags(open);
   rest.consume_front(")");
+  isForUtf8 |= depth == 0 && flags.isUnicode;
   return true;
 }
 

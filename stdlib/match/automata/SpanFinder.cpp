@@ -131,7 +131,7 @@ Openings SpanFinderBuilder::listOpenings(Side sideBefore, Side sideAfter) {
   for (auto [pattern, start] : llvm::zip_equal(patterns, nfa.starts)) {
     for (uint32_t choice : listChoices(start, sideBefore, sideAfter)) {
       bool isEmpty = choice & SpanFinder::endsMatch;
-      if (isEmpty && pattern.isUnicode && sideAfter == Side::Continuation)
+      if (isEmpty && pattern.isForUtf8 && sideAfter == Side::Continuation)
         break;
       found.choices.push_back(choice | (pattern.id & SpanFinder::isSilent));
       if (isEmpty)
@@ -161,7 +161,7 @@ NodeIds SpanFinderBuilder::stepBack(const NodeIds &viable, Side sideBefore,
         pending.push_back(source);
     }
   }
-  llvm::sort(earlier);
+  sortNodes(earlier, budget);
   return earlier;
 }
 

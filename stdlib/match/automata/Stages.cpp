@@ -77,7 +77,7 @@ static std::optional<Automaton> buildStage(llvm::ArrayRef<Expression> &pieces,
                                            const Alphabet &alphabet,
                                            bool isFirst, Budget &budget) {
   std::optional<Automaton> longest;
-  Pattern pattern = {Expression::sequence({}), id, /*isUnicode=*/false};
+  Pattern pattern = {Expression::sequence({}), id, /*isForUtf8=*/false};
   for (; !pieces.empty(); pieces = pieces.drop_front()) {
     pattern.expression.parts.push_back(pieces.front());
     // A large choice is better split into branches.

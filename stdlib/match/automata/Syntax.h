@@ -33,8 +33,8 @@ public:
 
   /// Empty if all is well.
   std::string error;
-  /// Whether any part of the pattern has `Flags::isUnicode`.
-  bool usesUnicode = false;
+  /// Whether `(?u)` stands outside all groups, which declares the text UTF-8.
+  bool isForUtf8 = false;
 
 protected:
   /// The deepest that groups and classes may nest, since they are parsed by
@@ -104,7 +104,7 @@ Parsed parseAll(Patterns patterns, bool ignoresCase) {
     Expression expression = parser.parse();
     if (!parser.error.empty())
       return "pattern " + std::to_string(id) + ", " + parser.error;
-    parsed.push_back({std::move(expression), id, parser.usesUnicode});
+    parsed.push_back({std::move(expression), id, parser.isForUtf8});
   }
   return parsed;
 }

@@ -25,7 +25,7 @@ for pattern, message in [
     ("[:digit:]+", "offset 0: a named class goes inside brackets, as in [[:digit:]]"),
     ("a[^:space:]", "offset 1: a named class"),
     ("[^aé]", "offset 3: a negated class holds single bytes"), ("a{2,1}", "the counts descend"),
-    ("a{1001}", "up to 1000"), ("a{,2}", "a count must"), ("a{1", "this '{' is not closed"),
+    ("a{65536}", "up to 65535"), ("a{,2}", "a count must"), ("a{1", "this '{' is not closed"),
     ("a\n(?u)b\udce9", "pattern 1, at offset 5: this is not UTF-8"),
     ("(" * 9999, "offset 64: groups nest more than 64 deep"),
     ("(?u)" + "[" * 9999, "offset 68: classes nest more than 64 deep"),

@@ -89,6 +89,9 @@ check([f"[{a}{b}]{{{13 - i}}}{a}" for i, (a, b) in enumerate("ab cd ef gh ij kl 
 check(["(?U)a+", "(?U)b+?"], b"aabb", [(0, 1, 0), (1, 2, 0), (2, 4, 1)])
 check(["ab"], b"AB ab", [(0, 2, 0), (3, 5, 0)], ignore_case="true")
 check(["(?u)b*"], "éb".encode(), [(0, 0, 0), (2, 3, 0)])
+check(["(?u:b*)"], "éb".encode(), [(0, 0, 0), (1, 1, 0), (2, 3, 0)])
+check(["(?u)(?-u:b*)"], "éb".encode(), [(0, 0, 0), (2, 3, 0)])
+check(["^.{1,1200}"], b"a" * 1201, [(0, 1200, 0)])
 check([r"\Aa|b\z"], b"aa\nab\nbb", [(0, 1, 0), (7, 8, 0)])
 
 text = make_text(["a", "a", "b", "é", "ab", " ", "\n"], 200) + b"\n"
