@@ -134,6 +134,15 @@ void Decoder::dispatchPhase(const std::vector<emit::Body> &bodies) {
   failIf(current >= bodies.size(), BadData, input.start);
 }
 
+void Decoder::stepWhile(const std::function<Bool()> &body) {
+  Loop([&] {
+    Bool goesOn = body();
+    If(!goesOn || numStepsLeft == 0, [] { Break(); });
+    numStepsLeft -= 1;
+    k.barrier();
+  });
+}
+
 void Decoder::run(const SavedWords &saved, Bool isResumed, uint32_t numSteps) {
   auto isUnfinished = [&] { return isRunning() || code == Paused; };
   If(isResumed, [&] {
@@ -144,8 +153,10 @@ void Decoder::run(const SavedWords &saved, Bool isResumed, uint32_t numSteps) {
     code = Running;
     start();
   });
-  For(0, numSteps, [&](U32) {
-    If(!isRunning() || isWaiting(), [] { Break(); });
+  numStepsLeft = numSteps;
+  Loop([&] {
+    If(numStepsLeft == 0 || !isRunning() || isWaiting(), [] { Break(); });
+    numStepsLeft -= 1;
     If(!out.hasBacklog(), [&] { step(); });
     out.flush();
   });

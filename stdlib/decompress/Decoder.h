@@ -192,6 +192,10 @@ protected:
     U32 left = input.getEnd() - offset;
     return left - 1 < size - 1 && ((word ^ magic) << (32 - 8 * left)) == 0;
   }
+  /// Takes `body` as further steps for as long as it says to and the dispatch
+  /// has some left, which is faster than choosing the phase each time. It must
+  /// leave no backlog.
+  void stepWhile(const std::function<Bool()> &body);
   /// Emits code that runs `bodies[phase]`.
   void dispatchPhase(const std::vector<emit::Body> &bodies);
 
@@ -204,6 +208,9 @@ protected:
   Writer out;
   /// No match may reach back before this offset in the output.
   Var<U32> &windowStart = registers.add();
+
+private:
+  Var<U32> numStepsLeft;
 };
 
 /// Launches `decode` with a workgroup for each of `numStreams`, and again for

@@ -61,7 +61,7 @@ Token Lz4Block::peekSequence(U32 ahead) const {
       end = tail + 2 + U32(isLong);
   Bool isPlain = max(moreLiterals, moreLength) != 255 &&
                  end + minTail <= blockEnd.get() - at;
-  return {select(isPlain, end - ahead, 0), numLiterals, at + first,
+  return {select(isPlain, end - ahead, 0), numLiterals, first,
           minMatch + token % 16 + moreLength, peek(tail) | peek(tail + 1) << 8};
 }
 
@@ -117,14 +117,15 @@ void Lz4Block::readOneSequence(Code overrun) {
 
 void Lz4Block::readSequences(Code overrun) {
   constexpr uint32_t numPositions = 5 * workgroupSize;
-  auto measure = [&](U32 ahead) {
+  auto measure = [&](uint32_t row) {
+    U32 ahead = row * workgroupSize + k.localIndex();
     U32 token(data[at + ahead]), moreLiterals(data[at + ahead + 1]);
     return 3 + (token >> 4) + select(token >= 0xf0, 1 + moreLiterals, 0) +
            U32(token % 16 == 15);
   };
   TokenFormat format = {numPositions, scratch,
                         [&](U32 ahead) { return peekSequence(ahead); },
-                        out.readInput,
+                        [&](U32 ahead) { return data[at + ahead]; },
                         [&](const TakeSize &take) {
                           measureEach(k, numPositions, measure, take);
                         }};

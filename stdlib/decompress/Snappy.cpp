@@ -39,8 +39,8 @@ private:
   void readChunkHeader();
   /// The raw block has `size` bytes, and may give `most`.
   void readLength(U32 size, U32 most);
-  Token peekToken(U32 ahead) const;
   void readElements();
+  U32 readPairs();
   void readOneElement();
   void checkChunk();
   /// For what the end of the block cuts short.
@@ -142,45 +142,77 @@ void Snappy::readLength(U32 size, U32 most) {
   phase = Elements;
 }
 
-namespace {
-/// A copy, with any run of literals before it; or else such a run alone. Only
-/// its tags are read here.
-struct Pair {
-  Pair(Bytes data, U32 offset) {
-    constexpr uint32_t oneExtraByte = 4 * longestInTag;
-    U32 tag(data[offset]);
-    isLong = tag % 4 == 0 && tag > oneExtraByte;
-    Var<U32> headerSize = 1, length = tag / 4 + 1;
-    If(tag == oneExtraByte, [&] {
-      headerSize = 2;
-      length = U32(data[offset + 1]) + 1;
-    });
-    numLiterals = select(tag % 4 == 0, length, 0);
-    runSize = select(tag % 4 == 0, headerSize.get() + length, 0);
-    copyTag = U32(data[offset + runSize]);
-    // For each kind of tag, a digit with the bytes of its copy.
-    size = runSize + (U32(0x5320) >> 4 * (copyTag % 4)) % 16;
-  }
+/// Whether a tag starts a run whose length takes extra bytes, or a copy whose
+/// distance takes four. Those are left to `readOneElement`.
+static Bool isUnusual(U32 tag) {
+  return select(tag % 4 == 0, tag / 4 >= longestInTag, tag % 4 == 3);
+}
 
-  /// Whether the run's length takes several bytes, which makes the rest wrong.
-  Bool isLong;
-  U32 numLiterals, runSize, copyTag, size;
+namespace {
+/// A copy, with any run of literals before it; or else such a run alone. It is
+/// wrong if either tag is unusual.
+struct Pair {
+  static constexpr uint32_t maxSize = 1 + longestInTag + 3;
+
+  Pair(Input<U8> window, U32 position, U32 tag)
+      : runSize(select(tag % 4 == 0, min(tag / 4 + 2, 1 + longestInTag), 0)),
+        copyTag(window[position + runSize]),
+        size(runSize + copyTag % 4 + min(copyTag % 4, 1)) {}
+
+  U32 runSize, copyTag, size;
 };
 } // namespace
 
-/// A very long run, or a distance of four bytes, is left to `readOneElement`,
-/// and so is a run whose copy the block's end cuts short.
-Token Snappy::peekToken(U32 ahead) const {
-  Pair pair(data, at + ahead);
-  U32 copyStart = at + ahead + pair.runSize;
-  U32 kind = pair.copyTag % 4, upper = pair.copyTag / 4;
-  Bool isPlain =
-      !pair.isLong && kind != 3 && ahead + pair.size <= blockEnd.get() - at;
-  U32 low(data[copyStart + 1]), high(data[copyStart + 2]);
-  return {select(isPlain, pair.size, 0), pair.numLiterals,
-          copyStart - pair.numLiterals,
+/// The pair at `position`, if it is usual and ends within `left` bytes.
+static Token readPair(Input<U8> window, U32 position, U32 left) {
+  U32 tag(window[position]);
+  Pair pair(window, position, tag);
+  U32 kind = pair.copyTag % 4, upper = pair.copyTag / 4,
+      low(window[position + pair.runSize + 1]),
+      high(window[position + pair.runSize + 2]);
+  Bool isPlain = !isUnusual(tag) && kind != 3 && position + pair.size <= left;
+  return {select(isPlain, pair.size, 0),
+          subtractSaturating(pair.runSize, U32(1)), position + 1,
           select(kind == 1, 4 + upper % 8, select(kind == 0, 0, upper + 1)),
           select(kind == 1, upper / 8, high) << 8 | low};
+}
+
+/// Writes as many pairs as a step takes, and gives their size in the input.
+U32 Snappy::readPairs() {
+  constexpr uint32_t numPositions = 5 * workgroupSize,
+                     numStaged = numPositions + Pair::maxSize,
+                     windowSize = numStaged + workgroupSize;
+  // Each byte is read several times, which takes far fewer instructions from
+  // workgroup memory.
+  Buffer<U8> window = k.shared<U8>(windowSize, uninit);
+  U32 me = k.localIndex();
+  std::vector<U8> bytes;
+  for (uint32_t first = 0; first < numStaged; first += workgroupSize)
+    bytes.push_back(data[at + me + first]);
+  U8 prefetched = data[at + windowSize + 4 * me];
+  for (uint32_t row = 0; row < bytes.size(); ++row)
+    window[row * workgroupSize + me] = bytes[row];
+  k.barrier(Ordered::Workgroup);
+
+  auto measure = [&](uint32_t row) {
+    return Pair(window, row * workgroupSize + me, U32(bytes[row])).size;
+  };
+  TokenFormat format = {
+      numPositions, k.shared<U32>(tokenScratchWords, uninit),
+      [&](U32 position) {
+        return readPair(window, min(position, numPositions - 1),
+                        blockEnd.get() - at);
+      },
+      [&](U32 position) { return window[position % windowSize].get(); },
+      [&](const TakeSize &take) {
+        measureEach(k, numPositions, measure, take);
+      }};
+  U32 size = writeTokens(k, format, out, mostOutput.get() - out.count,
+                         out.count.get() - windowStart);
+  // Loading it has brought the next step's input into the cache. Nothing reads
+  // this copy, but without it the load would be dropped.
+  window[numStaged + me] = prefetched;
+  return size;
 }
 
 void Snappy::readOneElement() {
@@ -208,17 +240,13 @@ void Snappy::readElements() {
     failIf(isFramed == 0, Success, 0);
     phase = Summing;
   }).Else([&] {
-    constexpr uint32_t numPositions = 5 * workgroupSize;
-    auto measure = [&](U32 ahead) { return Pair(data, at + ahead).size; };
-    TokenFormat format = {
-        numPositions, k.shared<U32>(tokenScratchWords, uninit),
-        [&](U32 ahead) { return peekToken(ahead); }, out.readInput,
-        [&](const TakeSize &take) {
-          measureEach(k, numPositions, measure, take);
-        }};
-    U32 size = writeTokens(k, format, out, mostOutput.get() - out.count,
-                           out.count.get() - windowStart);
-    at += size;
+    Var<U32> size;
+    stepWhile([&] {
+      size = 0;
+      If(!isUnusual(U32(data[at])), [&] { size = readPairs(); });
+      at += size;
+      return size != 0 && out.count.get() != mostOutput;
+    });
     If(size == 0, [&] { readOneElement(); });
   });
 }

@@ -17,21 +17,19 @@ namespace {
 /// Where each part of the scratch starts. Offsets count from the start of the
 /// step's output, which is cut into rows of a byte for each invocation.
 enum Part : uint32_t {
-  /// Four words for each token: the offset of its match, what to add to an
-  /// offset there to find its source, the same for its literals, and its term
-  /// of the prefix sums.
+  /// Four words for each token, of which the last is padding: the offset of its
+  /// match, what to add to an offset there to find its origin, and the same for
+  /// its literals.
   Records = 0,
   /// Two words for each row: the token that has its first byte, and a bit for
   /// each later byte that starts a token.
   Rows = 4 * workgroupSize
 };
-
-struct Origin {
-  Bool isLiteral;
-  /// The literal's number, or else an offset.
-  U32 index;
-};
 } // namespace
+
+/// A byte's origin says what it copies. It is an offset, which is negative if
+/// it lies before the step, or else this plus the number of a literal.
+constexpr uint32_t literalOrigin = maxStepSize;
 
 static U32 locateRow(U32 offset) {
   return Rows + offset / workgroupSize % workgroupSize * 2;
@@ -46,8 +44,9 @@ void placeToken(Kernel &k, Buffer<U32> scratch, const Token &token, U32 start) {
   U32 me = k.localIndex() % workgroupSize,
       matchStart = start + token.numLiterals,
       end = min(matchStart + token.length, maxStepSize);
-  scratch.store(Records + 4 * me, std::array{matchStart, -token.distance,
-                                             token.firstLiteral - start});
+  scratch.store(Records + 4 * me,
+                std::array{matchStart, -token.distance,
+                           literalOrigin + token.firstLiteral - start});
   If(start < end && start % workgroupSize != 0,
      [&] { scratch.atomicOr(locateRow(start) + 1, U32(1) << start); });
   // Few tokens have the first byte of several rows.
@@ -57,9 +56,11 @@ void placeToken(Kernel &k, Buffer<U32> scratch, const Token &token, U32 start) {
       [&](U32 offset) { scratch[locateRow(offset)] = me; });
 }
 
-/// Where the byte at `offset` is copied from, which may be within the step.
-static Origin stepBack(Input<U32> scratch, U32 offset, bool skipsRepeats) {
-  auto [owner, starts] = scratch.load<2>(locateRow(offset));
+/// The origin of the byte at `offset`, whose row is described at `row`. It may
+/// be within the step.
+static U32 stepBack(Input<U32> scratch, U32 row, U32 offset,
+                    bool skipsRepeats) {
+  auto [owner, starts] = scratch.load<2>(row);
   U32 token = owner + popCount(starts << ~offset);
   auto [matchStart, toSource, toLiteral] =
       scratch.load<3>(Records + token % workgroupSize * 4);
@@ -71,57 +72,65 @@ static Origin stepBack(Input<U32> scratch, U32 offset, bool skipsRepeats) {
        [&, matchStart = matchStart, distance = -toSource] {
          first = matchStart + (offset - matchStart) % distance;
        });
-  return {isLiteral, first + select(isLiteral, toLiteral, toSource)};
+  return first + select(isLiteral, toLiteral, toSource);
 }
 
-/// Gives a literal, or a negative offset. Most bytes take one step back, so
-/// that is kept out of the loop.
-static Origin trace(Input<U32> scratch, U32 offset) {
-  Origin first = stepBack(scratch, offset, /*skipsRepeats=*/false);
-  Var<Bool> isLiteral = first.isLiteral;
-  Var<U32> index = first.index;
-  While([&] { return !isLiteral.get() && I32(index.get()) >= 0; },
+/// Follows an origin until it is a literal, or lies before the step.
+static U32 leaveStep(Input<U32> scratch, U32 first) {
+  Var<U32> origin = first;
+  While([&] { return origin < maxStepSize; },
         [&] {
-          Origin next = stepBack(scratch, index, /*skipsRepeats=*/true);
-          isLiteral = next.isLiteral;
-          index = next.index;
+          origin = stepBack(scratch, locateRow(origin), origin,
+                            /*skipsRepeats=*/true);
         });
-  return {isLiteral, index};
+  return origin;
 }
 
 void copyTokens(Kernel &k, Buffer<U32> scratch, const GetLiteral &getLiteral,
                 const Output &out, U32 offset, U32 count) {
-  constexpr uint32_t rowsPerTrip = 4;
-  Var<U32> first = k.localIndex();
-  auto forEachRow = [&](const std::function<void(uint32_t, U32)> &visit) {
-    visit(0, first);
-    for (uint32_t row = 1; row < rowsPerTrip; ++row)
-      If(first + row * workgroupSize < count,
-         [&] { visit(row, first + row * workgroupSize); });
+  constexpr uint32_t rowsPerTrip = 4, tripSize = rowsPerTrip * workgroupSize;
+  Var<U32> first;
+  auto getOwn = [&](uint32_t row) {
+    return first + k.localIndex() + row * workgroupSize;
   };
-  While(
-      [&] { return first < count; },
-      [&] {
-        // All of the loads are issued before one is used.
-        std::array<MarkedVar, rowsPerTrip> loaded;
-        forEachRow([&](uint32_t row, U32 own) {
-          Origin origin = trace(scratch, own);
-          If(origin.isLiteral, [&] {
-            loaded[row].byte = getLiteral(origin.index);
-          }).Else([&] { loaded[row].set(out.recall(offset, -origin.index)); });
-        });
-        forEachRow([&](uint32_t row, U32 own) {
-          out.store(offset + own, loaded[row].get());
-        });
-        first += rowsPerTrip * workgroupSize;
-      });
+  auto forEachRow = [&](const std::function<void(uint32_t)> &visit) {
+    for (uint32_t row = 0; row < rowsPerTrip; ++row)
+      If(getOwn(row) < count, [&] { visit(row); });
+  };
+  auto copyTrip = [&] {
+    // Most bytes take just one step back. That has no branches, so the rows'
+    // lookups overlap.
+    U32 firstRow = locateRow(first.get() & -tripSize);
+    std::vector<U32> origins;
+    for (uint32_t row = 0; row < rowsPerTrip; ++row)
+      origins.push_back(stepBack(scratch, firstRow + 2 * row, getOwn(row),
+                                 /*skipsRepeats=*/false));
+    // All of the loads are issued before one is used.
+    std::array<MarkedVar, rowsPerTrip> loaded;
+    forEachRow([&](uint32_t row) {
+      U32 origin = leaveStep(scratch, origins[row]);
+      If(I32(origin) >= 0, [&] {
+        loaded[row].byte = getLiteral(origin - literalOrigin);
+      }).Else([&] { loaded[row].set(out.recall(offset, -origin)); });
+    });
+    auto store = [&](uint32_t row) {
+      out.store(offset + getOwn(row), loaded[row].get());
+    };
+    If(first + tripSize <= count, [&] {
+      for (uint32_t row = 0; row < rowsPerTrip; ++row)
+        store(row);
+    }).Else([&] { forEachRow(store); });
+    first += tripSize;
+  };
+  While([&] { return first < count; }, copyTrip);
 }
 
 void measureEach(Kernel &k, uint32_t numPositions,
-                 const std::function<U32(U32)> &getSize, const TakeSize &take) {
+                 const std::function<U32(uint32_t)> &getSize,
+                 const TakeSize &take) {
   std::vector<U32> sizes;
-  for (uint32_t first = 0; first < numPositions; first += workgroupSize)
-    sizes.push_back(getSize(first + k.localIndex()));
+  for (uint32_t row = 0; row < numPositions / workgroupSize; ++row)
+    sizes.push_back(getSize(row));
   for (uint32_t row = 0; row < sizes.size(); ++row)
     take(row * workgroupSize + k.localIndex(), sizes[row]);
 }
@@ -130,64 +139,50 @@ void measureEach(Kernel &k, uint32_t numPositions,
 /// of the token that has the invocation's number. If one before that starts at
 /// the last position or later, so does this. `next` is overwritten.
 static U32 followChain(Kernel &k, Buffer<U32> next, uint32_t numPositions) {
-  U32 me = k.localIndex() % workgroupSize;
-  auto follow = [&](U32 position) {
-    return next[min(position, numPositions - 1)].get();
+  constexpr uint32_t longestHop = 4;
+  U32 me = k.localIndex() % workgroupSize, position = 0;
+  auto follow = [&](U32 from) {
+    return next[min(from, numPositions - 1)].get();
   };
-  // The odd tokens and the even ones are two chains, of half the length.
-  std::vector<U32> positions = {select(me % 2 == 0, 0, follow(0))}, afterNext;
+  std::vector<U32> targets;
   for (uint32_t first = 0; first < numPositions; first += workgroupSize)
-    afterNext.push_back(follow(next[first + me]));
-  k.barrier(Ordered::Workgroup);
-  for (uint32_t row = 0; row < afterNext.size(); ++row)
-    next[row * workgroupSize + me] = afterNext[row];
-  k.barrier(Ordered::Workgroup);
-
-  while (positions.size() < workgroupSize / 2)
-    positions.push_back(follow(positions.back()));
-  for (uint32_t bit = 1; bit < positions.size(); bit *= 2) {
-    Bool isSet = (me & 2 * bit) != 0;
-    for (uint32_t i = 0; i < positions.size(); i += 2 * bit)
-      positions[i] = select(isSet, positions[i + bit], positions[i]);
+    targets.push_back(next[first + me]);
+  // Pointer jumping: each round doubles the tokens that a lookup passes over.
+  for (uint32_t hop = 1; hop < longestHop; hop *= 2) {
+    position = select((me & hop) != 0, follow(position), position);
+    for (U32 &target : targets)
+      target = follow(target);
+    k.barrier(Ordered::Workgroup);
+    for (uint32_t row = 0; row < targets.size(); ++row)
+      next[row * workgroupSize + me] = targets[row];
+    k.barrier(Ordered::Workgroup);
   }
-  return positions.front();
+  U32 reached = position;
+  for (uint32_t numHops = 1; numHops < workgroupSize / longestHop; ++numHops) {
+    reached = follow(reached);
+    position = select(me / longestHop == numHops, reached, position);
+  }
+  return position;
 }
 
-constexpr uint32_t groupSize = 4, numGroups = workgroupSize / groupSize;
-
-namespace {
 /// An exclusive scan over a decoder's workgroup, which may be only part of a
-/// subgroup. There must be a barrier between making it and running it.
-class PrefixSums {
-public:
-  explicit PrefixSums(Kernel &k);
-  U32 sumBefore(U32 term, Buffer<U32> scratch);
-
-private:
-  Kernel &k;
-  Buffer<U32> groups;
-};
-} // namespace
-
-// The groups' totals follow as many zeros, so adding those before one's own
-// takes no conditions, each of which would take a GPU's scalar registers.
-PrefixSums::PrefixSums(Kernel &k)
-    : k(k), groups(k.shared<U32>(2 * numGroups, uninit)) {
-  groups[k.localIndex()] = 0;
-}
-
-U32 PrefixSums::sumBefore(U32 term, Buffer<U32> scratch) {
-  auto locateTerm = [](U32 token) { return Records + 4 * token + 3; };
-  U32 me = k.localIndex() % workgroupSize, sum = 0;
-  scratch[locateTerm(me)] = term;
-  groups.atomicAdd(numGroups + me / groupSize, term);
+/// subgroup. It overwrites the records.
+static U32 sumBefore(Kernel &k, U32 term, Buffer<U32> scratch) {
+  constexpr uint32_t radix = 6;
+  U32 me = k.localIndex() % workgroupSize, sum = term;
+  for (uint32_t stride = 1, zeros = Records; stride < workgroupSize;
+       stride *= radix, zeros += 2 * workgroupSize) {
+    // The sums follow as many zeros, so adding earlier ones takes no
+    // conditions.
+    uint32_t sums = zeros + workgroupSize;
+    scratch[zeros + me] = 0;
+    scratch[sums + me] = sum;
+    k.barrier(Ordered::Workgroup);
+    for (uint32_t i = 1; i < radix; ++i)
+      sum += scratch[sums - i * stride + me];
+  }
   k.barrier(Ordered::Workgroup);
-  for (uint32_t i = 1; i < numGroups; ++i)
-    sum += groups[me / groupSize + i];
-  for (uint32_t i = 0; i + 1 < groupSize; ++i)
-    sum += select(i < me % groupSize,
-                  scratch[locateTerm(me / groupSize * groupSize + i)].get(), 0);
-  return sum;
+  return sum - term;
 }
 
 U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
@@ -195,12 +190,12 @@ U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
   // Where the step ends: an invocation's number, so that the least one wins,
   // then an offset in the output, and then a position.
   constexpr uint32_t positionBits = 11, offsetBits = 16;
-  Buffer<U32> scratch = format.scratch, stop = k.shared<U32>(1, uninit);
+  // It has one word, but four keep the scratch aligned for 128-bit loads.
+  Buffer<U32> scratch = format.scratch, stop = k.shared<U32>(4, uninit);
   U32 me = k.localIndex();
   format.measure(
       [&](U32 position, U32 size) { scratch[position] = position + size; });
   If(me == 0, [&] { stop[0] = UINT32_MAX; });
-  PrefixSums lengths(k);
   k.barrier(Ordered::Workgroup);
 
   uint32_t lastPosition = format.numPositions - 1;
@@ -209,9 +204,11 @@ U32 writeTokens(Kernel &k, const TokenFormat &format, Writer &out, U32 room,
   clearTokens(k, scratch);
   Token token = format.read(position);
   Bool isPlain = position < lastPosition && token.size != 0;
-  U32 length = select(isPlain, token.numLiterals + token.length, 0),
-      start = lengths.sumBefore(length, scratch);
-  If(isPlain, [&] { placeToken(k, scratch, token, start); });
+  token.numLiterals = select(isPlain, token.numLiterals, 0);
+  token.length = select(isPlain, token.length, 0);
+  U32 length = token.numLiterals + token.length,
+      start = sumBefore(k, length, scratch);
+  placeToken(k, scratch, token, start);
   Bool isTooFar =
       token.length != 0 &&
       token.distance - 1 >= addSaturating(history, start + token.numLiterals);

@@ -17,7 +17,7 @@ struct Token {
 };
 
 /// The byte of a literal. A token's literals are numbered from its
-/// `firstLiteral` up.
+/// `firstLiteral` up, and the numbers are below 2^30.
 using GetLiteral = std::function<U8(U32)>;
 
 /// The words of workgroup memory that placing and copying tokens take. Any more
@@ -44,9 +44,10 @@ struct TokenFormat {
   std::function<void(const TakeSize &)> measure;
 };
 
-/// A `measure` that takes each position by itself.
+/// A `measure` that takes each position by itself. The positions are cut into
+/// rows, each of which has one for each invocation.
 void measureEach(Kernel &k, uint32_t numPositions,
-                 const std::function<U32(U32 position)> &getSize,
+                 const std::function<U32(uint32_t row)> &getSize,
                  const TakeSize &take);
 
 /// Writes the tokens from position 0 on, and gives the position after them. It
