@@ -16,6 +16,7 @@ add_vyre_library(VyreEngine PCH
     Engine.cpp
     Errors.cpp
     Hasher.cpp
+    InflatedPiece.cpp
     InterpreterBackend.cpp
     LineBatcher.cpp
     LineSearcher.cpp
@@ -23,6 +24,7 @@ add_vyre_library(VyreEngine PCH
     OpCache.cpp
     Outcome.cpp
     Program.cpp
+    SearchedText.cpp
     Streaming.cpp
     Tensors.cpp
     TextFormats.cpp

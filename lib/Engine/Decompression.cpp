@@ -70,7 +70,7 @@ Error Decompression::preparePiece() {
   };
   call.arguments[op.ports.front().name] = Argument::view(getPiece());
   give(Port::Role::Capacity, Argument::scalar(capacity));
-  give(Port::Role::Resume, Argument::view(state));
+  give(Port::Role::Resume, viewOutput(state));
   give(Port::Role::Partial,
        Argument::scalar(uint32_t(!hasEnded || window.size() > pieceSize)));
 
@@ -92,12 +92,23 @@ Error Decompression::preparePiece() {
       .moveInto(launch.emplace(Launch{pieceEntry->entry, {}}).arguments);
 }
 
-Expected<std::vector<std::string>> Decompression::run(std::string spare) {
+Expected<std::vector<Output>> Decompression::run(std::string spare) {
   if (!launch)
     return makeError("no piece has been read");
   Launch prepared = *std::exchange(launch, std::nullopt);
   prepared.spareOutput = &spare;
-  return (needsPieces ? *pieceEntry : whole).code->run(prepared);
+  std::vector<runtime::Buffer> kept;
+  prepared.kept = keepsOutputs ? &kept : nullptr;
+  Expected<std::vector<std::string>> contents =
+      (needsPieces ? *pieceEntry : whole).code->run(prepared);
+  if (!contents)
+    return contents.takeError();
+  std::vector<Output> results(contents->size());
+  for (auto [bytes, result] : zip_equal(*contents, results))
+    result.bytes = std::move(bytes);
+  for (auto [buffer, result] : zip_first(kept, results))
+    result.resident = std::make_shared<runtime::Buffer>(std::move(buffer));
+  return results;
 }
 
 void Decompression::conclude(std::string status) {
@@ -113,14 +124,14 @@ void Decompression::conclude(std::string status) {
   outcome = makeOutcome(whole, arguments, std::move(contents), numTaken);
 }
 
-std::string Decompression::retireWhole(std::vector<std::string> results) {
-  needsPieces =
-      support::endian::read32le(results.back().data()) == Failure::outputFull;
-  numGiven = results.front().size();
+Output Decompression::retireWhole(std::vector<Output> results) {
+  std::string &status = results.back().bytes;
+  needsPieces = support::endian::read32le(status.data()) == Failure::outputFull;
+  numGiven = results.front().getSize();
   if (needsPieces)
     capacity *= usualRatio;
   else
-    conclude(std::move(results.back()));
+    conclude(std::move(status));
   return std::move(results.front());
 }
 
@@ -149,20 +160,21 @@ Error Decompression::adapt(uint64_t taken, uint64_t given) {
   return Error::success();
 }
 
-Expected<std::string> Decompression::retire(std::vector<std::string> results) {
+Expected<Output> Decompression::retire(std::vector<Output> results) {
   if (!needsPieces)
     return retireWhole(std::move(results));
-  std::string &bytes = results.front(), &status = results.back();
+  Output &bytes = results.front();
+  std::string &status = results.back().bytes;
   if (support::endian::read32le(status.data()) != 0) {
     conclude(std::move(status));
-    return "";
+    return Output();
   }
   uint64_t taken = support::endian::read32le(&status[sizeof(uint32_t)]);
-  numGiven += bytes.size();
+  numGiven += bytes.getSize();
   state = std::move(results[1]);
-  if (state.empty())
+  if (state.getSize() == 0)
     conclude(packWords(0, numGiven));
-  else if (Error error = adapt(taken, bytes.size()))
+  else if (Error error = adapt(taken, bytes.getSize()))
     return error;
   numTaken += taken;
   window.erase(window.begin(), window.begin() + taken);
@@ -188,11 +200,13 @@ Expected<Outcome> decompressInPieces(const LoadedEntry &loaded,
     Error written = call.write && !bytes.empty()
                         ? call.write(std::move(bytes), /*isLast=*/false)
                         : Error::success();
-    Expected<std::vector<std::string>> results = running.get();
+    Expected<std::vector<Output>> results = running.get();
     if (Error error = joinErrors(std::move(written), results.takeError()))
       return error;
-    if (Error error = stream.retire(std::move(*results)).moveInto(spare))
-      return error;
+    Expected<Output> next = stream.retire(std::move(*results));
+    if (!next)
+      return next.takeError();
+    spare = std::move(next->bytes);
     // NOLINTBEGIN(bugprone-use-after-move): any contents will do
     if (call.write || bytes.empty())
       bytes.swap(spare);

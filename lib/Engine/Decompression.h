@@ -13,17 +13,18 @@ namespace vyre::engine {
 class Decompression {
 public:
   /// `whole` and `arguments` are those of the decompressor itself.
+  /// `keepsOutputs` is as in `Call`.
   Decompression(const LoadedEntry &whole, std::vector<Argument> arguments,
-                ReadFunction source)
+                ReadFunction source, bool keepsOutputs = false)
       : whole(whole), arguments(std::move(arguments)),
-        source(std::move(source)) {}
+        source(std::move(source)), keepsOutputs(keepsOutputs) {}
 
   llvm::Error read();
   /// This alone may be called on another thread. The first result takes over
   /// the memory of `spare`.
-  llvm::Expected<std::vector<std::string>> run(std::string spare = {});
+  llvm::Expected<std::vector<Output>> run(std::string spare = {});
   /// Gives the next of the output, which may be nothing.
-  llvm::Expected<std::string> retire(std::vector<std::string> results);
+  llvm::Expected<Output> retire(std::vector<Output> results);
 
   uint64_t countTaken() const { return numTaken; }
 
@@ -34,7 +35,7 @@ public:
 private:
   llvm::Error prepareWhole();
   llvm::Error preparePiece();
-  std::string retireWhole(std::vector<std::string> results);
+  Output retireWhole(std::vector<Output> results);
   /// Chooses the sizes of the next run from what the last one did.
   llvm::Error adapt(uint64_t taken, uint64_t given);
   void conclude(std::string status);
@@ -45,6 +46,7 @@ private:
   const LoadedEntry &whole;
   std::vector<Argument> arguments;
   ReadFunction source;
+  bool keepsOutputs;
   /// Null until the stream is found to need pieces.
   std::shared_ptr<const LoadedEntry> pieceEntry;
   std::optional<Launch> launch;
@@ -52,7 +54,7 @@ private:
   /// The input that has been read and not taken.
   llvm::SmallVector<char, 0> window;
   bool hasEnded = false, needsPieces = false;
-  std::string state;
+  Output state;
   uint64_t numTaken = 0, numGiven = 0;
   uint64_t pieceSize = whole.state->getPieceSize(), capacity = 0;
   /// These grow if a block of the stream does not fit.

@@ -82,6 +82,12 @@ Outcome makeOutcome(const LoadedEntry &loaded,
                     llvm::ArrayRef<Argument> arguments,
                     std::vector<std::string> contents, uint64_t base = 0,
                     llvm::MutableArrayRef<runtime::Buffer> kept = {});
+/// An output as the argument of a later run, wherever its bytes are. It must
+/// outlive that run.
+Argument viewOutput(const Output &output);
+/// Fills `bytes` from `offset` on in an output, wherever that is.
+llvm::Error fetch(const Output &output, uint64_t offset,
+                  llvm::MutableArrayRef<char> bytes);
 uint32_t getDetail(const Output &status);
 /// It saturates.
 void setDetail(Output &status, uint64_t detail);

@@ -114,25 +114,6 @@ Error LineBatcher::flush() {
   return retire();
 }
 
-/// Gives the offsets of the matching lines' ends, as words.
-static Expected<std::string> findEnds(const LoadedEntry &search,
-                                      StringRef lines, uint32_t numLines) {
-  Program program(std::make_shared<LoadedEntry>(search));
-  Expected<Outcome> outcome =
-      program.run(makeSearchCall(*search.op, lines, numLines));
-  // Only several automata, each of which may give every line, can need more
-  // room.
-  if (outcome && outcome->failure &&
-      outcome->failure->code == Failure::outputFull)
-    outcome = program.run(
-        makeSearchCall(*search.op, lines, outcome->failure->detail));
-  if (!outcome)
-    return outcome.takeError();
-  if (outcome->failure)
-    return makeError(outcome->failure->message);
-  return std::move(outcome->outputs.front().bytes);
-}
-
 Expected<std::vector<LineBatcher::Match>> LineBatcher::searchRunning() {
   StringRef bytes = running.getWholeLines();
   uint32_t numLines = 0;
@@ -141,7 +122,7 @@ Expected<std::vector<LineBatcher::Match>> LineBatcher::searchRunning() {
         countLineFeeds(bytes.slice(std::exchange(start, span.end), span.end));
     numLines += span.numLines;
   }
-  Expected<std::string> words = findEnds(search, bytes, numLines);
+  Expected<Output> words = findEnds(search, Argument::view(bytes), numLines);
   if (!words)
     return words.takeError();
 
@@ -149,8 +130,8 @@ Expected<std::vector<LineBatcher::Match>> LineBatcher::searchRunning() {
   auto span = running.spans.begin();
   uint32_t start = 0, number = 0;
   for (uint32_t end :
-       ArrayRef(reinterpret_cast<const uint32_t *>(words->data()),
-                words->size() / sizeof(uint32_t))) {
+       ArrayRef(reinterpret_cast<const uint32_t *>(words->bytes.data()),
+                words->bytes.size() / sizeof(uint32_t))) {
     // Another automaton has given this line.
     if (end < start)
       continue;

@@ -3,6 +3,7 @@
 #include "vyre/Engine/LineSearcher.h"
 
 #include "Decompression.h"
+#include "InflatedPiece.h"
 #include "LineBatcher.h"
 #include "TextFormats.h"
 
@@ -15,9 +16,9 @@ namespace vyre::engine {
 /// Reads a text in blocks, finds out what it is, and gives it to a batcher.
 class LineSearcher::Feeder {
 public:
-  explicit Feeder(const LoadedEntry &search)
-      : batcher(search), state(search.state),
-        ops(state->compiler.getLibraryOps()) {}
+  Feeder(Engine engine, const LoadedEntry &search)
+      : batcher(search), engine(std::move(engine)), search(search),
+        ops(search.state->compiler.getLibraryOps()) {}
 
   struct Source {
     const ReadFunction &read;
@@ -41,7 +42,8 @@ private:
   /// `block` has the start of the source.
   Error feedInflated(const LibraryOpInfo &decompressor, const Source &source);
 
-  std::shared_ptr<EngineState> state;
+  Engine engine;
+  LoadedEntry search;
   std::vector<const LibraryOpInfo *> ops;
   SmallVector<char, 0> block;
   Clock::time_point lastSubmitted = Clock::now();
@@ -58,31 +60,28 @@ Error LineSearcher::Feeder::keepUp(const Source &source) {
 }
 
 Error LineSearcher::Feeder::readMore(Source &source) {
-  // A text is binary from the first block that has a NUL. This is GNU grep's
-  // block, which also stays in the cache for the passes over it.
-  constexpr size_t blockSize = 96 << 10;
   if (source.awaitInput)
     if (Error error = keepUp(source))
       return error;
   size_t before = block.size(), count = 0;
-  block.resize_for_overwrite(blockSize);
+  block.resize_for_overwrite(textBlockSize);
   if (Error error = source.read(MutableArrayRef<char>(block).drop_front(before))
                         .moveInto(count))
     source.text->fault = toString(std::move(error));
-  if (count > blockSize - before)
+  if (count > textBlockSize - before)
     return makeError("the reader gave more bytes than it was asked for");
   block.truncate(before + count);
   source.hasEnded = count == 0;
   return Error::success();
 }
 
-static Expected<std::string> inflateMore(Decompression &stream) {
+static Expected<Output> inflateMore(Decompression &stream) {
   if (Error error = stream.read())
     return error;
-  Expected<std::vector<std::string>> results = stream.run();
+  Expected<std::vector<Output>> results = stream.run();
   if (!results)
     return results.takeError();
-  Expected<std::string> bytes = stream.retire(std::move(*results));
+  Expected<Output> bytes = stream.retire(std::move(*results));
   if (bytes && stream.outcome && stream.outcome->failure)
     return makeError(stream.outcome->failure->message);
   return bytes;
@@ -98,36 +97,53 @@ Error LineSearcher::Feeder::feedInflated(const LibraryOpInfo &decompressor,
   if (Error error = batcher.flush())
     return error;
   Expected<LoadedEntry> loaded =
-      loadOpEntry(state, decompressor, configureOp(decompressor, {}));
+      loadOpEntry(search.state, decompressor, configureOp(decompressor, {}));
   if (!loaded)
     return loaded.takeError();
   std::string head(block.begin(), block.end());
   ReadFunction readHead = readFrom(head);
-  Decompression stream(*loaded,
-                       std::vector<Argument>(loaded->entry.parameterCount),
-                       [&](MutableArrayRef<char> room) -> Expected<size_t> {
-                         Expected<size_t> count = readHead(room);
-                         if (!count || *count != 0 || source.hasEnded)
-                           return count;
-                         return source.read(room);
-                       });
+  Decompression stream(
+      *loaded, std::vector<Argument>(loaded->entry.parameterCount),
+      [&](MutableArrayRef<char> room) -> Expected<size_t> {
+        Expected<size_t> count = readHead(room);
+        if (!count || *count != 0 || source.hasEnded)
+          return count;
+        return source.read(room);
+      },
+      /*keepsOutputs=*/!search.state->options.interprets);
 
-  // An error of the batcher ends the whole search, and not only this text.
+  // Damage is a fault of this text, and any other error ends the whole search.
+  SearchedText &text = *source.text;
+  std::optional<InflatedPiece> piece;
+  uint64_t numInflated = 0;
+  auto advance = [&]() -> Error {
+    if (Error error = batcher.flush())
+      return error;
+    if (text.isSettled())
+      return Error::success();
+    if (piece && piece->isAtMiddle())
+      return piece->searchMiddle(search);
+    piece.reset();
+    Expected<Output> bytes = inflateMore(stream);
+    if (!bytes) {
+      text.fault = toString(bytes.takeError());
+      return Error::success();
+    }
+    uint64_t base = std::exchange(numInflated, numInflated + bytes->getSize());
+    return InflatedPiece::survey(engine, text, std::move(*bytes), base)
+        .moveInto(piece);
+  };
+  // This gives only the bytes that are not searched on the device.
   Error searchError = Error::success();
-  std::string inflated;
-  StringRef rest;
   auto read = [&](MutableArrayRef<char> room) -> Expected<size_t> {
-    while (rest.empty() && !stream.outcome) {
-      searchError = joinErrors(std::move(searchError), batcher.flush());
+    while (!piece || piece->isAtMiddle() || piece->isDone()) {
+      if (text.isSettled() || (piece && piece->isDone() && stream.outcome))
+        return 0;
+      searchError = joinErrors(std::move(searchError), advance());
       if (searchError)
         return makeError("the search has failed");
-      if (Error error = inflateMore(stream).moveInto(inflated))
-        return error;
-      rest = inflated;
     }
-    StringRef next = rest.take_front(room.size());
-    rest = rest.drop_front(next.size());
-    return readFrom(next)(room);
+    return piece->read(room);
   };
   Error error = feed({read, nullptr, source.text, /*isInflated=*/true});
   return joinErrors(std::move(searchError), std::move(error));
@@ -189,7 +205,7 @@ Expected<LineSearcher> LineSearcher::create(Engine &engine,
   Expected<Program> search = engine.loadOp(op, {std::move(configuration)});
   if (!search)
     return search.takeError();
-  return LineSearcher(std::make_unique<Feeder>(*search->loaded));
+  return LineSearcher(std::make_unique<Feeder>(engine, *search->loaded));
 }
 
 LineSearcher::LineSearcher(std::unique_ptr<Feeder> feeder)

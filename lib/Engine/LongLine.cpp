@@ -44,7 +44,7 @@ const LongLine::Programs *LongLine::getPrograms() {
 Expected<std::string> LongLine::run(const Program &program, bool resumes) {
   // Each automaton may give the line, and there are fewer of them than this.
   constexpr uint32_t capacity = 1 << 10;
-  Call call = makeSearchCall(*search.op, piece, capacity);
+  Call call = makeSearchCall(*search.op, Argument::view(piece), capacity);
   if (resumes)
     call.arguments[search.op->findPort(Port::Role::Resume)->name] =
         Argument::scalar(state);
@@ -134,8 +134,8 @@ Error LongLine::append(SearchedText &text, StringRef bytes) {
   if (!inPieces && size + bytes.size() > limit.bytes) {
     text.fault =
         formatv("line {0} has more than {1} bytes, the limit on {2} for "
-                "patterns that need several automata or stages; use fewer, or "
-                "shorter gaps",
+                "patterns that need several automata, stages or branches; use "
+                "fewer, or shorter gaps",
                 text.numLinesSearched + 1, limit.bytes, limit.device);
     return Error::success();
   }

@@ -56,6 +56,20 @@ static std::string explain(Failure failure, const VyreResult &result,
 // Outputs
 //===----------------------------------------------------------------------===//
 
+Argument viewOutput(const Output &output) {
+  if (output.resident)
+    return {.size = output.getSize(), .resident = output.resident};
+  return Argument::view(output.bytes);
+}
+
+Error fetch(const Output &output, uint64_t offset,
+            MutableArrayRef<char> bytes) {
+  if (output.resident)
+    return check(output.resident->read(offset, bytes.data(), bytes.size()));
+  output.bytes.copy(bytes.data(), bytes.size(), offset);
+  return Error::success();
+}
+
 /// A state keeps the type and the shape of its argument.
 static std::vector<Output> nameOutputs(const VyreEntry &entry,
                                        ArrayRef<Argument> arguments,

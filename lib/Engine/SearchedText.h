@@ -8,6 +8,10 @@
 
 namespace vyre::engine {
 
+/// A text is binary from the first block that has a NUL. This is GNU grep's
+/// block, which also stays in the cache for the passes over it.
+constexpr size_t textBlockSize = 96 << 10;
+
 struct SearchedText {
   /// Counts a line that has a match, and says whether the receiver is to get
   /// it.
@@ -30,15 +34,14 @@ struct SearchedText {
   std::optional<std::string> fault = std::nullopt;
 };
 
-/// A call of the op `search` on `bytes`, for up to `capacity` lines.
-inline Call makeSearchCall(const LibraryOpInfo &search, llvm::StringRef bytes,
-                           uint32_t capacity) {
-  Call call;
-  call.arguments[search.ports.front().name] = Argument::view(bytes);
-  call.arguments[search.findPort(Port::Role::Capacity)->name] =
-      Argument::scalar(capacity);
-  return call;
-}
+/// A call of the op `search` on `text`, for up to `capacity` lines.
+Call makeSearchCall(const LibraryOpInfo &search, Argument text,
+                    uint32_t capacity);
+
+/// Gives the offsets of the ends of the lines that match, as ascending words.
+/// One may come several times. They are on the device if `text` is.
+llvm::Expected<Output> findEnds(const LoadedEntry &search, const Argument &text,
+                                uint32_t numLines);
 
 } // namespace vyre::engine
 

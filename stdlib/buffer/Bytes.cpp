@@ -1,4 +1,4 @@
-//===- Bytes.cpp - Searching and comparing bytes --------------------------===//
+//===- Bytes.cpp - Searching, comparing and replacing bytes ---------------===//
 
 #include "Expansions.h"
 #include "vyre/Blocks/Quads.h"
@@ -96,6 +96,16 @@ void expandCountByte(Expansion &e) {
              addAcrossLanes(k, count.write(), 0, found);
            });
   e.replaceWith({count});
+}
+
+void expandReplaceByte(Expansion &e) {
+  U8 wanted = e.requiredScalar<U8>("byte"),
+     replacement = e.requiredScalar<U8>("replacement");
+  e.replaceWith({e.map(e.input("data"), [&](Value value) {
+    U8 byte = U8::fromValue(value);
+    return select(byte == capture(wanted), capture(replacement), byte)
+        .toValue();
+  })});
 }
 
 } // namespace vyre::buffer

@@ -3,6 +3,8 @@
 #ifndef VYRE_STDLIB_BUFFER_EXPANSIONS_H
 #define VYRE_STDLIB_BUFFER_EXPANSIONS_H
 
+#include "vyre/Dialect/LibraryOpInfo.h"
+
 namespace vyre::dsl {
 class Expansion;
 } // namespace vyre::dsl
@@ -17,6 +19,9 @@ void expandByteSwap(dsl::Expansion &e);
 void expandEqual(dsl::Expansion &e);
 void expandFindByte(dsl::Expansion &e);
 void expandCountByte(dsl::Expansion &e);
+void expandReplaceByte(dsl::Expansion &e);
+void expandCopyRanges(dsl::Expansion &e);
+std::string explainCopyRanges(const Failure &failure);
 
 void expandGather(dsl::Expansion &e);
 void expandScatter(dsl::Expansion &e);

@@ -124,6 +124,39 @@ def Vyre_BufferCountByteOp : Vyre_PortedOp<
   }];
 }
 
+def Vyre_BufferReplaceByteOp : Vyre_PortedOp<
+    "buffer.replace_byte", "buffer::expandReplaceByte",
+    Vyre_ByteSearch # [Vyre_ScalarInput<"replacement", I8, "What to put in its place", false>],
+    [], [Vyre_Output<"replaced", Vyre_I8, "As many bytes as 'data' has">]> {
+  let summary = "Replaces every occurrence of a byte";
+  let description = [{
+    ```mlir
+    %lines = vyre.buffer.replace_byte %names byte(%nul) replacement(%newline)
+    ```
+  }];
+}
+
+def Vyre_BufferCopyRangesOp : Vyre_PortedOp<
+    "buffer.copy_ranges", "buffer::expandCopyRanges",
+    [Vyre_Input<"data", Vyre_I8, "The bytes to copy from">,
+     Vyre_Input<"starts", Vyre_Index, "Where each range starts">,
+     Vyre_Input<"ends", Vyre_Index, "The offset after each">,
+     Vyre_CapacityInput<"The most bytes to give; vyre-run finds it">], [],
+    [Vyre_Output<"bytes", Vyre_I8, "The ranges, one after another">,
+     Vyre_StatusWith<": the number of bytes. Code 5 means that it is over 'capacity'">]> {
+  let summary = "Joins some ranges of bytes, such as matches, tokens or lines";
+  let description = [{
+    The ranges may overlap, and come in any order. One that passes the end of `data` is
+    cut there, and one that ends before it starts is empty. The work is spread over the
+    device whatever their lengths. Scratch is two words for each range.
+
+    ```mlir
+    %bytes, %status = vyre.buffer.copy_ranges %text, %starts, %ends capacity(%n)
+    ```
+  }];
+  let explain = "buffer::explainCopyRanges";
+}
+
 //===----------------------------------------------------------------------===//
 // Moving elements
 //===----------------------------------------------------------------------===//

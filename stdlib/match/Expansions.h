@@ -18,6 +18,8 @@ void expandRegexSpans(dsl::Expansion &e);
 void expandGlob(dsl::Expansion &e);
 std::string explainMatches(const Failure &failure);
 
+void expandLocateLines(dsl::Expansion &e);
+
 void expandDfaScan(dsl::Expansion &e);
 std::string explainDfaScan(const Failure &failure);
 

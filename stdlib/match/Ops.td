@@ -222,6 +222,25 @@ def Vyre_RegexSpansOp : Vyre_PortedOp<
   let explain = "match::explainMatches";
 }
 
+def Vyre_LocateLinesOp : Vyre_PortedOp<
+    "match.locate_lines", "match::expandLocateLines",
+    [Vyre_Haystack, Vyre_Input<"places", Vyre_Index, "Offsets in the text, in any order">], [],
+    [Vyre_Output<"lines", Vyre_I32, "The index of each place's line, from 0", "places">,
+     Vyre_Output<"starts", Vyre_I32, "Where that line starts", "places">,
+     Vyre_Output<"ends", Vyre_I32, "The offset after it", "places">]> {
+  let summary = "Finds the line that each of some offsets lies in";
+  let description = [{
+    A line ends with its line feed, or with the text. A place past the end of the text
+    counts as that end, which after a line feed is an empty line. The text is read once,
+    however long its lines are, and scratch is a sixteenth of it. With a search before it
+    and `buffer.copy_ranges` after it, only the lines that match need leave the device.
+
+    ```mlir
+    %lines, %starts, %ends = vyre.match.locate_lines %text, %places
+    ```
+  }];
+}
+
 def Vyre_GlobOp : Vyre_PatternsOp<
     "glob", "expandGlob", "Globs",
     Vyre_Output<"lines", Vyre_I32, "The index of each match's line, from 0, ascending">> {

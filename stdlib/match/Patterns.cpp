@@ -1,10 +1,10 @@
 //===- Patterns.cpp - The ops whose patterns become an automaton ----------===//
 
 #include "Expansions.h"
+#include "LineIndex.h"
 #include "Lines.h"
 #include "Merge.h"
 #include "vyre/Blocks/Lists.h"
-#include "vyre/Blocks/Scalars.h"
 
 namespace vyre::match {
 
@@ -28,27 +28,10 @@ static void expandPatterns(Expansion &e, Compile compile,
 
 /// The number of line breaks before each of `ends`.
 static Array<U32> findLines(Expansion &e, const Array<U32> &ends) {
-  constexpr uint32_t pieceSize = 128;
-  Array<U8> text = e.input<U8>("text");
-  auto countBreaks = [&](U32 start, U32 length) -> U32 {
-    Var<U32> count;
-    For(0, length, 4, [&](U32 i) {
-      U32 word = text.read().loadWords<U32>(start + i);
-      count += popCount(markZeroBytes(word ^ 0x0a0a0a0a) &
-                        getLowMask(8 * (length - i)));
-    });
-    return count;
-  };
-  Array<U32> counts = e.alloc<U32>(text.capacity() / pieceSize + 1, uninit);
-  e.launchEach("glob_breaks", counts.capacity(), [&](Kernel &, U32 piece) {
-    counts.write()[piece] = countBreaks(piece * pieceSize, pieceSize);
-  });
-  Array<U32> before = findPlaces(e, e.getTarget(), counts);
+  LineIndex index(e, e.input<U8>("text"));
   Array<U32> lines = e.allocLike<U32>(ends, uninit);
   e.launchEach("glob_lines", ends.capacity(), [&](Kernel &, U32 i) {
-    U32 end = ends.read()[i], piece = end / pieceSize;
-    lines.write()[i] =
-        before.read()[piece] + countBreaks(piece * pieceSize, end % pieceSize);
+    lines.write()[i] = index.findLine(ends.read()[i]);
   });
   return lines;
 }

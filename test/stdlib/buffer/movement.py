@@ -29,6 +29,19 @@ check("buffer.find_byte", {"data": data + b"\xf0" * 9000}, {"offset": words(size
 for other, offset in (data + b"\0", size), (data[:77] + bytes(size), 77):
     check("buffer.equal", {"left": data, "right": other},
           {"equal": words(0), "offset": words(offset)})
+for text in b"", data:
+    check("buffer.replace_byte", {"data": text}, {"replaced": text.replace(b"\7", b"\xf0")},
+          byte=7, replacement=0xf0)
+ranges = [(start, start + rng.choice([0, 0, 1, 2, 3, 4, 5, 70]))
+          for start in rng.choices(range(size), k=1100)] + [(9, 2), (size - 900, NONE), (NONE, NONE)]
+for chosen in [], ranges:
+    joined = b"".join(data[start:end] for start, end in chosen)
+    inputs = {"data": data, "starts": words(*(start for start, _ in chosen)),
+              "ends": words(*(end for _, end in chosen))}
+    check("buffer.copy_ranges", inputs, {"bytes": joined}, capacity=len(joined))
+got = run(None, ["status"], inputs, params={"capacity": len(joined) - 1},
+          flags=["--op", "buffer.copy_ranges"], exits=[3])
+expect("too many bytes", unpack("i32", got["status"]), [5, len(joined)])
 check("buffer.copy", {"values": data}, {"copy": data}, type="u8")
 check("buffer.fill", {}, {"values": pack("i16", [513] * 2049)}, type="u16", value=513, count=2049)
 for type, size in ("u16", 2), ("f32", 4), ("u64", 8):

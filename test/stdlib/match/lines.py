@@ -1,10 +1,10 @@
 # RUN: %python %s
 # REQUIRES: whole-library
-"""The searches with by_line, against Python's search of each line."""
+"""The searches with by_line, and match.locate_lines, against Python's search of each line."""
 import random
 import re
 
-from harness import check_op, run, unpack
+from harness import check_op, expect, pack, run, unpack
 
 rng = random.Random(1)
 PATTERN = r"^a[^c]*b$|^$|c\sc"
@@ -43,3 +43,15 @@ got = run(None, ["ends"], {"text": b"\nabb"}, params={**FLAGS, "partial": 1},
 state, = unpack("i32", got["ends"])
 check_op("resumed", "match.regex", {"text": b"b\r\nb\n"}, {**FLAGS, "resume": state}, (0, 1),
          ends=[2])
+
+# The text is indexed in pieces of 128 bytes, and one line here covers several.
+for text in b"", b"\n" * 128, b"ab\n\n" * 32 + b"c" * 500 + bytes(rng.choices(b"ab\n", k=141)):
+    places = [*range(len(text) + 2), 2**32 - 1]
+    rng.shuffle(places)
+    wanted = {"lines": [text.count(b"\n", 0, place) for place in places],
+              "starts": [text.rfind(b"\n", 0, place) + 1 for place in places],
+              "ends": [text.find(b"\n", place) + 1 or len(text) for place in places]}
+    got = run(None, wanted, {"text": text, "places": pack("i32", places)},
+              flags=["--op", "match.locate_lines"])
+    for name in wanted:
+        expect(f"{name} in {len(text)} bytes", unpack("i32", got[name]), wanted[name])

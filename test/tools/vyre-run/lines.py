@@ -135,6 +135,19 @@ for path, contents in {"zstd": make_zstd(b"b\nac"), "legacy": make_legacy_lz4(b"
                        "snappy": make_framed_snappy(b"b\nac")}.items():
     save(path, contents)
     assert search(PATTERN, "--lines", path, *INTERPRETER) == (0, path.encode() + b":2:ac\n", b"")
+# Inflated text is searched on the device, but for the lines that cross from piece to piece.
+joined = b"".join(Path(path).read_bytes() for path in files)
+for pattern, text, flags in [
+        (PATTERN, joined + b"a" * 3000 + b"c\n" + joined, SMALL_PIECES),
+        ("^$", b"\n" * 300_000, []),
+        (PATTERN, b"b\n" * 40 + b"ac\n" + b"b\n" * 100_000 + b"ac\nb\0ac\0b\n", []),
+        ("a.{11}\nb.{11}", Path("twice").read_bytes() * 3, INTERPRETER)]:
+    save("plain", text)
+    for mode in "--lines", "--count":
+        theirs = run("grep", "-E", "-Hn" if mode == "--lines" else "-c", pattern, "plain")
+        ours = search(pattern, mode, *flags, stdin=gzip.compress(text))
+        assert ours[0] == 0 and bool(ours[2]) == bool(theirs[2]), (pattern, mode, ours[2])
+        assert ours[1].replace(b"(standard input)", b"plain") == theirs[1], (pattern, mode)
 hidden = {"cut": (packed[:-3], "decompress.gzip: the stream is cut short"),
           "nested": (gzip.compress(packed), "it is compressed twice"),
           "xz": (lzma.compress(b"ac"), "'xz -dc'"), "bz2": (bz2.compress(b"ac"), "'bzip2 -dc'"),

@@ -1,0 +1,166 @@
+//===- InflatedPiece.cpp - Text that is searched where it lies ------------===//
+
+#include "InflatedPiece.h"
+
+#include "TextFormats.h"
+
+using namespace llvm;
+
+namespace vyre::engine {
+
+/// Up to `most` of an output's words, from the one at `first` on.
+static Expected<std::vector<uint32_t>> fetchWords(const Output &output,
+                                                  uint64_t first = 0,
+                                                  uint64_t most = UINT64_MAX) {
+  constexpr size_t wordSize = sizeof(uint32_t);
+  std::vector<uint32_t> words(
+      std::min(output.getSize() / wordSize - first, most));
+  if (Error error = fetch(
+          output, first * wordSize,
+          {reinterpret_cast<char *>(words.data()), words.size() * wordSize}))
+    return error;
+  return words;
+}
+
+Expected<std::vector<Output>>
+InflatedPiece::run(StringRef op, StringMap<Argument> arguments) const {
+  Expected<Outcome> outcome =
+      engine->run(op, {.arguments = std::move(arguments),
+                       .keepsOutputs = bool(bytes.resident)});
+  if (!outcome)
+    return outcome.takeError();
+  if (outcome->failure)
+    return makeError(outcome->failure->message);
+  return std::move(outcome->outputs);
+}
+
+Error InflatedPiece::endLinesAtNuls(uint64_t base) {
+  StringMap<Argument> arguments = {{"data", viewOutput(bytes)},
+                                   {"byte", Argument::scalar(uint8_t(0))}};
+  std::vector<Output> outputs;
+  std::vector<uint32_t> firstNul;
+  if (Error error = run("buffer.find_byte", arguments).moveInto(outputs))
+    return error;
+  if (Error error = fetchWords(outputs.front()).moveInto(firstNul))
+    return error;
+  if (firstNul.front() == UINT32_MAX)
+    return Error::success();
+  binaryStart =
+      std::max(alignDown(base + firstNul.front(), textBlockSize), base) - base;
+  arguments["replacement"] = Argument::scalar(uint8_t('\n'));
+  if (Error error = run("buffer.replace_byte", arguments).moveInto(outputs))
+    return error;
+  replaced = std::move(outputs.front());
+  return Error::success();
+}
+
+Expected<InflatedPiece::Located>
+InflatedPiece::locate(ArrayRef<uint32_t> places) const {
+  Expected<std::vector<Output>> outputs =
+      run("match.locate_lines", {{"text", viewOutput(getLines())},
+                                 {"places", Argument::array(places)}});
+  if (!outputs)
+    return outputs.takeError();
+  Located located;
+  for (auto [output, words] :
+       zip_equal(*outputs,
+                 std::array{&located.indices, &located.starts, &located.ends}))
+    if (Error error = fetchWords(output).moveInto(*words))
+      return error;
+  return located;
+}
+
+Expected<InflatedPiece> InflatedPiece::survey(Engine &engine,
+                                              SearchedText &text, Output bytes,
+                                              uint64_t base) {
+  uint32_t size = bytes.getSize();
+  InflatedPiece piece(engine, text, std::move(bytes));
+  if (size <= formatHeadSize)
+    return piece;
+  if (Error error = piece.endLinesAtNuls(base))
+    return error;
+  Expected<Located> outer = piece.locate({formatHeadSize, size});
+  if (!outer)
+    return outer.takeError();
+  piece.middleStart = outer->ends.front();
+  piece.linesBeforeStart = outer->indices.front() + 1;
+  piece.middleEnd = outer->starts.back();
+  piece.linesBeforeEnd = outer->indices.back();
+  return piece;
+}
+
+void InflatedPiece::advanceTo(uint32_t offset) {
+  next = offset;
+  text->isBinary |= next > binaryStart;
+}
+
+Expected<size_t> InflatedPiece::read(MutableArrayRef<char> room) {
+  room = room.take_front((next < middleStart ? middleStart : bytes.getSize()) -
+                         next);
+  if (Error error = fetch(bytes, next, room))
+    return error;
+  advanceTo(next + room.size());
+  return room.size();
+}
+
+Error InflatedPiece::giveLines(ArrayRef<uint32_t> places) const {
+  Expected<Located> located = locate(places);
+  if (!located)
+    return located.takeError();
+  uint32_t size = 0;
+  for (auto [start, end] : zip_equal(located->starts, located->ends))
+    size += end - start;
+  Expected<std::vector<Output>> copied =
+      run("buffer.copy_ranges", {{"data", viewOutput(getLines())},
+                                 {"starts", Argument::array(located->starts)},
+                                 {"ends", Argument::array(located->ends)},
+                                 {"capacity", Argument::scalar(size)}});
+  if (!copied)
+    return copied.takeError();
+  SmallVector<char, 0> joined;
+  joined.resize_for_overwrite(size);
+  if (Error error = fetch(copied->front(), 0, joined))
+    return error;
+
+  std::vector<LineSearcher::Line> lines;
+  const char *line = joined.data();
+  for (auto [index, start, end] :
+       zip_equal(located->indices, located->starts, located->ends)) {
+    lines.push_back({text->numLinesSearched + (index - linesBeforeStart) + 1,
+                     {line, end - start}});
+    line += end - start;
+  }
+  return text->receiver.takeLines(lines);
+}
+
+Error InflatedPiece::searchMiddle(const LoadedEntry &search) {
+  constexpr uint64_t mostAtOnce = 1 << 18;
+  // The bytes on either side are searched too, and their matches ignored.
+  Expected<Output> ends =
+      findEnds(search, viewOutput(getLines()), linesBeforeEnd + 1);
+  if (!ends)
+    return ends.takeError();
+  uint32_t leastEnd = middleStart;
+  for (uint64_t first = 0;
+       first < ends->getSize() / sizeof(uint32_t) && !text->isSettled();
+       first += mostAtOnce) {
+    std::vector<uint32_t> found, wanted;
+    if (Error error = fetchWords(*ends, first, mostAtOnce).moveInto(found))
+      return error;
+    for (uint32_t end : found) {
+      if (end < leastEnd || end >= middleEnd)
+        continue;
+      leastEnd = end + 1;
+      if (text->countMatch(text->isBinary || end >= binaryStart))
+        wanted.push_back(end);
+    }
+    if (!wanted.empty())
+      if (Error error = giveLines(wanted))
+        return error;
+  }
+  text->numLinesSearched += linesBeforeEnd - linesBeforeStart;
+  advanceTo(middleEnd);
+  return Error::success();
+}
+
+} // namespace vyre::engine
