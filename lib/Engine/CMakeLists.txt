@@ -9,6 +9,7 @@ add_vyre_library(VyreEngine PCH
   SOURCES
     Arguments.cpp
     BuildIdentity.cpp
+    CompressedBatch.cpp
     Configure.cpp
     Decompression.cpp
     DeviceTarget.cpp

@@ -23,7 +23,7 @@ static std::string packWords(uint64_t first, uint64_t second) {
   return bytes;
 }
 
-static uint64_t getMostCapacity(const EngineState &engine) {
+uint64_t getMostInflatedSize(const EngineState &engine) {
   return std::min(piecesPerOutput * engine.getPieceSize(),
                   engine.getMaxPieceSize());
 }
@@ -33,7 +33,7 @@ Error Decompression::read() {
     if (Error error =
             readUpTo(source, window, pieceSize + 1).moveInto(hasEnded))
       return error;
-  uint64_t most = getMostCapacity(*whole.state),
+  uint64_t most = getMostInflatedSize(*whole.state),
            likely = usualRatio * getPiece().size();
   capacity =
       std::max(std::min(std::max({capacity, likely, uint64_t(1) << 16}), most),

@@ -61,6 +61,9 @@ private:
   uint64_t mostPieceSize = pieceSize, leastCapacity = 1 << 10;
 };
 
+/// The most output that one run of a decompressor is usually given room for.
+uint64_t getMostInflatedSize(const EngineState &engine);
+
 /// Runs a decompressor that `takesPieces` on a stream of any size.
 llvm::Expected<Outcome> decompressInPieces(const LoadedEntry &loaded,
                                            const Call &call,

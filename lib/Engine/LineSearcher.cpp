@@ -2,6 +2,7 @@
 
 #include "vyre/Engine/LineSearcher.h"
 
+#include "CompressedBatch.h"
 #include "Decompression.h"
 #include "InflatedPiece.h"
 #include "LineBatcher.h"
@@ -17,35 +18,47 @@ namespace vyre::engine {
 class LineSearcher::Feeder {
 public:
   Feeder(Engine engine, const LoadedEntry &search)
-      : batcher(search), engine(std::move(engine)), search(search),
-        ops(search.state->compiler.getLibraryOps()) {}
+      : engine(std::move(engine)), search(search), batcher(search),
+        compressed(search.state), ops(search.state->compiler.getLibraryOps()) {}
 
   struct Source {
+    StringRef getBlock() const { return {block.data(), block.size()}; }
+
     const ReadFunction &read;
     const std::function<bool()> &awaitInput;
     std::shared_ptr<SearchedText> text;
     bool isInflated = false, hasEnded = false;
+    /// What has been read and not yet searched.
+    SmallVector<char, 0> block = {};
   };
 
   /// A fault in the source is noted in its text, and is no error.
-  Error feed(Source source);
-
-  LineBatcher batcher;
+  Error add(Source source);
+  Error finish();
 
 private:
   using Clock = std::chrono::steady_clock;
 
   /// Keeps the lines that have been read from waiting long for a slow source.
   Error keepUp(const Source &source);
-  /// Appends to `block` what one read gives.
+  /// Appends to the source's block what one read gives.
   Error readMore(Source &source);
-  /// `block` has the start of the source.
+  /// Reads enough to tell the source's format.
+  Error readHead(Source &source);
+  /// If the source can join a `CompressedBatch`, reads it whole and gives its
+  /// decompressor.
+  Expected<const LibraryOpInfo *> readIfSmallAndCompressed(Source &source);
   Error feedInflated(const LibraryOpInfo &decompressor, const Source &source);
+  Error feed(Source source);
+  Error feedAndClose(Source source);
+  Error feedCompressedBatch();
 
   Engine engine;
   LoadedEntry search;
+  LineBatcher batcher;
+  /// Its texts come after the batcher's.
+  CompressedBatch compressed;
   std::vector<const LibraryOpInfo *> ops;
-  SmallVector<char, 0> block;
   Clock::time_point lastSubmitted = Clock::now();
 };
 
@@ -63,6 +76,7 @@ Error LineSearcher::Feeder::readMore(Source &source) {
   if (source.awaitInput)
     if (Error error = keepUp(source))
       return error;
+  SmallVectorImpl<char> &block = source.block;
   size_t before = block.size(), count = 0;
   block.resize_for_overwrite(textBlockSize);
   if (Error error = source.read(MutableArrayRef<char>(block).drop_front(before))
@@ -72,6 +86,14 @@ Error LineSearcher::Feeder::readMore(Source &source) {
     return makeError("the reader gave more bytes than it was asked for");
   block.truncate(before + count);
   source.hasEnded = count == 0;
+  return Error::success();
+}
+
+Error LineSearcher::Feeder::readHead(Source &source) {
+  while (!source.hasEnded && source.block.size() < formatHeadSize &&
+         !source.getBlock().contains('\n'))
+    if (Error error = readMore(source))
+      return error;
   return Error::success();
 }
 
@@ -100,12 +122,11 @@ Error LineSearcher::Feeder::feedInflated(const LibraryOpInfo &decompressor,
       loadOpEntry(search.state, decompressor, configureOp(decompressor, {}));
   if (!loaded)
     return loaded.takeError();
-  std::string head(block.begin(), block.end());
-  ReadFunction readHead = readFrom(head);
+  ReadFunction readBlock = readFrom(source.getBlock());
   Decompression stream(
       *loaded, std::vector<Argument>(loaded->entry.parameterCount),
       [&](MutableArrayRef<char> room) -> Expected<size_t> {
-        Expected<size_t> count = readHead(room);
+        Expected<size_t> count = readBlock(room);
         if (!count || *count != 0 || source.hasEnded)
           return count;
         return source.read(room);
@@ -151,29 +172,27 @@ Error LineSearcher::Feeder::feedInflated(const LibraryOpInfo &decompressor,
 
 Error LineSearcher::Feeder::feed(Source source) {
   SearchedText &text = *source.text;
-  auto getBlock = [&] { return StringRef(block.data(), block.size()); };
-  block.clear();
-  while (!source.hasEnded && block.size() < formatHeadSize &&
-         !getBlock().contains('\n'))
-    if (Error error = readMore(source))
-      return error;
+  SmallVectorImpl<char> &block = source.block;
+  if (Error error = readHead(source))
+    return error;
   if (text.fault)
     return Error::success();
-  if (const LibraryOpInfo *decompressor = findDecompressor(ops, getBlock()))
+  if (const LibraryOpInfo *decompressor =
+          findDecompressor(ops, source.getBlock()))
     return feedInflated(*decompressor, source);
-  text.fault = explainHiddenText(getBlock());
-  if (StringRef mark = "\xef\xbb\xbf"; getBlock().starts_with(mark))
+  text.fault = explainHiddenText(source.getBlock());
+  if (StringRef mark = "\xef\xbb\xbf"; source.getBlock().starts_with(mark))
     block.erase(block.begin(), block.begin() + mark.size());
 
   while (true) {
     // As in GNU grep, a NUL ends a line, which keeps a binary file's lines
     // short.
-    if (getBlock().contains('\0')) {
+    if (source.getBlock().contains('\0')) {
       text.isBinary = true;
       for (char &byte : block)
         byte = byte ? byte : '\n';
     }
-    if (Error error = batcher.append(source.text, getBlock()))
+    if (Error error = batcher.append(source.text, source.getBlock()))
       return error;
     if (source.hasEnded || text.isSettled())
       return Error::success();
@@ -181,6 +200,63 @@ Error LineSearcher::Feeder::feed(Source source) {
     if (Error error = readMore(source))
       return error;
   }
+}
+
+Error LineSearcher::Feeder::feedAndClose(Source source) {
+  std::shared_ptr<SearchedText> text = source.text;
+  if (Error error = feed(std::move(source)))
+    return error;
+  return batcher.close(text);
+}
+
+Error LineSearcher::Feeder::feedCompressedBatch() {
+  if (compressed.isEmpty())
+    return Error::success();
+  if (Error error = batcher.flush())
+    return error;
+  Expected<std::vector<CompressedBatch::File>> files = compressed.take();
+  if (!files)
+    return files.takeError();
+  for (const CompressedBatch::File &file : *files)
+    if (Error error = feedAndClose(
+            {readFrom(file.bytes), nullptr, file.text, file.isInflated}))
+      return error;
+  return Error::success();
+}
+
+Expected<const LibraryOpInfo *>
+LineSearcher::Feeder::readIfSmallAndCompressed(Source &source) {
+  // Earlier texts must not wait while a source that may stall is read.
+  if (source.awaitInput)
+    return nullptr;
+  if (Error error = readHead(source))
+    return error;
+  const LibraryOpInfo *decompressor = findDecompressor(ops, source.getBlock());
+  while (decompressor && !source.hasEnded &&
+         source.block.size() < compressed.getSizeLimit())
+    if (Error error = readMore(source))
+      return error;
+  return source.hasEnded && !source.text->fault ? decompressor : nullptr;
+}
+
+Error LineSearcher::Feeder::add(Source source) {
+  const LibraryOpInfo *decompressor = nullptr;
+  if (Error error = readIfSmallAndCompressed(source).moveInto(decompressor))
+    return error;
+  if (!decompressor ||
+      !compressed.hasRoomFor(*decompressor, source.block.size()))
+    if (Error error = feedCompressedBatch())
+      return error;
+  if (!decompressor)
+    return feedAndClose(std::move(source));
+  compressed.add(*decompressor, {source.text, source.getBlock().str()});
+  return Error::success();
+}
+
+Error LineSearcher::Feeder::finish() {
+  if (Error error = feedCompressedBatch())
+    return error;
+  return batcher.flush();
 }
 
 bool LineSearcher::supports(const LibraryOpInfo &op) {
@@ -217,11 +293,9 @@ LineSearcher::~LineSearcher() = default;
 Error LineSearcher::add(const ReadFunction &read, Receiver receiver,
                         const std::function<bool()> &awaitInput) {
   auto text = std::make_shared<SearchedText>(SearchedText{std::move(receiver)});
-  if (Error error = feeder->feed({read, awaitInput, text}))
-    return error;
-  return feeder->batcher.close(text);
+  return feeder->add({read, awaitInput, std::move(text)});
 }
 
-Error LineSearcher::finish() { return feeder->batcher.flush(); }
+Error LineSearcher::finish() { return feeder->finish(); }
 
 } // namespace vyre::engine

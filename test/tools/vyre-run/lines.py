@@ -148,8 +148,21 @@ for pattern, text, flags in [
         ours = search(pattern, mode, *flags, stdin=gzip.compress(text))
         assert ours[0] == 0 and bool(ours[2]) == bool(theirs[2]), (pattern, mode, ours[2])
         assert ours[1].replace(b"(standard input)", b"plain") == theirs[1], (pattern, mode)
+# Small compressed files are inflated together. One that inflates far leaves its batch.
+texts = [Path(path).read_bytes() for path in [*files, "empty", "binary", "unended"]]
+texts[7] = b"b\n" * 100_000 + b"ac\n"
+for number, text in enumerate(texts):
+    compress = [gzip.compress, make_zstd, make_legacy_lz4, make_framed_snappy][
+        max(number // 4 - 4, 0) % 4]
+    for folder, contents in ("loose", text), ("packed", text if number == 12 else compress(text)):
+        os.makedirs(folder, exist_ok=True)
+        save(f"{folder}/{number:02}", contents)
+for mode, option in ("--lines", "-Hn"), ("--count", "-c"):
+    theirs = run("grep", "-E", option, PATTERN, *sorted(Path("loose").iterdir()))
+    assert search(PATTERN, mode, "packed")[:2] == (0, theirs[1].replace(b"loose/", b"packed/"))
 hidden = {"cut": (packed[:-3], "decompress.gzip: the stream is cut short"),
           "nested": (gzip.compress(packed), "it is compressed twice"),
+          "wide": (gzip.compress("ac\n".encode("utf-16")), "UTF-16"),
           "xz": (lzma.compress(b"ac"), "'xz -dc'"), "bz2": (bz2.compress(b"ac"), "'bzip2 -dc'"),
           "marked": ("ac\n".encode("utf-16"), "UTF-16"),
           "unmarked": ("ac\n".encode("utf-16-be"), "UTF-16")}

@@ -1,0 +1,88 @@
+//===- CompressedBatch.cpp - Small files, inflated together ---------------===//
+
+#include "CompressedBatch.h"
+
+#include "Decompression.h"
+
+using namespace llvm;
+
+namespace vyre::engine {
+
+/// The room for each file's text, if the largest file has `size` bytes.
+static uint64_t getRoomForText(size_t size) {
+  constexpr uint64_t generousRatio = 32, leastRoom = 16 << 10;
+  return std::max(generousRatio * size, leastRoom);
+}
+
+size_t CompressedBatch::getSizeLimit() const {
+  constexpr uint64_t filesPerPiece = 1024;
+  return std::min<uint64_t>(engine->getPieceSize() / filesPerPiece,
+                            textBlockSize);
+}
+
+bool CompressedBatch::hasRoomFor(const LibraryOpInfo &decompressor,
+                                 size_t size) const {
+  return &decompressor == op &&
+         (files.size() + 1) * getRoomForText(std::max(largestSize, size)) <=
+             getMostInflatedSize(*engine);
+}
+
+void CompressedBatch::add(const LibraryOpInfo &decompressor, File file) {
+  op = &decompressor;
+  largestSize = std::max(largestSize, file.bytes.size());
+  files.push_back(std::move(file));
+}
+
+Error CompressedBatch::inflate(MutableArrayRef<File> some) const {
+  if (some.size() < 2)
+    return Error::success();
+  std::string joined;
+  std::vector<uint32_t> offsets = {0};
+  for (const File &file : some) {
+    joined += file.bytes;
+    offsets.push_back(joined.size());
+  }
+  Call call;
+  call.arguments[op->ports.front().name] = Argument::view(joined);
+  call.arguments[op->findPort(Port::Role::Offsets)->name] =
+      Argument::array(offsets);
+  call.arguments[op->findPort(Port::Role::Capacity)->name] =
+      Argument::scalar(uint32_t(getRoomForText(largestSize)));
+  OpConfiguration configuration = configureOp(*op, {});
+  configuration.given.insert_range(call.arguments.keys());
+  Expected<LoadedEntry> loaded =
+      loadOpEntry(engine, *op, std::move(configuration));
+  if (!loaded)
+    return loaded.takeError();
+  Expected<Outcome> outcome =
+      Program(std::make_shared<LoadedEntry>(std::move(*loaded))).run(call);
+  if (!outcome)
+    return outcome.takeError();
+
+  // One stream that fails withholds the output of all.
+  if (outcome->failure) {
+    if (Error error = inflate(some.take_front(some.size() / 2)))
+      return error;
+    return inflate(some.drop_front(some.size() / 2));
+  }
+  Expected<ArrayRef<uint32_t>> bounds =
+      outcome->get<uint32_t>(op->findPort(Port::Role::Bounds)->name);
+  if (!bounds)
+    return bounds.takeError();
+  StringRef texts = outcome->outputs.front().bytes;
+  for (auto [file, start, end] :
+       zip_first(some, *bounds, drop_begin(*bounds))) {
+    file.bytes = texts.slice(start, end);
+    file.isInflated = true;
+  }
+  return Error::success();
+}
+
+Expected<std::vector<CompressedBatch::File>> CompressedBatch::take() {
+  if (Error error = inflate(files))
+    return error;
+  largestSize = 0;
+  return std::exchange(files, {});
+}
+
+} // namespace vyre::engine

@@ -1,0 +1,44 @@
+//===- CompressedBatch.h - Small files, inflated together -------*- C++ -*-===//
+
+#ifndef VYRE_LIB_ENGINE_COMPRESSEDBATCH_H
+#define VYRE_LIB_ENGINE_COMPRESSEDBATCH_H
+
+#include "SearchedText.h"
+
+namespace vyre::engine {
+
+/// Consecutive small files of one compressed format. Each would occupy only one
+/// workgroup, so many together take no longer than one. Their text comes to the
+/// host, which costs less than the submissions of an `InflatedPiece` for each.
+class CompressedBatch {
+public:
+  struct File {
+    std::shared_ptr<SearchedText> text;
+    std::string bytes;
+    bool isInflated = false;
+  };
+
+  explicit CompressedBatch(std::shared_ptr<EngineState> engine)
+      : engine(std::move(engine)) {}
+
+  bool isEmpty() const { return files.empty(); }
+  /// A file that joins a batch has fewer bytes than this.
+  size_t getSizeLimit() const;
+  bool hasRoomFor(const LibraryOpInfo &decompressor, size_t size) const;
+  void add(const LibraryOpInfo &decompressor, File file);
+  /// Gives out the files, in order. One that is alone, is damaged or inflates
+  /// unusually far is left compressed.
+  llvm::Expected<std::vector<File>> take();
+
+private:
+  llvm::Error inflate(llvm::MutableArrayRef<File> some) const;
+
+  std::shared_ptr<EngineState> engine;
+  const LibraryOpInfo *op = nullptr;
+  std::vector<File> files;
+  size_t largestSize = 0;
+};
+
+} // namespace vyre::engine
+
+#endif // VYRE_LIB_ENGINE_COMPRESSEDBATCH_H
