@@ -1,4 +1,4 @@
-//===- Chunks.cpp - Pieces of a text, and their first states --------------===//
+//===- Chunks.cpp - Parts of a text, and their first states ---------------===//
 //
 // If an automaton's state depends only on the last few bytes, a chunk's first
 // state is found by starting that many bytes early. Otherwise each chunk is
@@ -76,8 +76,9 @@ U32 Chunks::chooseSize(const Table &table, const Text &text) {
   U32 least = table.memory
                   ? U32(4 * getRunUp(table))
                   : bytesPerState * min(table.numStates, maxStatesForSize);
-  return text.interleaved ? divideCeil(least, pieceSize) * pieceSize
-                          : max(least, pieceSize);
+  return text.interleaved || table.forgetsLines
+             ? divideCeil(least, pieceSize) * pieceSize
+             : max(least, pieceSize);
 }
 
 Chunks::Chunks(Expansion &e, const Table &table, const Text &text,

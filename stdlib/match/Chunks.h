@@ -1,4 +1,4 @@
-//===- Chunks.h - Pieces of a text, and their first states ------*- C++ -*-===//
+//===- Chunks.h - Parts of a text, and their first states -------*- C++ -*-===//
 
 #ifndef VYRE_STDLIB_MATCH_CHUNKS_H
 #define VYRE_STDLIB_MATCH_CHUNKS_H
@@ -32,7 +32,7 @@ public:
   Chunks(Expansion &e, const Table &table, const Text &text,
          std::optional<KnownEnds> knownEnds = std::nullopt);
 
-  /// Whole pieces, if the text is interleaved.
+  /// Whole pieces, if the text is interleaved or the table forgets lines.
   static U32 chooseSize(const Table &table, const Text &text);
 
   U64 getCapacity() const { return text.getCapacity() / U64(size) + 1; }

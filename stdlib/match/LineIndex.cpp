@@ -11,8 +11,7 @@ namespace vyre::match {
 
 constexpr uint32_t pieceSize = 128;
 
-/// The top bit of each byte of `word` that is a line feed.
-static U32 markLineFeeds(U32 word) { return markZeroBytes(word ^ 0x0a0a0a0a); }
+U32 markLineFeeds(U32 word) { return markZeroBytes(word ^ 0x0a0a0a0a); }
 
 static Array<U32> countInPieces(Expansion &e, const Array<U8> &text) {
   Array<U32> counts = e.alloc<U32>(text.capacity() / pieceSize + 1, uninit);

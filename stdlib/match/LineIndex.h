@@ -9,6 +9,9 @@ namespace vyre::match {
 
 using namespace dsl;
 
+/// The top bit of each byte of `word` that is a line feed.
+U32 markLineFeeds(U32 word);
+
 /// The number of line feeds before each short piece of a text.
 class LineIndex {
 public:

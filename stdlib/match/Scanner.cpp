@@ -7,7 +7,8 @@
 //===----------------------------------------------------------------------===//
 
 #include "Scanner.h"
-#include "Chunks.h"
+#include "LineIndex.h"
+#include "Pieces.h"
 #include "vyre/Blocks/Device.h"
 #include "vyre/Blocks/Lists.h"
 #include "vyre/Blocks/Quads.h"
@@ -70,18 +71,54 @@ U32 Scanner::markRest(U32 first, U32 start) {
   return last;
 }
 
+/// For a table that forgets everything at a line feed: the state after `piece`,
+/// or `nowhere` if it has none.
+static U32 walkLastLine(const Table &table, const Text &text,
+                        const Range &piece) {
+  Var<U32> back, lineFeeds, state = nowhere;
+  While([&] { return lineFeeds == 0 && back < piece.length; },
+        [&] {
+          back += quadSize;
+          for (const U32 &word : text.read().loadWords(piece.getEnd() - back))
+            lineFeeds |= markLineFeeds(word);
+        });
+  If(lineFeeds != 0, [&] {
+    U32 start = (piece.getEnd() - back) & -blockSize;
+    state = table.getState(
+        walkBlocks(table, /*step=*/0, text, {start, piece.getEnd() - start}));
+  });
+  return state;
+}
+
 Array<U32> Scanner::markText() {
-  Chunks chunks(e, table, {text});
   Array<U32> finalState = e.alloc<U32>(1, uninit);
-  e.launchEach("match_mark", chunks.getCapacity(), [&](Kernel &, U32 chunk) {
-    If(chunk > chunks.getLast(), [] { Return(); });
-    Range blocks = chunks.get(chunk);
+  auto mark = [&](U32 state, Range blocks, Bool isLast) {
     blocks.length &= -blockSize;
-    U32 step = walkBlocks(table, chunks.findStart(chunk), {text}, blocks,
-                          marks.write());
-    If(chunk == chunks.getLast(), [&] {
+    U32 step = walkBlocks(table, state, {text}, blocks, marks.write());
+    If(isLast, [&] {
       finalState.write()[0] = table.getState(markRest(step, blocks.getEnd()));
     });
+  };
+  if (!table.forgetsLines) {
+    Chunks chunks(e, table, {text});
+    e.launchEach("match_mark", chunks.getCapacity(), [&](Kernel &, U32 chunk) {
+      If(chunk > chunks.getLast(), [] { Return(); });
+      mark(chunks.findStart(chunk), chunks.get(chunk),
+           chunk == chunks.getLast());
+    });
+    return finalState;
+  }
+  Pieces pieces(e, table, {text}, [&](const Range &piece) {
+    return walkLastLine(table, {text}, piece);
+  });
+  e.launchEach("match_mark", pieces.getCapacity(), [&](Kernel &, U32 first) {
+    U32 state = pieces.findStart(first);
+    If(state == nowhere, [] { Return(); });
+    U32 count = pieces.countWalked(first);
+    mark(state,
+         Range{0, text.read().length()}.slice(first * pieceSize,
+                                              count * pieceSize),
+         first + count > pieces.getLast());
   });
   return finalState;
 }

@@ -1,15 +1,12 @@
 //===- SpanMarks.cpp - Running the backward automaton ---------------------===//
 //
-// A chunk is too long for a large automaton to fill a GPU, so it is cut into
-// pieces. The state after a piece seldom depends on more than its last bytes:
-// runs over those from the finder's two bounds meet. An invocation starts after
-// each piece where they do, and goes on through the pieces where they do not.
-// Only a chunk in which they never meet is run from every state.
+// The state after a piece is known once runs over its last bytes from the
+// finder's two bounds meet.
 //
 //===----------------------------------------------------------------------===//
 
 #include "SpanMarks.h"
-#include "Chunks.h"
+#include "Pieces.h"
 #include "vyre/Blocks/Quads.h"
 #include "vyre/Blocks/Scalars.h"
 #include "vyre/Blocks/Status.h"
@@ -46,24 +43,22 @@ Text reverseText(Program &p, const Array<U8> &text) {
 static U32 findEndState(const SpanTable &table, const Text &text, Range piece) {
   const Table &backward = table.backward;
   Var<U32> back = blockSize, state = nowhere;
-  While(
-      [&] {
-        return state == nowhere && back <= min(piece.length, longestLookBack);
-      },
-      [&] {
-        Var<U32> lower = table.getLowerBound(), upper = table.getUpperBound();
-        visitBlocks(
-            text, {piece.getEnd() - back, back}, [&](const U32x4 &quad) {
-              for (uint32_t i = 0; i < quadSize; ++i) {
-                U32 column = backward.classify(getByte(quad[i / 4], i % 4));
-                lower = backward.follow(lower, column);
-                upper = backward.follow(upper, column);
-              }
-              return Mark();
-            });
-        state = select(lower.get() == upper, backward.getState(lower), nowhere);
-        back *= 2;
-      });
+  While([&] { return state == nowhere && back <= longestLookBack; },
+        [&] {
+          Var<U32> lower = table.getLowerBound(), upper = table.getUpperBound();
+          visitBlocks(
+              text, {piece.getEnd() - back, back}, [&](const U32x4 &quad) {
+                for (uint32_t i = 0; i < quadSize; ++i) {
+                  U32 column = backward.classify(getByte(quad[i / 4], i % 4));
+                  lower = backward.follow(lower, column);
+                  upper = backward.follow(upper, column);
+                }
+                return Mark();
+              });
+          state =
+              select(lower.get() == upper, backward.getState(lower), nowhere);
+          back *= 2;
+        });
   return state;
 }
 
@@ -87,60 +82,24 @@ static Bool markBlocks(const Table &backward, Var<U32> &step, const Text &text,
 
 SpanMarks markStarts(Expansion &e, const SpanTable &table, const Text &text) {
   const Table &backward = table.backward;
-  U32 chunkSize = Chunks::chooseSize(backward, text),
-      piecesPerChunk = chunkSize / pieceSize;
-  U64 numChunks = text.getCapacity() / U64(chunkSize) + 1,
-      numPieces = text.getCapacity() / pieceSize + 1;
-  // The text is taken in whole blocks, which go past its end.
-  auto getBlocks = [&](U32 firstPiece, U32 count) {
-    return Range{0, (text.getLength() & -blockSize) + blockSize}.slice(
-        firstPiece * pieceSize, count * pieceSize);
-  };
-  auto getLastPiece = [&] { return text.getLength() / pieceSize; };
-  Array<U32> endStates = e.alloc<U32>(numPieces, uninit);
-  e.launchEach("spans_bounds", numPieces, [&](Kernel &, U32 piece) {
-    endStates.write()[piece] = findEndState(table, text, getBlocks(piece, 1));
+  Pieces pieces(e, backward, text, [&](const Range &piece) {
+    return findEndState(table, text, piece);
   });
-
-  KnownEnds ends = {e.alloc<U32>(numChunks, uninit), e.alloc<U32>(1)};
-  e.launchEach("spans_ends", numChunks, [&](Kernel &, U32 chunk) {
-    If(chunk >= text.getLength() / capture(chunkSize), [&] {
-      ends.states.write()[chunk] = nowhere;
-      Return();
-    });
-    U32 first = chunk * capture(piecesPerChunk),
-        end = first + capture(piecesPerChunk);
-    Var<U32> next = end + 1, state = nowhere;
-    While([&] { return state == nowhere && next > first + 1; },
-          [&] {
-            next -= 1;
-            state = endStates.read()[next - 1];
-          });
-    If(state != nowhere, [&] {
-      state = backward.getState(
-          walkBlocks(backward, state, text, getBlocks(next, end - next)));
-    }).Else([&] { ends.isAnyMissing.write().atomicStore(0, 1); });
-    ends.states.write()[chunk] = state;
-  });
-
-  Chunks chunks(e, backward, text, ends);
   SpanMarks marks = {e.alloc<U16>((text.getCapacity() / Text::bandSize + 1) *
                                       (Text::bandSize / quadSize),
                                   uninit),
-                     e.alloc<U32>(numPieces, uninit)};
-  e.launchEach("spans_mark", numPieces, [&](Kernel &, U32 first) {
-    If(first > getLastPiece(), [] { Return(); });
-    U32 count = capture(piecesPerChunk);
-    U32 state = select(first % count == 0, chunks.findStart(first / count),
-                       endStates.read()[first - 1]);
+                     e.alloc<U32>(pieces.getCapacity(), uninit)};
+  e.launchEach("spans_mark", pieces.getCapacity(), [&](Kernel &, U32 first) {
+    U32 state = pieces.findStart(first);
     If(state == nowhere, [] { Return(); });
     Var<U32> step = table.getStep(state);
-    For(first, min(first - first % count + count, getLastPiece() + 1),
-        [&](U32 piece) {
-          marks.pieces.write()[piece] = U32(markBlocks(
-              backward, step, text, getBlocks(piece, 1), marks.quads.write()));
-          If(endStates.read()[piece] != nowhere, [] { Break(); });
-        });
+    // The text is taken in whole blocks, which go past its end.
+    Range blocks = {0, (text.getLength() & -blockSize) + blockSize};
+    For(first, first + pieces.countWalked(first), [&](U32 piece) {
+      marks.pieces.write()[piece] = U32(markBlocks(
+          backward, step, text, blocks.slice(piece * pieceSize, pieceSize),
+          marks.quads.write()));
+    });
   });
   return marks;
 }

@@ -6,6 +6,17 @@
 
 namespace vyre::match {
 
+static bool restartsAtLineFeeds(const automata::Automaton &automaton) {
+  // States that have the same row differ only in what has just matched.
+  auto getRowAfter = [&](uint32_t state) {
+    return automaton.getRow(automaton.getRow(state)[automaton.classes['\n']]);
+  };
+  for (uint32_t state = 1; state < automaton.countStates(); ++state)
+    if (!std::ranges::equal(getRowAfter(state), getRowAfter(0)))
+      return false;
+  return true;
+}
+
 Table Table::embed(Program &p, const automata::Automaton &automaton) {
   // The accepting states get the highest numbers.
   std::vector<uint32_t> states, accepting;
@@ -45,7 +56,8 @@ Table Table::embed(Program &p, const automata::Automaton &automaton) {
           .firstAccepting = firstAccepting,
           .lists = firstWord,
           .memory = automaton.memory,
-          .looksAhead = automaton.looksAhead};
+          .looksAhead = automaton.looksAhead,
+          .forgetsLines = !automaton.memory && restartsAtLineFeeds(automaton)};
 }
 
 U32 Table::advance(U32 step, Bytes text, U32 offset) const {

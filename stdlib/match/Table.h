@@ -54,6 +54,9 @@ struct Table {
   /// As in automata::Automaton.
   uint32_t memory = 0;
   bool looksAhead = false;
+  /// Its memory has no bound, but what it does after a line feed does not
+  /// depend on what came before.
+  bool forgetsLines = false;
 };
 
 } // namespace vyre::match

@@ -21,6 +21,17 @@ ends = find_ends(PATTERN, text)
 check_op("lines", "match.regex", {"text": text}, FLAGS, (0, len(ends)), ends=ends,
          ids=[0] * len(ends))
 
+# A walk starts after each 1,024 bytes that have a line feed, and lines here outlast several.
+lengths = [0, 1, 62, 63, 64, 1022, 1023, 1024, 2047, 9000] * 3
+rng.shuffle(lengths)
+text = b"".join(b"%c%sb\n" % (rng.choice(b"aab"), b" " * length) for length in lengths)
+for part in text, text[:1024], b"\n" * 1023 + b"a" + b" " * 7167 + b"b":
+    ends = find_ends(PATTERN, part)
+    check_op("long lines", "match.regex", {"text": part}, FLAGS, (0, len(ends)), ends=ends)
+ends = [match.end() for match in re.finditer(rb"a.*b", text)]
+check_op("long matches", "match.regex", {"text": text}, {"patterns": "a.*b"}, (0, len(ends)),
+         ends=ends)
+
 # This runs in stages, none of which may carry anything over to the next line.
 STAGED = r"^[^c]{0,60}a\r?[\s\S]{13}b[^a]{0,70}[c\r]$"
 text = bytes(rng.choices(b"aabbc \r" * 9 + b"\n", k=9000)).replace(b" \n", b"c\r\n")
