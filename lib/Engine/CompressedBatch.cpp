@@ -33,7 +33,8 @@ void CompressedBatch::add(const LibraryOpInfo &decompressor, File file) {
   files.push_back(std::move(file));
 }
 
-Error CompressedBatch::inflate(MutableArrayRef<File> some) const {
+Error CompressedBatch::inflate(MutableArrayRef<File> some,
+                               uint32_t room) const {
   if (some.size() < 2)
     return Error::success();
   std::string joined;
@@ -47,7 +48,7 @@ Error CompressedBatch::inflate(MutableArrayRef<File> some) const {
   call.arguments[op->findPort(Port::Role::Offsets)->name] =
       Argument::array(offsets);
   call.arguments[op->findPort(Port::Role::Capacity)->name] =
-      Argument::scalar(uint32_t(getRoomForText(largestSize)));
+      Argument::scalar(room);
   OpConfiguration configuration = configureOp(*op, {});
   configuration.given.insert_range(call.arguments.keys());
   Expected<LoadedEntry> loaded =
@@ -61,9 +62,11 @@ Error CompressedBatch::inflate(MutableArrayRef<File> some) const {
 
   // One stream that fails withholds the output of all.
   if (outcome->failure) {
-    if (Error error = inflate(some.take_front(some.size() / 2)))
+    if (outcome->failure->code == Failure::outputFull)
+      room *= 2;
+    if (Error error = inflate(some.take_front(some.size() / 2), room))
       return error;
-    return inflate(some.drop_front(some.size() / 2));
+    return inflate(some.drop_front(some.size() / 2), room);
   }
   Expected<ArrayRef<uint32_t>> bounds =
       outcome->get<uint32_t>(op->findPort(Port::Role::Bounds)->name);
@@ -79,7 +82,7 @@ Error CompressedBatch::inflate(MutableArrayRef<File> some) const {
 }
 
 Expected<std::vector<CompressedBatch::File>> CompressedBatch::take() {
-  if (Error error = inflate(files))
+  if (Error error = inflate(files, getRoomForText(largestSize)))
     return error;
   largestSize = 0;
   return std::exchange(files, {});

@@ -31,7 +31,8 @@ public:
   llvm::Expected<std::vector<File>> take();
 
 private:
-  llvm::Error inflate(llvm::MutableArrayRef<File> some) const;
+  /// `room` is for the text of each.
+  llvm::Error inflate(llvm::MutableArrayRef<File> some, uint32_t room) const;
 
   std::shared_ptr<EngineState> engine;
   const LibraryOpInfo *op = nullptr;

@@ -72,7 +72,8 @@ InflatedPiece::locate(ArrayRef<uint32_t> places) const {
 
 Expected<InflatedPiece> InflatedPiece::survey(Engine &engine,
                                               SearchedText &text, Output bytes,
-                                              uint64_t base) {
+                                              uint64_t base,
+                                              uint64_t mostLines) {
   uint32_t size = bytes.getSize();
   InflatedPiece piece(engine, text, std::move(bytes));
   if (size <= formatHeadSize)
@@ -82,6 +83,8 @@ Expected<InflatedPiece> InflatedPiece::survey(Engine &engine,
   Expected<Located> outer = piece.locate({formatHeadSize, size});
   if (!outer)
     return outer.takeError();
+  if (outer->indices.back() >= mostLines)
+    return InflatedPiece(engine, text, std::move(piece.bytes));
   piece.middleStart = outer->ends.front();
   piece.linesBeforeStart = outer->indices.front() + 1;
   piece.middleEnd = outer->starts.back();

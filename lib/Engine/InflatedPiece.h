@@ -13,9 +13,12 @@ namespace vyre::engine {
 /// pieces before and after. So are enough to tell a text's format.
 class InflatedPiece {
 public:
-  /// `bytes` start at `base` in `text`.
-  static llvm::Expected<InflatedPiece>
-  survey(Engine &engine, SearchedText &text, Output bytes, uint64_t base);
+  /// `bytes` start at `base` in `text`. With more lines than `mostLines`, whose
+  /// results might not fit in a buffer, they have no middle.
+  static llvm::Expected<InflatedPiece> survey(Engine &engine,
+                                              SearchedText &text, Output bytes,
+                                              uint64_t base,
+                                              uint64_t mostLines);
 
   bool isDone() const { return next == bytes.getSize(); }
   bool isAtMiddle() const { return next == middleStart && next < middleEnd; }

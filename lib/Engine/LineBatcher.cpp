@@ -149,7 +149,7 @@ Expected<std::vector<LineBatcher::Match>> LineBatcher::searchRunning() {
 //===----------------------------------------------------------------------===//
 
 Error LineBatcher::report(const Span &span, ArrayRef<Match> &matches) {
-  constexpr size_t mostLinesAtOnce = 4096;
+  constexpr size_t mostLinesAtOnce = 1 << 15;
   SearchedText &text = *span.text;
   StringRef bytes = running.getWholeLines();
   std::vector<LineSearcher::Line> lines;

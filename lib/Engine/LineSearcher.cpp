@@ -30,6 +30,8 @@ public:
     bool isInflated = false, hasEnded = false;
     /// What has been read and not yet searched.
     SmallVector<char, 0> block = {};
+    /// The most that `block` holds: a multiple of `textBlockSize`.
+    size_t blockLimit = textBlockSize;
   };
 
   /// A fault in the source is noted in its text, and is no error.
@@ -49,6 +51,8 @@ private:
   /// decompressor.
   Expected<const LibraryOpInfo *> readIfSmallAndCompressed(Source &source);
   Error feedInflated(const LibraryOpInfo &decompressor, const Source &source);
+  Error append(const std::shared_ptr<SearchedText> &text,
+               MutableArrayRef<char> textBlock);
   Error feed(Source source);
   Error feedAndClose(Source source);
   Error feedCompressedBatch();
@@ -78,11 +82,11 @@ Error LineSearcher::Feeder::readMore(Source &source) {
       return error;
   SmallVectorImpl<char> &block = source.block;
   size_t before = block.size(), count = 0;
-  block.resize_for_overwrite(textBlockSize);
+  block.resize_for_overwrite(source.blockLimit);
   if (Error error = source.read(MutableArrayRef<char>(block).drop_front(before))
                         .moveInto(count))
     source.text->fault = toString(std::move(error));
-  if (count > textBlockSize - before)
+  if (count > source.blockLimit - before)
     return makeError("the reader gave more bytes than it was asked for");
   block.truncate(before + count);
   source.hasEnded = count == 0;
@@ -151,7 +155,8 @@ Error LineSearcher::Feeder::feedInflated(const LibraryOpInfo &decompressor,
       return Error::success();
     }
     uint64_t base = std::exchange(numInflated, numInflated + bytes->getSize());
-    return InflatedPiece::survey(engine, text, std::move(*bytes), base)
+    return InflatedPiece::survey(engine, text, std::move(*bytes), base,
+                                 search.state->getPieceSize())
         .moveInto(piece);
   };
   // This gives only the bytes that are not searched on the device.
@@ -170,6 +175,18 @@ Error LineSearcher::Feeder::feedInflated(const LibraryOpInfo &decompressor,
   return joinErrors(std::move(searchError), std::move(error));
 }
 
+Error LineSearcher::Feeder::append(const std::shared_ptr<SearchedText> &text,
+                                   MutableArrayRef<char> textBlock) {
+  StringRef bytes(textBlock.data(), textBlock.size());
+  // As in GNU grep, a NUL ends a line, which keeps a binary file's lines short.
+  if (bytes.contains('\0')) {
+    text->isBinary = true;
+    for (char &byte : textBlock)
+      byte = byte ? byte : '\n';
+  }
+  return batcher.append(text, bytes);
+}
+
 Error LineSearcher::Feeder::feed(Source source) {
   SearchedText &text = *source.text;
   SmallVectorImpl<char> &block = source.block;
@@ -184,18 +201,20 @@ Error LineSearcher::Feeder::feed(Source source) {
   if (StringRef mark = "\xef\xbb\xbf"; source.getBlock().starts_with(mark))
     block.erase(block.begin(), block.begin() + mark.size());
 
+  // A long text comes in long reads, which a reader can share among threads.
+  uint64_t longestRead = search.state->getPieceSize() / 2;
   while (true) {
-    // As in GNU grep, a NUL ends a line, which keeps a binary file's lines
-    // short.
-    if (source.getBlock().contains('\0')) {
-      text.isBinary = true;
-      for (char &byte : block)
-        byte = byte ? byte : '\n';
-    }
-    if (Error error = batcher.append(source.text, source.getBlock()))
-      return error;
+    for (size_t start = 0; start < block.size(); start += textBlockSize)
+      if (Error error =
+              append(source.text,
+                     MutableArrayRef<char>(block).drop_front(start).take_front(
+                         textBlockSize)))
+        return error;
     if (source.hasEnded || text.isSettled())
       return Error::success();
+    if (block.size() == source.blockLimit &&
+        2 * source.blockLimit <= longestRead)
+      source.blockLimit *= 2;
     block.clear();
     if (Error error = readMore(source))
       return error;

@@ -195,16 +195,16 @@ Error bench::measureShell(const Setting &setting, ArrayRef<std::string> vyreRun,
   return timeDigests(shell, setting.size);
 }
 
-/// One to a line. Few lines of a text have a word that is so long.
+/// The first long words of a text, one to a line.
 static std::string listLongWords(StringRef text) {
   constexpr size_t numWords = 300, minLength = 11;
-  SmallVector<StringRef> all;
-  SplitString(text, all);
   std::set<StringRef> words;
-  for (StringRef word : all)
-    if (word.size() >= minLength && all_of(word, isAlpha) &&
-        words.size() < numWords)
+  while (!text.empty() && words.size() < numWords) {
+    StringRef word = text.take_while(isAlpha);
+    if (word.size() >= minLength)
       words.insert(word);
+    text = text.substr(word.size() + 1);
+  }
   return join(words, "\n");
 }
 

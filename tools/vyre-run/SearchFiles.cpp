@@ -12,6 +12,8 @@
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 
+#include <future>
+
 using namespace llvm;
 using namespace vyre;
 using namespace vyre::tools;
@@ -22,6 +24,8 @@ class FileSearch {
 public:
   FileSearch(LineSearcher searcher, const Options &options)
       : searcher(std::move(searcher)), options(options) {}
+  FileSearch(const FileSearch &) = delete;
+  ~FileSearch() { consumeError(awaitWrite()); }
 
   Expected<int> run();
 
@@ -32,14 +36,16 @@ private:
                 std::error_code fault = {});
   LineSearcher::Receiver makeReceiver(const std::string &path, bool showsName);
   Error printLines(StringRef name, ArrayRef<LineSearcher::Line> lines);
+  Error awaitWrite() { return write.valid() ? write.get() : Error::success(); }
   Error printSummary(StringRef path, bool showsName,
                      Expected<LineSearcher::Summary> summary);
 
   LineSearcher searcher;
   const Options &options;
   std::unique_ptr<Writer> output = cantFail(Writer::open("-"));
-  /// It is kept to save allocations.
-  SmallString<0> printed;
+  /// Some lines are formatted while `write` prints those before them.
+  SmallString<0> formatted, printed;
+  std::future<Error> write;
   bool hasMatch = false, hasFault = false;
 };
 } // namespace
@@ -50,18 +56,29 @@ static StringRef getGrepName(StringRef path) {
 
 Error FileSearch::printLines(StringRef name,
                              ArrayRef<LineSearcher::Line> lines) {
-  printed.clear();
-  raw_svector_ostream os(printed);
+  formatted.clear();
+  raw_svector_ostream os(formatted);
   for (const LineSearcher::Line &line : lines) {
     if (line.isFirstPart)
       os << name << ':' << line.number << ':';
     os << line.bytes;
   }
-  return output->write(printed);
+  if (Error error = awaitWrite())
+    return error;
+  // A short write takes less time than starting a thread.
+  if (constexpr size_t leastForThread = 1 << 20;
+      formatted.size() < leastForThread)
+    return output->write(formatted);
+  printed.swap(formatted);
+  write =
+      std::async(std::launch::async, [this] { return output->write(printed); });
+  return Error::success();
 }
 
 Error FileSearch::printSummary(StringRef path, bool showsName,
                                Expected<LineSearcher::Summary> summary) {
+  if (Error error = awaitWrite())
+    return joinErrors(std::move(error), summary.takeError());
   if (!summary) {
     hasFault = true;
     reportUnreadable(path, summary.takeError());

@@ -12,7 +12,8 @@ namespace vyre::engine {
 /// from one of its functions it can only be destroyed.
 class LineSearcher {
 public:
-  /// A line that has a match. One that is longer than a piece comes in parts.
+  /// A line that has a match. One that is longer than a piece may come in
+  /// parts.
   struct Line {
     /// From 1.
     uint64_t number;

@@ -148,6 +148,9 @@ for pattern, text, flags in [
         ours = search(pattern, mode, *flags, stdin=gzip.compress(text))
         assert ours[0] == 0 and bool(ours[2]) == bool(theirs[2]), (pattern, mode, ours[2])
         assert ours[1].replace(b"(standard input)", b"plain") == theirs[1], (pattern, mode)
+# One run may give more lines than the device has room for results.
+save("zeros", make_zstd(b"ac\n" + bytes(110_000_000) + b"ac\n", has_sum=0))
+assert search("ac", "--count", "zeros", op="substring") == (0, b"2\n", b"")
 # Small compressed files are inflated together. One that inflates far leaves its batch.
 texts = [Path(path).read_bytes() for path in [*files, "empty", "binary", "unended"]]
 texts[7] = b"b\n" * 100_000 + b"ac\n"
