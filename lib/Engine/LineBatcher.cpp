@@ -127,6 +127,7 @@ Expected<std::vector<LineBatcher::Match>> LineBatcher::searchRunning() {
     return words.takeError();
 
   std::vector<Match> matches;
+  matches.reserve(words->bytes.size() / sizeof(uint32_t));
   auto span = running.spans.begin();
   uint32_t start = 0, number = 0;
   for (uint32_t end :
@@ -139,7 +140,8 @@ Expected<std::vector<LineBatcher::Match>> LineBatcher::searchRunning() {
       start = span++->end;
     number +=
         countLineFeeds(bytes.slice(std::exchange(start, end + 1), end + 1));
-    matches.push_back({end, number});
+    matches.push_back(
+        {uint32_t(findLastLineStart(bytes.take_front(end))), end, number});
   }
   return matches;
 }
@@ -149,22 +151,22 @@ Expected<std::vector<LineBatcher::Match>> LineBatcher::searchRunning() {
 //===----------------------------------------------------------------------===//
 
 Error LineBatcher::report(const Span &span, ArrayRef<Match> &matches) {
-  constexpr size_t mostLinesAtOnce = 1 << 15;
+  constexpr size_t mostLinesAtOnce = 4096;
   SearchedText &text = *span.text;
   StringRef bytes = running.getWholeLines();
   std::vector<LineSearcher::Line> lines;
   uint64_t numBefore = text.numLinesSearched;
   text.numLinesSearched += span.numLines;
   while (!matches.empty() && matches.front().end < span.end) {
-    auto [end, number] = matches.consume_front();
+    auto [start, end, number] = matches.consume_front();
     if (!text.countMatch(span.isBinary))
       continue;
-    lines.push_back(
-        {numBefore + number,
-         bytes.slice(findLastLineStart(bytes.take_front(end)), end + 1)});
-    if (lines.size() == mostLinesAtOnce)
-      if (Error error = text.receiver.takeLines(std::exchange(lines, {})))
-        return error;
+    lines.push_back({numBefore + number, bytes.slice(start, end + 1)});
+    if (lines.size() < mostLinesAtOnce)
+      continue;
+    if (Error error = text.receiver.takeLines(lines))
+      return error;
+    lines.clear();
   }
   if (!lines.empty())
     if (Error error = text.receiver.takeLines(lines))

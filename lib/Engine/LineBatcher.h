@@ -54,9 +54,10 @@ private:
   /// `bytes` fit in the batch.
   llvm::Error fill(const std::shared_ptr<SearchedText> &text,
                    llvm::StringRef bytes);
-  /// The last byte of a line that matches, and the line's number in its span.
+  /// The first and last bytes of a line that matches, and the line's number in
+  /// its span.
   struct Match {
-    uint32_t end, number;
+    uint32_t start, end, number;
   };
   /// It has a thread of its own, which also counts the lines.
   llvm::Expected<std::vector<Match>> searchRunning();

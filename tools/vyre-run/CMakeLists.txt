@@ -19,6 +19,7 @@ add_vyre_tool(vyre-run
     ReadAhead.cpp
     Run.cpp
     SearchFiles.cpp
+    WriteBehind.cpp
     vyre-run.cpp
   LINK VyreToolSupport)
 # These take most of each file's time to compile.

@@ -5,14 +5,14 @@
 #include "Folders.h"
 #include "HashFiles.h"
 #include "LibraryOps.h"
+#include "WriteBehind.h"
 #include "support/Errors.h"
 #include "support/Files.h"
 #include "support/Tool.h"
 #include "vyre/Engine/LineSearcher.h"
-#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 
-#include <future>
+#include <charconv>
 
 using namespace llvm;
 using namespace vyre;
@@ -24,8 +24,6 @@ class FileSearch {
 public:
   FileSearch(LineSearcher searcher, const Options &options)
       : searcher(std::move(searcher)), options(options) {}
-  FileSearch(const FileSearch &) = delete;
-  ~FileSearch() { consumeError(awaitWrite()); }
 
   Expected<int> run();
 
@@ -36,16 +34,13 @@ private:
                 std::error_code fault = {});
   LineSearcher::Receiver makeReceiver(const std::string &path, bool showsName);
   Error printLines(StringRef name, ArrayRef<LineSearcher::Line> lines);
-  Error awaitWrite() { return write.valid() ? write.get() : Error::success(); }
   Error printSummary(StringRef path, bool showsName,
                      Expected<LineSearcher::Summary> summary);
 
   LineSearcher searcher;
   const Options &options;
   std::unique_ptr<Writer> output = cantFail(Writer::open("-"));
-  /// Some lines are formatted while `write` prints those before them.
-  SmallString<0> formatted, printed;
-  std::future<Error> write;
+  WriteBehind printer{*output};
   bool hasMatch = false, hasFault = false;
 };
 } // namespace
@@ -56,29 +51,26 @@ static StringRef getGrepName(StringRef path) {
 
 Error FileSearch::printLines(StringRef name,
                              ArrayRef<LineSearcher::Line> lines) {
-  formatted.clear();
-  raw_svector_ostream os(formatted);
   for (const LineSearcher::Line &line : lines) {
-    if (line.isFirstPart)
-      os << name << ':' << line.number << ':';
-    os << line.bytes;
+    // With a raw_ostream, formatting would take longer than the search.
+    char label[24] = ":";
+    char *end = std::to_chars(label + 1, std::end(label) - 1, line.number).ptr;
+    *end++ = ':';
+    if (Error error = line.isFirstPart
+                          ? printer.append({name, StringRef(label, end - label),
+                                            line.bytes})
+                          : printer.append({line.bytes}))
+      return error;
   }
-  if (Error error = awaitWrite())
-    return error;
-  // A short write takes less time than starting a thread.
-  if (constexpr size_t leastForThread = 1 << 20;
-      formatted.size() < leastForThread)
-    return output->write(formatted);
-  printed.swap(formatted);
-  write =
-      std::async(std::launch::async, [this] { return output->write(printed); });
-  return Error::success();
+  return printer.submit();
 }
 
 Error FileSearch::printSummary(StringRef path, bool showsName,
                                Expected<LineSearcher::Summary> summary) {
-  if (Error error = awaitWrite())
-    return joinErrors(std::move(error), summary.takeError());
+  if (Error error = printer.flush()) {
+    consumeError(summary.takeError());
+    return error;
+  }
   if (!summary) {
     hasFault = true;
     reportUnreadable(path, summary.takeError());

@@ -83,6 +83,14 @@ agrees(PATTERN, "long", flags=["--piece-size", "1500000"])
 fails(search(PATTERN, "--lines", "long", "--piece-size", "1500000", TMPDIR="absent"),
       "line 2 is too long for memory")
 
+# Output is written on a thread, which has 128 blocks of up to 4,096 lines.
+save("dense", "".join(f"a{number:012}c\n" for number in range(600_000)))
+agrees(PATTERN, "dense", "short")
+with open("/dev/full", "wb") as output:
+    done = subprocess.run([*get_command(PATTERN), "--lines", "dense"], stdout=output,
+                          stderr=subprocess.PIPE)
+fails((done.returncode, b"", done.stderr), "cannot write to standard output")
+
 # The carriage return of a CRLF is printed but not matched, and the byte-order mark is neither.
 save("windows", "\ufeffac\r\n\r\nac\r\r\na\rc\r\nb\r\na" + "b" * 197 + "c\r\nac\r")
 for flags in [], SMALL_PIECES:
