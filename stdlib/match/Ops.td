@@ -212,7 +212,9 @@ def Vyre_RegexSpansOp : Vyre_PortedOp<
 
     All the patterns must fit one such automaton, of 32,766 states. Patterns with gaps
     multiply each other's states, and since it reads backwards, each byte of the gap in
-    `.{14}a` doubles them.
+    `.{14}a` doubles them. Up to 16,383 ways may be able to succeed at one offset:
+    `.{1,1000}` has 1,000, and with `(?u)` several times as many. Where matches follow
+    each other through a long line, the time grows with that number.
 
     ```mlir
     %starts, %ends, %ids, %status = vyre.match.regex_spans %text capacity(%n)

@@ -110,7 +110,11 @@ Array<U32> SpanSearch::guessEntries() {
 void SpanSearch::mendEntries(const Array<U32> &isWrong) {
   // Groups grow with the number of their entries, which keeps both their work
   // and their scratch in proportion to the text.
-  constexpr uint32_t entriesPerPiece = 16, maxGroupSize = 16;
+  constexpr uint32_t entriesPerPiece = 16, usualGroupSize = 16;
+  // Beyond the usual size, a group grows only to keep its map no larger than
+  // its text.
+  uint32_t maxGroupSize = std::max<uint32_t>(
+      usualGroupSize, table.width * sizeof(uint32_t) / pieceSize);
   uint32_t groupSize =
       e.getTarget().heeds(format::Quirk::CutsLoops)
           ? 1

@@ -21,7 +21,7 @@ struct SpanFinder {
                             isSilent = 1 << 30;
   /// The id of a pattern whose matches are only there to hide others.
   static constexpr uint32_t decoy = isSilent;
-  static constexpr uint32_t maxStates = 1 << 15, maxViable = (1 << 12) - 1;
+  static constexpr uint32_t maxStates = 1 << 15, maxViable = (1 << 14) - 1;
 
   struct State {
     /// Ascending.
