@@ -29,8 +29,10 @@ bool Context::isStalled() {
   return false;
 }
 
-void Context::stallOn(VkFence fence) {
+void Context::stallOn(VkFence fence, VkResult cause) {
   std::lock_guard lock(mutex);
+  if (stalls.empty())
+    stallCause = cause;
   stalls.push_back(fence);
 }
 
@@ -41,9 +43,12 @@ void Context::markLost() {
 
 Status Context::checkUsable() {
   std::lock_guard lock(mutex);
-  if (isStalled())
+  if (isStalled()) {
+    if (stallCause != VK_TIMEOUT)
+      return checkVk(stallCause, "finish earlier work");
     return fail(VYRE_TIMED_OUT,
                 "the device is still busy with work that timed out");
+  }
   if (isLost)
     return fail(VYRE_DEVICE_LOST, "the device was lost; open it again");
   return {};

@@ -11,9 +11,10 @@
 
 namespace vyre::rt {
 
-/// A VkDevice. Vulkan cannot cancel work, so after a time-out the device is
-/// *stalled*: it takes no new work and destroys no object until the old work
-/// ends. If that never happens, its objects are leaked rather than waited for.
+/// A VkDevice. Vulkan cannot cancel work, so after a wait that times out or
+/// fails the device is *stalled*: it takes no new work and destroys no object
+/// until the old work ends. If that never happens, its objects are leaked
+/// rather than waited for.
 class Context {
 public:
   Context(std::unique_ptr<PhysicalDevice> physical, VkDevice device,
@@ -23,8 +24,9 @@ public:
   Context(const Context &) = delete;
   ~Context();
 
-  /// Stalls the device until `fence` is signalled.
-  void stallOn(VkFence fence);
+  /// Stalls the device until `fence` is signalled. Until then, new work is
+  /// refused with the `cause` that began the stall.
+  void stallOn(VkFence fence, VkResult cause = VK_TIMEOUT);
   void markLost();
   /// Fails if the device is lost or still stalled.
   Status checkUsable();
@@ -60,6 +62,7 @@ private:
   std::mutex mutex;
   std::atomic<uint64_t> generation = 0;
   std::vector<VkFence> stalls;
+  VkResult stallCause = VK_TIMEOUT;
   bool isLost = false;
   std::vector<std::function<void()>> retired;
 };

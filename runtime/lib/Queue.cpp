@@ -24,7 +24,7 @@ Status Queue::check(VkResult result, std::string_view action) {
     context.markLost();
   // A fence also covers every earlier submission.
   else if (result != VK_SUCCESS && !running.empty())
-    context.stallOn(running.back().fence.get());
+    context.stallOn(running.back().fence.get(), result);
   return checkVk(result, action);
 }
 

@@ -76,3 +76,14 @@ TEST_F(Fault, NothingIsFreedUntilWorkThatTimedOutEnds) {
   device.trim();
   EXPECT_EQ(faults.frees, 1u);
 }
+
+TEST_F(Fault, AFailedWaitIsNotCalledATimeOut) {
+  ASSERT_OK(call.setScalar("n", 1u));
+  ASSERT_OK(call.queue().getStatus());
+  faults.start(VK_ERROR_OUT_OF_HOST_MEMORY);
+  EXPECT_FAILS(device.wait(), VYRE_OUT_OF_MEMORY, "the host is out of memory");
+  EXPECT_FAILS(run(), VYRE_OUT_OF_MEMORY, "the host is out of memory");
+
+  faults.stop();
+  ASSERT_OK(run());
+}
