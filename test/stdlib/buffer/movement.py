@@ -33,7 +33,8 @@ for text in b"", data:
     check("buffer.replace_byte", {"data": text}, {"replaced": text.replace(b"\7", b"\xf0")},
           byte=7, replacement=0xf0)
 ranges = [(start, start + rng.choice([0, 0, 1, 2, 3, 4, 5, 70]))
-          for start in rng.choices(range(size), k=1100)] + [(9, 2), (size - 900, NONE), (NONE, NONE)]
+          for start in rng.choices(range(size), k=1100)]
+ranges += [(9, 2), (size - 900, NONE), (NONE, NONE)]
 for chosen in [], ranges:
     joined = b"".join(data[start:end] for start, end in chosen)
     inputs = {"data": data, "starts": words(*(start for start, _ in chosen)),
