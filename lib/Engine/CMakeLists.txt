@@ -19,6 +19,7 @@ add_vyre_library(VyreEngine PCH
     Hasher.cpp
     InflatedPiece.cpp
     InterpreterBackend.cpp
+    KeptTexts.cpp
     LineBatcher.cpp
     LineSearcher.cpp
     LongLine.cpp

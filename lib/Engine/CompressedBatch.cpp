@@ -3,6 +3,7 @@
 #include "CompressedBatch.h"
 
 #include "Decompression.h"
+#include "llvm/ADT/SmallString.h"
 
 using namespace llvm;
 
@@ -16,7 +17,7 @@ static uint64_t getRoomForText(size_t size) {
 
 size_t CompressedBatch::getSizeLimit() const {
   constexpr uint64_t filesPerPiece = 1024;
-  return std::min<uint64_t>(engine->getPieceSize() / filesPerPiece,
+  return std::min<uint64_t>(state->getPieceSize() / filesPerPiece,
                             textBlockSize);
 }
 
@@ -24,7 +25,7 @@ bool CompressedBatch::hasRoomFor(const LibraryOpInfo &decompressor,
                                  size_t size) const {
   return &decompressor == op &&
          (files.size() + 1) * getRoomForText(std::max(largestSize, size)) <=
-             getMostInflatedSize(*engine);
+             getMostInflatedSize(*state);
 }
 
 void CompressedBatch::add(const LibraryOpInfo &decompressor, File file) {
@@ -43,7 +44,7 @@ Error CompressedBatch::inflate(MutableArrayRef<File> some,
     joined += file.bytes;
     offsets.push_back(joined.size());
   }
-  Call call;
+  Call call{.keepsOutputs = !state->options.interprets};
   call.arguments[op->ports.front().name] = Argument::view(joined);
   call.arguments[op->findPort(Port::Role::Offsets)->name] =
       Argument::array(offsets);
@@ -52,7 +53,7 @@ Error CompressedBatch::inflate(MutableArrayRef<File> some,
   OpConfiguration configuration = configureOp(*op, {});
   configuration.given.insert_range(call.arguments.keys());
   Expected<LoadedEntry> loaded =
-      loadOpEntry(engine, *op, std::move(configuration));
+      loadOpEntry(state, *op, std::move(configuration));
   if (!loaded)
     return loaded.takeError();
   Expected<Outcome> outcome =
@@ -68,15 +69,29 @@ Error CompressedBatch::inflate(MutableArrayRef<File> some,
       return error;
     return inflate(some.drop_front(some.size() / 2), room);
   }
-  Expected<ArrayRef<uint32_t>> bounds =
-      outcome->get<uint32_t>(op->findPort(Port::Role::Bounds)->name);
+  Expected<std::vector<uint32_t>> bounds =
+      fetchWords(*find_if(outcome->outputs, [](const Output &output) {
+        return output.role == Port::Role::Bounds;
+      }));
   if (!bounds)
     return bounds.takeError();
-  StringRef texts = outcome->outputs.front().bytes;
+  const Output &inflated = outcome->outputs.front();
+  SmallString<0> texts;
+  texts.resize_for_overwrite(inflated.getSize());
+  if (Error error = fetch(inflated, 0, texts))
+    return error;
+  std::shared_ptr<const KeptTexts> kept;
+  if (inflated.resident)
+    if (Error error = KeptTexts::copy(engine, *state->backend->info.vulkan,
+                                      *inflated.resident)
+                          .moveInto(kept))
+      return error;
   for (auto [file, start, end] :
        zip_first(some, *bounds, drop_begin(*bounds))) {
     file.bytes = texts.slice(start, end);
     file.isInflated = true;
+    file.text->kept = kept;
+    file.text->keptOffset = start;
   }
   return Error::success();
 }

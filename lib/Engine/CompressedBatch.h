@@ -10,6 +10,7 @@ namespace vyre::engine {
 /// Consecutive small files of one compressed format. Each would occupy only one
 /// workgroup, so many together take no longer than one. Their text comes to the
 /// host, which costs less than the submissions of an `InflatedPiece` for each.
+/// The device keeps it too, for the search.
 class CompressedBatch {
 public:
   struct File {
@@ -18,8 +19,8 @@ public:
     bool isInflated = false;
   };
 
-  explicit CompressedBatch(std::shared_ptr<EngineState> engine)
-      : engine(std::move(engine)) {}
+  CompressedBatch(Engine engine, std::shared_ptr<EngineState> state)
+      : engine(std::move(engine)), state(std::move(state)) {}
 
   bool isEmpty() const { return files.empty(); }
   /// A file that joins a batch has fewer bytes than this.
@@ -34,7 +35,8 @@ private:
   /// `room` is for the text of each.
   llvm::Error inflate(llvm::MutableArrayRef<File> some, uint32_t room) const;
 
-  std::shared_ptr<EngineState> engine;
+  Engine engine;
+  std::shared_ptr<EngineState> state;
   const LibraryOpInfo *op = nullptr;
   std::vector<File> files;
   size_t largestSize = 0;

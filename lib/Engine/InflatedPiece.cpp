@@ -8,57 +8,27 @@ using namespace llvm;
 
 namespace vyre::engine {
 
-/// Up to `most` of an output's words, from the one at `first` on.
-static Expected<std::vector<uint32_t>> fetchWords(const Output &output,
-                                                  uint64_t first = 0,
-                                                  uint64_t most = UINT64_MAX) {
-  constexpr size_t wordSize = sizeof(uint32_t);
-  std::vector<uint32_t> words(
-      std::min(output.getSize() / wordSize - first, most));
-  if (Error error = fetch(
-          output, first * wordSize,
-          {reinterpret_cast<char *>(words.data()), words.size() * wordSize}))
-    return error;
-  return words;
-}
-
-Expected<std::vector<Output>>
-InflatedPiece::run(StringRef op, StringMap<Argument> arguments) const {
-  Expected<Outcome> outcome =
-      engine->run(op, {.arguments = std::move(arguments),
-                       .keepsOutputs = bool(bytes.resident)});
-  if (!outcome)
-    return outcome.takeError();
-  if (outcome->failure)
-    return makeError(outcome->failure->message);
-  return std::move(outcome->outputs);
-}
-
 Error InflatedPiece::endLinesAtNuls(uint64_t base) {
-  StringMap<Argument> arguments = {{"data", viewOutput(bytes)},
-                                   {"byte", Argument::scalar(uint8_t(0))}};
-  std::vector<Output> outputs;
+  Expected<std::vector<Output>> outputs = runWhereDataLies(
+      *engine, "buffer.find_byte",
+      {{"data", viewOutput(bytes)}, {"byte", Argument::scalar(uint8_t(0))}});
+  if (!outputs)
+    return outputs.takeError();
   std::vector<uint32_t> firstNul;
-  if (Error error = run("buffer.find_byte", arguments).moveInto(outputs))
-    return error;
-  if (Error error = fetchWords(outputs.front()).moveInto(firstNul))
+  if (Error error = fetchWords(outputs->front()).moveInto(firstNul))
     return error;
   if (firstNul.front() == UINT32_MAX)
     return Error::success();
   binaryStart =
       std::max(alignDown(base + firstNul.front(), textBlockSize), base) - base;
-  arguments["replacement"] = Argument::scalar(uint8_t('\n'));
-  if (Error error = run("buffer.replace_byte", arguments).moveInto(outputs))
-    return error;
-  replaced = std::move(outputs.front());
-  return Error::success();
+  return replaceNuls(*engine, bytes).moveInto(replaced);
 }
 
 Expected<InflatedPiece::Located>
 InflatedPiece::locate(ArrayRef<uint32_t> places) const {
-  Expected<std::vector<Output>> outputs =
-      run("match.locate_lines", {{"text", viewOutput(getLines())},
-                                 {"places", Argument::array(places)}});
+  Expected<std::vector<Output>> outputs = runWhereDataLies(
+      *engine, "match.locate_lines",
+      {{"text", viewOutput(getLines())}, {"places", Argument::array(places)}});
   if (!outputs)
     return outputs.takeError();
   Located located;
@@ -114,10 +84,11 @@ Error InflatedPiece::giveLines(ArrayRef<uint32_t> places) const {
   for (auto [start, end] : zip_equal(located->starts, located->ends))
     size += end - start;
   Expected<std::vector<Output>> copied =
-      run("buffer.copy_ranges", {{"data", viewOutput(getLines())},
-                                 {"starts", Argument::array(located->starts)},
-                                 {"ends", Argument::array(located->ends)},
-                                 {"capacity", Argument::scalar(size)}});
+      runWhereDataLies(*engine, "buffer.copy_ranges",
+                       {{"data", viewOutput(getLines())},
+                        {"starts", Argument::array(located->starts)},
+                        {"ends", Argument::array(located->ends)},
+                        {"capacity", Argument::scalar(size)}});
   if (!copied)
     return copied.takeError();
   SmallVector<char, 0> joined;
@@ -140,7 +111,8 @@ Error InflatedPiece::searchMiddle(const LoadedEntry &search) {
   constexpr uint64_t mostAtOnce = 1 << 18;
   // The bytes on either side are searched too, and their matches ignored.
   Expected<Output> ends =
-      findEnds(search, viewOutput(getLines()), linesBeforeEnd + 1);
+      findEnds(search, viewOutput(getLines()), linesBeforeEnd + 1,
+               /*keepsEnds=*/bool(bytes.resident));
   if (!ends)
     return ends.takeError();
   uint32_t leastEnd = middleStart;

@@ -36,9 +36,6 @@ private:
     std::vector<uint32_t> indices, starts, ends;
   };
 
-  /// Runs an op that cannot fail, and leaves its outputs where `bytes` are.
-  llvm::Expected<std::vector<Output>>
-  run(llvm::StringRef op, llvm::StringMap<Argument> arguments) const;
   llvm::Error endLinesAtNuls(uint64_t base);
   llvm::Expected<Located> locate(llvm::ArrayRef<uint32_t> places) const;
   llvm::Error giveLines(llvm::ArrayRef<uint32_t> places) const;

@@ -88,6 +88,10 @@ Argument viewOutput(const Output &output);
 /// Fills `bytes` from `offset` on in an output, wherever that is.
 llvm::Error fetch(const Output &output, uint64_t offset,
                   llvm::MutableArrayRef<char> bytes);
+/// Up to `most` of an output's words, from the one at `first` on.
+llvm::Expected<std::vector<uint32_t>> fetchWords(const Output &output,
+                                                 uint64_t first = 0,
+                                                 uint64_t most = UINT64_MAX);
 uint32_t getDetail(const Output &status);
 /// It saturates.
 void setDetail(Output &status, uint64_t detail);

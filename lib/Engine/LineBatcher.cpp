@@ -48,8 +48,11 @@ LineBatcher::getLastSpan(const std::shared_ptr<SearchedText> &text) {
 
 Error LineBatcher::fill(const std::shared_ptr<SearchedText> &text,
                         StringRef bytes) {
-  if (size_t wholeSize = findLastLineStart(bytes))
-    getLastSpan(text).end = filling.bytes.size() + wholeSize;
+  if (size_t wholeSize = findLastLineStart(bytes)) {
+    Span &span = getLastSpan(text);
+    span.end = filling.bytes.size() + wholeSize;
+    span.keptEnd = text->keptOffset + wholeSize;
+  }
   filling.bytes.append(bytes.begin(), bytes.end());
   if (filling.bytes.size() < search.state->getPieceSize())
     return Error::success();
@@ -67,6 +70,11 @@ Error LineBatcher::fill(const std::shared_ptr<SearchedText> &text,
 
 Error LineBatcher::append(const std::shared_ptr<SearchedText> &text,
                           StringRef bytes) {
+  // A batch is either sent to the device or taken from one buffer there.
+  if (text->kept != filling.kept && !filling.bytes.empty())
+    if (Error error = submit())
+      return error;
+  filling.kept = text->kept;
   while (!bytes.empty() && !text->isSettled()) {
     bool isLong = longLine.isOpen();
     StringRef part = bytes.take_front(
@@ -75,6 +83,7 @@ Error LineBatcher::append(const std::shared_ptr<SearchedText> &text,
     bytes = bytes.drop_front(part.size());
     if (Error error = isLong ? longLine.append(*text, part) : fill(text, part))
       return error;
+    text->keptOffset += part.size();
   }
   return Error::success();
 }
@@ -95,14 +104,27 @@ Error LineBatcher::close(const std::shared_ptr<SearchedText> &text) {
 // Running
 //===----------------------------------------------------------------------===//
 
+Error LineBatcher::joinRunningOnDevice() {
+  std::vector<KeptTexts::Lines> parts;
+  for (size_t start = 0; const Span &span : running.spans)
+    if (size_t size = span.end - std::exchange(start, span.end))
+      parts.push_back({uint32_t(span.keptEnd - size), uint32_t(span.keptEnd),
+                       span.isBinary});
+  return running.kept->join(parts).moveInto(running.linesOnDevice);
+}
+
 Error LineBatcher::submit() {
   if (Error error = retire())
     return error;
   std::swap(filling, running);
   filling.bytes.assign(running.bytes.begin() + running.getWholeSize(),
                        running.bytes.end());
+  filling.kept = running.kept;
   if (running.getWholeSize() == 0)
     return retire();
+  if (running.kept)
+    if (Error error = joinRunningOnDevice())
+      return error;
   results = std::async(search.state->getLaunchPolicy(),
                        [this] { return searchRunning(); });
   return Error::success();
@@ -122,7 +144,11 @@ Expected<std::vector<LineBatcher::Match>> LineBatcher::searchRunning() {
         countLineFeeds(bytes.slice(std::exchange(start, span.end), span.end));
     numLines += span.numLines;
   }
-  Expected<Output> words = findEnds(search, Argument::view(bytes), numLines);
+  Expected<Output> words =
+      findEnds(search,
+               running.linesOnDevice ? viewOutput(*running.linesOnDevice)
+                                     : Argument::view(bytes),
+               numLines, /*keepsEnds=*/false);
   if (!words)
     return words.takeError();
 
@@ -187,6 +213,8 @@ Error LineBatcher::retire() {
     if (Error error = report(span, rest))
       return error;
   running.spans.clear();
+  running.kept.reset();
+  running.linesOnDevice.reset();
   return Error::success();
 }
 

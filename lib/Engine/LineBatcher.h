@@ -34,6 +34,8 @@ private:
     std::shared_ptr<SearchedText> text;
     bool isBinary;
     size_t end;
+    /// The same place in the batch's `kept`, if it has any.
+    uint64_t keptEnd = 0;
     /// `searchRunning` sets it.
     uint64_t numLines = 0;
     bool closesText = false;
@@ -48,12 +50,17 @@ private:
     std::vector<Span> spans;
     /// The spans, and then the start of a line that has not ended yet.
     llvm::SmallVector<char, 0> bytes;
+    /// If the device has the texts already, where; and the whole lines there,
+    /// once they are submitted.
+    std::shared_ptr<const KeptTexts> kept;
+    std::optional<Output> linesOnDevice;
   };
 
   Span &getLastSpan(const std::shared_ptr<SearchedText> &text);
   /// `bytes` fit in the batch.
   llvm::Error fill(const std::shared_ptr<SearchedText> &text,
                    llvm::StringRef bytes);
+  llvm::Error joinRunningOnDevice();
   /// The first and last bytes of a line that matches, and the line's number in
   /// its span.
   struct Match {

@@ -19,7 +19,8 @@ class LineSearcher::Feeder {
 public:
   Feeder(Engine engine, const LoadedEntry &search)
       : engine(std::move(engine)), search(search), batcher(search),
-        compressed(search.state), ops(search.state->compiler.getLibraryOps()) {}
+        compressed(this->engine, search.state),
+        ops(search.state->compiler.getLibraryOps()) {}
 
   struct Source {
     StringRef getBlock() const { return {block.data(), block.size()}; }
@@ -198,8 +199,10 @@ Error LineSearcher::Feeder::feed(Source source) {
           findDecompressor(ops, source.getBlock()))
     return feedInflated(*decompressor, source);
   text.fault = explainHiddenText(source.getBlock());
-  if (StringRef mark = "\xef\xbb\xbf"; source.getBlock().starts_with(mark))
+  if (StringRef mark = "\xef\xbb\xbf"; source.getBlock().starts_with(mark)) {
     block.erase(block.begin(), block.begin() + mark.size());
+    text.keptOffset += mark.size();
+  }
 
   // A long text comes in long reads, which a reader can share among threads.
   uint64_t longestRead = search.state->getPieceSize() / 2;

@@ -70,6 +70,18 @@ Error fetch(const Output &output, uint64_t offset,
   return Error::success();
 }
 
+Expected<std::vector<uint32_t>> fetchWords(const Output &output, uint64_t first,
+                                           uint64_t most) {
+  constexpr size_t wordSize = sizeof(uint32_t);
+  std::vector<uint32_t> words(
+      std::min(output.getSize() / wordSize - first, most));
+  if (Error error = fetch(
+          output, first * wordSize,
+          {reinterpret_cast<char *>(words.data()), words.size() * wordSize}))
+    return error;
+  return words;
+}
+
 /// A state keeps the type and the shape of its argument.
 static std::vector<Output> nameOutputs(const VyreEntry &entry,
                                        ArrayRef<Argument> arguments,

@@ -6,9 +6,33 @@ using namespace llvm;
 
 namespace vyre::engine {
 
+Expected<std::vector<Output>> runWhereDataLies(Engine engine, StringRef op,
+                                               StringMap<Argument> arguments) {
+  bool isOnDevice = any_of(
+      arguments, [](const auto &entry) { return entry.second.resident; });
+  Expected<Outcome> outcome = engine.run(
+      op, {.arguments = std::move(arguments), .keepsOutputs = isOnDevice});
+  if (!outcome)
+    return outcome.takeError();
+  if (outcome->failure)
+    return makeError(outcome->failure->message);
+  return std::move(outcome->outputs);
+}
+
+Expected<Output> replaceNuls(const Engine &engine, const Output &bytes) {
+  Expected<std::vector<Output>> outputs =
+      runWhereDataLies(engine, "buffer.replace_byte",
+                       {{"data", viewOutput(bytes)},
+                        {"byte", Argument::scalar(uint8_t(0))},
+                        {"replacement", Argument::scalar(uint8_t('\n'))}});
+  if (!outputs)
+    return outputs.takeError();
+  return std::move(outputs->front());
+}
+
 Call makeSearchCall(const LibraryOpInfo &search, Argument text,
                     uint32_t capacity) {
-  Call call{.keepsOutputs = bool(text.resident)};
+  Call call;
   call.arguments[search.ports.front().name] = std::move(text);
   call.arguments[search.findPort(Port::Role::Capacity)->name] =
       Argument::scalar(capacity);
@@ -16,16 +40,19 @@ Call makeSearchCall(const LibraryOpInfo &search, Argument text,
 }
 
 Expected<Output> findEnds(const LoadedEntry &search, const Argument &text,
-                          uint32_t numLines) {
+                          uint32_t numLines, bool keepsEnds) {
   Program program(std::make_shared<LoadedEntry>(search));
-  Expected<Outcome> outcome =
-      program.run(makeSearchCall(*search.op, text, numLines));
+  auto run = [&](uint32_t capacity) {
+    Call call = makeSearchCall(*search.op, text, capacity);
+    call.keepsOutputs = keepsEnds;
+    return program.run(call);
+  };
+  Expected<Outcome> outcome = run(numLines);
   // Only several automata, each of which may give every line, can need more
   // room.
   if (outcome && outcome->failure &&
       outcome->failure->code == Failure::outputFull)
-    outcome =
-        program.run(makeSearchCall(*search.op, text, outcome->failure->detail));
+    outcome = run(outcome->failure->detail);
   if (!outcome)
     return outcome.takeError();
   if (outcome->failure)

@@ -3,7 +3,7 @@
 #ifndef VYRE_LIB_ENGINE_SEARCHEDTEXT_H
 #define VYRE_LIB_ENGINE_SEARCHEDTEXT_H
 
-#include "Internals.h"
+#include "KeptTexts.h"
 #include "vyre/Engine/LineSearcher.h"
 
 namespace vyre::engine {
@@ -32,16 +32,29 @@ struct SearchedText {
   bool isBinary = false;
   /// Why its search stopped early. That does not affect other texts.
   std::optional<std::string> fault = std::nullopt;
+  /// If the device has the text already: where, and the offset there of the
+  /// next byte for the batcher.
+  std::shared_ptr<const KeptTexts> kept = nullptr;
+  uint64_t keptOffset = 0;
 };
+
+/// Runs an op that cannot fail. Its outputs stay on the device if an argument
+/// is there.
+llvm::Expected<std::vector<Output>>
+runWhereDataLies(Engine engine, llvm::StringRef op,
+                 llvm::StringMap<Argument> arguments);
+
+/// A copy of `bytes`, where they lie, with a line feed in place of each NUL.
+llvm::Expected<Output> replaceNuls(const Engine &engine, const Output &bytes);
 
 /// A call of the op `search` on `text`, for up to `capacity` lines.
 Call makeSearchCall(const LibraryOpInfo &search, Argument text,
                     uint32_t capacity);
 
 /// Gives the offsets of the ends of the lines that match, as ascending words.
-/// One may come several times. They are on the device if `text` is.
+/// One may come several times. With `keepsEnds` they stay on the device.
 llvm::Expected<Output> findEnds(const LoadedEntry &search, const Argument &text,
-                                uint32_t numLines);
+                                uint32_t numLines, bool keepsEnds);
 
 } // namespace vyre::engine
 

@@ -171,6 +171,21 @@ for number, text in enumerate(texts):
 for mode, option in ("--lines", "-Hn"), ("--count", "-c"):
     theirs = run("grep", "-E", option, PATTERN, *sorted(Path("loose").iterdir()))
     assert search(PATTERN, mode, "packed")[:2] == (0, theirs[1].replace(b"loose/", b"packed/"))
+# The device searches its own copy of their text, which here fills several batches. A file's last
+# line ends with it, and its byte-order mark and a text that cannot be searched are left out.
+os.makedirs("kept")
+kinds = [(b"a", 0), (b"c", 0), (b"", 0), (b"\xef\xbb\xbfac", 1), (b"b\0ac\0b", 1),
+         ("ac\n".encode("utf-16"), None), *[(b"b\nac\n" * 3000 + b"ac", 3001)] * 4] * 4
+for number, (text, _) in enumerate(kinds):
+    save(f"kept/{number:02}", gzip.compress(text))
+wanted = "".join(f"kept/{number:02}:{count}\n" for number, (_, count) in enumerate(kinds)
+                 if count is not None)
+status, printed, errors = search(PATTERN, "--count", "kept", "--piece-size", "120000", "--profile")
+assert (status, printed.decode()) == (2, wanted), printed
+assert errors.count(b" ranges_copy\n") > errors.count(b" decompress_survey\n") > 0, errors
+for paths, status, printed in [(["00", "01"], 1, b""), (["02", "12"], 1, b""),
+                               (["00", "03"], 0, b"kept/03:1:ac\n")]:
+    assert search(PATTERN, "--lines", *(f"kept/{path}" for path in paths)) == (status, printed, b"")
 hidden = {"cut": (packed[:-3], "decompress.gzip: the stream is cut short"),
           "nested": (gzip.compress(packed), "it is compressed twice"),
           "wide": (gzip.compress("ac\n".encode("utf-16")), "UTF-16"),
