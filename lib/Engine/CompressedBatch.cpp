@@ -34,8 +34,7 @@ void CompressedBatch::add(const LibraryOpInfo &decompressor, File file) {
   files.push_back(std::move(file));
 }
 
-Error CompressedBatch::inflate(MutableArrayRef<File> some,
-                               uint32_t room) const {
+Error CompressedBatch::inflate(MutableArrayRef<File> some, uint32_t room) {
   if (some.size() < 2)
     return Error::success();
   std::string joined;
@@ -50,14 +49,7 @@ Error CompressedBatch::inflate(MutableArrayRef<File> some,
       Argument::array(offsets);
   call.arguments[op->findPort(Port::Role::Capacity)->name] =
       Argument::scalar(room);
-  OpConfiguration configuration = configureOp(*op, {});
-  configuration.given.insert_range(call.arguments.keys());
-  Expected<LoadedEntry> loaded =
-      loadOpEntry(state, *op, std::move(configuration));
-  if (!loaded)
-    return loaded.takeError();
-  Expected<Outcome> outcome =
-      Program(std::make_shared<LoadedEntry>(std::move(*loaded))).run(call);
+  Expected<Outcome> outcome = engine.run(op->name, call);
   if (!outcome)
     return outcome.takeError();
 
@@ -69,10 +61,11 @@ Error CompressedBatch::inflate(MutableArrayRef<File> some,
       return error;
     return inflate(some.drop_front(some.size() / 2), room);
   }
-  Expected<std::vector<uint32_t>> bounds =
-      fetchWords(*find_if(outcome->outputs, [](const Output &output) {
-        return output.role == Port::Role::Bounds;
-      }));
+  Expected<const Output &> boundsOutput = outcome->find(
+      op->findPort(Port::Role::Bounds)->name, Number::of<uint32_t>());
+  if (!boundsOutput)
+    return boundsOutput.takeError();
+  Expected<std::vector<uint32_t>> bounds = fetchWords(*boundsOutput);
   if (!bounds)
     return bounds.takeError();
   const Output &inflated = outcome->outputs.front();

@@ -33,7 +33,7 @@ public:
 
 private:
   /// `room` is for the text of each.
-  llvm::Error inflate(llvm::MutableArrayRef<File> some, uint32_t room) const;
+  llvm::Error inflate(llvm::MutableArrayRef<File> some, uint32_t room);
 
   Engine engine;
   std::shared_ptr<EngineState> state;

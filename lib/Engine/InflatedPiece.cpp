@@ -80,20 +80,13 @@ Error InflatedPiece::giveLines(ArrayRef<uint32_t> places) const {
   Expected<Located> located = locate(places);
   if (!located)
     return located.takeError();
-  uint32_t size = 0;
-  for (auto [start, end] : zip_equal(located->starts, located->ends))
-    size += end - start;
-  Expected<std::vector<Output>> copied =
-      runWhereDataLies(*engine, "buffer.copy_ranges",
-                       {{"data", viewOutput(getLines())},
-                        {"starts", Argument::array(located->starts)},
-                        {"ends", Argument::array(located->ends)},
-                        {"capacity", Argument::scalar(size)}});
+  Expected<Output> copied =
+      copyRanges(*engine, getLines(), located->starts, located->ends);
   if (!copied)
     return copied.takeError();
   SmallVector<char, 0> joined;
-  joined.resize_for_overwrite(size);
-  if (Error error = fetch(copied->front(), 0, joined))
+  joined.resize_for_overwrite(copied->getSize());
+  if (Error error = fetch(*copied, 0, joined))
     return error;
 
   std::vector<LineSearcher::Line> lines;

@@ -26,24 +26,17 @@ KeptTexts::copy(Engine engine, const runtime::Device &device,
 }
 
 Expected<Output> KeptTexts::join(ArrayRef<Lines> parts) const {
-  uint32_t lineFeed = bytes.getSize() - 1, size = 0;
+  uint32_t lineFeed = bytes.getSize() - 1;
   std::vector<uint32_t> starts, ends;
   for (const Lines &part : parts) {
     append_values(starts, part.start, lineFeed);
     append_values(ends, part.end - 1, lineFeed + 1);
-    size += part.end - part.start;
   }
-  Expected<std::vector<Output>> joined =
-      runWhereDataLies(engine, "buffer.copy_ranges",
-                       {{"data", viewOutput(bytes)},
-                        {"starts", Argument::array(starts)},
-                        {"ends", Argument::array(ends)},
-                        {"capacity", Argument::scalar(size)}});
-  if (!joined)
-    return joined.takeError();
-  if (any_of(parts, [](const Lines &part) { return part.mayHaveNuls; }))
-    return replaceNuls(engine, joined->front());
-  return std::move(joined->front());
+  Expected<Output> joined = copyRanges(engine, bytes, starts, ends);
+  if (joined &&
+      any_of(parts, [](const Lines &part) { return part.mayHaveNuls; }))
+    return replaceNuls(engine, *joined);
+  return joined;
 }
 
 } // namespace vyre::engine

@@ -19,6 +19,23 @@ Expected<std::vector<Output>> runWhereDataLies(Engine engine, StringRef op,
   return std::move(outcome->outputs);
 }
 
+Expected<Output> copyRanges(const Engine &engine, const Output &bytes,
+                            ArrayRef<uint32_t> starts,
+                            ArrayRef<uint32_t> ends) {
+  uint32_t size = 0;
+  for (auto [start, end] : zip_equal(starts, ends))
+    size += end - start;
+  Expected<std::vector<Output>> outputs =
+      runWhereDataLies(engine, "buffer.copy_ranges",
+                       {{"data", viewOutput(bytes)},
+                        {"starts", Argument::array(starts)},
+                        {"ends", Argument::array(ends)},
+                        {"capacity", Argument::scalar(size)}});
+  if (!outputs)
+    return outputs.takeError();
+  return std::move(outputs->front());
+}
+
 Expected<Output> replaceNuls(const Engine &engine, const Output &bytes) {
   Expected<std::vector<Output>> outputs =
       runWhereDataLies(engine, "buffer.replace_byte",

@@ -44,6 +44,11 @@ llvm::Expected<std::vector<Output>>
 runWhereDataLies(Engine engine, llvm::StringRef op,
                  llvm::StringMap<Argument> arguments);
 
+/// Joins ranges of `bytes`, where they lie. Each must be within them.
+llvm::Expected<Output> copyRanges(const Engine &engine, const Output &bytes,
+                                  llvm::ArrayRef<uint32_t> starts,
+                                  llvm::ArrayRef<uint32_t> ends);
+
 /// A copy of `bytes`, where they lie, with a line feed in place of each NUL.
 llvm::Expected<Output> replaceNuls(const Engine &engine, const Output &bytes);
 
